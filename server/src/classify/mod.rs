@@ -1,0 +1,189 @@
+//! Decides whether a commit's message says that it corrects wrong behaviour.
+//!
+//! Firm rules settle the plain cases. The rest are weighed cue by cue, and the diff may tip a close call.
+
+mod body;
+mod evidence;
+mod foreign;
+mod lexicon;
+pub mod model;
+mod references;
+mod rules;
+mod subject;
+mod words;
+
+use evidence::Evidence;
+use model::Input;
+pub use references::{fixed_commits, picked_from, reverted, reverted_subject};
+use rules::Ruling;
+
+/// Bytes of a message that are read.
+const MESSAGE_LIMIT: usize = 64 * 1024;
+/// Bytes of a first line that count as the subject; the rest is body.
+const SUBJECT_LIMIT: usize = 400;
+/// Cues that weigh less are not worth telling.
+const NOTABLE: f32 = 0.3;
+const MOST_REASONS: usize = 4;
+
+/// How much a commit changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DiffSize {
+    pub product_files: u32,
+    pub new_product_files: u32,
+    pub test_files: u32,
+    pub doc_files: u32,
+    /// Lines added to product files.
+    pub added: u32,
+    /// Lines removed from product files.
+    pub removed: u32,
+}
+
+/// What a message says about its commit.
+#[derive(Debug)]
+pub struct Reading {
+    evidence: Evidence,
+    ruling: Option<Ruling>,
+    score: f32,
+}
+
+/// Reads a whole commit message, or a pull request's title.
+pub fn read(message: &str) -> Reading {
+    let (subject, body) = title_and_body(bounded(message));
+    let (evidence, ruling) = if ["fixup!", "squash!", "amend!"]
+        .iter()
+        .any(|mark| subject.starts_with(mark))
+    {
+        (Evidence::default(), Some(Ruling::against("the commit is to be squashed into another")))
+    } else if let Some(own_words) = revert_reason(subject) {
+        let evidence = Evidence::gather(own_words, body);
+        let ruling = rules::rule_on_revert(&evidence);
+        (evidence, Some(ruling))
+    } else {
+        let evidence = Evidence::gather(subject, body);
+        let ruling = rules::rule(&evidence);
+        (evidence, ruling)
+    };
+    let score = model::message_inputs(&evidence).map(model::weigh).sum();
+    Reading { evidence, ruling, score }
+}
+
+impl Reading {
+    /// Whether no diff could change the verdict.
+    pub fn is_clear(&self) -> bool {
+        self.ruling.is_some() || !model::UNCLEAR.contains(&self.score)
+    }
+
+    /// The verdict; without a diff, on the message alone.
+    pub fn is_candidate(&self, diff: Option<&DiffSize>) -> bool {
+        match &self.ruling {
+            Some(ruling) => ruling.candidate,
+            None => self.score + self.diff_inputs(diff).map(model::weigh).sum::<f32>() >= 0.0,
+        }
+    }
+
+    /// The evidence for the verdict in plain words, strongest first; never empty.
+    pub fn reasons(&self, diff: Option<&DiffSize>) -> Vec<String> {
+        let candidate = self.is_candidate(diff);
+        let side = if candidate { 1.0 } else { -1.0 };
+        let cues = self
+            .evidence
+            .cues
+            .iter()
+            .map(|cue| (model::cue_input(cue, &self.evidence), cue.describe()));
+        let sizes = self
+            .diff_inputs(diff)
+            .filter_map(|input| Some((input, model::describe_diff(input.0)?.to_owned())));
+        let mut weighed: Vec<(f32, String)> =
+            cues.chain(sizes).map(|(input, says)| (side * model::weigh(input), says)).collect();
+        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let first = match (&self.ruling, weighed.last()) {
+            (Some(ruling), _) => Some(ruling.reason.clone()),
+            (None, _) if candidate => None,
+            (None, Some((weight, says))) if *weight <= -1.0 => {
+                Some(format!("too little evidence of a fix, though {says}"))
+            }
+            (None, _) => {
+                Some("the message does not say that it corrects wrong behaviour".to_owned())
+            }
+        };
+        let is_told = |says: &String| first.as_ref().is_some_and(|first| first.ends_with(says));
+        weighed.retain(|(weight, says)| *weight > 0.0 && !is_told(says));
+        let notable = weighed
+            .iter()
+            .filter(|(weight, _)| *weight >= NOTABLE)
+            .count()
+            .max(usize::from(first.is_none()));
+        first
+            .into_iter()
+            .chain(weighed.into_iter().take(notable).map(|(_, says)| says))
+            .take(MOST_REASONS)
+            .collect()
+    }
+
+    /// Whether the message plainly says it is other work, so that it inherits no "fix" from its pull request.
+    pub fn rules_out(&self) -> bool {
+        !self.is_candidate(None) && rules::names_other_work(&self.evidence)
+    }
+
+    /// The verdict of a firm rule, if one applies. For training.
+    pub fn ruling(&self) -> Option<bool> {
+        self.ruling.as_ref().map(|ruling| ruling.candidate)
+    }
+
+    /// What the message feeds the model. For training.
+    pub fn inputs(&self) -> Vec<Input> {
+        model::message_inputs(&self.evidence).collect()
+    }
+
+    fn diff_inputs(&self, diff: Option<&DiffSize>) -> impl Iterator<Item = Input> {
+        diff.filter(|_| !self.is_clear()).into_iter().flat_map(model::diff_inputs)
+    }
+}
+
+fn bounded(message: &str) -> &str {
+    &message[..message.floor_char_boundary(MESSAGE_LIMIT)]
+}
+
+/// A forge's merge message carries the pull request's title on a later line.
+fn title_and_body(message: &str) -> (&str, &str) {
+    let (subject, body) = first_line(message);
+    let is_forge_merge = ["Merge pull request ", "Backport pull request "]
+        .iter()
+        .any(|form| subject.starts_with(form))
+        || subject.starts_with("Merge branch ") && body.contains("See merge request ");
+    if is_forge_merge && !body.trim().is_empty() { first_line(body) } else { (subject, body) }
+}
+
+fn first_line(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    let end = text.find('\n').unwrap_or(text.len());
+    text.split_at(text.floor_char_boundary(end.min(SUBJECT_LIMIT)))
+}
+
+/// For a revert, the part of its subject that does not repeat the reverted commit's.
+fn revert_reason(subject: &str) -> Option<&str> {
+    let (_, sentence) = subject::peel(subject);
+    if let Some(quoted) = reverted_subject(subject).or_else(|| reverted_subject(sentence)) {
+        return subject.rsplit_once(quoted).map(|(_, after)| after.trim_start_matches('"'));
+    }
+    let (verb, rest) = sentence.split_once(' ')?;
+    let is_revert = ["revert", "reverts", "reverted", "reverting", "reapply"]
+        .iter()
+        .any(|v| verb.eq_ignore_ascii_case(v));
+    let unquoted = is_revert.then(|| rest.rsplit_once('"').map_or(rest, |(_, after)| after))?;
+    // In "Revert the fix for the crash", the crash belongs to the reverted commit.
+    let links = [
+        " because ",
+        " due to ",
+        " since ",
+        " as ",
+        " which ",
+        " to fix ",
+        " to avoid ",
+        ", ",
+        ": ",
+    ];
+    let reason =
+        links.iter().filter_map(|link| unquoted.find(link)).min().map_or("", |at| &unquoted[at..]);
+    Some(if subject::says_fix(unquoted) { reason } else { unquoted })
+}
