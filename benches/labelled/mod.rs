@@ -1,0 +1,139 @@
+//! Model-labelled commits of real repositories, with what the binary says about each.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+/// Set aside before any tuning, and never trained on.
+pub const HELD_OUT: [&str; 4] = ["caddy", "composer", "nginx", "okhttp"];
+
+pub struct Commit {
+    pub is_fix: bool,
+    pub message: String,
+    /// Its line of `fixlens explain --json`.
+    pub explained: Value,
+}
+
+/// The clone `FIXLENS_CORPUS/name`.
+pub fn clone_of(name: &str) -> Result<PathBuf> {
+    let corpus = std::env::var_os("FIXLENS_CORPUS")
+        .context("set FIXLENS_CORPUS to the folder that holds the clones")?;
+    let clone = Path::new(&corpus).join(name);
+    ensure!(
+        clone.is_dir(),
+        "{} is missing; docs/accuracy.md lists the repositories to clone",
+        clone.display()
+    );
+    Ok(clone)
+}
+
+/// The labelled repositories that are held out, or those that are not.
+pub fn repositories(held_out: bool) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in std::fs::read_dir(labels_folder())? {
+        let file = entry?.file_name();
+        let name = file.to_str().and_then(|file| file.strip_suffix(".tsv"));
+        names.extend(name.filter(|name| HELD_OUT.contains(name) == held_out).map(str::to_owned));
+    }
+    names.sort();
+    Ok(names)
+}
+
+fn labels_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/labels")
+}
+
+/// A repository's commits labelled 0 or 1; those labelled `?` are left out.
+pub fn commits(name: &str) -> Result<Vec<Commit>> {
+    let clone = clone_of(name)?;
+    let table = std::fs::read_to_string(labels_folder().join(format!("{name}.tsv")))?;
+    let rows = table
+        .lines()
+        .filter_map(|line| line.split_once('\t'))
+        .filter(|(_, label)| matches!(*label, "0" | "1"));
+    let labels: BTreeMap<&str, &str> = rows.collect();
+    let mut log = Command::new("git");
+    log.arg("-C")
+        .arg(&clone)
+        .args(["log", "--no-walk=unsorted", "-z", "--format=%B"])
+        .args(labels.keys());
+    let messages = output(&mut log, "")?;
+    let messages: Vec<&str> = messages.split_terminator('\0').collect();
+    let explained = json_lines(
+        fixlens().arg("-C").arg(&clone).args(["explain", "--json"]).args(labels.keys()),
+        "",
+    )?;
+    ensure!(
+        explained.len() == labels.len() && messages.len() == labels.len(),
+        "{name}: not one answer a commit"
+    );
+    let rows = labels.values().zip(messages).zip(explained);
+    Ok(rows
+        .map(|((label, text), explained)| Commit {
+            is_fix: *label == "1",
+            message: text.to_owned(),
+            explained,
+        })
+        .collect())
+}
+
+pub fn fixlens() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fixlens"));
+    command.env("FIXLENS_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("labelled"));
+    command
+}
+
+pub fn json_lines(command: &mut Command, input: &str) -> Result<Vec<Value>> {
+    output(command, input)?
+        .lines()
+        .map(|line| serde_json::from_str(line).context("expected a JSON line"))
+        .collect()
+}
+
+fn output(command: &mut Command, input: &str) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut child = spawned.with_context(|| format!("cannot run {program}"))?;
+    let mut stdin = child.stdin.take().context("no pipe to the child")?;
+    let output = std::thread::scope(|scope| {
+        // A child that stops reading reports that in its exit status.
+        scope.spawn(move || stdin.write_all(input.as_bytes()));
+        child.wait_with_output()
+    })?;
+    ensure!(output.status.success(), "{program} failed: {}", output.status);
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Verdicts against labels.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    commits: u32,
+    fixes: u32,
+    claimed: u32,
+    found: u32,
+}
+
+impl Tally {
+    pub fn add(&mut self, is_fix: bool, verdict: bool) {
+        self.commits += 1;
+        self.fixes += u32::from(is_fix);
+        self.claimed += u32::from(verdict);
+        self.found += u32::from(is_fix && verdict);
+    }
+
+    pub fn print_header(title: &str) {
+        println!("\n{title:<24} commits  fixes  precision  recall     F1");
+    }
+
+    pub fn print(&self, name: &str) {
+        let Tally { commits, fixes, claimed, found } = *self;
+        let share = |part: u32, whole: u32| f64::from(part) / f64::from(whole.max(1));
+        let (precision, recall, f1) =
+            (share(found, claimed), share(found, fixes), share(2 * found, claimed + fixes));
+        println!("{name:<24} {commits:>7} {fixes:>6} {precision:>10.3} {recall:>7.3} {f1:>6.3}");
+    }
+}

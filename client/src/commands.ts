@@ -1,0 +1,163 @@
+// The commands of the palette and of the Bug Magnets view's menus.
+import * as vscode from "vscode";
+import type { Dashboards } from "./dashboard";
+import { showFixDiff } from "./fixDiff";
+import { inform, reportingErrors } from "./notify";
+import { fileRequest, type Link, type Place, type Repository, serverCommands } from "./protocol";
+import type { Server } from "./server";
+import { setForWorkspace } from "./settings";
+import { nameOf, type Store } from "./store";
+import type { FixNode } from "./tree";
+import { asOf, countAndAge, joined, shortHash, withoutIcons } from "./wording";
+
+interface Parts {
+  server: Server;
+  store: Store;
+  dashboards: Dashboards;
+  log: vscode.LogOutputChannel;
+}
+
+const CONFIG_TEMPLATE = `# Settings for fixlens in this repository. Every key is optional.
+
+[fixes]
+# Overrule single commits, by hash or prefix.
+always = []
+never = []
+`;
+
+export function registerCommands({ server, store, dashboards, log }: Parts): vscode.Disposable {
+  const commands: Record<string, (node: never) => unknown> = {
+    "fixlens.openHistory": (node?: { place?: Place }) => openHistory(server, store, node?.place ?? cursorPlace()),
+    "fixlens.pickFix": () => pickFix(server, store, cursorPlace()),
+    "fixlens.pickFile": () => pickFile(store),
+    "fixlens.openDashboard": async () => {
+      const repository = await pickRepository(store, (candidate) => candidate.state === "ready");
+      if (repository) await dashboards.open(repository);
+    },
+    "fixlens.openConfig": async () => {
+      const repository = await pickRepository(store, isRepositoryRoot);
+      if (repository) await openConfig(repository);
+    },
+    "fixlens.countAsOfTip": () => setForWorkspace("asOf", "tip"),
+    "fixlens.countAsOfNow": () => setForWorkspace("asOf", "now"),
+    "fixlens.restart": () => server.restart(),
+    "fixlens.showLog": () => {
+      log.show();
+    },
+    "fixlens.fix.openCommit": (node: FixNode) => openLink(node, "commit"),
+    "fixlens.fix.openPullRequest": (node: FixNode) => openLink(node, "pull_request"),
+    "fixlens.fix.openIssue": (node: FixNode) => openLink(node, "issue"),
+    "fixlens.fix.copyHash": (node: FixNode) => vscode.env.clipboard.writeText(node.fix.commit),
+    "fixlens.fix.reject": (node: FixNode) =>
+      server.execute(serverCommands.notAFix, { uri: node.place.uri, commit: node.fix.commit }),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, reportingErrors(run))),
+  );
+}
+
+function cursorPlace(): Place {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.uri.scheme !== "file") throw new Error("Open a file of a git repository first.");
+  return { uri: editor.document.uri.toString(), line: editor.selection.active.line };
+}
+
+/** Whether the file has a fix to show; when not, says why. */
+async function hasFixes(store: Store, place: Place): Promise<boolean> {
+  const uri = vscode.Uri.parse(place.uri);
+  await store.settled(uri);
+  if (store.file(uri)) return true;
+  const { state, detail } = store.summary(uri);
+  inform(state === "ready" ? "This file has no counted fix in the window." : detail);
+  return false;
+}
+
+async function openHistory(server: Server, store: Store, place: Place): Promise<void> {
+  if (await hasFixes(store, place)) await server.execute(serverCommands.showHistory, place);
+}
+
+async function pickFix(server: Server, store: Store, place: Place): Promise<void> {
+  if (!(await hasFixes(store, place))) return;
+  const { fixes, symbols } = (await server.request(fileRequest, { uri: place.uri })) ?? { fixes: [], symbols: [] };
+  const items = fixes.map(({ commit, subject, age }) => {
+    const names = symbols.filter((symbol) => symbol.fixes.includes(commit)).map((symbol) => symbol.qualified_name);
+    const description = withoutIcons(joined(age, names.join(", "), shortHash(commit)));
+    return { label: withoutIcons(subject), description, commit };
+  });
+  const choice = await vscode.window.showQuickPick(items, {
+    placeHolder: "Open a fix as a diff",
+    matchOnDescription: true,
+  });
+  if (choice) await showFixDiff(server, { ...place, commit: choice.commit });
+}
+
+async function pickFile(store: Store): Promise<void> {
+  await store.settled();
+  if (store.files.length === 0) {
+    inform(store.summary().detail);
+    return;
+  }
+  const items = store.repositories.flatMap((repository) =>
+    store.filesOf(repository).map((file) => ({
+      label: withoutIcons(store.repositories.length > 1 ? `${nameOf(repository)}/${file.path}` : file.path),
+      description: joined(countAndAge(file), file.bug_magnet && "bug magnet", asOf(repository)),
+      iconPath: new vscode.ThemeIcon(file.bug_magnet ? "magnet" : "bug"),
+      target: file.uri,
+    })),
+  );
+  const choice = await vscode.window.showQuickPick(items, { placeHolder: "Files with recent fixes, most fixed first" });
+  if (choice) await vscode.window.showTextDocument(vscode.Uri.parse(choice.target));
+}
+
+/** The active file's repository, else the only one, else the user's choice. */
+async function pickRepository(
+  store: Store,
+  suits: (repository: Repository) => boolean | Promise<boolean>,
+): Promise<Repository | undefined> {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  await store.settled(uri);
+  const active = uri && store.repositoryOf(uri);
+  if (active && (await suits(active))) return active;
+  const candidates: Repository[] = [];
+  for (const repository of store.repositories) if (await suits(repository)) candidates.push(repository);
+  if (candidates.length === 0) inform(store.summary().detail);
+  if (candidates.length <= 1) return candidates[0];
+  const items = candidates.map((repository) => ({
+    label: withoutIcons(nameOf(repository)),
+    description: withoutIcons(vscode.Uri.parse(repository.root).fsPath),
+    repository,
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: "Which repository?" }))?.repository;
+}
+
+/** Also true of a repository that a wrong config makes unavailable, which is when its config is wanted most. */
+function isRepositoryRoot(repository: Repository): Promise<boolean> {
+  return exists(vscode.Uri.joinPath(vscode.Uri.parse(repository.root), ".git"));
+}
+
+/** A new config opens unsaved: nothing is written to the repository until the user says so. */
+async function openConfig(repository: Repository): Promise<void> {
+  const uri = vscode.Uri.joinPath(vscode.Uri.parse(repository.root), ".fixlens.toml");
+  const isNew = !(await exists(uri));
+  const editor = await vscode.window.showTextDocument(isNew ? uri.with({ scheme: "untitled" }) : uri);
+  if (isNew && editor.document.getText() === "") {
+    await editor.edit((edit) => {
+      edit.insert(new vscode.Position(0, 0), CONFIG_TEMPLATE);
+    });
+  }
+}
+
+async function exists(uri: vscode.Uri): Promise<boolean> {
+  return vscode.workspace.fs.stat(uri).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function openLink({ fix }: FixNode, kind: Link["kind"]): Promise<void> {
+  // The address derives from the repository's remote, and other schemes can start programs.
+  const links = fix.links.filter((link) => link.kind === kind && /^https?:\/\//.test(link.url));
+  const items = links.map(({ label, url }) => ({ label: withoutIcons(label), description: withoutIcons(url), url }));
+  const choice = items.length > 1 ? await vscode.window.showQuickPick(items) : items[0];
+  if (choice) await vscode.env.openExternal(vscode.Uri.parse(choice.url));
+}

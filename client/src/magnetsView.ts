@@ -1,0 +1,121 @@
+// Draws the Bug Magnets view.
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import { magnetColor } from "./badges";
+import { fileRequest, type Place, serverCommands } from "./protocol";
+import type { Server } from "./server";
+import { nameOf, type Store } from "./store";
+import { fileChildren, fileNode, fixNodes, repositoryChildren, type TreeNode } from "./tree";
+import { asOf, countAndAge, joined, plural, shortHash, totals, withoutLinks } from "./wording";
+
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+
+export function registerMagnetsView(server: Server, store: Store): vscode.Disposable {
+  const changed = new vscode.EventEmitter<undefined>();
+  const view = vscode.window.createTreeView<TreeNode>("fixlens.magnets", {
+    showCollapseAll: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: (node) => (node ? childrenOf(node, server, store) : topLevel(store)),
+      getTreeItem: (node) =>
+        Object.assign(new vscode.TreeItem(""), { id: node.id, contextValue: node.kind }, lookOf(node)),
+    },
+  });
+
+  const render = (): void => {
+    const { state, detail } = store.summary();
+    // In the other states the view's welcome text speaks, with a button.
+    const explain = store.files.length === 0 && (state === "ready" || state === "unavailable");
+    view.message = explain ? withoutLinks(detail) : "";
+    view.description = store.repositories.length === 1 ? (asOf(store.repositories[0]) ?? "") : "";
+    void vscode.commands.executeCommand("setContext", "fixlens.state", state);
+    changed.fire(undefined);
+  };
+  return vscode.Disposable.from(view, changed, store.onDidChange(render));
+}
+
+function topLevel(store: Store): TreeNode[] {
+  const [first] = store.files;
+  if (!first) return [];
+  if (store.repositories.length === 1) return repositoryChildren(first.root, store.files);
+  return store.repositories.map((repository) => ({ kind: "repository", id: repository.root, repository }));
+}
+
+async function childrenOf(node: TreeNode, server: Server, store: Store): Promise<TreeNode[]> {
+  switch (node.kind) {
+    case "repository":
+      return repositoryChildren(node.repository.root, store.filesOf(node.repository));
+    case "others":
+      return node.files.map(fileNode);
+    case "file": {
+      const history = await server.request(fileRequest, { uri: node.file.uri });
+      return history ? fileChildren(node.file.uri, history) : [];
+    }
+    case "symbol":
+      return fixNodes(node.id, node.place, node.fixes);
+    case "fix":
+      return [];
+  }
+}
+
+function lookOf(node: TreeNode): Partial<vscode.TreeItem> {
+  switch (node.kind) {
+    case "repository": {
+      const { repository } = node;
+      return {
+        label: nameOf(repository),
+        description: repository.files > 0 ? joined(totals([repository]), asOf(repository)) : repository.message,
+        tooltip: repository.message,
+        iconPath: new vscode.ThemeIcon("repo"),
+        collapsibleState: repository.files > 0 ? Expanded : None,
+      };
+    }
+    case "others":
+      return {
+        label: node.alone ? "Fixed files, none a magnet" : "Other fixed files",
+        description: plural(node.files.length, "file", "files"),
+        collapsibleState: node.alone ? Expanded : Collapsed,
+      };
+    case "file": {
+      const { file } = node;
+      const folder = posix.dirname(file.path);
+      return {
+        label: posix.basename(file.path),
+        description: joined(countAndAge(file), folder !== "." && folder),
+        tooltip: file.line,
+        iconPath: file.bug_magnet ? new vscode.ThemeIcon("magnet", magnetColor) : new vscode.ThemeIcon("bug"),
+        collapsibleState: Collapsed,
+        command: openCommand(node.place),
+      };
+    }
+    case "symbol":
+      return {
+        label: node.symbol.qualified_name,
+        description: countAndAge(node.symbol),
+        tooltip: joined(node.symbol.qualified_name, countAndAge(node.symbol)),
+        iconPath: new vscode.ThemeIcon(/function|method/.test(node.symbol.kind) ? "symbol-method" : "symbol-class"),
+        collapsibleState: Collapsed,
+        command: openCommand(node.place),
+      };
+    case "fix": {
+      const { fix } = node;
+      return {
+        label: fix.subject,
+        description: fix.age,
+        tooltip: `${fix.subject}\n${joined(shortHash(fix.commit), fix.date.slice(0, 10), fix.age)}`,
+        iconPath: new vscode.ThemeIcon("git-commit"),
+        contextValue: ["fix", ...fix.links.map((link) => link.kind)].join(" "),
+        command: {
+          title: "Open Diff",
+          command: serverCommands.showFix,
+          arguments: [{ ...node.place, commit: fix.commit }],
+        },
+      };
+    }
+  }
+}
+
+function openCommand({ uri, line }: Place): vscode.Command {
+  const options = line === undefined ? {} : { selection: new vscode.Range(line, 0, line, 0) };
+  return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), options] };
+}

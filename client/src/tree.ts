@@ -1,0 +1,52 @@
+// The shape of the Bug Magnets tree: files, their functions, their fixes.
+import type { FileHistory, Fix, FixedFile, FixedSymbol, Place, Repository } from "./protocol";
+
+/** An `id` outlives a refresh, which keeps what the user has unfolded open. */
+export type TreeNode = { id: string } & (
+  | { kind: "repository"; repository: Repository }
+  | { kind: "others"; files: FixedFile[]; alone: boolean }
+  | { kind: "file"; file: FixedFile; place: Place }
+  | { kind: "symbol"; symbol: FixedSymbol; fixes: Fix[]; place: Place }
+  | { kind: "fix"; fix: Fix; place: Place }
+);
+
+export type FixNode = Extract<TreeNode, { kind: "fix" }>;
+
+export function fileNode(file: FixedFile): TreeNode {
+  return { kind: "file", id: file.uri, file, place: { uri: file.uri } };
+}
+
+/** Magnets stand alone; the other fixed files share one group, so that none passes for a magnet. */
+export function repositoryChildren(root: string, files: FixedFile[]): TreeNode[] {
+  const magnets = files.filter((file) => file.bug_magnet).map(fileNode);
+  const others = files.filter((file) => !file.bug_magnet);
+  if (others.length === 0) return magnets;
+  return [...magnets, { kind: "others", id: `others ${root}`, files: others, alone: magnets.length === 0 }];
+}
+
+/** The fixed functions, most fixed first, then the fixes that belong to none of them. */
+export function fileChildren(uri: string, history: FileHistory): TreeNode[] {
+  const seen = new Map<string, number>();
+  const symbols = history.symbols
+    .filter((symbol) => symbol.fix_count > 0)
+    .toSorted((a, b) => b.fix_count - a.fix_count || a.line - b.line)
+    .map((symbol): TreeNode => {
+      // Overloads share a qualified name.
+      const overload = seen.get(symbol.qualified_name) ?? 0;
+      seen.set(symbol.qualified_name, overload + 1);
+      return {
+        kind: "symbol",
+        id: `${uri} ${symbol.qualified_name} ${String(overload)}`,
+        symbol,
+        fixes: history.fixes.filter((fix) => symbol.fixes.includes(fix.commit)),
+        place: { uri, line: symbol.line - 1 },
+      };
+    });
+  const placed = new Set(history.symbols.flatMap((symbol) => symbol.fixes));
+  const loose = history.fixes.filter((fix) => !placed.has(fix.commit));
+  return [...symbols, ...fixNodes(uri, { uri }, loose)];
+}
+
+export function fixNodes(parentId: string, place: Place, fixes: Fix[]): TreeNode[] {
+  return fixes.map((fix) => ({ kind: "fix", id: `${parentId} ${fix.commit}`, fix, place }));
+}

@@ -1,0 +1,3 @@
+; Read after c.scm.
+(class_specifier name: (_) @declarator body: (_)) @class
+(namespace_definition name: (_) @name) @scope

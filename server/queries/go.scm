@@ -1,0 +1,10 @@
+(function_declaration name: (_) @name parameters: (_) @signature) @function
+(method_declaration
+  receiver: (parameter_list (parameter_declaration type: (_) @owner))
+  name: (_) @name
+  parameters: (_) @signature) @method
+(source_file
+  (var_declaration (var_spec name: (_) @name value: (expression_list (func_literal))) @function))
+(type_spec name: (_) @name type: (struct_type)) @struct
+(type_spec name: (_) @name type: (interface_type)) @interface
+(type_spec name: (_) @name) @type

@@ -1,0 +1,11 @@
+(function_declaration
+  [(user_type) (nullable_type)] @owner . name: (_) @name
+  (function_value_parameters) @signature) @function
+(function_declaration name: (_) @name (function_value_parameters) @signature) @function
+(secondary_constructor "constructor" @name (function_value_parameters) @signature) @method
+(anonymous_initializer "init" @name) @method
+(property_declaration (variable_declaration (identifier) @name) [(getter) (setter)]) @function
+(class_declaration "interface" name: (_) @name) @interface
+(class_declaration name: (_) @name (enum_class_body)) @enum
+(class_declaration name: (_) @name) @class
+(object_declaration name: (_) @name) @class

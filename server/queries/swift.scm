@@ -1,0 +1,14 @@
+(function_declaration "func" . _ @name) @function
+(protocol_function_declaration "func" . _ @name) @method
+(init_declaration "init" @name) @method
+(deinit_declaration "deinit" @name) @method
+(subscript_declaration "subscript" @name) @method
+(property_declaration name: (_) @name computed_value: (_)) @function
+(class_declaration declaration_kind: "extension" name: (_) @name) @extension
+(class_declaration declaration_kind: "struct" name: (_) @name) @struct
+(class_declaration declaration_kind: "enum" name: (_) @name) @enum
+(class_declaration name: (_) @name) @class
+(protocol_declaration name: (_) @name) @interface
+
+; Parameters are direct children of the declaration, with no list around them.
+(parameter) @parameter

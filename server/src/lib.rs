@@ -1,0 +1,14 @@
+//! The implementation of the `fixlens` binary.
+//!
+//! This library is internal: it exists for the binary, its tests and its benchmarks, and any release
+//! may change it. The stable interfaces are the command line, its JSON, LSP and MCP.
+#![doc(hidden)]
+
+pub mod classify;
+pub mod config;
+pub mod git;
+pub mod lines;
+pub mod model;
+pub mod store;
+pub mod syntax;
+pub mod threads;

@@ -1,0 +1,15 @@
+//! The values that every layer shares. Nothing here does I/O, apart from reading the clock.
+
+mod change;
+mod id;
+pub mod path;
+mod symbol;
+mod tally;
+pub mod text;
+mod time;
+
+pub use change::{Change, Commit, Completeness, Delta, Limit, Shape, SymbolEdit};
+pub use id::Id;
+pub use symbol::{Kind, Sketch, Symbol};
+pub use tally::{Magnet, Tally};
+pub use time::{Age, AsOf, Clock, DAY, date, now, timestamp};

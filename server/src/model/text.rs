@@ -1,0 +1,54 @@
+//! Small helpers that keep repository text inert and sentences grammatical.
+
+use std::borrow::Cow;
+
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line with no terminal escapes, line breaks or direction overrides.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let inert = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(inert).collect::<String>().into()
+}
+
+/// Like [`plain`] for a line of code, which keeps its tabs.
+pub fn plain_code(line: &str) -> String {
+    line.split('\t').map(plain).collect::<Vec<_>>().join("\t")
+}
+
+/// [`plain`] text that Markdown shows as it is, in a paragraph or a table cell.
+pub fn markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in plain(text).chars() {
+        if "\\`*_[]<>|~&!#$@".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// At most `limit` characters, the last an ellipsis when some were cut.
+pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.chars().nth(limit).is_none() {
+        return text.into();
+    }
+    text.chars().take(limit.saturating_sub(1)).chain(['…']).collect::<String>().into()
+}
+
+/// "1 fix", "2 fixes", "3 commits".
+pub fn count(number: usize, noun: &str) -> String {
+    match number {
+        1 => format!("1 {noun}"),
+        _ if noun.ends_with('x') || noun.ends_with("ch") => format!("{number} {noun}es"),
+        _ => format!("{number} {noun}s"),
+    }
+}

@@ -1,0 +1,202 @@
+//! A fast, forgiving lexer: words, strings, comments and single marks, for any [`Style`].
+
+use memchr::{memchr, memchr2, memmem};
+
+use super::styles::{RawStrings, Style};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Word,
+    Text,
+    Comment,
+    Mark,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub class: Class,
+    pub text: &'a [u8],
+    pub start: usize,
+    /// Where its line starts, when it is the first token there.
+    pub line_start: Option<usize>,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+pub struct Lexer<'a> {
+    text: &'a [u8],
+    style: &'a Style,
+    at: usize,
+    /// The last byte of the last token that was no comment.
+    previous: u8,
+    /// The bytes that can open a comment or a string; any other mark is a token by itself.
+    opens: [bool; 128],
+}
+
+const WORD: [bool; 256] = {
+    let mut table = [true; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
+pub fn is_word(byte: u8) -> bool {
+    WORD[usize::from(byte)]
+}
+
+fn after(text: &[u8], from: usize, closer: &[u8]) -> usize {
+    let found = text.get(from..).and_then(|rest| memmem::find(rest, closer));
+    found.map_or(text.len(), |at| from + at + closer.len())
+}
+
+/// The length of a string that `quote` opens and closes and that may span lines.
+fn long_string(text: &[u8], quote: &[u8]) -> usize {
+    let mut at = quote.len();
+    while let Some(found) = text.get(at..).and_then(|rest| memchr2(quote[0], b'\\', rest)) {
+        at += found;
+        if text[at..].starts_with(quote) {
+            return at + quote.len();
+        }
+        at += if text[at] == b'\\' { 2 } else { 1 };
+    }
+    text.len()
+}
+
+/// The length of a string that ends at its quote or with its line.
+fn short_string(text: &[u8]) -> usize {
+    let mut at = 1;
+    while let Some(&byte) = text.get(at) {
+        match byte {
+            b'\n' => return at - usize::from(text[at - 1] == b'\r'),
+            b'\\' => at += 2,
+            _ if byte == text[0] => return at + 1,
+            _ => at += 1,
+        }
+    }
+    text.len()
+}
+
+fn char_literal(text: &[u8]) -> Option<usize> {
+    let width = match *text.get(1)? {
+        b'\\' => return text.iter().take(12).skip(3).position(|byte| *byte == b'\'').map(|at| at + 4),
+        byte => byte.leading_ones().max(1) as usize,
+    };
+    (text.get(1 + width) == Some(&b'\'')).then_some(width + 2)
+}
+
+fn regex_literal(text: &[u8]) -> Option<usize> {
+    let (mut at, mut in_class) = (1, false);
+    while at < 400 {
+        match *text.get(at)? {
+            b'\n' => break,
+            b'\\' => at += 1,
+            b'[' => in_class = true,
+            b']' => in_class = false,
+            b'/' if !in_class => return Some(at + 1),
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8], style: &'a Style) -> Lexer<'a> {
+        let blocks = style.block_comments.iter().map(|block| &block.0);
+        let mut opens = [false; 128];
+        for opener in style.line_comments.iter().chain(blocks).chain(&["\"", "'", "`", "/", "@"]) {
+            opens[usize::from(opener.as_bytes()[0])] = true;
+        }
+        Lexer { text, style, at: 0, previous: b';', opens }
+    }
+
+    /// The length of a raw string whose prefix is the word `rest[..word]`.
+    fn raw_string(&self, rest: &[u8], word: usize) -> Option<usize> {
+        let (prefix, tail) = rest.split_at(word);
+        match self.style.raw_strings {
+            RawStrings::Rust if matches!(prefix, b"r" | b"br" | b"cr") => {
+                let hashes = tail.iter().take_while(|byte| **byte == b'#').count();
+                let closer = [b"\"", &tail[..hashes]].concat();
+                (tail.get(hashes) == Some(&b'"')).then(|| after(rest, word + hashes + 1, &closer))
+            }
+            RawStrings::Cpp if matches!(prefix, b"R" | b"LR" | b"u8R") && tail.starts_with(b"\"") => {
+                let open = tail.iter().take(18).position(|byte| *byte == b'(')?;
+                Some(after(rest, word + open, &[b")", &tail[1..open], b"\""].concat()))
+            }
+            _ => None,
+        }
+    }
+
+    fn comment(&self, rest: &[u8]) -> Option<usize> {
+        let opens = |opener: &str| rest.starts_with(opener.as_bytes());
+        if let Some((opener, closer)) = self.style.block_comments.iter().find(|block| opens(block.0)) {
+            return Some(after(rest, opener.len(), closer.as_bytes()));
+        }
+        let before = self.at.checked_sub(1).map_or(b'\n', |at| self.text[at]);
+        // Neither `${#list}` nor `url(http://…)` starts a comment.
+        let is_glued = match rest[0] {
+            b'#' => !before.is_ascii_whitespace() || (self.at == 0 && opens("#!")),
+            _ => before == b':' && rest.get(2).is_some_and(|byte| is_word(*byte)),
+        };
+        let is_comment = !is_glued && self.style.line_comments.iter().any(|opener| opens(opener));
+        is_comment.then(|| memchr(b'\n', rest).unwrap_or(rest.len()))
+    }
+
+    fn string(&self, rest: &[u8]) -> Option<usize> {
+        if let Some(quote) = self.style.long_quotes.iter().find(|quote| rest.starts_with(quote.as_bytes())) {
+            return Some(long_string(rest, quote.as_bytes()));
+        }
+        match (rest[0], self.style.raw_strings) {
+            (b'\'', _) if self.style.char_quotes => char_literal(rest),
+            (b'"' | b'\'', _) => Some(short_string(rest)),
+            (b'`', RawStrings::Go) => Some(after(rest, 1, b"`")),
+            (b'@', RawStrings::CSharp) if rest.starts_with(b"@\"") => Some(after(rest, 2, b"\"")),
+            (b'/', _) if self.style.regex_literals && b"(,=:[!&|?;>".contains(&self.previous) => regex_literal(rest),
+            _ => None,
+        }
+    }
+
+    fn measure(&self, rest: &[u8]) -> (Class, usize) {
+        if is_word(rest[0]) {
+            let word = rest.iter().position(|byte| !is_word(*byte)).unwrap_or(rest.len());
+            let raw = matches!(rest.get(word), Some(b'"' | b'#')).then(|| self.raw_string(rest, word));
+            return raw.flatten().map_or((Class::Word, word), |length| (Class::Text, length));
+        }
+        if !self.opens[usize::from(rest[0])] {
+            return (Class::Mark, 1);
+        }
+        (self.comment(rest).map(|length| (Class::Comment, length)))
+            .or_else(|| Some((Class::Text, self.string(rest)?)))
+            .unwrap_or((Class::Mark, 1))
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token<'a>> {
+        let mut line_start = (self.at == 0).then_some(0);
+        while let byte @ ..=b' ' = *self.text.get(self.at)? {
+            self.at += 1;
+            if byte == b'\n' {
+                line_start = Some(self.at);
+            }
+        }
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        let (class, length) = self.measure(rest);
+        let text = &rest[..length.clamp(1, rest.len())];
+        self.at += text.len();
+        if class != Class::Comment {
+            self.previous = text[text.len() - 1];
+        }
+        Some(Token { class, text, start, line_start })
+    }
+}

@@ -1,0 +1,22 @@
+//! Reads source text: its symbols, and what two versions differ in. Only this module knows tree-sitter.
+//!
+//! Everything here is a pure function of the text it is given.
+
+mod declarator;
+mod delta;
+mod fold;
+mod languages;
+mod lexer;
+mod matching;
+mod outline;
+mod parse;
+mod preprocessor;
+mod similarity;
+mod styles;
+mod tokens;
+
+pub use delta::{Care, delta, is_generated};
+pub use languages::{LANGUAGES, Language};
+pub use matching::{Located, moves};
+pub use outline::{Wanted, locate, outline};
+pub use styles::dialect;

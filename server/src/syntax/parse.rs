@@ -1,0 +1,104 @@
+//! Parses a file, or what folding left of it, within the stated limits.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
+
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+
+use super::{Language, preprocessor};
+use crate::lines::Lines;
+use crate::model::Limit;
+
+const MAX_NESTING: usize = 1_000;
+const MAX_PARSE_TIME: Duration = Duration::from_secs(2);
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+pub struct Parsed<'a> {
+    pub language: &'static Language,
+    pub tree: Tree,
+    /// What was parsed; the tree's offsets point here.
+    pub text: Cow<'a, [u8]>,
+    /// The whole file.
+    pub lines: &'a Lines<'a>,
+    /// Ranges of `text` that the preprocessor compiles for tests only.
+    pub tests: Vec<Range<usize>>,
+    /// Where each kept piece starts in `text`, and in the whole file.
+    pieces: Vec<(usize, usize)>,
+}
+
+fn nests_too_deep(text: &[u8]) -> bool {
+    let mut depth = 0_usize;
+    text.iter().any(|byte| {
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > MAX_NESTING
+    })
+}
+
+fn tree(language: &Language, text: &[u8]) -> Result<Tree, Limit> {
+    if nests_too_deep(text) {
+        return Err(Limit::Nesting);
+    }
+    let deadline = Instant::now() + MAX_PARSE_TIME;
+    let mut in_time = |_: &ParseState| {
+        if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    PARSER.with_borrow_mut(|parser| {
+        // Setting the language also discards a parse that was cut short.
+        parser.set_language(&(language.grammar)()).map_err(|_| Limit::Failed)?;
+        let options = ParseOptions::new().progress_callback(&mut in_time);
+        let mut read = |at: usize, _| text.get(at..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options)).ok_or(Limit::ParseTime)
+    })
+}
+
+impl<'a> Parsed<'a> {
+    /// Parses `lines` without the `cuts`, which are ranges of lines in order.
+    pub fn new(language: &'static Language, lines: &'a Lines<'a>, cuts: &[Range<u32>]) -> Result<Parsed<'a>, Limit> {
+        let (mut text, mut pieces) = (Cow::Borrowed(lines.text), vec![(0, 0)]);
+        if !cuts.is_empty() {
+            let (mut kept, mut from) = (Vec::new(), 0);
+            for cut in cuts {
+                kept.extend_from_slice(&lines.text[from..lines.start(cut.start).max(from)]);
+                from = lines.start(cut.end);
+                pieces.push((kept.len(), from));
+            }
+            kept.extend_from_slice(&lines.text[from..]);
+            text = kept.into();
+        }
+        let (tree, tests) = if language.preprocessed {
+            let prepared = preprocessor::prepare(&text, &language.style);
+            (tree(language, &prepared.text)?, prepared.tests)
+        } else {
+            (tree(language, &text)?, Vec::new())
+        };
+        Ok(Parsed { language, tree, text, lines, tests, pieces })
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.tree.root_node().has_error()
+    }
+
+    /// Whether folding may be to blame for errors. Macros cause so many that there it is not suspected.
+    pub fn is_suspect(&self) -> bool {
+        self.pieces.len() > 1 && !self.language.preprocessed && self.has_error()
+    }
+
+    pub fn source(&self, node: Node<'_>) -> &[u8] {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// The offset in the whole file of an offset in `text`.
+    pub fn real(&self, offset: usize) -> usize {
+        let (kept, real) = self.pieces[self.pieces.partition_point(|piece| piece.0 <= offset) - 1];
+        offset - kept + real
+    }
+}

@@ -1,0 +1,146 @@
+//! Hides from the parser what only a C preprocessor could make sense of.
+//!
+//! Hidden text is overwritten with spaces in a copy, so offsets stay and its tokens are still compared.
+
+use std::ops::Range;
+
+use super::lexer::{Class, Lexer, Token};
+use super::styles::Style;
+
+pub struct Prepared {
+    pub text: Vec<u8>,
+    /// Code under `#ifdef UNIT_TEST` and the like.
+    pub tests: Vec<Range<usize>>,
+}
+
+struct Conditional {
+    /// Brackets open at the `#if`.
+    depth: i32,
+    /// Where its hidden branches start.
+    hidden_from: Option<usize>,
+    test_from: Option<usize>,
+    /// Tokens before the current branch.
+    tokens_before: usize,
+}
+
+/// Where the directive that starts at `start` ends, continued lines included.
+pub fn directive_end(text: &[u8], start: usize) -> usize {
+    let is_last = |at: &usize| !text[start..*at].trim_ascii_end().ends_with(b"\\") || text[..*at].ends_with(b"\n");
+    memchr::memchr_iter(b'\n', &text[start..]).map(|at| start + at).find(is_last).unwrap_or(text.len())
+}
+
+fn hide(text: &mut [u8], range: Range<usize>) {
+    text[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+}
+
+fn guards_tests(directive: &[u8]) -> bool {
+    let mut words = directive.split(|byte| !super::lexer::is_word(*byte) && *byte != b'!' && *byte != b'|');
+    let is_switch = |word: &[u8]| {
+        let last = word.rsplit(|byte| *byte == b'_').next().unwrap_or(word);
+        matches!(last, b"TEST" | b"TESTS" | b"TESTING" | b"UNITTEST" | b"SELFTEST") || word.ends_with(b"TEST_MAIN")
+    };
+    words.clone().any(is_switch) && !words.any(|word| word == b"ifndef" || word.starts_with(b"!") || word == b"||")
+}
+
+pub fn prepare(source: &[u8], style: &Style) -> Prepared {
+    let mut prepared = Prepared { text: source.to_vec(), tests: Vec::new() };
+    let (mut open, mut code) = (Vec::<Conditional>::new(), Vec::<Token<'_>>::new());
+    let (mut depth, mut directive) = (0, 0..0);
+    for token in Lexer::new(source, style) {
+        if token.start < directive.end || token.class == Class::Comment {
+            // The grammar ends a macro's body at a comment; a comment can also outrun its directive.
+            if token.class == Class::Comment && directive.contains(&token.start) {
+                hide(&mut prepared.text, token.start..token.start + usize::from(token.end() > directive.end) * token.text.len());
+            }
+            continue;
+        }
+        if token.text != b"#" || token.line_start.is_none() {
+            depth += i32::from(matches!(token.text, b"{" | b"(")) - i32::from(matches!(token.text, b"}" | b")"));
+            code.push(token);
+            continue;
+        }
+        directive = token.start..directive_end(source, token.start);
+        let name = source[directive.start + 1..directive.end].trim_ascii_start();
+        if name.starts_with(b"if") {
+            let test_from = guards_tests(name).then_some(directive.start);
+            open.push(Conditional { depth, hidden_from: None, test_from, tokens_before: code.len() });
+        } else if let (true, Some(conditional)) = (name.starts_with(b"el"), open.last_mut()) {
+            prepared.tests.extend(conditional.test_from.take().map(|from| from..directive.start));
+            // Branches that are whole statements can follow each other; other ones are alternatives.
+            let is_whole = code[conditional.tokens_before..].last().is_none_or(|last| matches!(last.text, b";" | b"}" | b","));
+            if conditional.hidden_from.is_none() && (depth != conditional.depth || !is_whole) {
+                *conditional = Conditional { depth, hidden_from: Some(directive.start), test_from: None, tokens_before: code.len() };
+            }
+        } else if let Some(conditional) = open.pop_if(|_| name.starts_with(b"endif")) {
+            prepared.tests.extend(conditional.test_from.map(|from| from..directive.end));
+            if let Some(from) = conditional.hidden_from {
+                hide(&mut prepared.text, from..directive.start);
+                code.truncate(conditional.tokens_before);
+                depth = conditional.depth;
+            }
+        } else if name.starts_with(b"define") && depth == 0 {
+            continue;
+        }
+        hide(&mut prepared.text, directive.clone());
+    }
+    for range in decorations(&code) {
+        hide(&mut prepared.text, range);
+    }
+    prepared
+}
+
+fn is_macro(token: &Token<'_>) -> bool {
+    let is_capital = |byte: &u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || *byte == b'_';
+    let shouts = token.text.len() > 2 && !token.text[0].is_ascii_digit() && token.text.iter().all(is_capital);
+    token.class == Class::Word && (shouts || matches!(token.text, b"__init" | b"__exit" | b"__user" | b"__iomem" | b"__always_inline" | b"__maybe_unused"))
+}
+
+/// Words that can only begin or qualify a declaration, so that a macro before one is no type.
+fn starts_declaration(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"void" | b"int" | b"char" | b"bool" | b"auto" | b"long" | b"unsigned" | b"double" | b"float" | b"static"
+            | b"inline" | b"struct" | b"class" | b"enum" | b"template" | b"namespace" | b"using" | b"typedef"
+            | b"explicit" | b"constexpr" | b"virtual" | b"extern" | b"friend" | b"public" | b"private" | b"protected"
+    )
+}
+
+/// Macros that decorate a declaration, such as `API` in `class API Name {` or `API int name(`.
+fn decorations(code: &[Token<'_>]) -> Vec<Range<usize>> {
+    let text = |at: usize| code.get(at).map_or(&b""[..], |token| token.text);
+    let word = |at: usize| code.get(at).is_some_and(|token| token.class == Class::Word);
+    let mut found = Vec::new();
+    for (at, token) in code.iter().enumerate().filter(|(_, token)| is_macro(token)) {
+        let (before, next) = (at.wrapping_sub(1), at + 1);
+        if text(next) == b"(" {
+            // `DEPRECATED("…") int name(`, or a statement-like macro that lacks its semicolon.
+            let close = closing(code, next);
+            let leads = matches!(text(before), b"" | b";" | b"}" | b"{" | b">");
+            found.extend(close.filter(|close| leads && starts_declaration(text(close + 1))).map(|close| token.start..code[close].end()));
+            continue;
+        }
+        let names_type = matches!(text(before), b"class" | b"struct") && word(next) && matches!(text(at + 2), b"{" | b":" | b"final");
+        let precedes_type = word(next) && text(next) != b"const" && text(next) != b"operator"
+            && (word(at + 2) || matches!(text(at + 2), b"*" | b"&" | b"<"));
+        let follows_type = word(next) && text(at + 2) == b"("
+            && (text(before) == b"*" || matches!(text(before), b"void" | b"int" | b"bool" | b"char" | b"long"));
+        let follows_name = word(before) && matches!(text(next), b"," | b")")
+            && (word(at.wrapping_sub(2)) || text(at.wrapping_sub(2)) == b"*");
+        let follows_parameters = matches!(text(before), b")" | b"const") && text(next) == b"{";
+        let stands_alone = token.line_start.is_some() && matches!(text(before), b"" | b";" | b"}") && matches!(text(next), b"" | b"}");
+        if starts_declaration(text(next)) || names_type || precedes_type || follows_type || follows_name || follows_parameters || stands_alone {
+            found.push(token.start..token.end());
+        }
+    }
+    found
+}
+
+/// The parenthesis that closes the one at `open`, if it is near.
+fn closing(code: &[Token<'_>], open: usize) -> Option<usize> {
+    let mut depth = 0;
+    let closes = |token: &Token<'_>| {
+        depth += i32::from(token.text == b"(") - i32::from(token.text == b")");
+        depth == 0
+    };
+    code[open..].iter().take(64).position(closes).map(|at| open + at)
+}

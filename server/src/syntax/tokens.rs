@@ -1,0 +1,204 @@
+//! Hashes of a file's tokens, kept apart by what they are and by the symbol that they belong to.
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use rustc_hash::FxHasher;
+use tree_sitter::Node;
+
+use super::lexer::{Class, Lexer};
+use super::outline::Outline;
+use super::parse::Parsed;
+use super::styles::Style;
+use crate::model::Shape;
+
+#[derive(Default)]
+pub struct Streams {
+    product: FxHasher,
+    tests: FxHasher,
+    comments: FxHasher,
+    /// Product code in no function or type.
+    loose: FxHasher,
+    /// Each symbol's own tokens, by its index in the outline.
+    own: Vec<FxHasher>,
+}
+
+impl Streams {
+    /// What a change from `self` to `new` is only in.
+    pub fn shape(&self, new: &Streams) -> Shape {
+        match () {
+            () if self.product.finish() != new.product.finish() => Shape::CodeFix,
+            () if self.tests_differ(new) => Shape::TestOnly,
+            () if self.comments.finish() != new.comments.finish() => Shape::CommentOnly,
+            () => Shape::FormatOnly,
+        }
+    }
+
+    pub fn tests_differ(&self, new: &Streams) -> bool {
+        self.tests.finish() != new.tests.finish()
+    }
+
+    pub fn loose(&self) -> u64 {
+        self.loose.finish()
+    }
+
+    pub fn own(&self, symbol: usize) -> u64 {
+        self.own[symbol].finish()
+    }
+
+    fn comment(&mut self, text: &[u8]) {
+        text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).for_each(|word| self.comments.write(word));
+    }
+
+    /// The streams of a file without a grammar.
+    pub fn of_plain(text: &[u8], style: &Style) -> Streams {
+        let is_loose = |token: &[u8]| token.len() == 1 && b"{}()[];,=:<>+*".contains(&token[0]);
+        let (mut streams, mut previous, mut previous_end) = (Streams::default(), &b";"[..], 0);
+        for token in Lexer::new(text, style) {
+            if token.class == Class::Comment {
+                streams.comment(token.text);
+                continue;
+            }
+            if let (true, Some(line_start)) = (style.indented, token.line_start) {
+                streams.product.write_usize(token.start - line_start + 1);
+            }
+            // `a .b` and `a.b` are different selectors, but `a {` and `a{` are not.
+            if token.start > previous_end && !is_loose(previous) && !is_loose(token.text) {
+                streams.product.write_u8(b' ');
+            }
+            write(&mut streams.product, token.text);
+            (previous, previous_end) = (token.text, token.end());
+        }
+        streams
+    }
+
+    pub fn of_tree(parsed: &Parsed<'_>, outline: &Outline) -> Streams {
+        let own = vec![FxHasher::default(); outline.symbols.len()];
+        let streams = Streams { own, ..Streams::default() };
+        let mut walker = Walker { parsed, outline, streams, open: Vec::new(), next: 0, read_to: 0, depth: 0, comma: None };
+        walker.walk();
+        walker.streams
+    }
+}
+
+/// Writes a token, whatever its line endings.
+fn write(hasher: &mut FxHasher, token: &[u8]) {
+    if token.len() < 2 || memchr::memchr(b'\n', token).is_none() {
+        return hasher.write(token);
+    }
+    token.split(|byte| *byte == b'\n').for_each(|line| hasher.write(line.strip_suffix(b"\r").unwrap_or(line)));
+}
+
+struct Walker<'a> {
+    parsed: &'a Parsed<'a>,
+    outline: &'a Outline,
+    streams: Streams,
+    /// The symbols around the position, each with the block depth at which it starts.
+    open: Vec<(usize, u32)>,
+    next: usize,
+    read_to: usize,
+    /// Blocks around the position, where indentation makes them.
+    depth: u32,
+    /// A comma held back until the next token shows whether it only trails a list.
+    comma: Option<usize>,
+}
+
+/// Comments that a compiler or the system obeys.
+fn is_directive(comment: &[u8]) -> bool {
+    [&b"#!"[..], b"//go:", b"// +build", b"/// <reference"].iter().any(|start| comment.starts_with(start))
+}
+
+impl Walker<'_> {
+    fn walk(&mut self) {
+        let indented = self.parsed.language.style.indented;
+        let is_block = |node: Node<'_>| u32::from(indented && node.kind() == "block");
+        let mut cursor = self.parsed.tree.walk();
+        loop {
+            let node = cursor.node();
+            if !self.take_whole(node) && cursor.goto_first_child() {
+                self.depth += is_block(node);
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return self.lex(self.read_to..self.parsed.text.len());
+                }
+                self.depth -= is_block(cursor.node());
+            }
+        }
+    }
+
+    /// Takes `node` if it is one token, or a comment.
+    fn take_whole(&mut self, node: Node<'_>) -> bool {
+        let (kind, is_leaf) = (if node.is_named() { node.kind() } else { "" }, node.child_count() == 0);
+        let is_comment = kind.contains("comment") || self.outline.docstrings.contains(&node.id());
+        let is_string = kind.ends_with("string") || kind.ends_with("string_literal") || kind.starts_with("heredoc");
+        if !is_leaf && !is_comment && !is_string {
+            // The comma in `(a,)` makes the tuple.
+            if kind.starts_with("tuple") && node.named_child_count() == 1 {
+                self.code(node.start_byte(), b"tuple");
+            }
+            return false;
+        }
+        let range = node.start_byte().max(self.read_to)..node.end_byte().max(self.read_to);
+        let text = &self.parsed.text[range.clone()];
+        // The grammar hides some tokens, and the preprocessor hid others from it.
+        self.lex(self.read_to..range.start);
+        self.read_to = range.end;
+        match kind {
+            _ if is_comment && !is_directive(text) => self.streams.comment(text),
+            "preproc_arg" | "ERROR" => self.lex(range),
+            "jsx_text" | "text" => text.split(u8::is_ascii_whitespace).for_each(|word| self.code(range.start, word)),
+            "line_continuation" => {}
+            _ if kind.contains("string") => self.code(range.start, text),
+            _ => self.code(range.start, text.trim_ascii()),
+        }
+        true
+    }
+
+    fn lex(&mut self, range: Range<usize>) {
+        let text = &self.parsed.text[range.clone()];
+        if text.trim_ascii().is_empty() {
+            return;
+        }
+        for token in Lexer::new(text, &self.parsed.language.style) {
+            match token.class {
+                Class::Comment => self.streams.comment(token.text),
+                _ if token.text == b"\\" || token.text == b"\xef\xbb\xbf" => {}
+                _ => self.code(range.start + token.start, token.text),
+            }
+        }
+    }
+
+    fn code(&mut self, at: usize, token: &[u8]) {
+        if token.is_empty() {
+            return;
+        }
+        if let Some(comma) = self.comma.take().filter(|_| !matches!(token, b")" | b"]" | b"}" | b">")) {
+            self.emit(comma, b",");
+        }
+        if token == b"," { self.comma = Some(at) } else { self.emit(at, token) }
+    }
+
+    fn emit(&mut self, at: usize, token: &[u8]) {
+        let ranges = &self.outline.ranges;
+        while ranges.get(self.next).is_some_and(|range| range.start <= at) {
+            self.open.push((self.next, self.depth));
+            self.next += 1;
+        }
+        while self.open.pop_if(|(symbol, _)| ranges[*symbol].end <= at).is_some() {}
+        let mut hasher = FxHasher::default();
+        write(&mut hasher, token);
+        let add = |stream: &mut FxHasher, depth: u32| stream.write_u64(hasher.finish().wrapping_add(u64::from(depth)));
+        if let Some((symbol, base)) = self.open.last() {
+            add(&mut self.streams.own[*symbol], self.depth.wrapping_sub(*base));
+        }
+        if self.outline.is_test(at) {
+            return add(&mut self.streams.tests, self.depth);
+        }
+        add(&mut self.streams.product, self.depth);
+        if self.open.iter().all(|(symbol, _)| !self.outline.symbols[*symbol].kind.holds_fixes()) {
+            add(&mut self.streams.loose, self.depth);
+        }
+    }
+}

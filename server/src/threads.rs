@@ -1,0 +1,43 @@
+//! The pool of worker threads, and a guard that keeps a panic to the item that caused it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// More workers gain little, and each holds a delta cache and a parser.
+const MAX_WORKERS: usize = 16;
+
+/// How many workers there are: `RAYON_NUM_THREADS`, else one for each core.
+pub fn count() -> usize {
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+    asked.filter(|count| *count > 0).unwrap_or_else(cores)
+}
+
+/// Starts the workers; in the `background` they yield to the editor. Later calls change nothing.
+pub fn start(background: bool) {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(count()).stack_size(8 << 20);
+    let lower = move |_| {
+        if background {
+            lower_priority();
+        }
+    };
+    let _ = builder.start_handler(lower).build_global();
+}
+
+/// Makes the calling thread yield to interactive work, where the system allows that for one thread.
+pub fn lower_priority() {
+    // SAFETY: the call takes no pointers, and on Linux it affects the calling thread alone.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::setpriority(libc::PRIO_PROCESS, 0, 10);
+    }
+    // SAFETY: the call takes no pointers and affects the calling thread alone.
+    #[cfg(target_os = "macos")]
+    unsafe {
+        libc::pthread_set_qos_class_self_np(libc::qos_class_t::QOS_CLASS_UTILITY, 0);
+    }
+}
+
+/// The result of `work`, or `None` if it panicked.
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
+}

@@ -1,0 +1,377 @@
+//! Which messages say that they correct wrong behaviour.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use fixlens::classify::{self, DiffSize};
+use serde_json::{Value, json};
+
+fn explain(messages: &[&str]) -> Vec<Value> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = Command::new(env!("CARGO_BIN_EXE_fixlens"))
+        .args(["explain", "--stdin", "--json"])
+        .current_dir(folder.path())
+        .env("FIXLENS_CACHE_DIR", folder.path())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let input: String =
+        messages.iter().map(|message| json!({ "message": message }).to_string() + "\n").collect();
+    let mut stdin = child.stdin.take().unwrap();
+    let writer = std::thread::spawn(move || stdin.write_all(input.as_bytes()));
+    let output = child.wait_with_output().unwrap();
+    writer.join().unwrap().unwrap();
+    assert!(output.status.success());
+    let text = String::from_utf8(output.stdout).unwrap();
+    let answers: Vec<Value> =
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(answers.len(), messages.len());
+    answers
+}
+
+#[track_caller]
+fn check(candidate: bool, messages: &[&str]) {
+    let is_right =
+        |answer: &Value| answer["candidate"] == candidate && answer["reasons"][0].is_string();
+    let answers = messages.iter().zip(explain(messages));
+    let wrong: Vec<String> = answers
+        .filter(|(_, answer)| !is_right(answer))
+        .map(|(text, answer)| format!("{text:?}: {answer}"))
+        .collect();
+    assert!(wrong.is_empty(), "expected candidate = {candidate}:\n{}", wrong.join("\n"));
+}
+
+const FIXES: &[&str] = &[
+    "fix: settle is off by one",
+    "fix(parser)!: accept empty input",
+    "fix: x",
+    "fix: add a guard",
+    "fix: rename the clashing key",
+    "fix: update the comment parser",
+    "fix(build): respect the output folder",
+    "Fix",
+    "fix it",
+    "Fixed the total",
+    "FIXES rounding",
+    "Fixing login",
+    "[BUGFIX] Keep the sort order",
+    "[Fix] total",
+    "bugfix: totals",
+    "Bug fix for totals",
+    "BUG: totals of empty frames",
+    "hotfix for checkout",
+    "Hotfix/checkout totals",
+    "hot-fix: checkout",
+    "🐛 totals for refunds",
+    "🚑️ checkout",
+    ":bug: totals for refunds",
+    "PAY-123 fix totals",
+    "PAY-123: Fixed totals",
+    "[PAY-123] [BUGFIX] totals",
+    "PAY-123 🐛 totals",
+    "#45 hotfix: totals",
+    "gh-1234: Fix totals",
+    "net/http: fix redirect loop",
+    "Fixed #3141 -- Fixed the ordering of unions.",
+    "Fixes #12",
+    "fix crash in date format parser",
+    "Fix crash when docs folder is missing",
+    "Fix formatting of negative numbers",
+    "Fix date formatting",
+    "Fix wrong version comparison",
+    "Fix comment parsing",
+    "Fix import of CSV files",
+    "Fix spelling suggestion ranking",
+    "Remove a race in shutdown",
+    "Fix the docs command ignoring --output",
+    "fix: lint command exits 0 on errors",
+    "Fix crash caused by a typo",
+    "format: fix crash on empty input",
+    "avoid a crash when the list is empty",
+    "don't leak",
+    "Don’t leak the handle on error",
+    "Prevent a deadlock in the scheduler",
+    "Guard against division by zero",
+    "Stop the worker from hanging on shutdown",
+];
+
+#[test]
+fn a_fix_counts_in_any_spelling_whatever_the_diff() {
+    check(true, FIXES);
+    let huge = DiffSize {
+        product_files: 15,
+        new_product_files: 5,
+        added: 9000,
+        removed: 10,
+        ..DiffSize::default()
+    };
+    let is_overruled = |message: &&&str| !classify::read(message).is_candidate(Some(&huge));
+    assert_eq!(FIXES.iter().filter(is_overruled).collect::<Vec<_>>(), [&""; 0]);
+}
+
+#[test]
+fn symptoms_count_without_the_word_fix() {
+    check(
+        true,
+        &[
+            "Handle empty input correctly",
+            "Handle null user in checkout",
+            "Correct the rounding of refunds",
+            "Plug a memory leak in the reader",
+            "Resolve race condition in cache refresh",
+            "Don't drop the last line of a file",
+            "Ensure the socket is closed on error",
+            "Prevent duplicate charges",
+            "Add missing null check",
+            "Use the correct offset for wide characters",
+            "STORE-81 NullPointerException when the cart is empty",
+            "STORE-82: Export fails when a name has a comma",
+            "Parser does not handle CRLF",
+            "STORE-83 Tailer skips the last line when the file is rotated",
+            "Take the lock earlier to avoid a deadlock",
+            "Off-by-one in pagination",
+            "Segfault on empty config",
+        ],
+    );
+}
+
+#[test]
+fn other_languages_count() {
+    check(
+        true,
+        &[
+            "修复登录失败的问题",
+            "fix：登录",
+            "ログイン時のクラッシュを修正",
+            "로그인 버그 수정",
+            "Исправлена ошибка входа",
+            "Corrige el cálculo del total",
+            "Correção do cálculo",
+            "Absturz beim Start behoben",
+            "Naprawiono logowanie",
+        ],
+    );
+    check(
+        false,
+        &[
+            "修复错别字",
+            "誤字を修正",
+            "오타 수정",
+            "Исправлена опечатка",
+            "Tippfehler behoben",
+            "新增登录功能",
+        ],
+    );
+}
+
+#[test]
+fn bodies_and_trailers_count() {
+    check(
+        true,
+        &[
+            "Adjust the reader\n\nFixes: 1a2b3c4d5e6f (\"Add the reader\")",
+            "Rework the reader\n\nFixes: 1a2b3c4d5e6f (\"Add the reader\")",
+            "reader: take the lock earlier\n\nReported-by: A <a@example.com>",
+            "Update the reader\n\nThis fixes a crash when the file is empty.",
+            "Change the retry order\n\nPreviously the client would hang forever when the server closed first.",
+            "Tweak the parser\n\nThe parser crashed on empty input.",
+            "Update rounding\n\nTotals were incorrectly rounded down.",
+            "Change totals\n\nThey were wrong when the cart was empty, causing failures.",
+            "Take the lock earlier\n\nA regression from 1a2b3c4d.",
+            "Merge pull request #7 from a/topic\n\nFix totals of refunds",
+            "Totals (#7)\n\n- [x] Bug fix\n- [ ] New feature",
+        ],
+    );
+}
+
+#[test]
+fn chores_do_not_count() {
+    check(
+        false,
+        &[
+            "Fix typo",
+            "fix: typo in error text",
+            "Fixed a few typos in the parser",
+            "🐛 fix spelling",
+            "Fix lint",
+            "fix: lint errors",
+            "fix clippy warnings",
+            "Fix compiler warnings",
+            "Fix formatting",
+            "fix: formatting",
+            "Fix code style in billing",
+            "whitespace fixes",
+            "Fix indentation",
+            "Fix docs",
+            "Fix broken link in README",
+            "docs: fix the install steps",
+            "style: fix indentation",
+            "fix(deps): update dependency left-pad to v2",
+            "fix: bump version to 1.2.3",
+            "Bump serde from 1.0.1 to 1.0.2\n\nRelease notes: fixed a crash, fixed a leak, fixed a regression.",
+            "Release 1.2.3",
+            "fixup! fix crash in the parser",
+            "squash! fix: totals",
+        ],
+    );
+}
+
+#[test]
+fn lookalikes_do_not_count() {
+    check(
+        false,
+        &[
+            "",
+            "Add a prefix option",
+            "prefix keys with the tenant",
+            "Update fixture",
+            "fixtures: add an empty cart",
+            "Use a fixed size buffer",
+            "Fixed-width columns for tables",
+            "Add a --fix flag",
+            "Add debug logging",
+            "Add crash reporting",
+            "Add error handling docs",
+            "Add a regression test for the crash",
+            "Rename fix_totals",
+            "Closes #12",
+            "Update the parser\n\nCloses #12",
+            "Add export\n\nFixes #12",
+            "[Fix #12] Add new export option",
+            "Fixed #3141 -- Added support for unions.",
+            "feat: export\n\nThis avoids a crash in the old exporter.",
+            "Add export (#7)\n\n* add export\n\n* fix crash\n\n* fix bug in export",
+            "Export to CSV (#7)\n\n* first draft\n* fix crash on empty table\n* fix leak",
+            "Add export\n\n* fix crash on empty table\n\nIt was a regression that made it hang.",
+            "Export\n\nSquashed commit of the following:\n\n    fix crash\n\n    fix leak",
+            "Export (#7)\n\n<!-- Does this fix a bug or a crash? -->\n- [ ] Bug fix (fixes an issue)\n- [x] New feature",
+            "Avoid an allocation in the hot loop",
+            "Simplify the parser\n\nNo functional change.",
+        ],
+    );
+}
+
+#[test]
+fn a_revert_counts_only_for_a_defect_in_its_own_words() {
+    check(
+        true,
+        &[
+            "Revert \"Add a cache\"\n\nThis reverts commit 1a2b3c4d.\n\nIt crashes when the disk is full.",
+            "Revert \"Add a cache\"\n\nThis reverts commit 1a2b3c4d, which broke logins.",
+            "revert: add a cache\n\nIt caused a regression.",
+            "Revert the cache because it leaks",
+        ],
+    );
+    check(
+        false,
+        &[
+            "Revert \"fix: crash on empty input\"\n\nThis reverts commit 1a2b3c4d.",
+            "Revert \"fix: crash on empty input\" (#8)\n\nReverts a/b#7",
+            "Revert \"fix: crash\" (#8)\n\nRevert \"fix: crash (#7)\"\n\nThis reverts commit 1a2b3c4d.",
+            "Revert \"Revert \"Fix a leak\"\"\n\nThis reverts commit 1a2b3c4d.",
+            "revert: fix crash on empty input",
+            "Revert fix for the crash",
+            "Revert \"Add a cache\"\n\nThis reverts commit 1a2b3c4d.\nWe no longer need it.",
+        ],
+    );
+}
+
+#[test]
+fn reasons_quote_the_evidence() {
+    let answers =
+        explain(&["avoid a segfault when the list is empty", "Fix typo", "Update the parser"]);
+    assert_eq!(answers[0]["reasons"][0], "the subject names a crash (\"segfault\")");
+    assert_eq!(answers[1]["reasons"][0], "the subject is about spelling (\"typo\")");
+    assert_eq!(
+        answers[2]["reasons"][0],
+        "the message does not say that it corrects wrong behaviour"
+    );
+}
+
+#[test]
+fn the_diff_tips_an_unclear_message() {
+    let reading = classify::read("Skip hidden entries");
+    let small =
+        DiffSize { product_files: 1, test_files: 1, added: 3, removed: 1, ..DiffSize::default() };
+    let large =
+        DiffSize { product_files: 6, new_product_files: 2, added: 400, ..DiffSize::default() };
+    assert!(!reading.is_clear());
+    assert!(reading.is_candidate(Some(&small)));
+    assert!(!reading.is_candidate(Some(&large)));
+}
+
+#[test]
+fn only_plainly_other_work_refuses_its_pull_requests_title() {
+    for message in [
+        "Fix typo",
+        "docs: totals",
+        "Add tests",
+        "clippy",
+        "Bump version",
+        "feat: x",
+        "refactor: x",
+    ] {
+        assert!(classify::read(message).rules_out(), "{message}");
+    }
+    for message in [
+        "address review",
+        "Fix review comments",
+        "wip",
+        "update parser",
+        "Move the check",
+        "fix: x",
+        "",
+    ] {
+        assert!(!classify::read(message).rules_out(), "{message}");
+    }
+}
+
+#[test]
+fn named_commits_are_found() {
+    let revert =
+        "Revert \"Revert \"x\"\" (#3)\n\nThis reverts commit 1a2b3c4d and 5e6f7a8b.\nSee 9999aaaa.";
+    assert_eq!(classify::reverted(revert), ["1a2b3c4d", "5e6f7a8b"]);
+    assert_eq!(classify::reverted("Tune it\n\nThis partially reverts commit 1a2b3c4d."), [""; 0]);
+    assert_eq!(classify::reverted_subject(revert), Some("Revert \"x\""));
+    assert_eq!(classify::reverted_subject("revert(cache): add a cache"), Some("add a cache"));
+    assert_eq!(classify::reverted_subject("Reverting is hard"), None);
+    assert_eq!(
+        classify::picked_from("x\n\n(cherry picked from commit 1a2b3c4d)"),
+        Some("1a2b3c4d")
+    );
+    let blame = "x\n\nThe leak was introduced in 1a2b3c4d. Use the helper introduced in 9999aaaa.\n\nFixes: 5e6f7a8b (\"y\")";
+    assert_eq!(classify::fixed_commits(blame), ["1a2b3c4d", "5e6f7a8b"]);
+    assert_eq!(classify::fixed_commits("Fixes #1234567\nFixes: 7654321"), [""; 0]);
+}
+
+#[test]
+fn weights_were_trained_for_these_cues() {
+    let lines = include_str!("../server/src/classify/cues/weights.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'));
+    let trained: Vec<&str> = lines.filter_map(|line| line.split(' ').next()).collect();
+    let needed: Vec<String> =
+        classify::model::parameters().into_iter().map(|parameter| parameter.name).collect();
+    assert_eq!(trained, needed, "run `cargo bench --bench train`");
+}
+
+#[test]
+fn a_huge_message_is_read_by_its_start() {
+    check(true, &[&format!("fix: totals\n\n{}", "é ".repeat(500_000))]);
+    check(
+        false,
+        &[
+            &format!("Update totals\n\n{}\nFixes: 1a2b3c4d5e", "é ".repeat(500_000)),
+            &"[".repeat(100_000),
+        ],
+    );
+}
+
+proptest::proptest! {
+    #[test]
+    fn any_text_gets_a_reason(message in r#"(fix|Revert|revert|bug |ABC-1|n't|://|--|\* |1a2b3c4d|[ \n"'’`#:：.()\[\]【】修复é🐛İ]|\PC){0,30}"#) {
+        assert!(!classify::read(&message).reasons(Some(&DiffSize::default())).is_empty());
+        assert!(classify::reverted(&message).iter().chain(&classify::fixed_commits(&message)).all(|hash| hash.len() >= 7));
+    }
+}

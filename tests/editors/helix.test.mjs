@@ -1,0 +1,83 @@
+// Helix in tmux, set up as the manual says. The tests share the editor and run in order.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { after, before, describe, it } from "node:test";
+import { createDemo, DEMO_MAGNET } from "../../scripts/demo/create.mjs";
+import { run } from "../../scripts/lib/process.mjs";
+import { eventually } from "../support/eventually.mjs";
+import { needs, onPath } from "../support/programs.mjs";
+import { Sandbox } from "../support/sandbox.mjs";
+import { codeBlocks } from "./manual.mjs";
+
+describe("Helix", needs(onPath("hx", "tmux")), () => {
+  const sandbox = new Sandbox();
+  const repo = createDemo(sandbox.path("billing"));
+
+  // A socket of its own keeps the test away from the user's tmux.
+  const tmux = (...args) =>
+    run("tmux", ["-u", "-f", "/dev/null", "-S", sandbox.path("tmux.sock"), ...args], {
+      cwd: repo.root,
+      env: sandbox.env,
+      stdio: "pipe",
+    });
+  const keys = (...names) => tmux("send-keys", ...names);
+  const screen = () => tmux("capture-pane", "-p");
+  const sees = (pattern) => eventually(() => assert.match(screen(), pattern));
+  const goTo = (text) => keys(`${repo.lineOf(DEMO_MAGNET, text)}gg`);
+
+  before(() => {
+    sandbox.install();
+    const [languages, config] = codeBlocks("Helix");
+    writeFileSync(`${sandbox.folder("config/helix")}/languages.toml`, languages);
+    writeFileSync(`${sandbox.folder("config/helix")}/config.toml`, config);
+    tmux("new-session", "-d", "-x", "220", "-y", "60", "hx", DEMO_MAGNET);
+  });
+
+  after(() => {
+    try {
+      tmux("kill-session");
+    } finally {
+      sandbox.remove();
+    }
+  });
+
+  it("shows counts at the end of the line", async () => {
+    await sees(/def refund.*1 fix · last \d+ \w+ ago/);
+    await sees(/def settle.*(4 fixes · last 2 weeks ago|bug-fixed 5x)/);
+    assert.match(screen(), /bug magnet/);
+  });
+
+  it("hovers with Space k", async () => {
+    goTo("def refund");
+    keys("4l", "Space", "k");
+    await sees(/refund has been bug-fixed 1x in the last 6 months/);
+    keys("C-c");
+    await eventually(() => assert.doesNotMatch(screen(), /refund has been bug-fixed/));
+  });
+
+  it("opens the history from a code action", async () => {
+    goTo("def settle");
+    keys("4l", "Space", "a");
+    await sees(/fix history/i);
+    keys("Enter");
+    await sees(/# settle has been bug-fixed 4x[^]*Fix double charge[^]*\+ +seen = set/);
+    keys(":buffer-close", "Enter");
+    await sees(/def refund/);
+  });
+
+  it("raises the fix guard on a removed line, and clears it on undo", async () => {
+    goTo("seen.add");
+    keys("xd");
+    await sees(/Fix double charge when a payment is retried/);
+    keys("u");
+    await eventually(() => assert.doesNotMatch(screen(), /Fix double charge/));
+  });
+
+  it("follows a new commit", async () => {
+    repo.commit(0, "Fix negative refunds being accepted", {
+      [DEMO_MAGNET]: [["if payment.refunded", "if amount < 0 or payment.refunded"]],
+    });
+    keys(":reload", "Enter");
+    await sees(/def refund.*2 fixes · last today/);
+  });
+});
