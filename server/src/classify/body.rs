@@ -41,8 +41,7 @@ impl Body {
     fn add_item(&mut self, item: &str, keep: bool) {
         if let Some(label) = item.strip_prefix("[x]").or_else(|| item.strip_prefix("[X]")) {
             let label = label.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
-            self.ticks_fix |=
-                ["bug fix", "bugfix", "bug-fix"].iter().any(|name| label.starts_with(name));
+            self.ticks_fix |= ["bug fix", "bugfix", "bug-fix"].iter().any(|name| label.starts_with(name));
         } else if keep && !item.starts_with("[ ]") && !item.starts_with("[]") {
             self.prose.push('\u{b6}');
             self.add_line(item);
@@ -50,14 +49,10 @@ impl Body {
     }
 
     fn add_line(&mut self, line: &str) {
-        let key = line
-            .split_once(':')
-            .map(|(key, _)| key)
-            .filter(|key| key.len() < 32 && !key.contains(' '));
+        let key = line.split_once(':').map(|(key, _)| key).filter(|key| key.len() < 32 && !key.contains(' '));
         if let Some(key) = key.filter(|key| key.contains('-')).map(str::to_ascii_lowercase) {
-            self.has_reporter |= ["reported-", "noticed-by", "found-by", "bisected-by"]
-                .iter()
-                .any(|k| key.starts_with(k));
+            self.has_reporter |=
+                ["reported-", "noticed-by", "found-by", "bisected-by"].iter().any(|k| key.starts_with(k));
             if key.ends_with("-by") || key.ends_with("-id") {
                 return;
             }
@@ -75,8 +70,7 @@ impl Body {
 
 /// The body up to its first list.
 pub fn before_list(body: &str) -> &str {
-    let lines =
-        body.split_inclusive('\n').take_while(|line| list_item(line.trim_start()).is_none());
+    let lines = body.split_inclusive('\n').take_while(|line| list_item(line.trim_start()).is_none());
     &body[..lines.map(str::len).sum()]
 }
 

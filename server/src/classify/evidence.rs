@@ -57,16 +57,8 @@ pub struct Evidence {
 }
 
 /// Verbs that change what existing code does.
-const ADJUSTING: &[&str] = &[
-    "adjust_verb",
-    "use_verb",
-    "update_verb",
-    "allow_verb",
-    "state_verb",
-    "skip_verb",
-    "check_verb",
-    "stop_verb",
-];
+const ADJUSTING: &[&str] =
+    &["adjust_verb", "use_verb", "update_verb", "allow_verb", "state_verb", "skip_verb", "check_verb", "stop_verb"];
 
 struct Classes {
     /// Words before a subject's verb that change nothing.
@@ -101,9 +93,7 @@ static CLASSES: LazyLock<Classes> = LazyLock::new(|| Classes {
          comment javadoc docstring docblock phpdoc copyright license nit naming link",
     ),
     builds: class("ci build compilation compile warning typing deprecation benchmark offense tidy"),
-    doubtful: class(
-        "import include type annotation example version dependency deps merge review conflict rebase",
-    ),
+    doubtful: class("import include type annotation example version dependency deps merge review conflict rebase"),
     places: class("in from at by across throughout"),
     cases: class("of for when with after on if to while during that where under without"),
 });
@@ -130,9 +120,7 @@ impl Evidence {
 
     /// Whether the subject has a cue of one of these families.
     pub fn subject_has(&self, names: &[&str]) -> bool {
-        self.cues
-            .iter()
-            .any(|cue| cue.place == Place::Subject && names.contains(&cue.family().name))
+        self.cues.iter().any(|cue| cue.place == Place::Subject && names.contains(&cue.family().name))
     }
 
     fn read_prefixes(&mut self) {
@@ -163,9 +151,7 @@ impl Evidence {
         let corrects = self.subject_has(&["fix_verb", "correct_verb"]);
         self.object = match words.iter().position(|word| word.stem == FIX) {
             _ if corrects => object(&words[verb_end..]),
-            Some(at) if words.get(at + 1).is_none_or(|next| next.opens_clause) => {
-                object(&words[..at])
-            }
+            Some(at) if words.get(at + 1).is_none_or(|next| next.opens_clause) => object(&words[..at]),
             Some(at) => object(&words[at + 1..]).worse(object(&words[..at])),
             None if self.declared.fix || self.declared.closes_issue => object(words),
             None => Object::Anything,
@@ -176,14 +162,8 @@ impl Evidence {
 
     /// Cues that only hold together.
     fn read_sentence_form(&mut self, words: &[Word], has_verb: bool) {
-        let guards =
-            self.subject_has(&[
-                "prevent_verb",
-                "avoid_verb",
-                "do_not_verb",
-                "handle_verb",
-                "correct_verb",
-            ]) || self.subject_has(&["stop_verb", "resolve_verb", "remove_verb", "purpose"]);
+        let guards = self.subject_has(&["prevent_verb", "avoid_verb", "do_not_verb", "handle_verb", "correct_verb"])
+            || self.subject_has(&["stop_verb", "resolve_verb", "remove_verb", "purpose"]);
 
         let complains = self.with_role(Role::Defect, Place::Subject).is_some()
             || self.subject_has(&[
@@ -198,21 +178,9 @@ impl Evidence {
             ]);
         self.mark(!has_verb && complains, "symptom_title", Place::Subject);
         let is_quoted = self.declared.ticket || self.declared.bug_number;
-        self.mark(
-            is_quoted && !has_verb && states_behaviour(words),
-            "ticket_statement",
-            Place::Subject,
-        );
-        self.mark(
-            self.subject_has(ADJUSTING) && self.subject_has(&["condition"]),
-            "verb_with_case",
-            Place::Subject,
-        );
-        self.mark(
-            guards && self.with_role(Role::Defect, Place::Subject).is_some(),
-            "guarded_defect",
-            Place::Subject,
-        );
+        self.mark(is_quoted && !has_verb && states_behaviour(words), "ticket_statement", Place::Subject);
+        self.mark(self.subject_has(ADJUSTING) && self.subject_has(&["condition"]), "verb_with_case", Place::Subject);
+        self.mark(guards && self.with_role(Role::Defect, Place::Subject).is_some(), "guarded_defect", Place::Subject);
     }
 
     fn read_body(&mut self, text: &str, keep_lists: bool) {
@@ -220,20 +188,16 @@ impl Evidence {
         let words = words::split(&body.prose);
         self.body_words = words.len();
         for at in (0..words.len()).filter(|at| words[*at].opens_sentence) {
-            let closes_issue =
-                |verb: &Match| words.get(verb.words.end).is_some_and(|next| next.stem == ISSUE);
+            let closes_issue = |verb: &Match| words.get(verb.words.end).is_some_and(|next| next.stem == ISSUE);
             if let Some(verb) = leading_verb(&words, at).filter(|verb| !closes_issue(verb)) {
                 self.add(&verb, &words, Place::Body);
             }
         }
-        let first_sentence =
-            words.iter().skip(1).take_while(|word| !word.opens_sentence).count() + 1;
+        let first_sentence = words.iter().skip(1).take_while(|word| !word.opens_sentence).count() + 1;
         let (mut faults, mut opens_with_fault) = (0, false);
         for phrase in lexicon::phrases(&words) {
             let family = &lexicon::families()[phrase.family];
-            faults += usize::from(
-                family.role == Role::Defect || matches!(family.name, "wrong" | "failure" | "fix"),
-            );
+            faults += usize::from(family.role == Role::Defect || matches!(family.name, "wrong" | "failure" | "fix"));
             opens_with_fault |= faults > 0 && phrase.words.start < first_sentence;
             self.add(&phrase, &words, Place::Body);
         }
@@ -241,8 +205,7 @@ impl Evidence {
         self.mark(faults >= 3, "many_faults", Place::Body);
         self.mark(body.has_reporter, "reporter", Place::Body);
         self.mark(body.ticks_fix, "ticked_fix", Place::Body);
-        let has_hash =
-            words.iter().any(|word| words::is_hash(word.text) || word.text.contains("/commit/"));
+        let has_hash = words.iter().any(|word| words::is_hash(word.text) || word.text.contains("/commit/"));
         self.mark(has_hash && !references::fixed_commits(text).is_empty(), "blames", Place::Body);
     }
 
@@ -251,18 +214,14 @@ impl Evidence {
             return;
         }
         let shown = words[found.words.clone()].iter().filter(|word| !word.text.is_empty());
-        let is_plain = |word: &Word| {
-            word.stem != CODE && word.text.len() <= 40 && !word.text.contains(char::is_control)
-        };
-        let quote: Vec<&str> =
-            shown.map(|word| if is_plain(word) { word.text } else { "…" }).collect();
+        let is_plain =
+            |word: &Word| word.stem != CODE && word.text.len() <= 40 && !word.text.contains(char::is_control);
+        let quote: Vec<&str> = shown.map(|word| if is_plain(word) { word.text } else { "…" }).collect();
         self.cues.push(Cue { family: found.family, place, quote: quote.join(" ") });
     }
 
     fn mark(&mut self, holds: bool, name: &str, place: Place) {
-        if holds
-            && let Some(family) = lexicon::families().iter().position(|family| family.name == name)
-        {
+        if holds && let Some(family) = lexicon::families().iter().position(|family| family.name == name) {
             self.cues.push(Cue { family, place, quote: String::new() });
         }
     }
@@ -276,18 +235,15 @@ impl Object {
 
 /// "Tailer skips the last line": a ticket's title tells what is, a commit's what has changed.
 fn states_behaviour(words: &[Word]) -> bool {
-    let is_present_tense =
-        |at: usize| words[at].text.ends_with('s') && lexicon::verb_at(words, at).is_some();
+    let is_present_tense = |at: usize| words[at].text.ends_with('s') && lexicon::verb_at(words, at).is_some();
     let tells_change = words.iter().any(|word| word.text == "now");
     !tells_change && (1..words.len().saturating_sub(1).min(5)).any(is_present_tense)
 }
 
 /// "fixed" inside a clause, as in "parse fixed headers".
 fn is_adjective(words: &[Word], at: usize) -> bool {
-    let follows_noun =
-        words[..at].last().is_some_and(|word| !matches!(word.text, "and" | "also" | "is" | "be"));
-    let precedes_noun =
-        words.get(at + 1).is_some_and(|next| !next.opens_clause && next.stem != ISSUE);
+    let follows_noun = words[..at].last().is_some_and(|word| !matches!(word.text, "and" | "also" | "is" | "be"));
+    let precedes_noun = words.get(at + 1).is_some_and(|next| !next.opens_clause && next.stem != ISSUE);
     words[at].text == "fixed" && !words[at].opens_clause && follows_noun && precedes_noun
 }
 
@@ -306,32 +262,22 @@ fn leading_verb(words: &[Word], start: usize) -> Option<Match> {
     }
     let verb = lexicon::verb_at(words, at).or_else(|| lexicon::verb_at(words, start))?;
     // In "Export fails on commas" the first word is a noun.
-    let next =
-        words.get(verb.words.end).filter(|next| !next.opens_clause).map_or("", |next| next.text);
-    let predicates = [
-        "fails", "throws", "does", "doesn't", "is", "should", "ignores", "returns", "breaks",
-        "can't",
-    ];
+    let next = words.get(verb.words.end).filter(|next| !next.opens_clause).map_or("", |next| next.text);
+    let predicates = ["fails", "throws", "does", "doesn't", "is", "should", "ignores", "returns", "breaks", "can't"];
     (words[verb.words.start].stem == FIX || !predicates.contains(&next)).then_some(verb)
 }
 
 /// Judges the noun phrase that `words` start with.
 fn object(words: &[Word]) -> Object {
     let classes = &*CLASSES;
-    let ends =
-        |word: &Word| classes.places.contains(&word.stem) || classes.cases.contains(&word.stem);
+    let ends = |word: &Word| classes.places.contains(&word.stem) || classes.cases.contains(&word.stem);
     let start = usize::from(words.first().is_some_and(ends));
     let words = &words[start..];
-    let end = (1..words.len())
-        .find(|at| words[*at].opens_clause || ends(&words[*at]))
-        .unwrap_or(words.len());
-    let nouns: Vec<Stem> =
-        words[..end].iter().map(|word| word.stem).filter(|s| !classes.filler.contains(s)).collect();
+    let end = (1..words.len()).find(|at| words[*at].opens_clause || ends(&words[*at])).unwrap_or(words.len());
+    let nouns: Vec<Stem> = words[..end].iter().map(|word| word.stem).filter(|s| !classes.filler.contains(s)).collect();
     let is_narrowed = words[end..].iter().any(|word| classes.cases.contains(&word.stem));
     match nouns.last() {
-        Some(_) if !is_narrowed && nouns.iter().all(|noun| classes.chores.contains(noun)) => {
-            Object::Chore
-        }
+        Some(_) if !is_narrowed && nouns.iter().all(|noun| classes.chores.contains(noun)) => Object::Chore,
         Some(_) if nouns.len() > 3 => Object::Anything,
         Some(head) if classes.builds.contains(head) => Object::Doubtful,
         Some(head) if !is_narrowed && classes.doubtful.contains(head) => Object::Doubtful,

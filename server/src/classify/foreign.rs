@@ -24,10 +24,7 @@ pub fn unspaced_word(text: &str) -> Option<(usize, &'static str)> {
 }
 
 const INFLECTED: &[(&str, &str)] = &[
-    (
-        "fix",
-        "исправ пофикс фикс багфикс хотфикс почин поправ устран виправ düzelt javít διόρθ correç sửa إصلاح תיקון",
-    ),
+    ("fix", "исправ пофикс фикс багфикс хотфикс почин поправ устран виправ düzelt javít διόρθ correç sửa إصلاح תיקון"),
     ("bug", "ошибк помилк błąd błęd lỗi"),
     ("typo", "опечат literówk ortográf"),
     ("add", "добав"),
@@ -36,24 +33,22 @@ const INFLECTED: &[(&str, &str)] = &[
 /// The meaning of a lower-case word of a language that separates its words.
 pub fn spaced_word(word: &str) -> Option<&'static str> {
     match word {
-        "bugfix" | "bugfixes" | "bugfixed" | "bugfixing" | "hotfix" | "hotfixes" | "fixe"
-        | "fixx" | "fixd" => Some("fix"),
-        "corrige" | "corriger" | "corrigé" | "corrigée" | "correctif" | "répare" | "réparer"
-        | "résout" | "corrigir" | "corrigido" | "corrigida" | "corrigindo" | "corrigi"
-        | "correcao" | "conserta" | "consertar" | "consertado" | "corregir" | "corregido"
-        | "corregida" | "corrección" | "correccion" | "arregla" | "arreglar" | "arreglo"
-        | "arreglado" | "soluciona" | "solucionar" | "solucionado" | "corretto" | "corregge"
-        | "correggi" | "correzione" | "risolto" | "risolve" | "behebe" | "behebt" | "beheben"
-        | "behoben" | "gefixt" | "fehlerbehebung" | "korrigiert" | "korrigiere" | "repariert"
-        | "opgelost" | "gerepareerd" | "hersteld" | "napraw" | "naprawa" | "naprawiono"
-        | "poprawka" | "poprawiono" | "oprava" | "opraveno" | "fixa" | "fixat" | "rätta"
-        | "rättat" | "rettet" | "fiks" | "korjaa" | "korjattu" | "korjaus" | "perbaiki"
-        | "perbaikan" | "memperbaiki" => Some("fix"),
+        "bugfix" | "bugfixes" | "bugfixed" | "bugfixing" | "hotfix" | "hotfixes" | "fixe" | "fixx" | "fixd" => {
+            Some("fix")
+        }
+        "corrige" | "corriger" | "corrigé" | "corrigée" | "correctif" | "répare" | "réparer" | "résout"
+        | "corrigir" | "corrigido" | "corrigida" | "corrigindo" | "corrigi" | "correcao" | "conserta" | "consertar"
+        | "consertado" | "corregir" | "corregido" | "corregida" | "corrección" | "correccion" | "arregla"
+        | "arreglar" | "arreglo" | "arreglado" | "soluciona" | "solucionar" | "solucionado" | "corretto"
+        | "corregge" | "correggi" | "correzione" | "risolto" | "risolve" | "behebe" | "behebt" | "beheben"
+        | "behoben" | "gefixt" | "fehlerbehebung" | "korrigiert" | "korrigiere" | "repariert" | "opgelost"
+        | "gerepareerd" | "hersteld" | "napraw" | "naprawa" | "naprawiono" | "poprawka" | "poprawiono" | "oprava"
+        | "opraveno" | "fixa" | "fixat" | "rätta" | "rättat" | "rettet" | "fiks" | "korjaa" | "korjattu"
+        | "korjaus" | "perbaiki" | "perbaikan" | "memperbaiki" => Some("fix"),
         "fehler" | "bogue" | "баг" | "бага" | "hata" => Some("bug"),
         "absturz" | "plantage" | "падение" => Some("crash"),
-        "tippfehler" | "rechtschreibung" | "rechtschreibfehler" | "coquille" | "orthographe"
-        | "frappe" | "refuso" | "digitação" | "ortografía" | "ortografia" | "tipográfico"
-        | "typfout" => Some("typo"),
+        "tippfehler" | "rechtschreibung" | "rechtschreibfehler" | "coquille" | "orthographe" | "frappe" | "refuso"
+        | "digitação" | "ortografía" | "ortografia" | "tipográfico" | "typfout" => Some("typo"),
         _ if word.is_ascii() => None,
         _ => INFLECTED
             .iter()

@@ -10,9 +10,8 @@ use super::words::{self, Stem, Word, stem};
 /// Words that a `*` in a phrase may skip.
 const GAP: usize = 3;
 
-static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    Lexicon::parse(&[include_str!("cues/verbs.txt"), include_str!("cues/wording.txt")])
-});
+static LEXICON: LazyLock<Lexicon> =
+    LazyLock::new(|| Lexicon::parse(&[include_str!("cues/verbs.txt"), include_str!("cues/wording.txt")]));
 
 /// Phrases that mean the same to the classifier and share a weight.
 #[derive(Debug)]
@@ -164,13 +163,12 @@ impl Lexicon {
         let in_clause = |at: usize| words.get(at).filter(|word| !word.opens_clause);
         match *step {
             Step::OneOf(start, end) => {
-                in_clause(at)
-                    .filter(|word| self.stems[start.into()..end.into()].contains(&word.stem))?;
+                in_clause(at).filter(|word| self.stems[start.into()..end.into()].contains(&word.stem))?;
                 self.follow(rest, words, at + 1)
             }
-            Step::Gap => (at..=at + GAP)
-                .take_while(|at| in_clause(*at).is_some())
-                .find_map(|at| self.follow(rest, words, at)),
+            Step::Gap => {
+                (at..=at + GAP).take_while(|at| in_clause(*at).is_some()).find_map(|at| self.follow(rest, words, at))
+            }
             Step::ClauseEnd => in_clause(at).is_none().then_some(at),
         }
     }

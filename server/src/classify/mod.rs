@@ -49,10 +49,7 @@ pub struct Reading {
 /// Reads a whole commit message, or a pull request's title.
 pub fn read(message: &str) -> Reading {
     let (subject, body) = title_and_body(bounded(message));
-    let (evidence, ruling) = if ["fixup!", "squash!", "amend!"]
-        .iter()
-        .any(|mark| subject.starts_with(mark))
-    {
+    let (evidence, ruling) = if ["fixup!", "squash!", "amend!"].iter().any(|mark| subject.starts_with(mark)) {
         (Evidence::default(), Some(Ruling::against("the commit is to be squashed into another")))
     } else if let Some(own_words) = revert_reason(subject) {
         let evidence = Evidence::gather(own_words, body);
@@ -85,14 +82,8 @@ impl Reading {
     pub fn reasons(&self, diff: Option<&DiffSize>) -> Vec<String> {
         let candidate = self.is_candidate(diff);
         let side = if candidate { 1.0 } else { -1.0 };
-        let cues = self
-            .evidence
-            .cues
-            .iter()
-            .map(|cue| (model::cue_input(cue, &self.evidence), cue.describe()));
-        let sizes = self
-            .diff_inputs(diff)
-            .filter_map(|input| Some((input, model::describe_diff(input.0)?.to_owned())));
+        let cues = self.evidence.cues.iter().map(|cue| (model::cue_input(cue, &self.evidence), cue.describe()));
+        let sizes = self.diff_inputs(diff).filter_map(|input| Some((input, model::describe_diff(input.0)?.to_owned())));
         let mut weighed: Vec<(f32, String)> =
             cues.chain(sizes).map(|(input, says)| (side * model::weigh(input), says)).collect();
         weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -102,22 +93,12 @@ impl Reading {
             (None, Some((weight, says))) if *weight <= -1.0 => {
                 Some(format!("too little evidence of a fix, though {says}"))
             }
-            (None, _) => {
-                Some("the message does not say that it corrects wrong behaviour".to_owned())
-            }
+            (None, _) => Some("the message does not say that it corrects wrong behaviour".to_owned()),
         };
         let is_told = |says: &String| first.as_ref().is_some_and(|first| first.ends_with(says));
         weighed.retain(|(weight, says)| *weight > 0.0 && !is_told(says));
-        let notable = weighed
-            .iter()
-            .filter(|(weight, _)| *weight >= NOTABLE)
-            .count()
-            .max(usize::from(first.is_none()));
-        first
-            .into_iter()
-            .chain(weighed.into_iter().take(notable).map(|(_, says)| says))
-            .take(MOST_REASONS)
-            .collect()
+        let notable = weighed.iter().filter(|(weight, _)| *weight >= NOTABLE).count().max(usize::from(first.is_none()));
+        first.into_iter().chain(weighed.into_iter().take(notable).map(|(_, says)| says)).take(MOST_REASONS).collect()
     }
 
     /// Whether the message plainly says it is other work, so that it inherits no "fix" from its pull request.
@@ -147,9 +128,7 @@ fn bounded(message: &str) -> &str {
 /// A forge's merge message carries the pull request's title on a later line.
 fn title_and_body(message: &str) -> (&str, &str) {
     let (subject, body) = first_line(message);
-    let is_forge_merge = ["Merge pull request ", "Backport pull request "]
-        .iter()
-        .any(|form| subject.starts_with(form))
+    let is_forge_merge = ["Merge pull request ", "Backport pull request "].iter().any(|form| subject.starts_with(form))
         || subject.starts_with("Merge branch ") && body.contains("See merge request ");
     if is_forge_merge && !body.trim().is_empty() { first_line(body) } else { (subject, body) }
 }
@@ -167,23 +146,11 @@ fn revert_reason(subject: &str) -> Option<&str> {
         return subject.rsplit_once(quoted).map(|(_, after)| after.trim_start_matches('"'));
     }
     let (verb, rest) = sentence.split_once(' ')?;
-    let is_revert = ["revert", "reverts", "reverted", "reverting", "reapply"]
-        .iter()
-        .any(|v| verb.eq_ignore_ascii_case(v));
+    let is_revert =
+        ["revert", "reverts", "reverted", "reverting", "reapply"].iter().any(|v| verb.eq_ignore_ascii_case(v));
     let unquoted = is_revert.then(|| rest.rsplit_once('"').map_or(rest, |(_, after)| after))?;
     // In "Revert the fix for the crash", the crash belongs to the reverted commit.
-    let links = [
-        " because ",
-        " due to ",
-        " since ",
-        " as ",
-        " which ",
-        " to fix ",
-        " to avoid ",
-        ", ",
-        ": ",
-    ];
-    let reason =
-        links.iter().filter_map(|link| unquoted.find(link)).min().map_or("", |at| &unquoted[at..]);
+    let links = [" because ", " due to ", " since ", " as ", " which ", " to fix ", " to avoid ", ", ", ": "];
+    let reason = links.iter().filter_map(|link| unquoted.find(link)).min().map_or("", |at| &unquoted[at..]);
     Some(if subject::says_fix(unquoted) { reason } else { unquoted })
 }

@@ -34,18 +34,12 @@ const DIFF_CUES: [(&str, f32, &str); 8] = [
 
 static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
     let weight = |line: &str| line.rsplit(' ').next()?.parse().ok();
-    include_str!("cues/weights.txt")
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(weight)
-        .collect()
+    include_str!("cues/weights.txt").lines().filter(|line| !line.starts_with('#')).filter_map(weight).collect()
 });
 
 /// Every parameter, in the order of `cues/weights.txt`: two biases, the diff, then each family in each place.
 pub fn parameters() -> Vec<Parameter> {
-    let fixed = [("bias", -1.9), ("diff.bias", 0.0)]
-        .into_iter()
-        .chain(DIFF_CUES.map(|(name, prior, _)| (name, prior)));
+    let fixed = [("bias", -1.9), ("diff.bias", 0.0)].into_iter().chain(DIFF_CUES.map(|(name, prior, _)| (name, prior)));
     let cues = lexicon::families().iter().flat_map(|family| {
         [("subject", family.priors[0]), ("body", family.priors[1])]
             .map(|(place, prior)| Parameter { name: format!("{place}.{}", family.name), prior })
@@ -85,8 +79,7 @@ pub fn diff_inputs(diff: &DiffSize) -> impl Iterator<Item = Input> {
         diff.removed > diff.added.saturating_mul(2),
         diff.added > diff.removed && lines <= 25,
     ];
-    let cues =
-        holds.into_iter().enumerate().filter(|(_, holds)| *holds).map(|(at, _)| (2 + at, 1.0));
+    let cues = holds.into_iter().enumerate().filter(|(_, holds)| *holds).map(|(at, _)| (2 + at, 1.0));
     std::iter::once((1, 1.0)).chain(cues)
 }
 

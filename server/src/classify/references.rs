@@ -11,34 +11,23 @@ pub fn reverted(message: &str) -> Vec<&str> {
         _ => message,
     };
     hashes_after(own_words, |before| {
-        let is_verb = |word: &str| {
-            is_any(word, &["revert", "reverts", "reverting", "undo", "undoes", "backout"])
-        };
-        let mut words = before
-            .iter()
-            .rev()
-            .skip_while(|word| is_any(word, &["commit", "commits", "of", "the"]));
+        let is_verb = |word: &str| is_any(word, &["revert", "reverts", "reverting", "undo", "undoes", "backout"]);
+        let mut words = before.iter().rev().skip_while(|word| is_any(word, &["commit", "commits", "of", "the"]));
         let hedges = ["partially", "partly", "partial", "not", "don't", "mostly"];
-        words.next().is_some_and(|word| is_verb(word))
-            && !words.take(2).any(|word| is_any(word, &hedges))
+        words.next().is_some_and(|word| is_verb(word)) && !words.take(2).any(|word| is_any(word, &hedges))
     })
 }
 
 /// `X` of `Revert "X"` or `revert: X`.
 pub fn reverted_subject(message: &str) -> Option<&str> {
     let subject = super::bounded(message).trim_start().lines().next()?.trim_end();
-    let rest = subject
-        .get(..6)
-        .filter(|word| word.eq_ignore_ascii_case("revert"))
-        .map(|_| &subject[6..])?;
+    let rest = subject.get(..6).filter(|word| word.eq_ignore_ascii_case("revert")).map(|_| &subject[6..])?;
     let typed = match rest.strip_prefix('(') {
         Some(scoped) => scoped.split_once("):").map(|(_, title)| title),
         None => rest.strip_prefix(':'),
     };
     let title = typed.unwrap_or(rest).trim_start();
-    let quoted = title
-        .strip_prefix('"')
-        .map(|inner| inner.rsplit_once('"').map_or(inner, |(inner, _)| inner));
+    let quoted = title.strip_prefix('"').map(|inner| inner.rsplit_once('"').map_or(inner, |(inner, _)| inner));
     quoted.or(typed.map(str::trim)).filter(|title| !title.is_empty())
 }
 
@@ -51,53 +40,29 @@ pub fn picked_from(message: &str) -> Option<&str> {
 /// Hashes that the message names as the cause of what it corrects.
 pub fn fixed_commits(message: &str) -> Vec<&str> {
     hashes_after(super::bounded(message), |before| {
-        let mut words = before
-            .iter()
-            .rev()
-            .skip_while(|word| is_any(word, &["commit", "commits", "the"]))
-            .peekable();
-        let has_link = words
-            .next_if(|word| is_any(word, &["in", "by", "from", "since", "with", "to", "of"]))
-            .is_some();
+        let mut words = before.iter().rev().skip_while(|word| is_any(word, &["commit", "commits", "the"])).peekable();
+        let has_link = words.next_if(|word| is_any(word, &["in", "by", "from", "since", "with", "to", "of"])).is_some();
         let Some(word) = words.next() else { return false };
         if !has_link {
-            return is_any(
-                word,
-                &["fixes", "fix", "regressed-by", "broken-by", "caused-by", "introduced-by"],
-            );
+            return is_any(word, &["fixes", "fix", "regressed-by", "broken-by", "caused-by", "introduced-by"]);
         }
-        let faults = [
-            "regression",
-            "regressed",
-            "broken",
-            "broke",
-            "bug",
-            "breakage",
-            "bisected",
-            "bisects",
-            "fallout",
-        ];
+        let faults =
+            ["regression", "regressed", "broken", "broke", "bug", "breakage", "bisected", "bisects", "fallout"];
         // "The helper introduced in H" blames nothing.
         is_any(word, &faults)
             || is_any(word, &["caused"])
-            || is_any(word, &["introduced", "appeared"])
-                && opens_or_blames(words.copied().take(6), &faults)
+            || is_any(word, &["introduced", "appeared"]) && opens_or_blames(words.copied().take(6), &faults)
     })
 }
 
 /// Whether the words before "introduced", nearest first, name a fault or no thing at all.
 fn opens_or_blames<'a>(earlier: impl Iterator<Item = &'a str>, faults: &[&str]) -> bool {
-    let others = [
-        "issue", "problem", "crash", "leak", "error", "mistake", "typo", "race", "panic", "fix",
-        "fixes", "failure",
-    ];
-    let mut earlier = earlier
-        .skip_while(|word| is_any(word, &["was", "were", "been", "has", "got", "first"]))
-        .peekable();
+    let others =
+        ["issue", "problem", "crash", "leak", "error", "mistake", "typo", "race", "panic", "fix", "fixes", "failure"];
+    let mut earlier =
+        earlier.skip_while(|word| is_any(word, &["was", "were", "been", "has", "got", "first"])).peekable();
     earlier.peek().is_none_or(|word| is_any(word, &["this", "it", "."]))
-        || earlier
-            .take_while(|word| *word != ".")
-            .any(|word| is_any(word, faults) || is_any(word, &others))
+        || earlier.take_while(|word| *word != ".").any(|word| is_any(word, faults) || is_any(word, &others))
 }
 
 fn is_any(word: &str, choices: &[&str]) -> bool {
@@ -108,10 +73,7 @@ fn is_any(word: &str, choices: &[&str]) -> bool {
 fn hashes_after(text: &str, introduces: impl Fn(&[&str]) -> bool) -> Vec<&str> {
     let mut hashes = Vec::new();
     let mut before: Vec<&str> = Vec::new();
-    for token in text
-        .split("\n\n")
-        .flat_map(|part| part.split(|c: char| c.is_whitespace() || c == ',').chain(["."]))
-    {
+    for token in text.split("\n\n").flat_map(|part| part.split(|c: char| c.is_whitespace() || c == ',').chain(["."])) {
         let token = token.rsplit_once("/commit/").map_or(token, |(_, hash)| hash);
         let word = token.trim_matches(|c: char| !c.is_alphanumeric());
         // A short run of digits is more often a ticket than a commit, unless it is called one.

@@ -22,8 +22,7 @@ impl Ruling {
 }
 
 /// Verbs that announce other work.
-const OTHER_WORK: &[&str] =
-    &["feature_verb", "refactor_verb", "speed_verb", "describe_verb", "bump_verb"];
+const OTHER_WORK: &[&str] = &["feature_verb", "refactor_verb", "speed_verb", "describe_verb", "bump_verb"];
 
 pub fn rule(evidence: &Evidence) -> Option<Ruling> {
     other_work(evidence).map(Ruling::against).or_else(|| plain_fix(evidence).map(Ruling::in_favour))
@@ -32,15 +31,9 @@ pub fn rule(evidence: &Evidence) -> Option<Ruling> {
 /// A revert counts only for a defect in its own words, which are all that `evidence` holds.
 pub fn rule_on_revert(evidence: &Evidence) -> Ruling {
     let faults = ["wrong", "failure", "blames", "reporter", "problem", "consequence", "error"];
-    let is_own_build =
-        evidence.cues.iter().any(|cue| matches!(cue.family().name, "compile" | "lint" | "tests"));
-    let defect = evidence
-        .cues
-        .iter()
-        .find(|cue| cue.family().role == Role::Defect && cue.quote != "accidentally");
-    match defect.or_else(|| {
-        evidence.cues.iter().find(|cue| !is_own_build && faults.contains(&cue.family().name))
-    }) {
+    let is_own_build = evidence.cues.iter().any(|cue| matches!(cue.family().name, "compile" | "lint" | "tests"));
+    let defect = evidence.cues.iter().find(|cue| cue.family().role == Role::Defect && cue.quote != "accidentally");
+    match defect.or_else(|| evidence.cues.iter().find(|cue| !is_own_build && faults.contains(&cue.family().name))) {
         Some(cue) => Ruling::in_favour(format!("a revert for a defect: {}", cue.describe())),
         None => Ruling::against("a revert that gives no defect as its reason"),
     }
@@ -58,14 +51,10 @@ fn other_work(evidence: &Evidence) -> Option<String> {
     if names_defect && corrects {
         return None;
     }
-    if let Some(kind) =
-        declared.other.filter(|kind| !declared.fix && (*kind != Kind::Chore || !corrects))
-    {
+    if let Some(kind) = declared.other.filter(|kind| !declared.fix && (*kind != Kind::Chore || !corrects)) {
         return Some(format!("the subject is marked as {}", kind.describe()));
     }
-    if let Some(kind) =
-        declared.scope.filter(|kind| matches!(kind, Kind::Docs | Kind::Style | Kind::Dependencies))
-    {
+    if let Some(kind) = declared.scope.filter(|kind| matches!(kind, Kind::Docs | Kind::Style | Kind::Dependencies)) {
         return Some(format!("the subject's scope is {}", kind.describe()));
     }
     let is_explained = corrects && evidence.with_role(Role::Defect, Place::Body).is_some();
@@ -76,8 +65,7 @@ fn other_work(evidence: &Evidence) -> Option<String> {
     if let Some(cue) = evidence.find("bump_verb", Place::Subject).filter(|_| !names_defect) {
         return Some(cue.describe());
     }
-    (evidence.object == Object::Chore)
-        .then(|| "the subject corrects style or documentation, not behaviour".to_owned())
+    (evidence.object == Object::Chore).then(|| "the subject corrects style or documentation, not behaviour".to_owned())
 }
 
 fn plain_fix(evidence: &Evidence) -> Option<String> {
@@ -85,18 +73,14 @@ fn plain_fix(evidence: &Evidence) -> Option<String> {
     let in_body = |name: &str| evidence.find(name, Place::Body);
     let defect = evidence.with_role(Role::Defect, Place::Subject);
     let is_plain = evidence.object == Object::Anything && evidence.declared.other.is_none();
-    let is_neutral =
-        is_plain && !evidence.subject_has(OTHER_WORK) && !evidence.subject_has(&["add_verb"]);
-    let is_about_code =
-        !evidence.subject_has(&["compile", "docs", "types", "warning", "review", "needless"]);
+    let is_neutral = is_plain && !evidence.subject_has(OTHER_WORK) && !evidence.subject_has(&["add_verb"]);
+    let is_about_code = !evidence.subject_has(&["compile", "docs", "types", "warning", "review", "needless"]);
     let has_no_verb = evidence.with_role(Role::Verb, Place::Subject).is_none();
-    let has_doubts = evidence.subject_has(&["speed"])
-        || ["compile", "lint"].iter().any(|name| in_body(name).is_some());
+    let has_doubts = evidence.subject_has(&["speed"]) || ["compile", "lint"].iter().any(|name| in_body(name).is_some());
     let cue = in_subject("typed_fix")
         .or(in_subject("fix_verb").filter(|_| is_plain && is_about_code || defect.is_some()))
         .or(defect.filter(|_| is_neutral && in_subject("guarded_defect").is_some()))
-        .or(in_subject("fix")
-            .filter(|_| is_neutral && (defect.is_some() || is_about_code && has_no_verb)))
+        .or(in_subject("fix").filter(|_| is_neutral && (defect.is_some() || is_about_code && has_no_verb)))
         .or(in_subject("issue_prefix").filter(|_| is_neutral && is_about_code && has_no_verb))
         .or(in_body("blames").filter(|_| is_plain && is_about_code && !has_doubts))
         .or(in_body("reporter").filter(|_| is_neutral && is_about_code && !has_doubts))?;

@@ -50,24 +50,16 @@ impl Kind {
 
     fn named(name: &str) -> Option<Kind> {
         Some(match name {
-            "feat" | "feature" | "features" | "enh" | "enhancement" | "new" | "✨" | "sparkles" => {
-                Kind::Feature
-            }
-            "refactor" | "refactoring" | "refact" | "ref" | "cleanup" | "cln" | "♻" | "recycle" => {
-                Kind::Refactor
-            }
+            "feat" | "feature" | "features" | "enh" | "enhancement" | "new" | "✨" | "sparkles" => Kind::Feature,
+            "refactor" | "refactoring" | "refact" | "ref" | "cleanup" | "cln" | "♻" | "recycle" => Kind::Refactor,
             "perf" | "performance" | "⚡" | "zap" => Kind::Performance,
             "chore" | "maint" | "mnt" | "internal" | "nfc" | "task" => Kind::Chore,
-            "style" | "sty" | "lint" | "clippy" | "typo" | "typos" | "🎨" | "🚨" | "✏" | "art"
-            | "pencil2" => Kind::Style,
-            "doc" | "docs" | "documentation" | "readme" | "changelog" | "📝" | "📚" | "memo" => {
-                Kind::Docs
+            "style" | "sty" | "lint" | "clippy" | "typo" | "typos" | "🎨" | "🚨" | "✏" | "art" | "pencil2" => {
+                Kind::Style
             }
-            "test" | "tests" | "testing" | "tst" | "e2e" | "bench" | "✅" | "white_check_mark" => {
-                Kind::Tests
-            }
-            "ci" | "build" | "bld" | "cmake" | "makefile" | "meson" | "💚" | "👷"
-            | "green_heart" => Kind::Tooling,
+            "doc" | "docs" | "documentation" | "readme" | "changelog" | "📝" | "📚" | "memo" => Kind::Docs,
+            "test" | "tests" | "testing" | "tst" | "e2e" | "bench" | "✅" | "white_check_mark" => Kind::Tests,
+            "ci" | "build" | "bld" | "cmake" | "makefile" | "meson" | "💚" | "👷" | "green_heart" => Kind::Tooling,
             "deps" | "dep" | "deps-dev" | "dependencies" | "release" | "⬆" | "🔖" | "arrow_up" => {
                 Kind::Dependencies
             }
@@ -103,14 +95,12 @@ impl Declared {
             _ => None,
         };
         let inner = &text[first.len_utf8()..];
-        if let Some((tag, after)) =
-            closer.and_then(|closer| inner.split_once(closer)).filter(|(tag, _)| tag.len() < 48)
+        if let Some((tag, after)) = closer.and_then(|closer| inner.split_once(closer)).filter(|(tag, _)| tag.len() < 48)
         {
             self.note(tag);
             return Some(after);
         }
-        if !first.is_alphanumeric() && !matches!(first, '`' | '_' | '"') && !text.starts_with("--")
-        {
+        if !first.is_alphanumeric() && !matches!(first, '`' | '_' | '"') && !text.starts_with("--") {
             self.note(&text[..first.len_utf8()]);
             return Some(inner);
         }
@@ -126,9 +116,7 @@ impl Declared {
             "fix" if word.ends_with(':') => return None,
             "fix" | "fixes" | "fixed" | "fixing" if reference.is_some() => self.closes_issue = true,
             "bug" if reference.is_some() || digits > 0 => self.bug_number = true,
-            "issue" | "ticket" | "refs" | "closes" | "close" | "resolves"
-                if reference.is_some() || digits > 0 =>
-            {
+            "issue" | "ticket" | "refs" | "closes" | "close" | "resolves" if reference.is_some() || digits > 0 => {
                 self.ticket = true;
             }
             _ => return None,
@@ -139,18 +127,13 @@ impl Declared {
     /// `type(scope)!:` or `area:`.
     fn peel_label<'a>(&mut self, text: &'a str) -> Option<&'a str> {
         let (label, after) = text.split_once([':', '：'])?;
-        let (name, scope) = label
-            .trim_end_matches('!')
-            .split_once('(')
-            .unwrap_or((label.trim_end_matches('!'), ""));
+        let (name, scope) = label.trim_end_matches('!').split_once('(').unwrap_or((label.trim_end_matches('!'), ""));
         let spaces = name.trim().matches(' ').count().saturating_sub(name.matches(", ").count());
         if after.starts_with([':', '/']) || label.len() > 60 || label.contains('`') || spaces > 1 {
             return None;
         }
         // "Fix parser: ..." and "Add option: ..." are sentences.
-        if !self.note(name)
-            && (spaces > 0 && super::lexicon::starts_with_verb(name) || says_fix(name))
-        {
+        if !self.note(name) && (spaces > 0 && super::lexicon::starts_with_verb(name) || says_fix(name)) {
             return None;
         }
         self.scope = self.scope.or(Kind::named(&scope.trim_end_matches(')').to_lowercase()));
@@ -163,15 +146,7 @@ impl Declared {
         let stems: Vec<_> = words::split(&name).iter().map(|word| word.stem).collect();
         let is_fix = matches!(
             name.as_str(),
-            "bug"
-                | "bugs"
-                | "bug fix"
-                | "bug-fix"
-                | "hot fix"
-                | "hot-fix"
-                | "regression"
-                | "crash"
-                | "defect"
+            "bug" | "bugs" | "bug fix" | "bug-fix" | "hot fix" | "hot-fix" | "regression" | "crash" | "defect"
         ) || matches!(
             name.as_str(),
             "🐛" | "🐞" | "🪲" | "🚑" | "🩹" | "ambulance" | "adhesive_bandage" | "beetle"
@@ -198,12 +173,6 @@ pub fn says_fix(text: &str) -> bool {
 
 /// Length of `#12` or `ABC-12` at the front.
 fn reference_length(text: &str) -> Option<usize> {
-    let digits = text
-        .strip_prefix('#')
-        .map_or(0, |number| number.bytes().take_while(u8::is_ascii_digit).count());
-    if digits > 0 {
-        Some(1 + digits)
-    } else {
-        words::ticket_length(text).filter(|_| !text.starts_with("CVE"))
-    }
+    let digits = text.strip_prefix('#').map_or(0, |number| number.bytes().take_while(u8::is_ascii_digit).count());
+    if digits > 0 { Some(1 + digits) } else { words::ticket_length(text).filter(|_| !text.starts_with("CVE")) }
 }

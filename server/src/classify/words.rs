@@ -51,8 +51,7 @@ pub const fn stem_bytes(bytes: &[u8]) -> Stem {
 const fn ending(word: &[u8]) -> usize {
     match word {
         // These mean something other than their stems.
-        b"does" | b"news" | b"missing" | b"warning" | b"naming" | b"wording" | b"typing"
-        | b"noted" | b"noting" => 0,
+        b"does" | b"news" | b"missing" | b"warning" | b"naming" | b"wording" | b"typing" | b"noted" | b"noting" => 0,
         b"warnings" | b"typings" | b"freed" | b"use" => 1,
         b"uses" => 2,
         b"using" | [_, _, _, .., b'i', b'n', b'g'] => 3,
@@ -112,21 +111,16 @@ impl<'a> Splitter<'a> {
         if first == '#' && rest[1..].starts_with(|c: char| c.is_ascii_digit()) {
             return self.push(ISSUE, &rest[..1 + word_length(&rest[1..])]);
         }
-        if let Some(flag) =
-            rest.strip_prefix("--").filter(|flag| flag.starts_with(char::is_alphabetic))
-        {
-            let length =
-                flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len());
+        if let Some(flag) = rest.strip_prefix("--").filter(|flag| flag.starts_with(char::is_alphabetic)) {
+            let length = flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len());
             return self.push(CODE, &rest[..2 + length]);
         }
         if first.is_alphanumeric() || first == '_' {
             return self.take_word(rest);
         }
         self.opens_sentence |= matches!(first, '.' | ';' | ':' | '\u{b6}');
-        self.opens_clause |= matches!(
-            first,
-            '.' | ',' | ';' | ':' | '!' | '?' | '(' | ')' | '[' | ']' | '\u{b6}' | '&'
-        );
+        self.opens_clause |=
+            matches!(first, '.' | ',' | ';' | ':' | '!' | '?' | '(' | ')' | '[' | ']' | '\u{b6}' | '&');
         first.len_utf8()
     }
 
@@ -169,10 +163,7 @@ impl<'a> Splitter<'a> {
             return text.len();
         }
         // "fixed-size" is an adjective.
-        let word = if self.lowered == "fixed"
-            && after.starts_with('-')
-            && after[1..].starts_with(char::is_lowercase)
-        {
+        let word = if self.lowered == "fixed" && after.starts_with('-') && after[1..].starts_with(char::is_lowercase) {
             "constant"
         } else {
             foreign::spaced_word(&self.lowered).unwrap_or(&self.lowered)
@@ -185,8 +176,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn push(&mut self, stem: Stem, text: &'a str) -> usize {
-        let (opens_clause, opens_sentence) =
-            (take(&mut self.opens_clause), take(&mut self.opens_sentence));
+        let (opens_clause, opens_sentence) = (take(&mut self.opens_clause), take(&mut self.opens_sentence));
         self.words.push(Word { stem, text, opens_clause, opens_sentence });
         text.len()
     }
@@ -215,11 +205,9 @@ pub fn ticket_length(text: &str) -> Option<usize> {
     let key = text.bytes().take(16).take_while(u8::is_ascii_alphanumeric).count();
     let (name, rest) = text.split_at(key);
     let digits = rest.strip_prefix('-')?.bytes().take_while(u8::is_ascii_digit).count();
-    let is_key = name.starts_with(|c: char| c.is_ascii_uppercase())
-        && !name.contains(|c: char| c.is_lowercase());
+    let is_key = name.starts_with(|c: char| c.is_ascii_uppercase()) && !name.contains(|c: char| c.is_lowercase());
     let is_standard = matches!(name, "UTF" | "SHA" | "ISO" | "RFC" | "FIX");
-    (digits > 0 && (is_key && !is_standard || matches!(name, "gh" | "bpo" | "issue")))
-        .then_some(key + 1 + digits)
+    (digits > 0 && (is_key && !is_standard || matches!(name, "gh" | "bpo" | "issue"))).then_some(key + 1 + digits)
 }
 
 fn is_throwable(name: &str) -> bool {
@@ -231,9 +219,7 @@ fn negated_verb(word: &str) -> Option<&str> {
     match word {
         "cannot" | "can't" | "cant" => Some("can"),
         "won't" | "wont" => Some("will"),
-        "dont" | "doesnt" | "didnt" | "isnt" | "wasnt" | "shouldnt" | "wouldnt" | "couldnt" => {
-            word.strip_suffix("nt")
-        }
+        "dont" | "doesnt" | "didnt" | "isnt" | "wasnt" | "shouldnt" | "wouldnt" | "couldnt" => word.strip_suffix("nt"),
         _ => word.strip_suffix("n't"),
     }
 }

@@ -118,9 +118,9 @@ impl Repo {
         let mut handle = self.handles[slot].lock().unwrap_or_else(PoisonError::into_inner);
         read(handle.get_or_insert_with(|| {
             let mut local = self.shared.to_thread_local();
-            local.objects.set_pack_cache(|| {
-                Box::new(gix::odb::pack::cache::lru::MemoryCappedHashmap::new(PACK_CACHE_BYTES))
-            });
+            local
+                .objects
+                .set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::MemoryCappedHashmap::new(PACK_CACHE_BYTES)));
             local
         }))
     }

@@ -79,9 +79,8 @@ impl Repo {
                 _ => {}
             }
         }
-        let decode = |bytes: &[u8]| {
-            encoding.unwrap_or(encoding_rs::UTF_8).decode_with_bom_removal(bytes).0.into_owned()
-        };
+        let decode =
+            |bytes: &[u8]| encoding.unwrap_or(encoding_rs::UTF_8).decode_with_bom_removal(bytes).0.into_owned();
         let is_boundary = self.shallow.contains(id);
         Some(Commit {
             id: *id,

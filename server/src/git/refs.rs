@@ -40,9 +40,8 @@ impl Repo {
 
     /// The commit that `spec` names, in any spelling that git accepts.
     pub fn resolve(&self, spec: &str) -> Result<Revision> {
-        self.lookup(spec)?.ok_or_else(|| {
-            anyhow!("no commit is named {}; check the spelling, or fetch it first", text::plain(spec))
-        })
+        self.lookup(spec)?
+            .ok_or_else(|| anyhow!("no commit is named {}; check the spelling, or fetch it first", text::plain(spec)))
     }
 
     /// The named base branch, else the first of `origin/HEAD`, `main`, `master` and HEAD that exists.

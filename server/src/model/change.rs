@@ -52,9 +52,7 @@ impl Change {
 }
 
 /// What a change to a file is only in. A commit takes the first of its files' shapes, in this order.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     CodeFix,
@@ -176,9 +174,9 @@ impl Completeness {
     pub fn warning(self) -> Option<&'static str> {
         match self {
             Completeness::Complete => None,
-            Completeness::Shallow => Some(
-                "This clone is shallow, so older fixes may be missing; `git fetch --unshallow` brings them.",
-            ),
+            Completeness::Shallow => {
+                Some("This clone is shallow, so older fixes may be missing; `git fetch --unshallow` brings them.")
+            }
             Completeness::Partial => Some(
                 "This clone is partial: some objects are missing, so some fixes count by path alone or not at all; `git fetch --refetch --no-filter` brings them.",
             ),

@@ -44,9 +44,8 @@ impl Id {
     /// Whether the hex `prefix`, in either case, abbreviates this id.
     pub fn starts_with(&self, prefix: &str) -> bool {
         let mut nibbles = self.as_bytes().iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        let mut agrees = |digit: char| {
-            nibbles.next().is_some_and(|nibble| digit.to_digit(16) == Some(u32::from(nibble)))
-        };
+        let mut agrees =
+            |digit: char| nibbles.next().is_some_and(|nibble| digit.to_digit(16) == Some(u32::from(nibble)));
         !prefix.is_empty() && prefix.chars().all(&mut agrees)
     }
 }

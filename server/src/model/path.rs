@@ -62,6 +62,5 @@ pub fn extension(path: &str) -> &str {
 
 /// Whether `path` is `folder` or lies below it. The empty folder is the root.
 pub fn is_within(path: &str, folder: &str) -> bool {
-    folder.is_empty()
-        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -42,7 +42,8 @@ fn connect(file: &Path) -> rusqlite::Result<(Connection, bool)> {
     connection.busy_timeout(BUSY_TIMEOUT)?;
     // Values carry checksums, so a power cut can lose them but not falsify them.
     connection.pragma_update(None, "synchronous", "OFF")?;
-    let stored = |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0));
+    let stored =
+        |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0));
     if stored(&connection)? == version() {
         return Ok((connection, false));
     }

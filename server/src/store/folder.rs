@@ -19,8 +19,8 @@ pub fn default_cache_dir() -> Option<PathBuf> {
 
 /// Creates the repository's folder in the cache, or says why it cannot.
 pub fn prepare(cache_dir: Option<&Path>, common_dir: &Path) -> Result<PathBuf, String> {
-    let cache_dir = (cache_dir.map(Path::to_owned).or_else(default_cache_dir))
-        .ok_or("this user has no cache folder")?;
+    let cache_dir =
+        (cache_dir.map(Path::to_owned).or_else(default_cache_dir)).ok_or("this user has no cache folder")?;
     let folder = cache_dir.join(folder_name(common_dir));
     if unused_for(&folder).is_none_or(|time| time > DAY) {
         create_private(&folder)

@@ -15,9 +15,12 @@ pub fn unwrap(mut node: Node<'_>) -> (Node<'_>, Option<Node<'_>>) {
 
 /// `text` without type arguments, references and pointers: `&'a mut List<T>` is `List`.
 pub fn bare(text: &str) -> String {
-    if let Some(at) = text.find("operator").filter(|at| !text[at + 8..].starts_with(|c: char| c.is_alphanumeric() || c == '_')) {
+    if let Some(at) =
+        text.find("operator").filter(|at| !text[at + 8..].starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+    {
         let operator = text[at..].split_whitespace().collect::<Vec<_>>().join(" ");
-        let operator = if operator.starts_with("operator()") { "operator()" } else { operator.split('(').next().unwrap_or("") };
+        let operator =
+            if operator.starts_with("operator()") { "operator()" } else { operator.split('(').next().unwrap_or("") };
         return bare(&text[..at]) + operator.trim_end();
     }
     let mut depth = 0;

@@ -40,8 +40,22 @@ struct Folder<'a> {
 fn continues(word: &[u8]) -> bool {
     matches!(
         word,
-        b"else" | b"elif" | b"elseif" | b"catch" | b"except" | b"finally" | b"while" | b"where" | b"as"
-            | b"from" | b"get" | b"set" | b"case" | b"default" | b"extends" | b"implements"
+        b"else"
+            | b"elif"
+            | b"elseif"
+            | b"catch"
+            | b"except"
+            | b"finally"
+            | b"while"
+            | b"where"
+            | b"as"
+            | b"from"
+            | b"get"
+            | b"set"
+            | b"case"
+            | b"default"
+            | b"extends"
+            | b"implements"
     )
 }
 
@@ -177,7 +191,11 @@ pub fn cuts(lines: &Lines<'_>, language: &Language, keep: impl Iterator<Item = R
 
 /// `#if` and its kin, in C, C++, C# and Swift; not an attribute or a private name.
 fn is_directive(text: &[u8], token: &Token<'_>, language: &Language) -> bool {
-    let named = || [&b"if "[..], b"else", b"elif", b"endif", b"region", b"endregion", b"pragma"].iter().any(|name| text[token.end()..].starts_with(name));
+    let named = || {
+        [&b"if "[..], b"else", b"elif", b"endif", b"region", b"endregion", b"pragma"]
+            .iter()
+            .any(|name| text[token.end()..].starts_with(name))
+    };
     token.text == b"#" && (language.preprocessed || named())
 }
 

@@ -57,7 +57,19 @@ const fn language(
 ) -> Language {
     let (separator, wrappers, attached, preprocessed) = (".", &[], &[], false);
     let compiled = OnceLock::new();
-    Language { name, extensions, grammar, queries, style, statements, separator, wrappers, attached, preprocessed, compiled }
+    Language {
+        name,
+        extensions,
+        grammar,
+        queries,
+        style,
+        statements,
+        separator,
+        wrappers,
+        attached,
+        preprocessed,
+        compiled,
+    }
 }
 
 impl Language {
@@ -95,7 +107,8 @@ macro_rules! row {
     };
 }
 
-const JS_WRAPPERS: &[&str] = &["export_statement", "lexical_declaration", "variable_declaration", "expression_statement"];
+const JS_WRAPPERS: &[&str] =
+    &["export_statement", "lexical_declaration", "variable_declaration", "expression_statement"];
 
 #[rustfmt::skip]
 pub static LANGUAGES: [Language; 15] = [

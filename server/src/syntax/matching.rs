@@ -39,7 +39,8 @@ impl<'a> Located<'a> {
     fn likeness(&self, other: &Located<'_>, needed: f32, extra: f32) -> Option<f32> {
         let size = self.fingerprint().size().min(other.fingerprint().size());
         let needed = needed + extra * (1.0 - size as f32 / 60.0).max(0.0);
-        let possible = self.symbol.kind.is_like(other.symbol.kind) && self.fingerprint().bound(other.fingerprint()) >= needed;
+        let possible =
+            self.symbol.kind.is_like(other.symbol.kind) && self.fingerprint().bound(other.fingerprint()) >= needed;
         possible.then(|| self.similarity(other)).filter(|similarity| *similarity >= needed)
     }
 }
@@ -65,7 +66,8 @@ impl<'a> Matcher<'a> {
     /// Pairs off `old` with `new`, best score first.
     fn greedy(&mut self, old: &[usize], new: &[usize], score: &impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>) {
         let pairs = old.iter().flat_map(|old| new.iter().map(move |new| (*old, *new))).take(MAX_PAIRS);
-        let mut scored: Vec<_> = pairs.filter_map(|(old, new)| Some((score(&self.old[old], &self.new[new])?, old, new))).collect();
+        let mut scored: Vec<_> =
+            pairs.filter_map(|(old, new)| Some((score(&self.old[old], &self.new[new])?, old, new))).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, old, new) in scored {
             if self.became[old].is_none() && !self.taken[new] {
@@ -75,7 +77,12 @@ impl<'a> Matcher<'a> {
     }
 
     /// Pairs off the free symbols that share a key. With `lone`, one on each side needs no likeness.
-    fn by_key<K: Eq + std::hash::Hash>(&mut self, key: impl Fn(&'a Symbol) -> K, lone: bool, score: impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>) {
+    fn by_key<K: Eq + std::hash::Hash>(
+        &mut self,
+        key: impl Fn(&'a Symbol) -> K,
+        lone: bool,
+        score: impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>,
+    ) {
         let mut groups: FxHashMap<_, (Vec<usize>, Vec<usize>)> = FxHashMap::default();
         let key = |symbol: &'a Symbol| (key(symbol), symbol.kind.is_callable(), symbol.kind.holds_fixes());
         let (old, new) = self.free();
@@ -94,14 +101,25 @@ impl<'a> Matcher<'a> {
     fn follow_code_over_name(&mut self) {
         let (_, added) = self.free();
         for (index, old) in self.old.iter().enumerate().take(MAX_PAIRS / added.len().max(1)) {
-            let Some(same) = self.became[index].filter(|_| !added.is_empty() && old.symbol.kind.is_callable()) else { continue };
+            let Some(same) = self.became[index].filter(|_| !added.is_empty() && old.symbol.kind.is_callable()) else {
+                continue;
+            };
             let namesake = self.new[same].symbol.source(self.new[same].text);
-            if namesake == old.symbol.source(old.text) || old.fingerprint().size() < 8 || old.similarity(&self.new[same]) >= 0.5 {
+            if namesake == old.symbol.source(old.text)
+                || old.fingerprint().size() < 8
+                || old.similarity(&self.new[same]) >= 0.5
+            {
                 continue;
             }
             // A function that hands its body to a helper is still the same function.
-            let is_called = |new: &Located<'_>| memchr::memmem::find(namesake, format!("{}(", new.symbol.name).as_bytes()).is_some();
-            let is_heir = |new: &&usize| !self.taken[**new] && !is_called(&self.new[**new]) && old.likeness(&self.new[**new], 0.9, 0.05).is_some();
+            let is_called = |new: &Located<'_>| {
+                memchr::memmem::find(namesake, format!("{}(", new.symbol.name).as_bytes()).is_some()
+            };
+            let is_heir = |new: &&usize| {
+                !self.taken[**new]
+                    && !is_called(&self.new[**new])
+                    && old.likeness(&self.new[**new], 0.9, 0.05).is_some()
+            };
             if let Some(&heir) = added.iter().find(is_heir) {
                 (self.became[index], self.taken[heir], self.taken[same]) = (Some(heir), true, false);
             }
@@ -133,10 +151,13 @@ pub fn within_file<'a>(old: &'a [Located<'a>], new: &'a [Located<'a>], hunks: &[
 /// For each symbol that a commit `removed` from one file, the index of the one `added` to another that it became.
 pub fn moves<'a>(removed: &'a [Located<'a>], added: &'a [Located<'a>]) -> Vec<Option<usize>> {
     let mut matcher = Matcher::new(removed, added);
-    matcher.by_key(|symbol| &symbol.name, false, |old, new| {
-        Some(old.likeness(new, 0.45, 0.25)? + if old.symbol.same_name(new.symbol) { 0.05 } else { 0.0 })
-    });
+    matcher.by_key(
+        |symbol| &symbol.name,
+        false,
+        |old, new| Some(old.likeness(new, 0.45, 0.25)? + if old.symbol.same_name(new.symbol) { 0.05 } else { 0.0 }),
+    );
     let (removed, added) = matcher.free();
-    matcher.greedy(&removed, &added, &|old, new| old.likeness(new, 0.7, 0.25).filter(|_| old.fingerprint().size() >= 8));
+    matcher
+        .greedy(&removed, &added, &|old, new| old.likeness(new, 0.7, 0.25).filter(|_| old.fingerprint().size() >= 8));
     matcher.became
 }

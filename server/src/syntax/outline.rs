@@ -87,8 +87,12 @@ fn extent(mut node: Node<'_>, language: &Language) -> Range<usize> {
 impl Outline {
     pub fn of(parsed: &Parsed<'_>) -> Result<Outline, Limit> {
         let query = parsed.language.query().ok_or(Limit::Failed)?;
-        let mut outline =
-            Outline { symbols: Vec::new(), ranges: Vec::new(), docstrings: FxHashSet::default(), tests: parsed.tests.clone() };
+        let mut outline = Outline {
+            symbols: Vec::new(),
+            ranges: Vec::new(),
+            docstrings: FxHashSet::default(),
+            tests: parsed.tests.clone(),
+        };
         let (mut found, mut values, mut parameters) = (Vec::new(), FxHashSet::default(), Vec::new());
         let mut cursor = QueryCursor::new();
         let mut matches = cursor.matches(query, parsed.tree.root_node(), &*parsed.text);
@@ -134,7 +138,14 @@ impl Outline {
     }
 
     /// Adds a symbol; `open` holds the indexes of those that it may be nested in.
-    fn add(&mut self, parsed: &Parsed<'_>, open: &mut Vec<usize>, range: Range<usize>, found: &Match<'_>, signature: &[Node<'_>]) -> Option<()> {
+    fn add(
+        &mut self,
+        parsed: &Parsed<'_>,
+        open: &mut Vec<usize>,
+        range: Range<usize>,
+        found: &Match<'_>,
+        signature: &[Node<'_>],
+    ) -> Option<()> {
         let (kind, name_node) = (found.node?.1, found.name.filter(|name| !name.byte_range().is_empty())?);
         while open.pop_if(|index| self.ranges[*index].end <= range.start).is_some() {}
         if parsed.language.preprocessed && kind == Kind::Function {
@@ -150,13 +161,16 @@ impl Outline {
         let mut parts = if found.is_qualified { declarator::parts(&written) } else { vec![&written[..]] };
         parts.splice(..0, owner.as_deref());
         let name = text::clip(parts.last()?, 200).into_owned();
-        let is_member = parts.len() > 1 || parent.is_some_and(|parent| !parent.kind.is_callable() && parent.kind != Kind::Scope);
+        let is_member =
+            parts.len() > 1 || parent.is_some_and(|parent| !parent.kind.is_callable() && parent.kind != Kind::Scope);
         parts.splice(..0, parent.map(|parent| &parent.qualified_name[..]));
 
         let mut hasher = FxHasher::default();
         hasher.write_u32(parent.filter(|parent| parent.kind == Kind::Extension).map_or(0, |parent| parent.signature));
         let tokens = signature.iter().flat_map(|node| Lexer::new(parsed.source(*node), &parsed.language.style));
-        tokens.filter(|token| token.class != Class::Comment && token.text != b",").for_each(|token| hasher.write(token.text));
+        tokens
+            .filter(|token| token.class != Class::Comment && token.text != b",")
+            .for_each(|token| hasher.write(token.text));
 
         // A qualified name ends with the bare one.
         let name_at = memchr::memmem::rfind(parsed.source(name_node), name.as_bytes()).unwrap_or(0);
@@ -184,13 +198,25 @@ impl Outline {
 
     /// C functions do not nest, and have parameters. `for_each(item) {` is a macro, which gives `None`;
     /// a function at the margin means that errors kept the one before from closing, and ends that one.
-    fn settle_c_function(&mut self, parsed: &Parsed<'_>, open: &mut Vec<usize>, range: &Range<usize>, found: &Match<'_>) -> Option<()> {
+    fn settle_c_function(
+        &mut self,
+        parsed: &Parsed<'_>,
+        open: &mut Vec<usize>,
+        range: &Range<usize>,
+        found: &Match<'_>,
+    ) -> Option<()> {
         let name = parsed.source(found.name?);
         let is_keyword = matches!(name, b"if" | b"for" | b"while" | b"switch" | b"else" | b"catch");
-        if is_keyword || (found.signature.is_none() && !found.name?.kind().contains("operator") && found.name?.kind() != "qualified_identifier") {
+        if is_keyword
+            || (found.signature.is_none()
+                && !found.name?.kind().contains("operator")
+                && found.name?.kind() != "qualified_identifier")
+        {
             return None;
         }
-        let Some(&outer) = open.last().filter(|index| self.symbols[**index].kind.is_callable()) else { return Some(()) };
+        let Some(&outer) = open.last().filter(|index| self.symbols[**index].kind.is_callable()) else {
+            return Some(());
+        };
         let before = &parsed.text[..range.start];
         before.ends_with(b"\n").then_some(())?;
         let end = memchr::memrchr(b'}', before).map_or(range.start, |at| at + 1).max(self.ranges[outer].start + 1);
@@ -207,7 +233,12 @@ pub fn sketched(symbol: &Symbol, text: &[u8], language: &Language) -> Symbol {
     Symbol { sketch: sketch.unwrap_or_default(), ..symbol.clone() }
 }
 
-fn symbols(language: &'static Language, lines: &Lines<'_>, cuts: &[Range<u32>], wanted: impl Fn(&Symbol) -> bool) -> Result<Vec<Symbol>, Limit> {
+fn symbols(
+    language: &'static Language,
+    lines: &Lines<'_>,
+    cuts: &[Range<u32>],
+    wanted: impl Fn(&Symbol) -> bool,
+) -> Result<Vec<Symbol>, Limit> {
     let mut parsed = Parsed::new(language, lines, cuts)?;
     if parsed.is_suspect() {
         parsed = Parsed::new(language, lines, &[])?;
@@ -236,10 +267,12 @@ pub fn locate(path: &str, text: &[u8], wanted: &[Wanted]) -> Result<Vec<Symbol>,
     let mut keep: Vec<u32> = Vec::new();
     for Wanted { name, declaration } in wanted {
         // The spacing in `operator <` varies.
-        let word = name.as_bytes().split(|byte| !is_word(*byte)).find(|word| !word.is_empty()).unwrap_or(name.as_bytes());
+        let word =
+            name.as_bytes().split(|byte| !is_word(*byte)).find(|word| !word.is_empty()).unwrap_or(name.as_bytes());
         let is_edge = |at: Option<usize>| at.and_then(|at| text.get(at)).is_none_or(|byte| !is_word(*byte));
         let is_whole = |at: &usize| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len()));
-        let mut mentions: Vec<u32> = memchr::memmem::find_iter(text, word).filter(is_whole).map(|at| lines.line_at(at)).collect();
+        let mut mentions: Vec<u32> =
+            memchr::memmem::find_iter(text, word).filter(is_whole).map(|at| lines.line_at(at)).collect();
         mentions.dedup();
         let declares = |line: &u32| lines::hash(lines.get(*line)) as u32 == *declaration;
         if mentions.iter().any(declares) {

@@ -50,7 +50,10 @@ pub fn prepare(source: &[u8], style: &Style) -> Prepared {
         if token.start < directive.end || token.class == Class::Comment {
             // The grammar ends a macro's body at a comment; a comment can also outrun its directive.
             if token.class == Class::Comment && directive.contains(&token.start) {
-                hide(&mut prepared.text, token.start..token.start + usize::from(token.end() > directive.end) * token.text.len());
+                hide(
+                    &mut prepared.text,
+                    token.start..token.start + usize::from(token.end() > directive.end) * token.text.len(),
+                );
             }
             continue;
         }
@@ -67,9 +70,15 @@ pub fn prepare(source: &[u8], style: &Style) -> Prepared {
         } else if let (true, Some(conditional)) = (name.starts_with(b"el"), open.last_mut()) {
             prepared.tests.extend(conditional.test_from.take().map(|from| from..directive.start));
             // Branches that are whole statements can follow each other; other ones are alternatives.
-            let is_whole = code[conditional.tokens_before..].last().is_none_or(|last| matches!(last.text, b";" | b"}" | b","));
+            let is_whole =
+                code[conditional.tokens_before..].last().is_none_or(|last| matches!(last.text, b";" | b"}" | b","));
             if conditional.hidden_from.is_none() && (depth != conditional.depth || !is_whole) {
-                *conditional = Conditional { depth, hidden_from: Some(directive.start), test_from: None, tokens_before: code.len() };
+                *conditional = Conditional {
+                    depth,
+                    hidden_from: Some(directive.start),
+                    test_from: None,
+                    tokens_before: code.len(),
+                };
             }
         } else if let Some(conditional) = open.pop_if(|_| name.starts_with(b"endif")) {
             prepared.tests.extend(conditional.test_from.map(|from| from..directive.end));
@@ -92,16 +101,44 @@ pub fn prepare(source: &[u8], style: &Style) -> Prepared {
 fn is_macro(token: &Token<'_>) -> bool {
     let is_capital = |byte: &u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || *byte == b'_';
     let shouts = token.text.len() > 2 && !token.text[0].is_ascii_digit() && token.text.iter().all(is_capital);
-    token.class == Class::Word && (shouts || matches!(token.text, b"__init" | b"__exit" | b"__user" | b"__iomem" | b"__always_inline" | b"__maybe_unused"))
+    token.class == Class::Word
+        && (shouts
+            || matches!(
+                token.text,
+                b"__init" | b"__exit" | b"__user" | b"__iomem" | b"__always_inline" | b"__maybe_unused"
+            ))
 }
 
 /// Words that can only begin or qualify a declaration, so that a macro before one is no type.
 fn starts_declaration(word: &[u8]) -> bool {
     matches!(
         word,
-        b"void" | b"int" | b"char" | b"bool" | b"auto" | b"long" | b"unsigned" | b"double" | b"float" | b"static"
-            | b"inline" | b"struct" | b"class" | b"enum" | b"template" | b"namespace" | b"using" | b"typedef"
-            | b"explicit" | b"constexpr" | b"virtual" | b"extern" | b"friend" | b"public" | b"private" | b"protected"
+        b"void"
+            | b"int"
+            | b"char"
+            | b"bool"
+            | b"auto"
+            | b"long"
+            | b"unsigned"
+            | b"double"
+            | b"float"
+            | b"static"
+            | b"inline"
+            | b"struct"
+            | b"class"
+            | b"enum"
+            | b"template"
+            | b"namespace"
+            | b"using"
+            | b"typedef"
+            | b"explicit"
+            | b"constexpr"
+            | b"virtual"
+            | b"extern"
+            | b"friend"
+            | b"public"
+            | b"private"
+            | b"protected"
     )
 }
 
@@ -116,19 +153,37 @@ fn decorations(code: &[Token<'_>]) -> Vec<Range<usize>> {
             // `DEPRECATED("…") int name(`, or a statement-like macro that lacks its semicolon.
             let close = closing(code, next);
             let leads = matches!(text(before), b"" | b";" | b"}" | b"{" | b">");
-            found.extend(close.filter(|close| leads && starts_declaration(text(close + 1))).map(|close| token.start..code[close].end()));
+            found.extend(
+                close
+                    .filter(|close| leads && starts_declaration(text(close + 1)))
+                    .map(|close| token.start..code[close].end()),
+            );
             continue;
         }
-        let names_type = matches!(text(before), b"class" | b"struct") && word(next) && matches!(text(at + 2), b"{" | b":" | b"final");
-        let precedes_type = word(next) && text(next) != b"const" && text(next) != b"operator"
+        let names_type = matches!(text(before), b"class" | b"struct")
+            && word(next)
+            && matches!(text(at + 2), b"{" | b":" | b"final");
+        let precedes_type = word(next)
+            && text(next) != b"const"
+            && text(next) != b"operator"
             && (word(at + 2) || matches!(text(at + 2), b"*" | b"&" | b"<"));
-        let follows_type = word(next) && text(at + 2) == b"("
+        let follows_type = word(next)
+            && text(at + 2) == b"("
             && (text(before) == b"*" || matches!(text(before), b"void" | b"int" | b"bool" | b"char" | b"long"));
-        let follows_name = word(before) && matches!(text(next), b"," | b")")
+        let follows_name = word(before)
+            && matches!(text(next), b"," | b")")
             && (word(at.wrapping_sub(2)) || text(at.wrapping_sub(2)) == b"*");
         let follows_parameters = matches!(text(before), b")" | b"const") && text(next) == b"{";
-        let stands_alone = token.line_start.is_some() && matches!(text(before), b"" | b";" | b"}") && matches!(text(next), b"" | b"}");
-        if starts_declaration(text(next)) || names_type || precedes_type || follows_type || follows_name || follows_parameters || stands_alone {
+        let stands_alone =
+            token.line_start.is_some() && matches!(text(before), b"" | b";" | b"}") && matches!(text(next), b"" | b"}");
+        if starts_declaration(text(next))
+            || names_type
+            || precedes_type
+            || follows_type
+            || follows_name
+            || follows_parameters
+            || stands_alone
+        {
             found.push(token.start..token.end());
         }
     }

@@ -16,9 +16,36 @@ pub struct Fingerprint(Vec<u32>);
 fn is_keyword(word: &[u8]) -> bool {
     matches!(
         word,
-        b"fn" | b"def" | b"func" | b"fun" | b"function" | b"pub" | b"public" | b"private" | b"protected" | b"static"
-            | b"final" | b"const" | b"let" | b"var" | b"val" | b"return" | b"if" | b"else" | b"self" | b"this"
-            | b"void" | b"int" | b"end" | b"export" | b"async" | b"new" | b"class" | b"struct" | b"Override" | b"throws"
+        b"fn"
+            | b"def"
+            | b"func"
+            | b"fun"
+            | b"function"
+            | b"pub"
+            | b"public"
+            | b"private"
+            | b"protected"
+            | b"static"
+            | b"final"
+            | b"const"
+            | b"let"
+            | b"var"
+            | b"val"
+            | b"return"
+            | b"if"
+            | b"else"
+            | b"self"
+            | b"this"
+            | b"void"
+            | b"int"
+            | b"end"
+            | b"export"
+            | b"async"
+            | b"new"
+            | b"class"
+            | b"struct"
+            | b"Override"
+            | b"throws"
     )
 }
 
@@ -34,7 +61,8 @@ impl Fingerprint {
             let hash = hasher.finish() as u32;
             let tells = token.class != Class::Mark && !is_name && !is_keyword(token.text);
             features.extend(tells.then_some(hash));
-            features.extend((tells || previous_tells).then(|| previous.rotate_left(13).wrapping_mul(0x9e37_79b1) ^ hash));
+            features
+                .extend((tells || previous_tells).then(|| previous.rotate_left(13).wrapping_mul(0x9e37_79b1) ^ hash));
             (previous, previous_tells) = (hash, tells);
         }
         features.sort_unstable();
@@ -59,7 +87,8 @@ impl Fingerprint {
     }
 
     pub fn sketch(&self) -> Sketch {
-        let factors: [u32; 32] = std::array::from_fn(|lane| (lane as u32 + 1).wrapping_mul(0x9e37_79b9).rotate_left(lane as u32) | 1);
+        let factors: [u32; 32] =
+            std::array::from_fn(|lane| (lane as u32 + 1).wrapping_mul(0x9e37_79b9).rotate_left(lane as u32) | 1);
         let mut least = [u32::MAX; 32];
         for feature in self.0.chunk_by(u32::eq).map(|same| same[0]) {
             for (least, factor) in least.iter_mut().zip(factors) {

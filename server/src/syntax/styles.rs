@@ -45,8 +45,7 @@ const MARKUP: Style = Style {
     block_comments: &[("<!--", "-->"), ("{#", "#}"), ("{{!", "}}"), ("{{/*", "*/}}"), ("<%#", "%>"), ("@*", "*@")],
     ..PLAIN
 };
-const COMPONENT: Style =
-    Style { block_comments: &[("<!--", "-->"), ("/*", "*/")], long_quotes: &["`"], ..SLASHES };
+const COMPONENT: Style = Style { block_comments: &[("<!--", "-->"), ("/*", "*/")], long_quotes: &["`"], ..SLASHES };
 
 pub const HASH: Style = Style { line_comments: &["#"], ..PLAIN };
 pub const PYTHON: Style = Style { long_quotes: &["\"\"\"", "'''"], indented: true, ..HASH };
@@ -62,19 +61,25 @@ pub const PHP: Style = Style { line_comments: &["//", "# "], long_quotes: &["\""
 pub fn without_grammar(path: &str, text: &[u8]) -> Style {
     match path::extension(path).to_ascii_lowercase().as_str() {
         "css" => CSS,
-        "scss" | "less" | "styl" | "scala" | "dart" | "m" | "mm" | "zig" | "proto" | "groovy" | "glsl"
-        | "hlsl" | "wgsl" | "sol" | "d" | "v" | "sv" | "y" | "l" | "inc" | "def" | "thrift" | "vala" => SLASHES,
+        "scss" | "less" | "styl" | "scala" | "dart" | "m" | "mm" | "zig" | "proto" | "groovy" | "glsl" | "hlsl"
+        | "wgsl" | "sol" | "d" | "v" | "sv" | "y" | "l" | "inc" | "def" | "thrift" | "vala" => SLASHES,
         "sass" | "pug" | "fs" | "fsx" => Style { indented: true, ..SLASHES },
-        "sql" | "pgsql" | "plsql" | "ada" | "adb" | "vhd" => Style { line_comments: &["--"], long_quotes: &["'"], ..CSS },
+        "sql" | "pgsql" | "plsql" | "ada" | "adb" | "vhd" => {
+            Style { line_comments: &["--"], long_quotes: &["'"], ..CSS }
+        }
         "lua" => Style { line_comments: &["--"], block_comments: &[("--[[", "]]")], ..PLAIN },
-        "hs" | "elm" | "purs" => Style { line_comments: &["--"], block_comments: &[("{-", "-}")], indented: true, ..PLAIN },
-        "html" | "htm" | "xhtml" | "xsl" | "erb" | "hbs" | "mustache" | "twig" | "jinja" | "jinja2" | "j2"
-        | "njk" | "liquid" | "tmpl" | "tpl" | "ejs" | "jsp" | "cshtml" | "razor" | "xaml" => MARKUP,
+        "hs" | "elm" | "purs" => {
+            Style { line_comments: &["--"], block_comments: &[("{-", "-}")], indented: true, ..PLAIN }
+        }
+        "html" | "htm" | "xhtml" | "xsl" | "erb" | "hbs" | "mustache" | "twig" | "jinja" | "jinja2" | "j2" | "njk"
+        | "liquid" | "tmpl" | "tpl" | "ejs" | "jsp" | "cshtml" | "razor" | "xaml" => MARKUP,
         "vue" | "svelte" | "astro" => COMPONENT,
-        "pl" | "pm" | "perl" | "r" | "ex" | "exs" | "tcl" | "zsh" | "fish" | "ps1" | "psm1" | "nix" | "tf"
-        | "jl" | "cr" | "awk" | "graphql" | "gql" | "nu" => HASH,
+        "pl" | "pm" | "perl" | "r" | "ex" | "exs" | "tcl" | "zsh" | "fish" | "ps1" | "psm1" | "nix" | "tf" | "jl"
+        | "cr" | "awk" | "graphql" | "gql" | "nu" => HASH,
         "pyx" | "pxd" | "nim" | "coffee" | "gd" | "haml" | "slim" => PYTHON,
-        "el" | "lisp" | "clj" | "cljs" | "cljc" | "scm" | "rkt" | "asm" => Style { line_comments: &[";"], char_quotes: true, ..PLAIN },
+        "el" | "lisp" | "clj" | "cljs" | "cljc" | "scm" | "rkt" | "asm" => {
+            Style { line_comments: &[";"], char_quotes: true, ..PLAIN }
+        }
         "erl" | "hrl" | "tex" => Style { line_comments: &["%"], ..PLAIN },
         "ml" | "mli" | "pas" => Style { block_comments: &[("(*", "*)")], char_quotes: true, ..PLAIN },
         _ => script(text),

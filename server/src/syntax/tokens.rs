@@ -75,7 +75,8 @@ impl Streams {
     pub fn of_tree(parsed: &Parsed<'_>, outline: &Outline) -> Streams {
         let own = vec![FxHasher::default(); outline.symbols.len()];
         let streams = Streams { own, ..Streams::default() };
-        let mut walker = Walker { parsed, outline, streams, open: Vec::new(), next: 0, read_to: 0, depth: 0, comma: None };
+        let mut walker =
+            Walker { parsed, outline, streams, open: Vec::new(), next: 0, read_to: 0, depth: 0, comma: None };
         walker.walk();
         walker.streams
     }
