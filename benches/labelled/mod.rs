@@ -20,14 +20,10 @@ pub struct Commit {
 
 /// The clone `FIXLENS_CORPUS/name`.
 pub fn clone_of(name: &str) -> Result<PathBuf> {
-    let corpus = std::env::var_os("FIXLENS_CORPUS")
-        .context("set FIXLENS_CORPUS to the folder that holds the clones")?;
+    let corpus =
+        std::env::var_os("FIXLENS_CORPUS").context("set FIXLENS_CORPUS to the folder that holds the clones")?;
     let clone = Path::new(&corpus).join(name);
-    ensure!(
-        clone.is_dir(),
-        "{} is missing; docs/accuracy.md lists the repositories to clone",
-        clone.display()
-    );
+    ensure!(clone.is_dir(), "{} is missing; docs/accuracy.md lists the repositories to clone", clone.display());
     Ok(clone)
 }
 
@@ -51,33 +47,17 @@ fn labels_folder() -> PathBuf {
 pub fn commits(name: &str) -> Result<Vec<Commit>> {
     let clone = clone_of(name)?;
     let table = std::fs::read_to_string(labels_folder().join(format!("{name}.tsv")))?;
-    let rows = table
-        .lines()
-        .filter_map(|line| line.split_once('\t'))
-        .filter(|(_, label)| matches!(*label, "0" | "1"));
+    let rows = table.lines().filter_map(|line| line.split_once('\t')).filter(|(_, label)| matches!(*label, "0" | "1"));
     let labels: BTreeMap<&str, &str> = rows.collect();
     let mut log = Command::new("git");
-    log.arg("-C")
-        .arg(&clone)
-        .args(["log", "--no-walk=unsorted", "-z", "--format=%B"])
-        .args(labels.keys());
+    log.arg("-C").arg(&clone).args(["log", "--no-walk=unsorted", "-z", "--format=%B"]).args(labels.keys());
     let messages = output(&mut log, "")?;
     let messages: Vec<&str> = messages.split_terminator('\0').collect();
-    let explained = json_lines(
-        fixlens().arg("-C").arg(&clone).args(["explain", "--json"]).args(labels.keys()),
-        "",
-    )?;
-    ensure!(
-        explained.len() == labels.len() && messages.len() == labels.len(),
-        "{name}: not one answer a commit"
-    );
+    let explained = json_lines(fixlens().arg("-C").arg(&clone).args(["explain", "--json"]).args(labels.keys()), "")?;
+    ensure!(explained.len() == labels.len() && messages.len() == labels.len(), "{name}: not one answer a commit");
     let rows = labels.values().zip(messages).zip(explained);
     Ok(rows
-        .map(|((label, text), explained)| Commit {
-            is_fix: *label == "1",
-            message: text.to_owned(),
-            explained,
-        })
+        .map(|((label, text), explained)| Commit { is_fix: *label == "1", message: text.to_owned(), explained })
         .collect())
 }
 
@@ -88,10 +68,7 @@ pub fn fixlens() -> Command {
 }
 
 pub fn json_lines(command: &mut Command, input: &str) -> Result<Vec<Value>> {
-    output(command, input)?
-        .lines()
-        .map(|line| serde_json::from_str(line).context("expected a JSON line"))
-        .collect()
+    output(command, input)?.lines().map(|line| serde_json::from_str(line).context("expected a JSON line")).collect()
 }
 
 fn output(command: &mut Command, input: &str) -> Result<String> {
@@ -132,8 +109,7 @@ impl Tally {
     pub fn print(&self, name: &str) {
         let Tally { commits, fixes, claimed, found } = *self;
         let share = |part: u32, whole: u32| f64::from(part) / f64::from(whole.max(1));
-        let (precision, recall, f1) =
-            (share(found, claimed), share(found, fixes), share(2 * found, claimed + fixes));
+        let (precision, recall, f1) = (share(found, claimed), share(found, fixes), share(2 * found, claimed + fixes));
         println!("{name:<24} {commits:>7} {fixes:>6} {precision:>10.3} {recall:>7.3} {f1:>6.3}");
     }
 }

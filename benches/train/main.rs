@@ -55,8 +55,7 @@ impl Row {
 
     fn verdict(&self, weights: &[f32], with_diff: bool) -> bool {
         let message = score(&self.message, weights);
-        let tip =
-            if with_diff && UNCLEAR.contains(&message) { score(&self.diff, weights) } else { 0.0 };
+        let tip = if with_diff && UNCLEAR.contains(&message) { score(&self.diff, weights) } else { 0.0 };
         self.changes_code && self.ruling.unwrap_or(message + tip >= 0.0)
     }
 }
@@ -74,19 +73,14 @@ fn train(rows: &[&Row], priors: &[f32]) -> Vec<f32> {
     let messages: Vec<Example> = weighed().map(|row| example(row, &row.message, 0.0)).collect();
     let weights = fit::fit(&messages, priors, PULL);
     let diffs = weighed().map(|row| example(row, &row.diff, score(&row.message, &weights)));
-    fit::fit(
-        &diffs.filter(|each| UNCLEAR.contains(&each.offset)).collect::<Vec<_>>(),
-        &weights,
-        PULL,
-    )
+    fit::fit(&diffs.filter(|each| UNCLEAR.contains(&each.offset)).collect::<Vec<_>>(), &weights, PULL)
 }
 
 fn cross_validate(rows: &[Row], names: &[String], priors: &[f32]) {
     let (mut all, mut message_alone) = (Tally::default(), Tally::default());
     Tally::print_header("left out of training");
     for (repository, name) in names.iter().enumerate() {
-        let (tested, trained): (Vec<&Row>, Vec<&Row>) =
-            rows.iter().partition(|row| row.repository == repository);
+        let (tested, trained): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.repository == repository);
         let weights = train(&trained, priors);
         let mut tally = Tally::default();
         for row in tested {
@@ -113,14 +107,9 @@ fn main() -> Result<()> {
     cross_validate(&rows, &names, &priors);
 
     let weights = train(&rows.iter().collect::<Vec<_>>(), &priors);
-    let unclear = rows
-        .iter()
-        .filter(|row| row.ruling.is_none() && UNCLEAR.contains(&score(&row.message, &weights)));
+    let unclear = rows.iter().filter(|row| row.ruling.is_none() && UNCLEAR.contains(&score(&row.message, &weights)));
     println!("\nunclear messages: {} of {}", unclear.count(), rows.len());
-    let lines = parameters
-        .iter()
-        .zip(&weights)
-        .map(|(parameter, weight)| format!("{} {weight:.2}\n", parameter.name));
+    let lines = parameters.iter().zip(&weights).map(|(parameter, weight)| format!("{} {weight:.2}\n", parameter.name));
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src/classify/cues/weights.txt");
     let header = "# Log odds, written by `cargo bench --bench train`.\n";
     std::fs::write(&path, header.to_owned() + &lines.collect::<String>())?;

@@ -1,0 +1,3 @@
+//! Every Rust test, a file for each feature.
+
+mod classify;
