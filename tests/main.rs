@@ -1,3 +1,4 @@
 //! Every Rust test, a file for each feature.
 
 mod classify;
+mod complexity;

@@ -4,6 +4,7 @@
 //! may change it. The stable interfaces are the command line, its JSON, LSP and MCP.
 #![doc(hidden)]
 
+pub mod analysis;
 pub mod classify;
 pub mod config;
 pub mod git;

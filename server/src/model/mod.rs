@@ -1,6 +1,7 @@
 //! The values that every layer shares. Nothing here does I/O, apart from reading the clock.
 
 mod change;
+mod complexity;
 mod id;
 pub mod path;
 mod symbol;
@@ -9,6 +10,7 @@ pub mod text;
 mod time;
 
 pub use change::{Change, Commit, Completeness, Delta, Limit, Shape, SymbolEdit};
+pub use complexity::{Complexity, Measured, Measures};
 pub use id::Id;
 pub use symbol::{Kind, Sketch, Symbol};
 pub use tally::{Magnet, Tally};

@@ -1,4 +1,4 @@
-//! The table of languages. Adding one means a grammar, a query file, a row here and a test fixture.
+//! The table of languages. Adding one means a grammar, its two query files, a row here and a test fixture.
 //!
 //! A query marks each symbol with its kind (`@function`, `@method`, `@macro`, `@class`, `@struct`, `@enum`,
 //! `@interface`, `@trait`, `@module`, `@type`, `@extension`, `@scope`). Where two patterns mark one node, the
@@ -19,6 +19,9 @@ use tree_sitter::Query;
 use super::styles::{self, Style};
 use crate::model::path;
 
+const SYMBOLS: usize = 0;
+const COMPLEXITY: usize = 1;
+
 /// How statements end, which decides where untouched ones can be left out before parsing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Statements {
@@ -34,7 +37,8 @@ pub struct Language {
     pub name: &'static str,
     pub(super) extensions: &'static [&'static str],
     pub(super) grammar: fn() -> tree_sitter::Language,
-    pub(super) queries: &'static [&'static str],
+    /// Each query file for symbols, with its namesake for complexity.
+    queries: &'static [[&'static str; 2]],
     pub(super) style: Style,
     pub(super) statements: Statements,
     pub(super) separator: &'static str,
@@ -44,19 +48,19 @@ pub struct Language {
     pub(super) attached: &'static [&'static str],
     /// Has `#if` and macros, so that sound code can parse with errors.
     pub(super) preprocessed: bool,
-    compiled: OnceLock<Option<Query>>,
+    compiled: [OnceLock<Option<Query>>; 2],
 }
 
 const fn language(
     name: &'static str,
     extensions: &'static [&'static str],
     grammar: fn() -> tree_sitter::Language,
-    queries: &'static [&'static str],
+    queries: &'static [[&'static str; 2]],
     style: Style,
     statements: Statements,
 ) -> Language {
     let (separator, wrappers, attached, preprocessed) = (".", &[], &[], false);
-    let compiled = OnceLock::new();
+    let compiled = [OnceLock::new(), OnceLock::new()];
     Language {
         name,
         extensions,
@@ -100,7 +104,10 @@ macro_rules! row {
             $name,
             &$extensions,
             || $grammar.into(),
-            &[$(include_str!(concat!("../../queries/", $query, ".scm"))),+],
+            &[$([
+                include_str!(concat!("../../queries/", $query, ".scm")),
+                include_str!(concat!("../../queries/complexity/", $query, ".scm")),
+            ]),+],
             styles::$style,
             Statements::$statements,
         )
@@ -158,16 +165,20 @@ impl Language {
         self.query();
     }
 
-    /// Compiles the query, saying what is wrong with it.
+    /// Compiles both queries, saying what is wrong with one.
     pub fn check(&self) -> Result<(), String> {
-        self.compile().map(drop).map_err(|error| error.to_string())
+        self.compile(SYMBOLS).and(self.compile(COMPLEXITY)).map(drop).map_err(|error| error.to_string())
     }
 
-    fn compile(&self) -> Result<Query, tree_sitter::QueryError> {
-        Query::new(&(self.grammar)(), &self.queries.concat())
+    fn compile(&self, purpose: usize) -> Result<Query, tree_sitter::QueryError> {
+        Query::new(&(self.grammar)(), &self.queries.iter().map(|files| files[purpose]).collect::<String>())
     }
 
     pub(super) fn query(&self) -> Option<&Query> {
-        self.compiled.get_or_init(|| self.compile().ok()).as_ref()
+        self.compiled[SYMBOLS].get_or_init(|| self.compile(SYMBOLS).ok()).as_ref()
+    }
+
+    pub(super) fn complexity_query(&self) -> Option<&Query> {
+        self.compiled[COMPLEXITY].get_or_init(|| self.compile(COMPLEXITY).ok()).as_ref()
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Everything here is a pure function of the text it is given.
 
+mod complexity;
 mod declarator;
 mod delta;
 mod fold;
@@ -15,6 +16,7 @@ mod similarity;
 mod styles;
 mod tokens;
 
+pub use complexity::measure;
 pub use delta::{Care, delta, is_generated};
 pub use languages::{LANGUAGES, Language};
 pub use matching::{Located, moves};

@@ -1,0 +1,1 @@
+; JSX adds no branch to javascript.scm.

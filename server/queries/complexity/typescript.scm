@@ -1,0 +1,1 @@
+; Types add no branch to javascript.scm.
