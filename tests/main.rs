@@ -2,3 +2,4 @@
 
 mod classify;
 mod complexity;
+mod languages;

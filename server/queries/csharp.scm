@@ -1,8 +1,8 @@
 (method_declaration name: (_) @name parameters: (_) @signature) @method
 (constructor_declaration name: (_) @name parameters: (_) @signature) @method
-(destructor_declaration name: (_) @name) @method
-(operator_declaration operator: _ @name parameters: (_) @signature) @method
-(conversion_operator_declaration type: (_) @name parameters: (_) @signature) @method
+(destructor_declaration "~" @name name: (_) @name) @method
+(operator_declaration "operator" @name operator: _ @name parameters: (_) @signature) @method
+(conversion_operator_declaration "operator" @name type: (_) @name parameters: (_) @signature) @method
 (indexer_declaration "this" @name parameters: (_) @signature) @method
 (local_function_statement name: (_) @name parameters: (_) @signature) @function
 ; A property with code in it is a method; `{ get; set; }` is part of its type.

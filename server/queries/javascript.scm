@@ -20,9 +20,10 @@
   value: (call_expression
     function: (_) @_wrapper
     arguments: (arguments . [(arrow_function) (function_expression)] @value))
-  (#any-of? @_wrapper "memo" "forwardRef" "useCallback" "React.memo" "React.forwardRef" "React.useCallback")) @function
+  (#match? @_wrapper "^(React.|_.)?(memo|memoize|forwardRef|useCallback|observer|debounce|throttle|once)$")) @function
 (function_expression name: (_) @name) @function
 (export_statement "default" @name value: [(arrow_function) (function_expression)] @value) @function
+(export_statement "default" @name value: (class) @value) @class
 
 ; Objects tell their same-named methods apart.
 (variable_declarator name: (identifier) @name value: (object)) @scope

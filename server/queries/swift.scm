@@ -4,6 +4,7 @@
 (deinit_declaration "deinit" @name) @method
 (subscript_declaration "subscript" @name) @method
 (property_declaration name: (_) @name computed_value: (_)) @function
+(property_declaration name: (_) @name (willset_didset_block)) @function
 (class_declaration declaration_kind: "extension" name: (_) @name) @extension
 (class_declaration declaration_kind: "struct" name: (_) @name) @struct
 (class_declaration declaration_kind: "enum" name: (_) @name) @enum

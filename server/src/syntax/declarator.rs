@@ -1,12 +1,15 @@
 //! Digs a name out of the node that holds it: `*A<T>::f(int)`, `a.prototype.b`, `&mut List<T>`.
 
+use std::ops::Range;
+
 use tree_sitter::Node;
 
-/// The node that names a C-like declarator, and its parameter list.
-pub fn unwrap(mut node: Node<'_>) -> (Node<'_>, Option<Node<'_>>) {
+/// The node that names a C-like declarator, and its parameter list with the qualifiers after it.
+pub fn unwrap(mut node: Node<'_>) -> (Node<'_>, Option<Range<usize>>) {
     let mut parameters = None;
     while node.kind().ends_with("_declarator") {
-        parameters = node.child_by_field_name("parameters").or(parameters);
+        parameters =
+            node.child_by_field_name("parameters").map(|list| list.start_byte()..node.end_byte()).or(parameters);
         let Some(inner) = node.child_by_field_name("declarator").or_else(|| node.named_child(0)) else { break };
         node = inner;
     }
@@ -15,8 +18,9 @@ pub fn unwrap(mut node: Node<'_>) -> (Node<'_>, Option<Node<'_>>) {
 
 /// `text` without type arguments, references and pointers: `&'a mut List<T>` is `List`.
 pub fn bare(text: &str) -> String {
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
     if let Some(at) =
-        text.find("operator").filter(|at| !text[at + 8..].starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+        text.find("operator").filter(|at| !text[..*at].ends_with(is_letter) && !text[at + 8..].starts_with(is_letter))
     {
         let operator = text[at..].split_whitespace().collect::<Vec<_>>().join(" ");
         let operator =
@@ -31,14 +35,14 @@ pub fn bare(text: &str) -> String {
         is_outside
     };
     let stripped: String = text.chars().filter(outside).collect();
-    let last = stripped.split_whitespace().last().unwrap_or("").trim_matches(['&', '*', '"', '\'']);
+    let last = stripped.split_whitespace().last().unwrap_or("").trim_matches(['&', '*', '?', '"', '\'']);
     // An operator or a slice type is nothing but such marks.
     if last.contains(char::is_alphanumeric) { last.to_owned() } else { text.split_whitespace().collect() }
 }
 
 /// The parts of a qualified name, without those that only mean "here".
-pub fn parts(name: &str) -> Vec<&str> {
-    let is_part = |part: &&str| !matches!(*part, "" | "prototype" | "this" | "module");
-    let parts: Vec<&str> = name.split("::").flat_map(|part| part.split('.')).filter(is_part).collect();
-    if parts.is_empty() { vec![name] } else { parts }
+pub fn parts(name: &str) -> Vec<String> {
+    let is_part = |part: &&str| !matches!(*part, "" | "prototype" | "this" | "module" | "exports");
+    let parts: Vec<_> = name.split("::").flat_map(|part| part.split('.')).filter(is_part).map(str::to_owned).collect();
+    if parts.is_empty() { vec![name.to_owned()] } else { parts }
 }

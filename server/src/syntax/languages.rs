@@ -4,7 +4,7 @@
 //! `@interface`, `@trait`, `@module`, `@type`, `@extension`, `@scope`). Where two patterns mark one node, the
 //! first wins. Beside the kind:
 //!
-//! - `@name`, or `@declarator` for a node that holds the name somewhere inside, qualified or not
+//! - `@name` (two span the text between them), or `@declarator` for a node that holds the name somewhere inside, qualified or not
 //! - `@owner`: the type that it belongs to without being nested in it
 //! - `@signature`, or loose `@parameter`s: what tells overloads apart
 //! - `@value`: a nested node that is this same symbol, not another

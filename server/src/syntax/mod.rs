@@ -2,12 +2,15 @@
 //!
 //! Everything here is a pure function of the text it is given.
 
+mod captures;
 mod complexity;
 mod declarator;
 mod delta;
 mod fold;
+mod generated;
 mod languages;
 mod lexer;
+mod macros;
 mod matching;
 mod outline;
 mod parse;
@@ -17,7 +20,8 @@ mod styles;
 mod tokens;
 
 pub use complexity::measure;
-pub use delta::{Care, delta, is_generated};
+pub use delta::{Care, delta};
+pub use generated::is_generated;
 pub use languages::{LANGUAGES, Language};
 pub use matching::{Located, moves};
 pub use outline::{Wanted, locate, outline};

@@ -1,13 +1,12 @@
 //! The symbols of a syntax tree, found by the language's query.
 
-use std::cmp::Reverse;
 use std::hash::Hasher;
 use std::ops::Range;
 
 use rustc_hash::{FxHashSet, FxHasher};
 use serde::Serialize;
-use tree_sitter::{Node, QueryCursor, StreamingIterator};
 
+use super::captures::{Captures, Declaration, Parts};
 use super::lexer::{Class, Lexer, is_word};
 use super::parse::Parsed;
 use super::similarity::Fingerprint;
@@ -24,110 +23,39 @@ pub struct Outline {
     pub tests: Vec<Range<usize>>,
 }
 
-#[derive(Default)]
-struct Match<'t> {
-    node: Option<(Node<'t>, Kind)>,
-    pattern: usize,
-    name: Option<Node<'t>>,
-    is_qualified: bool,
-    owner: Option<Node<'t>>,
-    signature: Option<Node<'t>>,
-}
-
-fn kind_of(capture: &str) -> Option<Kind> {
-    Some(match capture {
-        "function" => Kind::Function,
-        "method" => Kind::Method,
-        "macro" => Kind::Macro,
-        "class" => Kind::Class,
-        "struct" => Kind::Struct,
-        "enum" => Kind::Enum,
-        "interface" => Kind::Interface,
-        "trait" => Kind::Trait,
-        "module" => Kind::Module,
-        "type" => Kind::Type,
-        "extension" => Kind::Extension,
-        "scope" => Kind::Scope,
-        _ => return None,
-    })
-}
-
-fn is_comment(node: &Node<'_>) -> bool {
-    node.kind().contains("comment")
-}
-
-/// The attribute at `node`, with the other attributes and the item that it applies to.
-fn with_next_item(node: Node<'_>, language: &Language) -> Range<usize> {
-    let is_filler = |node: &Node<'_>| is_comment(node) || language.attached.contains(&node.kind());
-    let mut following = std::iter::successors(Some(node), Node::next_named_sibling);
-    let item = following.find(|node| !is_filler(node)).unwrap_or(node);
-    extent(item, language).start.min(node.start_byte())..item.end_byte()
-}
-
-/// A declaration with everything that belongs to it: decorators, attributes, `export`.
-fn extent(mut node: Node<'_>, language: &Language) -> Range<usize> {
-    let wraps = |parent: &Node<'_>, child: &Node<'_>| {
-        let mut cursor = parent.walk();
-        let alike = |other: &Node<'_>| other.kind_id() == child.kind_id();
-        language.wrappers.contains(&parent.kind()) && parent.named_children(&mut cursor).filter(alike).count() == 1
+/// A symbol's owners as far as its declaration spells them, and then its bare name.
+fn written_name(parsed: &Parsed<'_>, kind: Kind, parts: &Parts) -> Vec<String> {
+    let read = |range: &Range<usize>| String::from_utf8_lossy(&parsed.text[range.clone()]);
+    let name = read(&parts.name);
+    let own = match kind {
+        _ if parts.is_qualified => declarator::parts(&declarator::bare(&name)),
+        Kind::Function | Kind::Method => {
+            vec![name.trim_matches(['"', '\'', '`']).split_whitespace().collect::<Vec<_>>().join(" ")]
+        }
+        // However a type is imported, its methods are the same ones.
+        Kind::Extension => declarator::bare(&name).rsplit("::").take(1).map(str::to_owned).collect(),
+        _ => vec![declarator::bare(&name)],
     };
-    while !language.wrappers.is_empty()
-        && let Some(parent) = node.parent().filter(|parent| wraps(parent, &node))
-    {
-        node = parent;
-    }
-    if language.attached.is_empty() {
-        return node.byte_range();
-    }
-    let earlier = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
-    let attached = earlier.filter(|node| !is_comment(node)).take_while(|node| language.attached.contains(&node.kind()));
-    attached.last().unwrap_or(node).start_byte()..node.end_byte()
+    parts.owner.iter().map(|owner| declarator::bare(&read(owner))).chain(own).collect()
+}
+
+fn signature(parsed: &Parsed<'_>, parent: Option<&Symbol>, parts: &Parts) -> u32 {
+    let mut hasher = FxHasher::default();
+    hasher.write_u32(parent.filter(|parent| parent.kind == Kind::Extension).map_or(0, |parent| parent.signature));
+    let tokens = parts.signature.iter().flat_map(|at| Lexer::new(&parsed.text[at.clone()], &parsed.language.style));
+    tokens
+        .filter(|token| token.class != Class::Comment && token.text != b",")
+        .for_each(|token| hasher.write(token.text));
+    hasher.finish() as u32
 }
 
 impl Outline {
     pub fn of(parsed: &Parsed<'_>) -> Result<Outline, Limit> {
-        let query = parsed.language.query().ok_or(Limit::Failed)?;
-        let mut outline = Outline {
-            symbols: Vec::new(),
-            ranges: Vec::new(),
-            docstrings: FxHashSet::default(),
-            tests: parsed.tests.clone(),
-        };
-        let (mut found, mut values, mut parameters) = (Vec::new(), FxHashSet::default(), Vec::new());
-        let mut cursor = QueryCursor::new();
-        let mut matches = cursor.matches(query, parsed.tree.root_node(), &*parsed.text);
-        while let Some(matched) = matches.next() {
-            let mut symbol = Match { pattern: matched.pattern_index, ..Match::default() };
-            for capture in matched.captures() {
-                let node = capture.node;
-                match query.capture_names()[capture.index as usize] {
-                    "name" => symbol.name = Some(node),
-                    "declarator" => {
-                        let (name, signature) = declarator::unwrap(node);
-                        (symbol.name, symbol.signature, symbol.is_qualified) = (Some(name), signature, true);
-                    }
-                    "owner" => symbol.owner = Some(node),
-                    "signature" => symbol.signature = Some(node),
-                    "parameter" => parameters.extend(node.parent().map(|parent| (parent.id(), node))),
-                    "value" => _ = values.insert(node.id()),
-                    "comment" => _ = outline.docstrings.insert(node.id()),
-                    "test" => outline.tests.push(node.byte_range()),
-                    "test.next" => outline.tests.push(with_next_item(node, parsed.language)),
-                    "test.parent" => outline.tests.push(node.parent().unwrap_or(node).byte_range()),
-                    other => symbol.node = kind_of(other).map(|kind| (node, kind)).or(symbol.node),
-                }
-            }
-            found.extend(symbol.node.map(|(node, _)| (extent(node, parsed.language), node.id(), symbol)));
-        }
-        outline.tests.sort_unstable_by_key(|range| (range.start, Reverse(range.end)));
-        outline.tests.dedup_by(|inner, outer| inner.end <= outer.end);
-        found.sort_by_key(|(range, id, symbol)| (range.start, Reverse(range.end), *id, symbol.pattern));
-        found.dedup_by_key(|(_, id, _)| *id);
+        let Captures { declarations, docstrings, tests } = Captures::of(parsed)?;
+        let mut outline = Outline { symbols: Vec::new(), ranges: Vec::new(), docstrings, tests };
         let mut open = Vec::new();
-        for (range, id, symbol) in found.into_iter().filter(|(_, id, _)| !values.contains(id)) {
-            let own = parameters.iter().filter(|parameter| parameter.0 == id).map(|parameter| parameter.1);
-            let signature: Vec<Node<'_>> = symbol.signature.into_iter().chain(own).collect();
-            outline.add(parsed, &mut open, range, &symbol, &signature);
+        for declaration in declarations {
+            outline.add(parsed, &mut open, declaration);
         }
         Ok(outline)
     }
@@ -138,50 +66,29 @@ impl Outline {
     }
 
     /// Adds a symbol; `open` holds the indexes of those that it may be nested in.
-    fn add(
-        &mut self,
-        parsed: &Parsed<'_>,
-        open: &mut Vec<usize>,
-        range: Range<usize>,
-        found: &Match<'_>,
-        signature: &[Node<'_>],
-    ) -> Option<()> {
-        let (kind, name_node) = (found.node?.1, found.name.filter(|name| !name.byte_range().is_empty())?);
+    fn add(&mut self, parsed: &Parsed<'_>, open: &mut Vec<usize>, declaration: Declaration) -> Option<()> {
+        let Declaration { kind, extent: range, parts, .. } = declaration;
         while open.pop_if(|index| self.ranges[*index].end <= range.start).is_some() {}
         if parsed.language.preprocessed && kind == Kind::Function {
-            self.settle_c_function(parsed, open, &range, found)?;
+            self.settle_c_function(parsed, open, &range, &parts)?;
         }
         let parent = open.last().map(|index| &self.symbols[*index]);
-        let read = |node: Node<'_>| String::from_utf8_lossy(parsed.source(node));
-        let written = match (found.is_qualified, kind) {
-            (false, Kind::Function | Kind::Method) => read(name_node).trim_matches(['"', '\'', '`']).to_owned(),
-            _ => declarator::bare(&read(name_node)),
-        };
-        let owner = found.owner.map(|owner| declarator::bare(&read(owner)));
-        let mut parts = if found.is_qualified { declarator::parts(&written) } else { vec![&written[..]] };
-        parts.splice(..0, owner.as_deref());
-        let name = text::clip(parts.last()?, 200).into_owned();
+        let mut names = written_name(parsed, kind, &parts);
+        let name = text::clip(names.last().filter(|name| !name.is_empty())?, 200).into_owned();
         let is_member =
-            parts.len() > 1 || parent.is_some_and(|parent| !parent.kind.is_callable() && parent.kind != Kind::Scope);
-        parts.splice(..0, parent.map(|parent| &parent.qualified_name[..]));
-
-        let mut hasher = FxHasher::default();
-        hasher.write_u32(parent.filter(|parent| parent.kind == Kind::Extension).map_or(0, |parent| parent.signature));
-        let tokens = signature.iter().flat_map(|node| Lexer::new(parsed.source(*node), &parsed.language.style));
-        tokens
-            .filter(|token| token.class != Class::Comment && token.text != b",")
-            .for_each(|token| hasher.write(token.text));
+            names.len() > 1 || parent.is_some_and(|parent| !parent.kind.is_callable() && parent.kind != Kind::Scope);
+        names.splice(..0, parent.map(|parent| parent.qualified_name.clone()));
 
         // A qualified name ends with the bare one.
-        let name_at = memchr::memmem::rfind(parsed.source(name_node), name.as_bytes()).unwrap_or(0);
-        let name_at = parsed.real(name_node.start_byte() + name_at);
+        let name_at = memchr::memmem::rfind(&parsed.text[parts.name.clone()], name.as_bytes()).unwrap_or(0);
+        let name_at = parsed.real(parts.name.start + name_at);
         let (line, length) = (parsed.lines.line_at(name_at), parsed.text[range.clone()].trim_ascii_end().len().max(1));
         let (start, last) = (parsed.real(range.start), parsed.real(range.start + length - 1));
         self.symbols.push(Symbol {
-            qualified_name: text::clip(&parts.join(parsed.language.separator), 600).into_owned(),
+            qualified_name: text::clip(&names.join(parsed.language.separator), 600).into_owned(),
             name,
             kind: if kind == Kind::Function && is_member { Kind::Method } else { kind },
-            signature: hasher.finish() as u32,
+            signature: signature(parsed, parent, &parts),
             start_line: parsed.lines.line_at(start),
             line,
             column: (name_at - parsed.lines.start(line)) as u32,
@@ -189,7 +96,7 @@ impl Outline {
             bytes: start as u32..last as u32 + 1,
             declaration: lines::hash(parsed.lines.get(line)) as u32,
             sketch: Sketch::default(),
-            is_test: self.is_test(name_node.start_byte()),
+            is_test: self.is_test(parts.name.start),
         });
         open.push(self.ranges.len());
         self.ranges.push(range);
@@ -203,15 +110,11 @@ impl Outline {
         parsed: &Parsed<'_>,
         open: &mut Vec<usize>,
         range: &Range<usize>,
-        found: &Match<'_>,
+        parts: &Parts,
     ) -> Option<()> {
-        let name = parsed.source(found.name?);
+        let name = &parsed.text[parts.name.clone()];
         let is_keyword = matches!(name, b"if" | b"for" | b"while" | b"switch" | b"else" | b"catch");
-        if is_keyword
-            || (found.signature.is_none()
-                && !found.name?.kind().contains("operator")
-                && found.name?.kind() != "qualified_identifier")
-        {
+        if is_keyword || (parts.signature.is_empty() && memchr::memmem::find(name, b"operator").is_none()) {
             return None;
         }
         let Some(&outer) = open.last().filter(|index| self.symbols[**index].kind.is_callable()) else {

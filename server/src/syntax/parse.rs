@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::{Language, preprocessor};
 use crate::lines::Lines;
@@ -90,10 +90,6 @@ impl<'a> Parsed<'a> {
     /// Whether folding may be to blame for errors. Macros cause so many that there it is not suspected.
     pub fn is_suspect(&self) -> bool {
         self.pieces.len() > 1 && !self.language.preprocessed && self.has_error()
-    }
-
-    pub fn source(&self, node: Node<'_>) -> &[u8] {
-        self.text.get(node.byte_range()).unwrap_or_default()
     }
 
     /// The offset in the whole file of an offset in `text`.

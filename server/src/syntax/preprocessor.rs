@@ -29,7 +29,7 @@ pub fn directive_end(text: &[u8], start: usize) -> usize {
     memchr::memchr_iter(b'\n', &text[start..]).map(|at| start + at).find(is_last).unwrap_or(text.len())
 }
 
-fn hide(text: &mut [u8], range: Range<usize>) {
+pub fn hide(text: &mut [u8], range: Range<usize>) {
     text[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
 
@@ -92,110 +92,6 @@ pub fn prepare(source: &[u8], style: &Style) -> Prepared {
         }
         hide(&mut prepared.text, directive.clone());
     }
-    for range in decorations(&code) {
-        hide(&mut prepared.text, range);
-    }
+    super::macros::disguise(&code, &mut prepared);
     prepared
-}
-
-fn is_macro(token: &Token<'_>) -> bool {
-    let is_capital = |byte: &u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || *byte == b'_';
-    let shouts = token.text.len() > 2 && !token.text[0].is_ascii_digit() && token.text.iter().all(is_capital);
-    token.class == Class::Word
-        && (shouts
-            || matches!(
-                token.text,
-                b"__init" | b"__exit" | b"__user" | b"__iomem" | b"__always_inline" | b"__maybe_unused"
-            ))
-}
-
-/// Words that can only begin or qualify a declaration, so that a macro before one is no type.
-fn starts_declaration(word: &[u8]) -> bool {
-    matches!(
-        word,
-        b"void"
-            | b"int"
-            | b"char"
-            | b"bool"
-            | b"auto"
-            | b"long"
-            | b"unsigned"
-            | b"double"
-            | b"float"
-            | b"static"
-            | b"inline"
-            | b"struct"
-            | b"class"
-            | b"enum"
-            | b"template"
-            | b"namespace"
-            | b"using"
-            | b"typedef"
-            | b"explicit"
-            | b"constexpr"
-            | b"virtual"
-            | b"extern"
-            | b"friend"
-            | b"public"
-            | b"private"
-            | b"protected"
-    )
-}
-
-/// Macros that decorate a declaration, such as `API` in `class API Name {` or `API int name(`.
-fn decorations(code: &[Token<'_>]) -> Vec<Range<usize>> {
-    let text = |at: usize| code.get(at).map_or(&b""[..], |token| token.text);
-    let word = |at: usize| code.get(at).is_some_and(|token| token.class == Class::Word);
-    let mut found = Vec::new();
-    for (at, token) in code.iter().enumerate().filter(|(_, token)| is_macro(token)) {
-        let (before, next) = (at.wrapping_sub(1), at + 1);
-        if text(next) == b"(" {
-            // `DEPRECATED("…") int name(`, or a statement-like macro that lacks its semicolon.
-            let close = closing(code, next);
-            let leads = matches!(text(before), b"" | b";" | b"}" | b"{" | b">");
-            found.extend(
-                close
-                    .filter(|close| leads && starts_declaration(text(close + 1)))
-                    .map(|close| token.start..code[close].end()),
-            );
-            continue;
-        }
-        let names_type = matches!(text(before), b"class" | b"struct")
-            && word(next)
-            && matches!(text(at + 2), b"{" | b":" | b"final");
-        let precedes_type = word(next)
-            && text(next) != b"const"
-            && text(next) != b"operator"
-            && (word(at + 2) || matches!(text(at + 2), b"*" | b"&" | b"<"));
-        let follows_type = word(next)
-            && text(at + 2) == b"("
-            && (text(before) == b"*" || matches!(text(before), b"void" | b"int" | b"bool" | b"char" | b"long"));
-        let follows_name = word(before)
-            && matches!(text(next), b"," | b")")
-            && (word(at.wrapping_sub(2)) || text(at.wrapping_sub(2)) == b"*");
-        let follows_parameters = matches!(text(before), b")" | b"const") && text(next) == b"{";
-        let stands_alone =
-            token.line_start.is_some() && matches!(text(before), b"" | b";" | b"}") && matches!(text(next), b"" | b"}");
-        if starts_declaration(text(next))
-            || names_type
-            || precedes_type
-            || follows_type
-            || follows_name
-            || follows_parameters
-            || stands_alone
-        {
-            found.push(token.start..token.end());
-        }
-    }
-    found
-}
-
-/// The parenthesis that closes the one at `open`, if it is near.
-fn closing(code: &[Token<'_>], open: usize) -> Option<usize> {
-    let mut depth = 0;
-    let closes = |token: &Token<'_>| {
-        depth += i32::from(token.text == b"(") - i32::from(token.text == b")");
-        depth == 0
-    };
-    code[open..].iter().take(64).position(closes).map(|at| open + at)
 }

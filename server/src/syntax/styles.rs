@@ -28,6 +28,8 @@ pub struct Style {
     pub regex_literals: bool,
     /// Indentation carries meaning.
     pub indented: bool,
+    /// Without a grammar, the marks around which spaces mean nothing. With none, line breaks count too.
+    pub loose_marks: &'static [u8],
 }
 
 const PLAIN: Style = Style {
@@ -38,9 +40,12 @@ const PLAIN: Style = Style {
     char_quotes: false,
     regex_literals: false,
     indented: false,
+    loose_marks: b"{}()[];,=:<>+*",
 };
-const CSS: Style = Style { block_comments: &[("/*", "*/")], ..PLAIN };
-const SLASHES: Style = Style { line_comments: &["//"], ..CSS };
+const BLOCKS: Style = Style { block_comments: &[("/*", "*/")], ..PLAIN };
+const CSS: Style = Style { loose_marks: b"{}()[];,=:>", ..BLOCKS };
+const SLASHES: Style = Style { line_comments: &["//"], ..BLOCKS };
+const SHELL: Style = Style { loose_marks: b"", ..HASH };
 const MARKUP: Style = Style {
     block_comments: &[("<!--", "-->"), ("{#", "#}"), ("{{!", "}}"), ("{{/*", "*/}}"), ("<%#", "%>"), ("@*", "*@")],
     ..PLAIN
@@ -55,7 +60,7 @@ pub const CSHARP: Style = Style { raw_strings: RawStrings::CSharp, ..JAVA };
 pub const GO: Style = Style { long_quotes: &[], raw_strings: RawStrings::Go, ..JAVA };
 pub const RUST: Style = Style { long_quotes: &["\""], raw_strings: RawStrings::Rust, ..JAVA };
 pub const JAVASCRIPT: Style = Style { long_quotes: &["`"], regex_literals: true, ..SLASHES };
-pub const PHP: Style = Style { line_comments: &["//", "# "], long_quotes: &["\"", "'"], ..CSS };
+pub const PHP: Style = Style { line_comments: &["//", "# "], long_quotes: &["\"", "'"], ..BLOCKS };
 
 /// The style of a file that has no grammar.
 pub fn without_grammar(path: &str, text: &[u8]) -> Style {
@@ -65,7 +70,7 @@ pub fn without_grammar(path: &str, text: &[u8]) -> Style {
         | "wgsl" | "sol" | "d" | "v" | "sv" | "y" | "l" | "inc" | "def" | "thrift" | "vala" => SLASHES,
         "sass" | "pug" | "fs" | "fsx" => Style { indented: true, ..SLASHES },
         "sql" | "pgsql" | "plsql" | "ada" | "adb" | "vhd" => {
-            Style { line_comments: &["--"], long_quotes: &["'"], ..CSS }
+            Style { line_comments: &["--"], long_quotes: &["'"], ..BLOCKS }
         }
         "lua" => Style { line_comments: &["--"], block_comments: &[("--[[", "]]")], ..PLAIN },
         "hs" | "elm" | "purs" => {
@@ -74,8 +79,9 @@ pub fn without_grammar(path: &str, text: &[u8]) -> Style {
         "html" | "htm" | "xhtml" | "xsl" | "erb" | "hbs" | "mustache" | "twig" | "jinja" | "jinja2" | "j2" | "njk"
         | "liquid" | "tmpl" | "tpl" | "ejs" | "jsp" | "cshtml" | "razor" | "xaml" => MARKUP,
         "vue" | "svelte" | "astro" => COMPONENT,
-        "pl" | "pm" | "perl" | "r" | "ex" | "exs" | "tcl" | "zsh" | "fish" | "ps1" | "psm1" | "nix" | "tf" | "jl"
-        | "cr" | "awk" | "graphql" | "gql" | "nu" => HASH,
+        "pl" | "pm" | "perl" | "r" | "ex" | "exs" | "tcl" | "ps1" | "psm1" | "nix" | "tf" | "jl" | "cr" | "awk"
+        | "graphql" | "gql" | "nu" => HASH,
+        "zsh" | "fish" | "ksh" => SHELL,
         "pyx" | "pxd" | "nim" | "coffee" | "gd" | "haml" | "slim" => PYTHON,
         "el" | "lisp" | "clj" | "cljs" | "cljc" | "scm" | "rkt" | "asm" => {
             Style { line_comments: &[";"], char_quotes: true, ..PLAIN }
@@ -92,6 +98,7 @@ fn script(text: &[u8]) -> Style {
     match first.starts_with(b"#!") {
         true if runs("python") => PYTHON,
         true if runs("node") => JAVASCRIPT,
+        true if runs("sh") => SHELL,
         true => HASH,
         false => PLAIN,
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHasher;
 use tree_sitter::Node;
 
+use super::languages::Statements;
 use super::lexer::{Class, Lexer};
 use super::outline::Outline;
 use super::parse::Parsed;
@@ -52,7 +53,7 @@ impl Streams {
 
     /// The streams of a file without a grammar.
     pub fn of_plain(text: &[u8], style: &Style) -> Streams {
-        let is_loose = |token: &[u8]| token.len() == 1 && b"{}()[];,=:<>+*".contains(&token[0]);
+        let is_loose = |token: &[u8]| token.len() == 1 && style.loose_marks.contains(&token[0]);
         let (mut streams, mut previous, mut previous_end) = (Streams::default(), &b";"[..], 0);
         for token in Lexer::new(text, style) {
             if token.class == Class::Comment {
@@ -62,8 +63,10 @@ impl Streams {
             if let (true, Some(line_start)) = (style.indented, token.line_start) {
                 streams.product.write_usize(token.start - line_start + 1);
             }
-            // `a .b` and `a.b` are different selectors, but `a {` and `a{` are not.
-            if token.start > previous_end && !is_loose(previous) && !is_loose(token.text) {
+            if style.loose_marks.is_empty() && token.line_start.is_some() {
+                streams.product.write_u8(b'\n');
+            } else if token.start > previous_end && !is_loose(previous) && !is_loose(token.text) {
+                // `a .b` and `a.b` are different selectors, but `a {` and `a{` are not.
                 streams.product.write_u8(b' ');
             }
             write(&mut streams.product, token.text);
@@ -72,11 +75,19 @@ impl Streams {
         streams
     }
 
-    pub fn of_tree(parsed: &Parsed<'_>, outline: &Outline) -> Streams {
-        let own = vec![FxHasher::default(); outline.symbols.len()];
-        let streams = Streams { own, ..Streams::default() };
-        let mut walker =
-            Walker { parsed, outline, streams, open: Vec::new(), next: 0, read_to: 0, depth: 0, comma: None };
+    /// Where spaces and line breaks can change the tree, each token's place in it counts, if the tree `is_sound`.
+    pub fn of_tree(parsed: &Parsed<'_>, outline: &Outline, is_sound: bool) -> Streams {
+        let mut walker = Walker {
+            parsed,
+            outline,
+            by_place: is_sound && parsed.language.statements != Statements::Semicolons,
+            streams: Streams { own: vec![FxHasher::default(); outline.symbols.len()], ..Streams::default() },
+            open: Vec::new(),
+            next: 0,
+            read_to: 0,
+            place: 0,
+            comma: None,
+        };
         walker.walk();
         walker.streams
     }
@@ -93,15 +104,16 @@ fn write(hasher: &mut FxHasher, token: &[u8]) {
 struct Walker<'a> {
     parsed: &'a Parsed<'a>,
     outline: &'a Outline,
+    by_place: bool,
     streams: Streams,
-    /// The symbols around the position, each with the block depth at which it starts.
-    open: Vec<(usize, u32)>,
+    /// The symbols around the position, each with the place at which it starts.
+    open: Vec<(usize, u64)>,
     next: usize,
     read_to: usize,
-    /// Blocks around the position, where indentation makes them.
-    depth: u32,
-    /// A comma held back until the next token shows whether it only trails a list.
-    comma: Option<usize>,
+    /// A sum over the nodes around the position.
+    place: u64,
+    /// A comma and its place, held back until the next token shows whether it only trails a list.
+    comma: Option<(usize, u64)>,
 }
 
 /// Comments that a compiler or the system obeys.
@@ -109,32 +121,51 @@ fn is_directive(comment: &[u8]) -> bool {
     [&b"#!"[..], b"//go:", b"// +build", b"/// <reference"].iter().any(|start| comment.starts_with(start))
 }
 
+/// Nodes in which every space counts. Between the pieces of a concatenation none does.
+fn is_literal(kind: &str) -> bool {
+    let is_string = kind.ends_with("string") || kind.ends_with("string_literal") || kind.starts_with("heredoc");
+    (is_string && !matches!(kind, "concatenated_string" | "chained_string"))
+        || matches!(kind, "regex" | "char_literal" | "character_literal" | "interpolated_string_expression")
+}
+
 impl Walker<'_> {
     fn walk(&mut self) {
-        let indented = self.parsed.language.style.indented;
-        let is_block = |node: Node<'_>| u32::from(indented && node.kind() == "block");
         let mut cursor = self.parsed.tree.walk();
+        let mut parents: Vec<(Node<'_>, u64)> = Vec::new();
         loop {
             let node = cursor.node();
-            if !self.take_whole(node) && cursor.goto_first_child() {
-                self.depth += is_block(node);
+            if !self.take_whole(node, parents.last().map(|parent| parent.0)) && cursor.goto_first_child() {
+                parents.push((node, self.place));
+                self.place = self.place.wrapping_add(self.weight(node));
                 continue;
             }
             while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
+                let Some((_, place)) = parents.pop().filter(|_| cursor.goto_parent()) else {
                     return self.lex(self.read_to..self.parsed.text.len());
-                }
-                self.depth -= is_block(cursor.node());
+                };
+                self.place = place;
             }
         }
     }
 
+    /// What being inside `node` adds to a token's place.
+    fn weight(&self, node: Node<'_>) -> u64 {
+        let counts = self.by_place || (self.parsed.language.style.indented && node.kind() == "block");
+        let mixed = (u64::from(node.kind_id()) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        if counts { mixed ^ (mixed >> 29) } else { 0 }
+    }
+
+    /// Whether `node` is a semicolon that a line break could replace.
+    fn is_optional(&self, node: Node<'_>, parent: Option<Node<'_>>) -> bool {
+        let needs_it = |parent: Node<'_>| parent.kind().contains("for_") || parent.kind() == "empty_statement";
+        self.by_place && node.kind() == ";" && !parent.is_some_and(needs_it)
+    }
+
     /// Takes `node` if it is one token, or a comment.
-    fn take_whole(&mut self, node: Node<'_>) -> bool {
+    fn take_whole(&mut self, node: Node<'_>, parent: Option<Node<'_>>) -> bool {
         let (kind, is_leaf) = (if node.is_named() { node.kind() } else { "" }, node.child_count() == 0);
         let is_comment = kind.contains("comment") || self.outline.docstrings.contains(&node.id());
-        let is_string = kind.ends_with("string") || kind.ends_with("string_literal") || kind.starts_with("heredoc");
-        if !is_leaf && !is_comment && !is_string {
+        if !is_leaf && !is_comment && !is_literal(kind) {
             // The comma in `(a,)` makes the tuple.
             if kind.starts_with("tuple") && node.named_child_count() == 1 {
                 self.code(node.start_byte(), b"tuple");
@@ -151,7 +182,8 @@ impl Walker<'_> {
             "preproc_arg" | "ERROR" => self.lex(range),
             "jsx_text" | "text" => text.split(u8::is_ascii_whitespace).for_each(|word| self.code(range.start, word)),
             "line_continuation" => {}
-            _ if kind.contains("string") => self.code(range.start, text),
+            "" if self.is_optional(node, parent) => {}
+            _ if kind.contains("string") || is_literal(kind) => self.code(range.start, text),
             _ => self.code(range.start, text.trim_ascii()),
         }
         true
@@ -175,31 +207,34 @@ impl Walker<'_> {
         if token.is_empty() {
             return;
         }
-        if let Some(comma) = self.comma.take().filter(|_| !matches!(token, b")" | b"]" | b"}" | b">")) {
-            self.emit(comma, b",");
+        if let Some((at, place)) = self.comma.take().filter(|_| !matches!(token, b")" | b"]" | b"}" | b">")) {
+            self.emit(at, place, b",");
         }
-        if token == b"," { self.comma = Some(at) } else { self.emit(at, token) }
+        if token == b"," { self.comma = Some((at, self.place)) } else { self.emit(at, self.place, token) }
     }
 
-    fn emit(&mut self, at: usize, token: &[u8]) {
+    fn emit(&mut self, at: usize, place: u64, token: &[u8]) {
         let ranges = &self.outline.ranges;
-        while ranges.get(self.next).is_some_and(|range| range.start <= at) {
-            self.open.push((self.next, self.depth));
+        loop {
+            while self.open.pop_if(|(symbol, _)| ranges[*symbol].end <= at).is_some() {}
+            if ranges.get(self.next).is_none_or(|range| at < range.start) {
+                break;
+            }
+            self.open.push((self.next, place));
             self.next += 1;
         }
-        while self.open.pop_if(|(symbol, _)| ranges[*symbol].end <= at).is_some() {}
         let mut hasher = FxHasher::default();
         write(&mut hasher, token);
-        let add = |stream: &mut FxHasher, depth: u32| stream.write_u64(hasher.finish().wrapping_add(u64::from(depth)));
+        let add = |stream: &mut FxHasher, place: u64| stream.write_u64(hasher.finish().wrapping_add(place));
         if let Some((symbol, base)) = self.open.last() {
-            add(&mut self.streams.own[*symbol], self.depth.wrapping_sub(*base));
+            add(&mut self.streams.own[*symbol], place.wrapping_sub(*base));
         }
         if self.outline.is_test(at) {
-            return add(&mut self.streams.tests, self.depth);
+            return add(&mut self.streams.tests, place);
         }
-        add(&mut self.streams.product, self.depth);
+        add(&mut self.streams.product, place);
         if self.open.iter().all(|(symbol, _)| !self.outline.symbols[*symbol].kind.holds_fixes()) {
-            add(&mut self.streams.loose, self.depth);
+            add(&mut self.streams.loose, place);
         }
     }
 }
