@@ -1,5 +1,8 @@
 //! Model-labelled commits of real repositories, with what the binary says about each.
 
+// Each benchmark uses a part of this.
+#![allow(dead_code)]
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -49,16 +52,32 @@ pub fn commits(name: &str) -> Result<Vec<Commit>> {
     let table = std::fs::read_to_string(labels_folder().join(format!("{name}.tsv")))?;
     let rows = table.lines().filter_map(|line| line.split_once('\t')).filter(|(_, label)| matches!(*label, "0" | "1"));
     let labels: BTreeMap<&str, &str> = rows.collect();
-    let mut log = Command::new("git");
-    log.arg("-C").arg(&clone).args(["log", "--no-walk=unsorted", "-z", "--format=%B"]).args(labels.keys());
-    let messages = output(&mut log, "")?;
+    let log = ["log", "--no-walk=unsorted", "-z", "--format=%B"];
+    let messages = git(&clone, &log.into_iter().chain(labels.keys().copied()).collect::<Vec<_>>())?;
     let messages: Vec<&str> = messages.split_terminator('\0').collect();
-    let explained = json_lines(fixlens().arg("-C").arg(&clone).args(["explain", "--json"]).args(labels.keys()), "")?;
+    let explained = explain(&clone, labels.keys().copied())?;
     ensure!(explained.len() == labels.len() && messages.len() == labels.len(), "{name}: not one answer a commit");
     let rows = labels.values().zip(messages).zip(explained);
     Ok(rows
         .map(|((label, text), explained)| Commit { is_fix: *label == "1", message: text.to_owned(), explained })
         .collect())
+}
+
+/// The names given on the command line, or all the `known` ones.
+pub fn chosen<'a>(known: &[&'a str]) -> Result<Vec<&'a str>> {
+    // Cargo passes `--bench`.
+    let given: Vec<String> = std::env::args().skip(1).filter(|name| !name.starts_with("--")).collect();
+    ensure!(given.iter().all(|name| known.contains(&name.as_str())), "choose from {}", known.join(", "));
+    Ok(known.iter().copied().filter(|name| given.is_empty() || given.iter().any(|one| one == name)).collect())
+}
+
+pub fn git(clone: &Path, arguments: &[&str]) -> Result<String> {
+    output(Command::new("git").arg("-C").arg(clone).args(arguments), "")
+}
+
+/// Each commit's line of `fixlens explain --json`.
+pub fn explain<'a>(clone: &Path, commits: impl Iterator<Item = &'a str>) -> Result<Vec<Value>> {
+    json_lines(fixlens().arg("-C").arg(clone).args(["explain", "--json"]).args(commits), "")
 }
 
 pub fn fixlens() -> Command {
@@ -71,7 +90,7 @@ pub fn json_lines(command: &mut Command, input: &str) -> Result<Vec<Value>> {
     output(command, input)?.lines().map(|line| serde_json::from_str(line).context("expected a JSON line")).collect()
 }
 
-fn output(command: &mut Command, input: &str) -> Result<String> {
+pub fn output(command: &mut Command, input: &str) -> Result<String> {
     let program = command.get_program().display().to_string();
     let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut child = spawned.with_context(|| format!("cannot run {program}"))?;
@@ -106,10 +125,21 @@ impl Tally {
         println!("\n{title:<24} commits  fixes  precision  recall     F1");
     }
 
-    pub fn print(&self, name: &str) {
-        let Tally { commits, fixes, claimed, found } = *self;
+    /// Precision, recall and F1.
+    fn shares(&self) -> (f64, f64, f64) {
+        let Tally { fixes, claimed, found, .. } = *self;
         let share = |part: u32, whole: u32| f64::from(part) / f64::from(whole.max(1));
-        let (precision, recall, f1) = (share(found, claimed), share(found, fixes), share(2 * found, claimed + fixes));
-        println!("{name:<24} {commits:>7} {fixes:>6} {precision:>10.3} {recall:>7.3} {f1:>6.3}");
+        (share(found, claimed), share(found, fixes), share(2 * found, claimed + fixes))
+    }
+
+    pub fn print(&self, name: &str) {
+        let (precision, recall, f1) = self.shares();
+        println!("{name:<24} {:>7} {:>6} {precision:>10.3} {recall:>7.3} {f1:>6.3}", self.commits, self.fixes);
+    }
+
+    /// For `things` that are only listed when expected or found.
+    pub fn print_shares(&self, name: &str, things: &str) {
+        let (precision, recall, _) = self.shares();
+        println!("{name:<24} {:>5} {things}, precision {precision:.3}, recall {recall:.3}", self.fixes);
     }
 }
