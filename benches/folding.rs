@@ -52,7 +52,8 @@ fn changes(name: &str) -> Result<Vec<(String, String, Id, Id)>> {
         Some((commit.to_owned(), path.to_owned(), blobs.next()??, blobs.next()??))
     };
     let commits = log.split('\0').filter_map(|entry| entry.split_once('\n'));
-    let all = commits.flat_map(|(commit, raw)| raw.lines().filter_map(|line| change(commit, line)).take(CHANGES_PER_COMMIT));
+    let all =
+        commits.flat_map(|(commit, raw)| raw.lines().filter_map(|line| change(commit, line)).take(CHANGES_PER_COMMIT));
     Ok(all.take(CHANGES).collect())
 }
 

@@ -103,6 +103,16 @@ fn extent(mut node: Node<'_>, language: &Language) -> Range<usize> {
     attached.last().unwrap_or(node).start_byte()..node.end_byte()
 }
 
+/// Where a C declaration starts, with the macros before it on its line that the parser did not see.
+fn with_macros(text: &[u8], start: usize) -> usize {
+    let before = text[start.saturating_sub(200)..start]
+        .rsplit(|byte| *byte == b'\n')
+        .next()
+        .unwrap_or_default()
+        .trim_ascii_start();
+    if before.iter().any(|byte| b";{}:".contains(byte)) { start } else { start - before.len() }
+}
+
 impl Captures {
     pub fn of(parsed: &Parsed<'_>) -> Result<Captures, Limit> {
         let (language, query) = (parsed.language, parsed.language.query().ok_or(Limit::Failed)?);
@@ -134,7 +144,10 @@ impl Captures {
                 }
             }
             if let Some((node, kind)) = symbol.filter(|_| !parts.name.is_empty()) {
-                let (extent, pattern) = (extent(node, language), matched.pattern_index);
+                let (mut extent, pattern) = (extent(node, language), matched.pattern_index);
+                if language.preprocessed && kind == Kind::Function {
+                    extent.start = with_macros(&parsed.text, extent.start);
+                }
                 found.declarations.push(Declaration { kind, extent, parts, node: node.id(), pattern });
             }
         }

@@ -19,8 +19,9 @@ pub fn unwrap(mut node: Node<'_>) -> (Node<'_>, Option<Range<usize>>) {
 /// `text` without type arguments, references and pointers: `&'a mut List<T>` is `List`.
 pub fn bare(text: &str) -> String {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-    if let Some(at) =
-        text.find("operator").filter(|at| !text[..*at].ends_with(is_letter) && !text[at + 8..].starts_with(is_letter))
+    if let Some(at) = text
+        .find("operator")
+        .filter(|at| (*at == 0 || text[..*at].ends_with("::")) && !text[at + 8..].starts_with(is_letter))
     {
         let operator = text[at..].split_whitespace().collect::<Vec<_>>().join(" ");
         let operator =

@@ -8,7 +8,7 @@ use rustc_hash::FxHasher;
 use super::matching::{self, Located};
 use super::outline::{Outline, sketched};
 use super::parse::Parsed;
-use super::tokens::Streams;
+use super::tokens::{Reading, Streams};
 use super::{Language, fold, styles};
 use crate::lines::{self, Hunk, Lines};
 use crate::model::{Delta, Limit, Shape, Symbol, SymbolEdit};
@@ -71,9 +71,9 @@ fn by_tree(
         return by_tree(path, language, old, new, hunks, Care::Whole);
     }
     let (old_outline, new_outline) = (Outline::of(&before)?, Outline::of(&after)?);
-    let is_sound = !before.has_error() && !after.has_error();
-    let old_streams = Streams::of_tree(&before, &old_outline, is_sound);
-    let new_streams = Streams::of_tree(&after, &new_outline, is_sound);
+    let reading = Reading::of(&before, &after);
+    let old_streams = Streams::of_tree(&before, &old_outline, reading);
+    let new_streams = Streams::of_tree(&after, &new_outline, reading);
     let shape = old_streams.shape(&new_streams);
 
     let located = |symbols, text| locate_all(symbols, path, text);

@@ -97,7 +97,7 @@ impl Folder<'_> {
             let rest = &self.lines.text[previous.end()..token.start];
             let line_end = memchr::memchr(b'\n', rest).unwrap_or(0);
             if memchr::memmem::find(&rest[..line_end], b"/*").is_none() {
-                self.boundary(previous.end() + line_end + 1, indent);
+                self.boundary(previous.end() + line_end + 1..token.start, indent);
             }
         }
         if self.brackets.is_empty() {
@@ -105,9 +105,11 @@ impl Folder<'_> {
         }
     }
 
-    fn boundary(&mut self, at: usize, indent: usize) {
+    /// Takes the blank lines and comments between two statements. A change there may belong to either.
+    fn boundary(&mut self, between: Range<usize>, indent: usize) {
+        let at = between.start;
         let gap = self.keep.partition_point(|keep| keep.end < at);
-        if self.keep.get(gap).is_some_and(|keep| keep.start <= at) {
+        if self.keep.get(gap).is_some_and(|keep| keep.start <= between.end) {
             return;
         }
         let (depth, branch) = (self.brackets.len(), self.branches.last().copied().unwrap_or(0));

@@ -19,7 +19,7 @@ pub fn disguise(code: &[Token<'_>], prepared: &mut Prepared) {
         hide(&mut prepared.text, range);
     }
     for (at, token) in code.iter().enumerate() {
-        if token.line_start == Some(token.start) && is_macro(token) {
+        if is_macro(token) && (token.line_start == Some(token.start) || declares_test(token.text)) {
             definition(code, at, prepared);
         }
     }
@@ -57,83 +57,109 @@ fn is_macro(token: &Token<'_>) -> bool {
 
 /// Words that can only begin or qualify a declaration, so that a macro before one is no type.
 fn starts_declaration(word: &[u8]) -> bool {
-    matches!(
-        word,
-        b"void"
-            | b"int"
-            | b"char"
-            | b"bool"
-            | b"auto"
-            | b"long"
-            | b"unsigned"
-            | b"double"
-            | b"float"
-            | b"static"
-            | b"inline"
-            | b"struct"
-            | b"class"
-            | b"enum"
-            | b"template"
-            | b"namespace"
-            | b"using"
-            | b"typedef"
-            | b"explicit"
-            | b"constexpr"
-            | b"virtual"
-            | b"extern"
-            | b"friend"
-            | b"public"
-            | b"private"
-            | b"protected"
-    )
+    const WORDS: &str = "void int char bool auto long unsigned double float static inline struct class enum template \
+        namespace using typedef explicit constexpr virtual extern friend public private protected";
+    WORDS.split(' ').any(|own| own.as_bytes() == word)
 }
 
-/// Macros that decorate a declaration, such as `API` in `class API Name {` or `API int name(`.
-fn decorations(code: &[Token<'_>]) -> Vec<Range<usize>> {
-    let text = |at: usize| code.get(at).map_or(&b""[..], |token| token.text);
-    let word = |at: usize| code.get(at).is_some_and(|token| token.class == Class::Word);
-    let mut found = Vec::new();
-    for (at, token) in code.iter().enumerate().filter(|(_, token)| is_macro(token)) {
-        let (before, next) = (at.wrapping_sub(1), at + 1);
-        if text(next) == b"(" {
-            // `DEPRECATED("…") int name(`, or a statement-like macro that lacks its semicolon.
-            let close = closing(code, next, MAX_ARGUMENT_TOKENS);
-            let leads = matches!(text(before), b"" | b";" | b"}" | b"{" | b">");
-            found.extend(
-                close
-                    .filter(|close| leads && starts_declaration(text(close + 1)))
-                    .map(|close| token.start..code[close].end()),
-            );
-            continue;
-        }
-        let names_type = matches!(text(before), b"class" | b"struct")
-            && word(next)
-            && matches!(text(at + 2), b"{" | b":" | b"final");
-        let precedes_type = word(next)
-            && text(next) != b"const"
-            && text(next) != b"operator"
-            && (word(at + 2) || matches!(text(at + 2), b"*" | b"&" | b"<"));
-        let follows_type = word(next)
-            && text(at + 2) == b"("
-            && (text(before) == b"*" || matches!(text(before), b"void" | b"int" | b"bool" | b"char" | b"long"));
-        let follows_name = word(before)
-            && matches!(text(next), b"," | b")")
-            && (word(at.wrapping_sub(2)) || text(at.wrapping_sub(2)) == b"*");
-        let follows_parameters = matches!(text(before), b")" | b"const") && text(next) == b"{";
-        let stands_alone =
-            token.line_start.is_some() && matches!(text(before), b"" | b";" | b"}") && matches!(text(next), b"" | b"}");
-        if starts_declaration(text(next))
+/// The tokens around a macro.
+struct Around<'a> {
+    code: &'a [Token<'a>],
+    at: usize,
+}
+
+impl Around<'_> {
+    fn get(&self, offset: isize) -> Option<&Token<'_>> {
+        self.code.get(self.at.checked_add_signed(offset)?)
+    }
+
+    fn text(&self, offset: isize) -> &[u8] {
+        self.get(offset).map_or(b"", |token| token.text)
+    }
+
+    fn is_word(&self, offset: isize) -> bool {
+        self.get(offset).is_some_and(|token| token.class == Class::Word)
+    }
+
+    fn starts_line(&self, offset: isize) -> bool {
+        self.get(offset).is_none_or(|token| token.line_start.is_some())
+    }
+
+    fn starts_statement(&self) -> bool {
+        matches!(self.text(-1), b"" | b";" | b"}" | b"{") || (self.text(-1) == b")" && self.at_margin())
+    }
+
+    fn at_margin(&self) -> bool {
+        self.get(0).is_some_and(|token| token.line_start == Some(token.start))
+    }
+
+    /// The offset just past the parenthesis that opens at `offset`.
+    fn past_arguments(&self, offset: isize) -> Option<isize> {
+        (self.text(offset) == b"(").then_some(())?;
+        Some((closing(self.code, self.at + offset as usize, MAX_ARGUMENT_TOKENS)? - self.at) as isize + 1)
+    }
+
+    /// For a macro without arguments, such as `API` in `class API Name {` or `API int name(`.
+    fn is_decoration(&self) -> bool {
+        let (before, next) = (self.text(-1), self.text(1));
+        let names_type =
+            matches!(before, b"class" | b"struct") && self.is_word(1) && matches!(self.text(2), b"{" | b":" | b"final");
+        let precedes_type = self.is_word(1)
+            && !matches!(next, b"const" | b"operator")
+            && (self.is_word(2) || matches!(self.text(2), b"*" | b"&" | b"<"));
+        let follows_type = self.is_word(1)
+            && self.text(2) == b"("
+            && matches!(before, b"*" | b"void" | b"int" | b"bool" | b"char" | b"long");
+        let has_initialisers =
+            |past: isize| self.text(past + isize::from(self.text(past) == b"noexcept")) == b":" && self.is_word(1);
+        let precedes_special_member = next == b"~"
+            || (next == b"operator" && self.is_word(2))
+            || self.past_arguments(2).is_some_and(has_initialisers);
+        let follows_name =
+            self.is_word(-1) && matches!(next, b"," | b")") && (self.is_word(-2) || self.text(-2) == b"*");
+        let opens_block = next == b"{" && (matches!(before, b")" | b"const") || self.starts_statement());
+        let stands_alone = self.starts_line(0) && matches!(before, b"" | b";" | b"}") && matches!(next, b"" | b"}");
+        starts_declaration(next)
             || names_type
             || precedes_type
             || follows_type
+            || precedes_special_member
             || follows_name
-            || follows_parameters
+            || opens_block
             || stands_alone
-        {
-            found.push(token.start..token.end());
-        }
     }
-    found
+
+    /// For a macro whose arguments end before `past`: the offsets of the tokens to hide.
+    fn decorating_call(&self, past: isize) -> Option<Range<isize>> {
+        let (before, next) = (self.text(-1), self.text(past));
+        if before == b"if" {
+            return Some(0..1);
+        }
+        if before == b"," && next == b">" {
+            return Some(-1..past);
+        }
+        let leads = (self.starts_statement() || before == b">") && starts_declaration(next);
+        let names_type = matches!(before, b"class" | b"struct") && self.is_word(past);
+        // `RETURNS(int)` above `name(` is a type.
+        let is_type = self.text(past + 1) == b"(" && !self.get(past).is_some_and(is_macro);
+        let lacks_semicolon = self.starts_line(0) && self.starts_line(past) && self.is_word(past) && !is_type;
+        let opens_block =
+            next == b"{" && !self.at_margin() && self.text(0).contains(&b'_') && !declares_test(self.text(0));
+        (leads || names_type || (self.starts_statement() && (lacks_semicolon || opens_block))).then_some(0..past)
+    }
+}
+
+/// The text of the macros that only decorate a declaration or a statement.
+fn decorations(code: &[Token<'_>]) -> Vec<Range<usize>> {
+    let decoration = |at: usize| {
+        let around = Around { code, at };
+        let tokens = match around.text(1) {
+            b"(" => around.decorating_call(around.past_arguments(1)?)?,
+            _ => around.is_decoration().then_some(0..1)?,
+        };
+        Some(around.get(tokens.start)?.start..around.get(tokens.end - 1)?.end())
+    };
+    (0..code.len()).filter(|at| is_macro(&code[*at])).filter_map(decoration).collect()
 }
 
 /// The bracket that closes the one at `open`, if it is within `reach` tokens.

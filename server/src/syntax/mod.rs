@@ -15,6 +15,7 @@ mod matching;
 mod outline;
 mod parse;
 mod preprocessor;
+mod repair;
 mod similarity;
 mod styles;
 mod tokens;

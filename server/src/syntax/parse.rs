@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
+use super::languages::Statements;
+use super::repair::{self, Damage};
 use super::{Language, preprocessor};
 use crate::lines::Lines;
 use crate::model::Limit;
@@ -27,6 +29,8 @@ pub struct Parsed<'a> {
     pub lines: &'a Lines<'a>,
     /// Ranges of `text` that the preprocessor compiles for tests only.
     pub tests: Vec<Range<usize>>,
+    /// Parts of `text` were hidden from the parser to contain its errors.
+    pub is_repaired: bool,
     /// Where each kept piece starts in `text`, and in the whole file.
     pieces: Vec<(usize, usize)>,
 }
@@ -60,6 +64,24 @@ fn tree(language: &Language, text: &[u8]) -> Result<Tree, Limit> {
     })
 }
 
+/// The tree, and whether it took repairs.
+fn repaired_tree(language: &Language, text: &[u8]) -> Result<(Tree, bool), Limit> {
+    let (mut best, mut text) = (tree(language, text)?, Cow::Borrowed(text));
+    let mut damage = Damage::of(&best);
+    for widely in [false, true] {
+        if damage.lost_braces == 0 || matches!(language.statements, Statements::Indented | Statements::Keywords) {
+            break;
+        }
+        let Some(copy) = repair::hide_errors(&text, &language.style, &damage, widely) else { continue };
+        let next = tree(language, &copy)?;
+        let left = Damage::of(&next);
+        if left.lost_braces < damage.lost_braces {
+            (best, damage, text) = (next, left, copy.into());
+        }
+    }
+    Ok((best, matches!(text, Cow::Owned(_))))
+}
+
 impl<'a> Parsed<'a> {
     /// Parses `lines` without the `cuts`, which are ranges of lines in order.
     pub fn new(language: &'static Language, lines: &'a Lines<'a>, cuts: &[Range<u32>]) -> Result<Parsed<'a>, Limit> {
@@ -74,17 +96,17 @@ impl<'a> Parsed<'a> {
             kept.extend_from_slice(&lines.text[from..]);
             text = kept.into();
         }
-        let (tree, tests) = if language.preprocessed {
+        let ((tree, is_repaired), tests) = if language.preprocessed {
             let prepared = preprocessor::prepare(&text, &language.style);
-            (tree(language, &prepared.text)?, prepared.tests)
+            (repaired_tree(language, &prepared.text)?, prepared.tests)
         } else {
-            (tree(language, &text)?, Vec::new())
+            (repaired_tree(language, &text)?, Vec::new())
         };
-        Ok(Parsed { language, tree, text, lines, tests, pieces })
+        Ok(Parsed { language, tree, text, lines, tests, is_repaired, pieces })
     }
 
     pub fn has_error(&self) -> bool {
-        self.tree.root_node().has_error()
+        self.is_repaired || self.tree.root_node().has_error()
     }
 
     /// Whether folding may be to blame for errors. Macros cause so many that there it is not suspected.

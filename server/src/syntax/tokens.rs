@@ -13,6 +13,26 @@ use super::parse::Parsed;
 use super::styles::Style;
 use crate::model::Shape;
 
+/// Where tokens come from. Two versions compare only when read in the same way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// The tree's leaves, each with its place in the tree, which spaces and line breaks can change.
+    Places,
+    Leaves,
+    /// The lexer alone, since errors can split the same text into other leaves.
+    Lexer,
+}
+
+impl Reading {
+    pub fn of(old: &Parsed<'_>, new: &Parsed<'_>) -> Reading {
+        match old.has_error() || new.has_error() {
+            true if old.is_repaired || new.is_repaired || old.language.preprocessed => Reading::Lexer,
+            false if old.language.statements != Statements::Semicolons => Reading::Places,
+            _ => Reading::Leaves,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Streams {
     product: FxHasher,
@@ -75,12 +95,11 @@ impl Streams {
         streams
     }
 
-    /// Where spaces and line breaks can change the tree, each token's place in it counts, if the tree `is_sound`.
-    pub fn of_tree(parsed: &Parsed<'_>, outline: &Outline, is_sound: bool) -> Streams {
+    pub fn of_tree(parsed: &Parsed<'_>, outline: &Outline, reading: Reading) -> Streams {
         let mut walker = Walker {
             parsed,
             outline,
-            by_place: is_sound && parsed.language.statements != Statements::Semicolons,
+            by_place: reading == Reading::Places,
             streams: Streams { own: vec![FxHasher::default(); outline.symbols.len()], ..Streams::default() },
             open: Vec::new(),
             next: 0,
@@ -88,7 +107,11 @@ impl Streams {
             place: 0,
             comma: None,
         };
-        walker.walk();
+        if reading == Reading::Lexer {
+            walker.lex(0..parsed.text.len())
+        } else {
+            walker.walk()
+        }
         walker.streams
     }
 }
