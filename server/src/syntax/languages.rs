@@ -152,12 +152,17 @@ impl Language {
         LANGUAGES.iter().find(claims)
     }
 
-    /// Like [`Language::of`], but a `.h` file that holds C++ is read as C++.
+    /// Like [`Language::of`], but a `.h` file that holds C++ is read as C++, and Flow's types as TypeScript's.
     pub(super) fn of_text(path: &str, text: &[u8]) -> Option<&'static Language> {
         const CPP: [&str; 6] = ["\nnamespace ", "\nclass ", "\ntemplate", "public:", "std::", " virtual "];
         let has = |mark: &&str| memchr::memmem::find(text, mark.as_bytes()).is_some();
         let is_cpp = || text.starts_with(b"class ") || text.starts_with(b"namespace ") || CPP.iter().any(has);
-        Language::of(if path.ends_with(".h") && is_cpp() { ".hpp" } else { path })
+        let is_flow = || memchr::memmem::find(&text[..text.len().min(1024)], b"@flow").is_some();
+        Language::of(match path::extension(path) {
+            "h" if is_cpp() => ".hpp",
+            "js" | "jsx" if is_flow() => ".tsx",
+            _ => path,
+        })
     }
 
     /// Compiles the query now, so that the first file need not wait for it.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::languages::Statements;
-use super::repair::{self, Damage};
+use super::repair::{self, Damage, Reach};
 use super::{Language, preprocessor};
 use crate::lines::Lines;
 use crate::model::Limit;
@@ -68,11 +68,11 @@ fn tree(language: &Language, text: &[u8]) -> Result<Tree, Limit> {
 fn repaired_tree(language: &Language, text: &[u8]) -> Result<(Tree, bool), Limit> {
     let (mut best, mut text) = (tree(language, text)?, Cow::Borrowed(text));
     let mut damage = Damage::of(&best);
-    for widely in [false, true] {
+    for reach in [Reach::Innermost, Reach::Outermost, Reach::Rest] {
         if damage.lost_braces == 0 || matches!(language.statements, Statements::Indented | Statements::Keywords) {
             break;
         }
-        let Some(copy) = repair::hide_errors(&text, &language.style, &damage, widely) else { continue };
+        let Some(copy) = repair::hide_errors(&text, &language.style, &damage, reach) else { continue };
         let next = tree(language, &copy)?;
         let left = Damage::of(&next);
         if left.lost_braces < damage.lost_braces {

@@ -42,18 +42,28 @@ fn guards_tests(directive: &[u8]) -> bool {
     words.clone().any(is_switch) && !words.any(|word| word == b"ifndef" || word.starts_with(b"!") || word == b"||")
 }
 
+/// Shows a hidden `#define name(…) body` again, with its body as one word: the grammar stumbles over real ones.
+fn show_macro(source: &[u8], directive: Range<usize>, style: &Style, text: &mut [u8]) -> Option<()> {
+    let (source, text) = (&source[directive.clone()], &mut text[directive]);
+    let mut tokens = Lexer::new(&source[1..], style).filter(|token| token.class != Class::Comment).skip(1);
+    let (name, open) = (tokens.next()?, tokens.next()?);
+    (open.text == b"(" && open.start == name.end()).then_some(())?;
+    let (body, end) = (open.end() + 2, tokens.last()?.end() + 1);
+    text[..body - 1].copy_from_slice(&source[..body - 1]);
+    text[body - 1] = b')';
+    text[body..end].fill(b'x');
+    Some(())
+}
+
 pub fn prepare(source: &[u8], style: &Style) -> Prepared {
     let mut prepared = Prepared { text: source.to_vec(), tests: Vec::new() };
     let (mut open, mut code) = (Vec::<Conditional>::new(), Vec::<Token<'_>>::new());
     let (mut depth, mut directive) = (0, 0..0);
     for token in Lexer::new(source, style) {
         if token.start < directive.end || token.class == Class::Comment {
-            // The grammar ends a macro's body at a comment; a comment can also outrun its directive.
-            if token.class == Class::Comment && directive.contains(&token.start) {
-                hide(
-                    &mut prepared.text,
-                    token.start..token.start + usize::from(token.end() > directive.end) * token.text.len(),
-                );
+            // A comment can outrun its directive.
+            if directive.contains(&token.start) && token.end() > directive.end {
+                hide(&mut prepared.text, directive.end..token.end());
             }
             continue;
         }
@@ -87,10 +97,11 @@ pub fn prepare(source: &[u8], style: &Style) -> Prepared {
                 code.truncate(conditional.tokens_before);
                 depth = conditional.depth;
             }
-        } else if name.starts_with(b"define") && depth == 0 {
-            continue;
         }
         hide(&mut prepared.text, directive.clone());
+        if name.starts_with(b"define") && depth == 0 {
+            show_macro(source, directive.clone(), style, &mut prepared.text);
+        }
     }
     super::macros::disguise(&code, &mut prepared);
     prepared

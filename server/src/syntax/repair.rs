@@ -64,16 +64,27 @@ fn bodies(text: &[u8], style: &Style) -> Option<Vec<Range<usize>>> {
     open.is_empty().then_some(found)
 }
 
-/// A copy of `text` without the innermost brackets' contents around each error; if `widely`, without all of them.
-pub fn hide_errors(text: &[u8], style: &Style, damage: &Damage, widely: bool) -> Option<Vec<u8>> {
+/// How much is hidden, from the mildest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// The innermost brackets around each error.
+    Innermost,
+    /// All brackets around each error.
+    Outermost,
+    /// Every body from the first error on, since one error can mask the next.
+    Rest,
+}
+
+/// A copy of `text` without what brackets hold around the errors.
+pub fn hide_errors(text: &[u8], style: &Style, damage: &Damage, reach: Reach) -> Option<Vec<u8>> {
     let (mut copy, mut spots) = (text.to_vec(), damage.spots.clone());
     for body in bodies(text, style)? {
         let inside = spots.partition_point(|at| *at < body.start)..spots.partition_point(|at| *at <= body.end);
-        if !inside.is_empty() {
+        if !inside.is_empty() || (reach == Reach::Rest && inside.end > 0 && text[body.end] == b'}') {
             hide(&mut copy, body);
-            if !widely {
-                spots.drain(inside);
-            }
+        }
+        if reach == Reach::Innermost {
+            spots.drain(inside);
         }
     }
     (copy != text).then_some(copy)

@@ -188,7 +188,7 @@ impl Walker<'_> {
     fn take_whole(&mut self, node: Node<'_>, parent: Option<Node<'_>>) -> bool {
         let (kind, is_leaf) = (if node.is_named() { node.kind() } else { "" }, node.child_count() == 0);
         let is_comment = kind.contains("comment") || self.outline.docstrings.contains(&node.id());
-        if !is_leaf && !is_comment && !is_literal(kind) {
+        if !is_leaf && !is_comment && !is_literal(kind) && kind != "preproc_function_def" {
             // The comma in `(a,)` makes the tuple.
             if kind.starts_with("tuple") && node.named_child_count() == 1 {
                 self.code(node.start_byte(), b"tuple");
@@ -202,7 +202,7 @@ impl Walker<'_> {
         self.read_to = range.end;
         match kind {
             _ if is_comment && !is_directive(text) => self.streams.comment(text),
-            "preproc_arg" | "ERROR" => self.lex(range),
+            "preproc_function_def" | "ERROR" => self.lex(range),
             "jsx_text" | "text" => text.split(u8::is_ascii_whitespace).for_each(|word| self.code(range.start, word)),
             "line_continuation" => {}
             "" if self.is_optional(node, parent) => {}
