@@ -103,13 +103,16 @@ fn extent(mut node: Node<'_>, language: &Language) -> Range<usize> {
     attached.last().unwrap_or(node).start_byte()..node.end_byte()
 }
 
-/// Where a C declaration starts, with the macros before it on its line that the parser did not see.
-fn with_macros(text: &[u8], start: usize) -> usize {
-    let before = text[start.saturating_sub(200)..start]
-        .rsplit(|byte| *byte == b'\n')
-        .next()
-        .unwrap_or_default()
-        .trim_ascii_start();
+/// Where a declaration starts, with the annotations or the macros on its line that the parser did not see.
+fn with_hidden(parsed: &Parsed<'_>, kind: Kind, start: usize) -> usize {
+    if let Ok(at) = parsed.annotations.binary_search_by_key(&start, |range| range.end) {
+        return parsed.annotations[at].start;
+    }
+    if !parsed.language.preprocessed || kind != Kind::Function {
+        return start;
+    }
+    let line = parsed.text[start.saturating_sub(200)..start].rsplit(|byte| *byte == b'\n').next();
+    let before = line.unwrap_or_default().trim_ascii_start();
     if before.iter().any(|byte| b";{}:".contains(byte)) { start } else { start - before.len() }
 }
 
@@ -145,9 +148,7 @@ impl Captures {
             }
             if let Some((node, kind)) = symbol.filter(|_| !parts.name.is_empty()) {
                 let (mut extent, pattern) = (extent(node, language), matched.pattern_index);
-                if language.preprocessed && kind == Kind::Function {
-                    extent.start = with_macros(&parsed.text, extent.start);
-                }
+                extent.start = with_hidden(parsed, kind, extent.start);
                 found.declarations.push(Declaration { kind, extent, parts, node: node.id(), pattern });
             }
         }

@@ -16,6 +16,7 @@ use std::sync::OnceLock;
 
 use tree_sitter::Query;
 
+use super::preprocessor::{self, Prepared};
 use super::styles::{self, Style};
 use crate::model::path;
 
@@ -48,6 +49,8 @@ pub struct Language {
     pub(super) attached: &'static [&'static str],
     /// Has `#if` and macros, so that sound code can parse with errors.
     pub(super) preprocessed: bool,
+    /// Hides from the grammar what it cannot read.
+    pub(super) prepare: Option<fn(&[u8], &Style) -> Prepared>,
     compiled: [OnceLock<Option<Query>>; 2],
 }
 
@@ -72,6 +75,7 @@ const fn language(
         wrappers,
         attached,
         preprocessed,
+        prepare: None,
         compiled,
     }
 }
@@ -94,6 +98,11 @@ impl Language {
 
     const fn preprocessed(mut self) -> Language {
         self.preprocessed = true;
+        self.prepared_by(preprocessor::prepare)
+    }
+
+    const fn prepared_by(mut self, prepare: fn(&[u8], &Style) -> Prepared) -> Language {
+        self.prepare = Some(prepare);
         self
     }
 }
@@ -140,7 +149,8 @@ pub static LANGUAGES: [Language; 15] = [
     row!("Ruby", ["rb"], tree_sitter_ruby::LANGUAGE, ["ruby"], HASH, Keywords),
     row!("PHP", ["php"], tree_sitter_php::LANGUAGE_PHP, ["php"], PHP, Semicolons)
         .separator("::"),
-    row!("Kotlin", ["kt", "kts"], tree_sitter_kotlin_ng::LANGUAGE, ["kotlin"], JAVA, Lines),
+    row!("Kotlin", ["kt", "kts"], tree_sitter_kotlin_ng::LANGUAGE, ["kotlin"], KOTLIN, Lines)
+        .prepared_by(super::annotations::prepare),
     row!("Swift", ["swift"], tree_sitter_swift::LANGUAGE, ["swift"], JAVA, Lines),
     row!("Bash", ["sh", "bash"], tree_sitter_bash::LANGUAGE, ["bash"], HASH, Keywords),
 ];

@@ -155,8 +155,12 @@ impl<'a> Lexer<'a> {
         }
         match (rest[0], self.style.raw_strings) {
             (b'\'', _) if self.style.char_quotes => char_literal(rest),
+            (b'"', RawStrings::Kotlin) if rest.starts_with(b"\"\"\"") => {
+                let end = after(rest, 3, b"\"\"\"");
+                Some(end + rest[end..].iter().take_while(|byte| **byte == b'"').count())
+            }
             (b'"' | b'\'', _) => Some(short_string(rest)),
-            (b'`', RawStrings::Go) => Some(after(rest, 1, b"`")),
+            (b'`', RawStrings::Go | RawStrings::Kotlin) => Some(after(rest, 1, b"`")),
             (b'@', RawStrings::CSharp) if rest.starts_with(b"@\"") => Some(after(rest, 2, b"\"")),
             (b'/', _) if self.style.regex_literals && b"(,=:[!&|?;>".contains(&self.previous) => regex_literal(rest),
             _ => None,

@@ -163,7 +163,7 @@ fn decorations(code: &[Token<'_>]) -> Vec<Range<usize>> {
 }
 
 /// The bracket that closes the one at `open`, if it is within `reach` tokens.
-fn closing(code: &[Token<'_>], open: usize, reach: usize) -> Option<usize> {
+pub fn closing(code: &[Token<'_>], open: usize, reach: usize) -> Option<usize> {
     let mut depth = 0;
     let closes = |token: &Token<'_>| {
         depth += i32::from(matches!(token.text, b"(" | b"{")) - i32::from(matches!(token.text, b")" | b"}"));

@@ -2,6 +2,7 @@
 //!
 //! Everything here is a pure function of the text it is given.
 
+mod annotations;
 mod captures;
 mod complexity;
 mod declarator;

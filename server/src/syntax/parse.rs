@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
+use super::Language;
 use super::languages::Statements;
+use super::preprocessor::Prepared;
 use super::repair::{self, Damage, Reach};
-use super::{Language, preprocessor};
 use crate::lines::Lines;
 use crate::model::Limit;
 
@@ -29,6 +30,8 @@ pub struct Parsed<'a> {
     pub lines: &'a Lines<'a>,
     /// Ranges of `text` that the preprocessor compiles for tests only.
     pub tests: Vec<Range<usize>>,
+    /// Ranges of `text`, hidden from the parser, that belong to the declaration after them.
+    pub annotations: Vec<Range<usize>>,
     /// Parts of `text` were hidden from the parser to contain its errors.
     pub is_repaired: bool,
     /// Where each kept piece starts in `text`, and in the whole file.
@@ -67,14 +70,14 @@ fn tree(language: &Language, text: &[u8]) -> Result<Tree, Limit> {
 /// The tree, and whether it took repairs.
 fn repaired_tree(language: &Language, text: &[u8]) -> Result<(Tree, bool), Limit> {
     let (mut best, mut text) = (tree(language, text)?, Cow::Borrowed(text));
-    let mut damage = Damage::of(&best);
+    let mut damage = Damage::of(&best, &text);
     for reach in [Reach::Innermost, Reach::Outermost, Reach::Rest] {
         if damage.lost_braces == 0 || matches!(language.statements, Statements::Indented | Statements::Keywords) {
             break;
         }
         let Some(copy) = repair::hide_errors(&text, &language.style, &damage, reach) else { continue };
         let next = tree(language, &copy)?;
-        let left = Damage::of(&next);
+        let left = Damage::of(&next, &copy);
         if left.lost_braces < damage.lost_braces {
             (best, damage, text) = (next, left, copy.into());
         }
@@ -96,13 +99,10 @@ impl<'a> Parsed<'a> {
             kept.extend_from_slice(&lines.text[from..]);
             text = kept.into();
         }
-        let ((tree, is_repaired), tests) = if language.preprocessed {
-            let prepared = preprocessor::prepare(&text, &language.style);
-            (repaired_tree(language, &prepared.text)?, prepared.tests)
-        } else {
-            (repaired_tree(language, &text)?, Vec::new())
-        };
-        Ok(Parsed { language, tree, text, lines, tests, is_repaired, pieces })
+        let prepared = language.prepare.map(|prepare| prepare(&text, &language.style));
+        let (tree, is_repaired) = repaired_tree(language, prepared.as_ref().map_or(&text, |prepared| &prepared.text))?;
+        let Prepared { tests, annotations, .. } = prepared.unwrap_or_default();
+        Ok(Parsed { language, tree, text, lines, tests, annotations, is_repaired, pieces })
     }
 
     pub fn has_error(&self) -> bool {

@@ -7,10 +7,19 @@ use std::ops::Range;
 use super::lexer::{Class, Lexer, Token};
 use super::styles::Style;
 
+#[derive(Default)]
 pub struct Prepared {
     pub text: Vec<u8>,
     /// Code under `#ifdef UNIT_TEST` and the like.
     pub tests: Vec<Range<usize>>,
+    /// Hidden text that belongs to the declaration that starts where it ends; in order.
+    pub annotations: Vec<Range<usize>>,
+}
+
+impl Prepared {
+    pub fn of(source: &[u8]) -> Prepared {
+        Prepared { text: source.to_vec(), ..Prepared::default() }
+    }
 }
 
 struct Conditional {
@@ -56,7 +65,7 @@ fn show_macro(source: &[u8], directive: Range<usize>, style: &Style, text: &mut 
 }
 
 pub fn prepare(source: &[u8], style: &Style) -> Prepared {
-    let mut prepared = Prepared { text: source.to_vec(), tests: Vec::new() };
+    let mut prepared = Prepared::of(source);
     let (mut open, mut code) = (Vec::<Conditional>::new(), Vec::<Token<'_>>::new());
     let (mut depth, mut directive) = (0, 0..0);
     for token in Lexer::new(source, style) {

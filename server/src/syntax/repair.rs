@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use tree_sitter::Tree;
+use tree_sitter::{Node, Tree};
 
 use super::lexer::{Class, Lexer};
 use super::preprocessor::hide;
@@ -21,17 +21,21 @@ pub struct Damage {
 }
 
 impl Damage {
-    pub fn of(tree: &Tree) -> Damage {
+    pub fn of(tree: &Tree, text: &[u8]) -> Damage {
         let (mut damage, mut cursor) = (Damage::default(), tree.walk());
+        let braces = |node: Node<'_>| memchr::memchr2_iter(b'{', b'}', &text[node.byte_range()]).count();
         let mut pending = Vec::from_iter(Some(tree.root_node()).filter(|root| root.has_error()));
         while let Some(node) = pending.pop() {
             let waiting = pending.len();
+            let mut skipped = if node.is_error() { braces(node) } else { 0 };
             for child in node.children(&mut cursor) {
                 pending.extend(child.has_error().then_some(child));
-                if matches!(child.kind(), "{" | "}") && (node.is_error() || child.is_missing()) {
-                    damage.lost_braces += 1;
+                if skipped > 0 && child.child_count() > 0 {
+                    skipped = skipped.saturating_sub(braces(child));
                 }
+                damage.lost_braces += usize::from(child.is_missing() && matches!(child.kind(), "{" | "}"));
             }
+            damage.lost_braces += skipped;
             damage.spots.extend((pending.len() == waiting).then(|| node.start_byte()));
         }
         damage.spots.sort_unstable();

@@ -14,6 +14,8 @@ pub enum RawStrings {
     Go,
     /// `@"…"`
     CSharp,
+    /// `"""…"""` and `` `…` ``, without escapes.
+    Kotlin,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,7 @@ pub const PYTHON: Style = Style { long_quotes: &["\"\"\"", "'''"], indented: tru
 pub const JAVA: Style = Style { long_quotes: &["\"\"\""], char_quotes: true, ..SLASHES };
 pub const C: Style = Style { long_quotes: &[], raw_strings: RawStrings::Cpp, ..JAVA };
 pub const CSHARP: Style = Style { raw_strings: RawStrings::CSharp, ..JAVA };
+pub const KOTLIN: Style = Style { long_quotes: &[], raw_strings: RawStrings::Kotlin, ..JAVA };
 pub const GO: Style = Style { long_quotes: &[], raw_strings: RawStrings::Go, ..JAVA };
 pub const RUST: Style = Style { long_quotes: &["\""], raw_strings: RawStrings::Rust, ..JAVA };
 pub const JAVASCRIPT: Style = Style { long_quotes: &["`"], regex_literals: true, ..SLASHES };
