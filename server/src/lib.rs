@@ -6,10 +6,13 @@
 
 pub mod analysis;
 pub mod classify;
+pub mod cli;
 pub mod config;
+pub mod facts;
 pub mod git;
 pub mod lines;
 pub mod model;
 pub mod store;
 pub mod syntax;
 pub mod threads;
+pub mod view;

@@ -1,6 +1,7 @@
 //! The pool of worker threads, and a guard that keeps a panic to the item that caused it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// More workers gain little, and each holds a delta cache and a parser.
 const MAX_WORKERS: usize = 16;
@@ -40,4 +41,9 @@ pub fn lower_priority() {
 /// The result of `work`, or `None` if it panicked.
 pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
+/// Takes a lock, also after a guarded panic under it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

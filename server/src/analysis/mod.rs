@@ -1,3 +1,8 @@
-//! Answers that build on the view. Each returns a value; none prints.
+//! The answers that the command line, the editor, agents and the dashboard share, as values ready to serialise.
 
+pub mod explain;
+pub mod frame;
 pub mod gh;
+pub mod history;
+pub mod show;
+pub mod top;

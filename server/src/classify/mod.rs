@@ -6,16 +6,20 @@ mod body;
 mod evidence;
 mod foreign;
 mod lexicon;
+mod merge;
 pub mod model;
 mod references;
 mod rules;
+mod said;
 mod subject;
 mod words;
 
 use evidence::Evidence;
+pub use merge::Merge;
 use model::Input;
 pub use references::{fixed_commits, picked_from, reverted, reverted_subject};
 use rules::Ruling;
+pub use said::{Lean, Said};
 
 /// Bytes of a message that are read.
 const MESSAGE_LIMIT: usize = 64 * 1024;
@@ -26,7 +30,7 @@ const NOTABLE: f32 = 0.3;
 const MOST_REASONS: usize = 4;
 
 /// How much a commit changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct DiffSize {
     pub product_files: u32,
     pub new_product_files: u32,
@@ -72,9 +76,14 @@ impl Reading {
 
     /// The verdict; without a diff, on the message alone.
     pub fn is_candidate(&self, diff: Option<&DiffSize>) -> bool {
+        self.lean().is_candidate(diff)
+    }
+
+    pub fn lean(&self) -> Lean {
         match &self.ruling {
-            Some(ruling) => ruling.candidate,
-            None => self.score + self.diff_inputs(diff).map(model::weigh).sum::<f32>() >= 0.0,
+            Some(ruling) => Lean::Clear(ruling.candidate),
+            None if self.is_clear() => Lean::Clear(self.score >= 0.0),
+            None => Lean::Unclear(self.score),
         }
     }
 

@@ -42,6 +42,15 @@ pub struct Fixes {
     pub long_lived_branches: Globs,
 }
 
+impl Fixes {
+    /// What `patterns` and `exclude` say of a message, which is read only if there are any; `exclude` wins.
+    pub fn by_pattern(&self, message: impl FnOnce() -> String) -> Option<bool> {
+        let message = (!self.patterns.is_empty() || !self.exclude.is_empty()).then(message)?;
+        let matches = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.0.is_match(&message));
+        if matches(&self.exclude) { Some(false) } else { matches(&self.patterns).then_some(true) }
+    }
+}
+
 /// Which files are looked at.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -93,6 +93,15 @@ impl Repo {
         ids
     }
 
+    /// The objects that `git replace` stands in for, each with its replacement.
+    pub fn replacements(&self) -> Vec<(Id, Id)> {
+        self.shared.objects.replacements().map(|(old, new)| (id(&old), id(&new))).collect()
+    }
+
+    pub fn is_boundary(&self, commit: &Id) -> bool {
+        self.shallow.contains(commit)
+    }
+
     /// The objects that were asked for and not found so far, sorted.
     pub fn missing(&self) -> Vec<Id> {
         let mut ids: Vec<Id> = self.missing.iter().map(|id| *id).collect();

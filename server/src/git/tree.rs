@@ -108,6 +108,7 @@ impl Repo {
     pub fn diff_trees(&self, old: Option<Id>, new: Id, only: Option<&[String]>) -> Option<Vec<Change>> {
         let mut differ = Differ { repo: self, only, changes: Vec::new() };
         differ.trees(old, Some(new), "", 0)?;
+        differ.changes.sort_by(|a, b| a.path.cmp(&b.path));
         Some(differ.changes)
     }
 

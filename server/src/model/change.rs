@@ -49,6 +49,16 @@ impl Change {
     pub fn old_path(&self) -> &str {
         self.renamed_from.as_deref().unwrap_or(&self.path)
     }
+
+    /// Both versions, when the file existed before and after and its contents differ.
+    pub fn edited(&self) -> Option<(Id, Id)> {
+        self.old.zip(self.new).filter(|(old, new)| old != new)
+    }
+
+    /// The change to `path` among `changes`, which are sorted by path.
+    pub fn find<'a>(changes: &'a [Change], path: &str) -> Option<&'a Change> {
+        changes.binary_search_by(|change| change.path.as_str().cmp(path)).ok().map(|at| &changes[at])
+    }
 }
 
 /// What a change to a file is only in. A commit takes the first of its files' shapes, in this order.

@@ -13,5 +13,5 @@ pub use change::{Change, Commit, Completeness, Delta, Limit, Shape, SymbolEdit};
 pub use complexity::{Complexity, Measured, Measures};
 pub use id::Id;
 pub use symbol::{Kind, Sketch, Symbol};
-pub use tally::{Magnet, Tally};
+pub use tally::{Magnet, Numbers, Tally};
 pub use time::{Age, AsOf, Clock, DAY, date, now, timestamp};

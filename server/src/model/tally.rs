@@ -3,7 +3,8 @@
 //! The recency contract lives here: a `Tally` exists only with a fix in the window, and a `Magnet`
 //! only as part of one, so neither can be built, serialised or shown without its last fix's age.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::text::{count, plain};
 use super::{Age, Clock, timestamp};
@@ -97,25 +98,27 @@ impl Tally {
     pub fn file_label(&self) -> String {
         format!("File: {}", self.label(self.magnet().map_or("", |_| " · bug magnet")))
     }
-
-    /// A file's JSON fields, to be flattened into an object; zeros and nulls without a fix.
-    pub fn fields(tally: Option<Tally>) -> impl Serialize {
-        Fields(tally)
-    }
 }
 
-struct Fields(Option<Tally>);
+/// A file's JSON fields, to be flattened into an object; zeros and nulls without a fix.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Numbers {
+    fix_count: usize,
+    fix_mass: f64,
+    last_fix_days_ago: Option<Age>,
+    last_fix_at: Option<String>,
+    bug_magnet: bool,
+}
 
-impl Serialize for Fields {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let tally = self.0.as_ref();
-        let mass = (tally.map_or(0.0, Tally::mass) * 1e6).round() / 1e6;
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("fix_count", &tally.map_or(0, Tally::count))?;
-        map.serialize_entry("fix_mass", &mass)?;
-        map.serialize_entry("last_fix_days_ago", &tally.map(Tally::last_fix))?;
-        map.serialize_entry("last_fix_at", &tally.map(|tally| timestamp(tally.last_fix_at)))?;
-        map.serialize_entry("bug_magnet", &tally.and_then(Tally::magnet).is_some())?;
-        map.end()
+impl Numbers {
+    pub fn of(tally: Option<Tally>) -> Numbers {
+        let tally = tally.as_ref();
+        Numbers {
+            fix_count: tally.map_or(0, Tally::count),
+            fix_mass: (tally.map_or(0.0, Tally::mass) * 1e6).round() / 1e6,
+            last_fix_days_ago: tally.map(Tally::last_fix),
+            last_fix_at: tally.map(|tally| timestamp(tally.last_fix_at)),
+            bug_magnet: tally.and_then(Tally::magnet).is_some(),
+        }
     }
 }

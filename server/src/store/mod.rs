@@ -8,12 +8,13 @@ mod folder;
 
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use rustc_hash::FxHasher;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::threads::lock;
 use database::Database;
 pub use folder::default_cache_dir;
 
@@ -72,10 +73,6 @@ pub struct Store {
     folder: Option<PathBuf>,
     database: Mutex<Database>,
     pending: Mutex<Vec<Row>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store {

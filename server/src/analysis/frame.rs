@@ -1,0 +1,50 @@
+//! What every answer says about itself: its moment, its window, and what it lacks.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::model::{Clock, Completeness};
+use crate::view::View;
+
+/// The version of every JSON answer. Fields may be added; none is removed or changes its meaning.
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Frame {
+    /// The last day of the window, unless that is today.
+    pub as_of: Option<String>,
+    pub window_days: u32,
+    /// How much of the window's history this clone holds.
+    pub history: Completeness,
+    /// Why the answer is empty or incomplete.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+impl Frame {
+    pub fn new(clock: &Clock, history: Completeness) -> Frame {
+        Frame {
+            as_of: clock.as_of_date(),
+            window_days: clock.window_days,
+            history,
+            note: history.warning().map(str::to_owned),
+        }
+    }
+
+    pub fn of(view: &View) -> Frame {
+        Frame::new(&view.scope.clock, view.completeness())
+    }
+
+    /// Puts a sentence before the others in the note.
+    pub fn noting(self, sentence: Option<String>) -> Frame {
+        let note = [sentence, self.note].into_iter().flatten().reduce(|first, rest| format!("{first} {rest}"));
+        Frame { note, ..self }
+    }
+}
+
+/// Cuts a list to `limit` items, or to none for 0, and says whether that left any out.
+pub fn truncate<T>(items: &mut Vec<T>, limit: usize) -> bool {
+    let is_long = limit > 0 && items.len() > limit;
+    items.truncate(if is_long { limit } else { items.len() });
+    is_long
+}

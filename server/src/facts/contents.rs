@@ -1,0 +1,105 @@
+//! Facts about blobs: their symbols, and what two of them differ in.
+
+use std::sync::Arc;
+
+use super::Facts;
+use crate::git::Blob;
+use crate::lines::{self, Lines};
+use crate::model::{Change, Delta, Id, Limit, Shape, Symbol};
+use crate::store::{Keep, Key};
+use crate::syntax::{self, Care, Wanted};
+use crate::threads::guarded;
+
+/// Another clone or a quieter moment may do better, so such an outcome is not stored.
+fn is_passing(limit: Limit) -> bool {
+    matches!(limit, Limit::Missing | Limit::ParseTime)
+}
+
+impl Facts {
+    /// A blob's bytes; a side of a change that does not exist is empty.
+    pub fn text(&self, blob: Option<Id>) -> Result<Vec<u8>, Limit> {
+        match blob.map_or(Blob::Content(Vec::new()), |id| self.repo.blob(&id)) {
+            Blob::Content(text) => Ok(text),
+            Blob::TooLarge => Err(Limit::Size),
+            Blob::Missing => Err(Limit::Missing),
+        }
+    }
+
+    /// Both sides of a change. The newer is read first: packs store the older as a delta against it.
+    pub fn texts(&self, change: &Change) -> Result<(Vec<u8>, Vec<u8>), Limit> {
+        let new = self.text(change.new)?;
+        Ok((self.text(change.old)?, new))
+    }
+
+    /// What a change did to a file's contents. With `heed_header`, a "do not edit" header makes it generated.
+    pub fn delta(&self, change: &Change, heed_header: bool) -> Arc<Delta> {
+        if change.old == change.new || change.is_link {
+            let shape = if change.old == change.new { Shape::Empty } else { Shape::ConfigOther };
+            return Arc::new(Delta::bare(shape, None));
+        }
+        let key = Key::new("delta", &(change.old, change.new, syntax::dialect(&change.path), heed_header));
+        if let Some(delta) = self.deltas.get(&key) {
+            return delta.clone();
+        }
+        let delta = Arc::new(self.store.get(&key).unwrap_or_else(|| {
+            let delta =
+                self.compare(change, heed_header).unwrap_or_else(|limit| Delta::bare(Shape::CodeFix, Some(limit)));
+            if !delta.limit.is_some_and(is_passing) {
+                self.store.put(&key, Keep::Always, &delta);
+            }
+            delta
+        }));
+        self.deltas.insert(key, delta.clone());
+        delta
+    }
+
+    fn compare(&self, change: &Change, heed_header: bool) -> Result<Delta, Limit> {
+        let (old, new) = self.texts(change)?;
+        let compare = || match if change.new.is_some() { &new } else { &old } {
+            _ if old.is_empty() && new.is_empty() => Delta::bare(Shape::Empty, None),
+            text if heed_header && syntax::is_generated(&change.path, text) => Delta::bare(Shape::Generated, None),
+            _ => syntax::delta(&change.path, &old, &new, Care::Normal),
+        };
+        guarded(compare).ok_or(Limit::Failed)
+    }
+
+    /// Lines added and removed; `None` when the contents cannot be read.
+    pub fn line_counts(&self, change: &Change) -> Option<(u32, u32)> {
+        self.remember(&Key::new("lines", &(change.old, change.new)), Keep::Always, || {
+            let (old, new) = self.texts(change).ok()?;
+            let hunks = lines::diff(&Lines::new(&old), &Lines::new(&new));
+            let add =
+                |sum: (u32, u32), hunk: &lines::Hunk| (sum.0 + hunk.new.len() as u32, sum.1 + hunk.old.len() as u32);
+            Some(hunks.iter().fold((0, 0), add))
+        })
+    }
+
+    /// Every function, method and type of a blob, in order.
+    pub fn outline(&self, path: &str, blob: Id) -> Result<Vec<Symbol>, Limit> {
+        let key = Key::new("outline", &(blob, syntax::dialect(path)));
+        self.symbols(&key, path, blob, |text| syntax::outline(path, text))
+    }
+
+    /// The symbols of a blob that have one of the wanted names, which is cheaper than its outline.
+    pub fn locate(&self, path: &str, blob: Id, wanted: &[Wanted]) -> Result<Vec<Symbol>, Limit> {
+        let key = Key::new("locate", &(blob, syntax::dialect(path), wanted));
+        self.symbols(&key, path, blob, |text| syntax::locate(path, text, wanted))
+    }
+
+    fn symbols(
+        &self,
+        key: &Key,
+        path: &str,
+        blob: Id,
+        read: impl FnOnce(&[u8]) -> Result<Vec<Symbol>, Limit>,
+    ) -> Result<Vec<Symbol>, Limit> {
+        syntax::Language::of(path).ok_or(Limit::NoGrammar)?;
+        self.store.get(key).unwrap_or_else(|| {
+            let found = self.text(Some(blob)).and_then(|text| guarded(|| read(&text)).unwrap_or(Err(Limit::Failed)));
+            if !found.as_ref().is_err_and(|limit| is_passing(*limit)) {
+                self.store.put(key, Keep::Always, &found);
+            }
+            found
+        })
+    }
+}
