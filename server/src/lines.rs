@@ -58,6 +58,12 @@ pub struct Hunk {
     pub new: Range<u32>,
 }
 
+impl Hunk {
+    pub fn reversed(&self) -> Hunk {
+        Hunk { old: self.new.clone(), new: self.old.clone() }
+    }
+}
+
 /// Lines around the changed region that the diff still sees, so that it can slide a hunk to a natural place.
 const MARGIN: u32 = 24;
 

@@ -3,6 +3,8 @@
 pub mod explain;
 pub mod frame;
 pub mod gh;
+pub mod guard;
 pub mod history;
+pub mod profile;
 pub mod show;
 pub mod top;

@@ -7,6 +7,7 @@ mod global;
 mod help;
 mod history;
 mod index;
+mod mcp;
 mod output;
 mod progress;
 mod show;
@@ -41,6 +42,7 @@ enum Command {
     Show(show::Args),
     History(history::Args),
     Explain(explain::Args),
+    Mcp(mcp::Args),
     Index(index::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -61,6 +63,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Show(args) => args.run(global),
         Command::History(args) => args.run(global),
         Command::Explain(args) => args.run(global),
+        Command::Mcp(args) => args.run(global),
         Command::Index(args) => args.run(global),
         Command::Doctor(args) => args.run(global),
         Command::Completions(args) => args.run(),

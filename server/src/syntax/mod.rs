@@ -4,6 +4,7 @@
 
 mod annotations;
 mod captures;
+mod code;
 mod complexity;
 mod declarator;
 mod delta;
@@ -21,6 +22,7 @@ mod similarity;
 mod styles;
 mod tokens;
 
+pub use code::{CodeToken, code_tokens};
 pub use complexity::measure;
 pub use delta::{Care, delta};
 pub use generated::is_generated;

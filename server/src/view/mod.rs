@@ -6,6 +6,7 @@
 mod activity;
 mod branches;
 mod candidates;
+mod carried;
 mod counting;
 mod follow;
 mod follow_symbol;
@@ -20,6 +21,7 @@ mod repairs;
 mod scope;
 mod trace;
 mod tree;
+mod written;
 
 pub use activity::{Activity, FileActivity, Modification};
 pub use branches::Branch;
@@ -33,3 +35,4 @@ pub use live::place;
 pub use numbers::{FixedFile, FixedSymbol, Totals, View};
 pub use scope::{Head, Options, Scope};
 pub use trace::{Step, trace};
+pub use written::{Written, written};

@@ -1,0 +1,62 @@
+//! A small MCP client that talks to the real binary.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::Repo;
+
+pub struct Mcp {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+    last_id: u64,
+}
+
+impl Mcp {
+    /// Starts `fixlens mcp` in the repository and shakes hands.
+    pub fn start(repo: &Repo) -> Mcp {
+        let mut server = repo.fixlens(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut mcp = Mcp { replies: BufReader::new(server.stdout.take().unwrap()), server, last_id: 0 };
+        let client = json!({"name": "test", "version": "1"});
+        mcp.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}));
+        mcp.send(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        mcp
+    }
+
+    fn send(&mut self, message: &Value) {
+        writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    /// The result of any request, such as `tools/list` or `prompts/get`.
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        self.last_id += 1;
+        self.send(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
+        let mut replies =
+            (&mut self.replies).lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        let reply = replies.find(|reply| reply["id"] == self.last_id).expect("the server ended");
+        assert!(reply["error"].is_null(), "{method}: {reply}");
+        reply["result"].clone()
+    }
+
+    /// What a tool that succeeds returns.
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        let result = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+        assert_ne!(result["isError"], true, "{tool}: {result}");
+        result["structuredContent"].clone()
+    }
+
+    /// The text with which a tool refuses.
+    pub fn error(&mut self, tool: &str, arguments: Value) -> String {
+        let result = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+        assert_eq!(result["isError"], true, "{tool}: {result}");
+        result["content"][0]["text"].as_str().unwrap().to_owned()
+    }
+}
+
+impl Drop for Mcp {
+    fn drop(&mut self) {
+        drop(self.server.stdin.take());
+        let _ = self.server.wait();
+    }
+}
