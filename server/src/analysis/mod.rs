@@ -1,10 +1,14 @@
 //! The answers that the command line, the editor, agents and the dashboard share, as values ready to serialise.
 
+pub mod backtest;
 pub mod explain;
 pub mod frame;
 pub mod gh;
 pub mod guard;
 pub mod history;
+pub mod pr;
 pub mod profile;
+pub mod risk;
 pub mod show;
+pub mod systems;
 pub mod top;

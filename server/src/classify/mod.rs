@@ -17,7 +17,7 @@ mod words;
 use evidence::Evidence;
 pub use merge::Merge;
 use model::Input;
-pub use references::{fixed_commits, picked_from, reverted, reverted_subject};
+pub use references::{fixed_commits, picked_from, reverted, reverted_subject, squashed_request};
 use rules::Ruling;
 pub use said::{Lean, Said};
 

@@ -2,6 +2,11 @@
 
 use super::words::is_hash;
 
+/// The number of the pull request that a squash merge appends to its subject: "Add retries (#12)".
+pub fn squashed_request(subject: &str) -> Option<u32> {
+    subject.strip_suffix(')')?.rsplit_once("(#")?.1.parse().ok()
+}
+
 /// Hashes, maybe abbreviated, that the message says it reverts.
 pub fn reverted(message: &str) -> Vec<&str> {
     let message = super::bounded(message);

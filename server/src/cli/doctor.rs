@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::global::view_of;
 use super::table::table;
 use super::{Exit, Global, output};
+use crate::analysis::gh;
 use crate::config::FILE_NAME;
 use crate::facts::Facts;
 use crate::git::Repo;
@@ -84,6 +85,14 @@ impl Checks {
         Some(())
     }
 
+    fn gh(&mut self, global: &Global) {
+        let folder = Some(global.folder()).filter(|folder| folder.is_dir()).unwrap_or_else(std::env::temp_dir);
+        match gh::login(&folder) {
+            Ok(()) => self.add("gh", Status::Ok, "logged in"),
+            Err(failure) => self.add("gh", Status::Warning, format!("{failure} (only `pr` and `lore --prs` use it)")),
+        }
+    }
+
     fn index(&mut self, view: &View) {
         let (totals, clock, store) = (view.totals(), &view.scope.clock, &view.scope.facts.store);
         let found = format!(
@@ -118,6 +127,7 @@ impl Args {
         crate::threads::start(false);
         let mut checks = Checks::default();
         checks.repository(global);
+        checks.gh(global);
         let diagnosis = Diagnosis { ok: checks.0.iter().all(|check| check.status != Status::Error), checks: checks.0 };
         let row = |check: &Check| {
             let status = match check.status {

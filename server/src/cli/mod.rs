@@ -1,5 +1,6 @@
 //! The command line: flags in, tables or JSON out, and the exit code.
 
+mod backtest;
 mod completions;
 mod doctor;
 mod explain;
@@ -9,8 +10,12 @@ mod history;
 mod index;
 mod mcp;
 mod output;
+mod pr;
 mod progress;
+mod risk;
 mod show;
+mod systems;
+mod systems_files;
 mod table;
 mod top;
 
@@ -43,6 +48,10 @@ enum Command {
     History(history::Args),
     Explain(explain::Args),
     Mcp(mcp::Args),
+    Risk(risk::Args),
+    Backtest(backtest::Args),
+    Systems(systems::Args),
+    Pr(pr::Args),
     Index(index::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -64,6 +73,10 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::History(args) => args.run(global),
         Command::Explain(args) => args.run(global),
         Command::Mcp(args) => args.run(global),
+        Command::Risk(args) => args.run(global),
+        Command::Backtest(args) => args.run(global),
+        Command::Systems(args) => args.run(global),
+        Command::Pr(args) => args.run(global),
         Command::Index(args) => args.run(global),
         Command::Doctor(args) => args.run(global),
         Command::Completions(args) => args.run(),

@@ -1,5 +1,6 @@
 //! `.fixlens.toml`: its keys, their defaults, and errors that name the line.
 
+mod analyses;
 mod values;
 
 use anyhow::{Result, anyhow};
@@ -7,7 +8,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::model::Shape;
-pub use values::{CommitPrefix, Count, Globs, Pattern, Positive};
+pub use analyses::{Risk, Systems};
+pub use values::{CommitPrefix, Count, Globs, Pattern, Positive, Share};
 
 pub const FILE_NAME: &str = ".fixlens.toml";
 
@@ -21,6 +23,8 @@ pub struct Config {
     pub paths: Paths,
     pub shapes: Shapes,
     pub thresholds: Thresholds,
+    pub risk: Risk,
+    pub systems: Systems,
     /// The text that this was read from, which keys whatever is derived from it.
     #[serde(skip)]
     pub source: String,

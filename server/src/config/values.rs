@@ -57,6 +57,22 @@ impl TryFrom<f64> for Positive {
     }
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Share(pub f64);
+schema!(Share, {"type": "number", "minimum": 0, "maximum": 1});
+
+impl TryFrom<f64> for Share {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Share, String> {
+        (0.0..=1.0)
+            .contains(&value)
+            .then_some(Share(value))
+            .ok_or_else(|| format!("{value} is not a share from 0 to 1"))
+    }
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct CommitPrefix(String);

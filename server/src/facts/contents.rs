@@ -11,7 +11,7 @@ use crate::syntax::{self, Care, Wanted};
 use crate::threads::guarded;
 
 /// Another clone or a quieter moment may do better, so such an outcome is not stored.
-fn is_passing(limit: Limit) -> bool {
+pub(super) fn is_passing(limit: Limit) -> bool {
     matches!(limit, Limit::Missing | Limit::ParseTime)
 }
 

@@ -3,6 +3,7 @@
 //! What a shallow boundary or a missing object hides is no such fact, and is never stored.
 
 mod contents;
+mod measures;
 mod moves;
 mod notes;
 mod progress;
@@ -20,6 +21,7 @@ use crate::git::Repo;
 use crate::model::{Change, Delta, Id};
 use crate::store::{Keep, Key, Store};
 use crate::threads::lock;
+pub use measures::Size;
 pub use moves::Move;
 pub use notes::Note;
 pub use progress::Progress;

@@ -1,6 +1,7 @@
 //! Reads a repository in-process. Only this module knows gix; it never writes, locks or fetches.
 
 mod attributes;
+mod mailmap;
 mod objects;
 mod refs;
 mod tree;
@@ -14,6 +15,7 @@ use rustc_hash::FxHashSet;
 
 use crate::model::Id;
 pub use attributes::Attributes;
+pub use mailmap::Mailmap;
 pub use objects::{Blob, MAX_FILE_BYTES};
 pub use refs::Revision;
 

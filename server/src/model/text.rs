@@ -52,3 +52,8 @@ pub fn count(number: usize, noun: &str) -> String {
         _ => format!("{number} {noun}s"),
     }
 }
+
+/// "42%" for 0.42.
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}

@@ -30,6 +30,11 @@ impl Scope {
         self.judge_path(path).0
     }
 
+    /// Whether a "do not edit" header makes this file generated; the config and attributes can say otherwise.
+    pub fn heeds_header(&self, path: &str) -> bool {
+        self.judge_path(path).1
+    }
+
     /// Whether fixes to this file can count.
     pub fn is_product(&self, path: &str) -> bool {
         self.path_shape(path) == Shape::CodeFix && !self.is_ignored(path)
