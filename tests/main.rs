@@ -7,7 +7,11 @@ mod support;
 
 mod classify;
 mod complexity;
+mod consistency;
 mod counts;
+mod faults_index;
+mod faults_limits;
+mod faults_repository;
 mod guard;
 mod languages;
 mod mcp;

@@ -1,0 +1,130 @@
+//! Each measure on a clone of a real repository, in multiples of B: the time of `git log -p` over the same window.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::editor::Editor;
+use crate::process::{Scratch, median, megabytes, middle, output, seconds};
+
+const LONG_FILE: &str = "long.rs";
+const LONG_FUNCTIONS: usize = 2_000;
+
+struct Measured {
+    baseline: f64,
+    megabytes: f64,
+    rows: Vec<(&'static str, f64)>,
+}
+
+/// Ten thousand lines, of which `fixes` functions have been fixed.
+fn long_file(fixes: usize) -> String {
+    let function = |at: usize| {
+        let limit = at + usize::from(at % 100 == 0 && at / 100 < fixes);
+        format!("fn check_{at}(input: &[u8]) -> bool {{\n    let size = input.len();\n    size > {limit}\n}}\n\n")
+    };
+    (0..LONG_FUNCTIONS).map(function).collect()
+}
+
+fn first_lens(scratch: &Scratch, path: &str, waits: &mut Vec<f64>) -> Result<f64> {
+    scratch.empty_cache();
+    let start = Instant::now();
+    let mut editor = Editor::open(scratch, path)?;
+    let line = editor.await_function_lens()?;
+    let elapsed = start.elapsed().as_secs_f64();
+    // The rest of the index is still being built.
+    for _ in 0..5 {
+        editor.hover(line)?;
+    }
+    waits.append(&mut editor.waits);
+    Ok(elapsed)
+}
+
+fn after_keystroke(scratch: &Scratch) -> Result<f64> {
+    for fixes in 0..=LONG_FUNCTIONS / 100 {
+        scratch.commit(
+            if fixes == 0 { "Add checks" } else { "Fix an off-by-one in a check" },
+            LONG_FILE,
+            &long_file(fixes),
+        )?;
+    }
+    let mut editor = Editor::open(scratch, LONG_FILE)?;
+    let line = editor.await_function_lens()?;
+    let mut press = || {
+        let start = Instant::now();
+        editor.press(line / 2 / 5 * 5 + 1, "x")?;
+        ensure!(editor.function_lens()? == Some(line), "the lens moved");
+        Ok(start.elapsed().as_secs_f64())
+    };
+    Ok(middle((0..101).map(|_| press()).collect::<Result<_>>()?))
+}
+
+/// The most-fixed file that has a fixed function.
+fn most_fixed(scratch: &Scratch) -> Result<String> {
+    let top: Value = serde_json::from_str(&output(&mut scratch.fixlens(&["top", "--json"]))?)?;
+    let paths = top["files"].as_array().into_iter().flatten().filter_map(|file| file["path"].as_str());
+    let has_function =
+        |path: &&str| output(&mut scratch.fixlens(&["show", path])).is_ok_and(|shown| shown.contains("FUNCTION"));
+    paths.into_iter().find(has_function).map(str::to_owned).context("no function has a fix")
+}
+
+fn measure(source: &Path) -> Result<Measured> {
+    let scratch = Scratch::new()?;
+    output(scratch.git(&["clone", "--quiet"]).arg(source).arg("."))?;
+    let since = format!("--since=@{} +0000", scratch.tip()? - 180 * 86_400);
+    let baseline = median(|| seconds(&mut scratch.git(&["log", "-p", "-U0", "--no-merges", &since])))?;
+    let run = |args: &[&str]| seconds(&mut scratch.fixlens(args));
+    let cold = |args: &[&str]| median(|| (scratch.empty_cache(), run(args)).1);
+
+    let mut rows = vec![("cold `index`", cold(&["index"])?)];
+    scratch.empty_cache();
+    let megabytes = megabytes(&scratch.fixlens(&["index"]))?;
+    let (path, mut waits) = (most_fixed(&scratch)?, Vec::new());
+    rows.push(("server start to function lenses, cold", median(|| first_lens(&scratch, &path, &mut waits))?));
+    rows.push(("hover or lens while indexing", middle(waits)));
+    rows.push(("warm `show`", median(|| run(&["show", &path]))?));
+
+    let (start, mut text) =
+        (output(&mut scratch.git(&["rev-parse", "HEAD"]))?, std::fs::read_to_string(scratch.root.join(&path))?);
+    let after_commit = median(|| {
+        text = text.replacen("return ", "return !", 1) + "\n";
+        scratch.commit("Fix a wrong result", &path, &text)?;
+        run(&["index"])
+    });
+    rows.push(("`index` after a new fix", after_commit?));
+    output(&mut scratch.git(&["switch", "--quiet", "--create", "seen", start.trim()]))?;
+    run(&["index"])?;
+    rows.push((
+        "`index` after a switch",
+        median(|| output(&mut scratch.git(&["switch", "--quiet", "-"])).and_then(|_| run(&["index"])))?,
+    ));
+    rows.push(("keystroke, then lens, 10,000 lines", after_keystroke(&scratch)?));
+    Ok(Measured { baseline, megabytes, rows })
+}
+
+fn print_row(title: &str, cells: impl Iterator<Item = String>, last: &str) {
+    println!("| {title} | {} | {last} |", cells.collect::<Vec<_>>().join(" | "));
+}
+
+/// Two significant digits.
+fn ratio(value: f64) -> String {
+    format!("{value:.*}", (1.0 - value.log10().floor()).max(0.0) as usize)
+}
+
+pub fn report(names: &[String]) -> Result<()> {
+    let corpus =
+        std::env::var_os("FIXLENS_CORPUS").context("set FIXLENS_CORPUS to the folder that holds the clones")?;
+    let corpus = std::path::absolute(corpus)?;
+    let all = names.iter().map(|name| measure(&corpus.join(name)).context(name.clone())).collect::<Result<Vec<_>>>()?;
+    print_row("", names.iter().cloned(), "geometric mean");
+    print_row("---", names.iter().map(|_| "--:".to_owned()), "--:");
+    print_row("B, in ms", all.iter().map(|one| format!("{:.0}", one.baseline * 1e3)), "");
+    for (row, (title, _)) in all[0].rows.iter().enumerate() {
+        let ratios = || all.iter().map(|one| one.rows[row].1 / one.baseline);
+        let mean = (ratios().map(f64::ln).sum::<f64>() / all.len() as f64).exp();
+        print_row(title, ratios().map(ratio), &format!("**{}**", ratio(mean)));
+    }
+    print_row("peak memory of cold `index`, in MB", all.iter().map(|one| format!("{:.0}", one.megabytes)), "");
+    Ok(())
+}
