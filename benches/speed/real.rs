@@ -21,7 +21,7 @@ struct Measured {
 /// Ten thousand lines, of which `fixes` functions have been fixed.
 fn long_file(fixes: usize) -> String {
     let function = |at: usize| {
-        let limit = at + usize::from(at % 100 == 0 && at / 100 < fixes);
+        let limit = at + usize::from(at.is_multiple_of(100) && at / 100 < fixes);
         format!("fn check_{at}(input: &[u8]) -> bool {{\n    let size = input.len();\n    size > {limit}\n}}\n\n")
     };
     (0..LONG_FUNCTIONS).map(function).collect()
