@@ -15,3 +15,4 @@ mod faults_repository;
 mod guard;
 mod languages;
 mod mcp;
+mod links;

@@ -9,6 +9,7 @@ pub mod history;
 pub mod pr;
 pub mod profile;
 pub mod risk;
+pub mod links;
 pub mod show;
 pub mod systems;
 pub mod top;
