@@ -14,5 +14,6 @@ mod faults_limits;
 mod faults_repository;
 mod guard;
 mod languages;
-mod mcp;
 mod links;
+mod mcp;
+mod report;

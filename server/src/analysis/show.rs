@@ -105,7 +105,8 @@ pub fn sources(path: &str, file: Option<&FixedFile<'_>>) -> Vec<String> {
     paths
 }
 
-fn symbols(view: &View, path: &str, file: Option<&FixedFile<'_>>, activity: &Activity) -> Vec<ShownSymbol> {
+/// The functions of a file that were fixed or changed in the window, most fixes first.
+pub fn symbols(view: &View, path: &str, file: Option<&FixedFile<'_>>, activity: &Activity) -> Vec<ShownSymbol> {
     type Row<'a> = (&'a Symbol, Option<Tally>, &'a [&'a Fix], usize);
     let mut rows: BTreeMap<(u32, u32), Row<'_>> = BTreeMap::new();
     for (at, (symbol, commits)) in activity.files.get(path).into_iter().flat_map(|file| &file.symbols) {
@@ -139,6 +140,27 @@ fn symbols(view: &View, path: &str, file: Option<&FixedFile<'_>>, activity: &Act
     symbols
 }
 
+/// How finely a file's fixes are placed, and why when that falls short of functions.
+pub fn granularity(path: &str, file: Option<&FixedFile<'_>>, symbols: &[ShownSymbol]) -> (Granularity, Option<String>) {
+    let cause = Language::of(path).map_or(Some(Limit::NoGrammar), |_| file.and_then(|file| file.limit));
+    let granularity = if cause.is_some() && symbols.iter().all(|symbol| symbol.fix_count == 0) {
+        Granularity::File
+    } else {
+        Granularity::Symbol
+    };
+    let degraded = cause.filter(|_| file.is_some()).map(|cause| match granularity {
+        Granularity::File => format!("File-level numbers only: {cause}."),
+        Granularity::Symbol => format!("Some fixes count for the file only: in one version, {cause}."),
+    });
+    (granularity, degraded)
+}
+
+/// How often a file's code changed in the window; a fix is a change too.
+pub fn change_count(view: &View, path: &str, file: Option<&FixedFile<'_>>, activity: &Activity) -> usize {
+    let changes = activity.files.get(path).map_or(0, |file| activity.within(&view.scope, &file.commits).count());
+    changes.max(file.map_or(0, |file| file.fixes.len()))
+}
+
 pub fn show(view: &View, path: &str, limit: usize) -> Result<Shown> {
     let (scope, file) = (&view.scope, view.file(path));
     let why = if file.is_none() { Some(why_silent(view, path)?) } else { None };
@@ -153,22 +175,12 @@ pub fn show(view: &View, path: &str, limit: usize) -> Result<Shown> {
         tests: fix.tests.clone(),
     };
     let mut fixes: Vec<ShownFix> = file.iter().flat_map(|file| &file.fixes).map(shown).collect();
-    let cause = Language::of(path).map_or(Some(Limit::NoGrammar), |_| file.as_ref().and_then(|file| file.limit));
-    let granularity = if cause.is_some() && symbols.iter().all(|symbol| symbol.fix_count == 0) {
-        Granularity::File
-    } else {
-        Granularity::Symbol
-    };
-    let degraded = cause.filter(|_| file.is_some()).map(|cause| match granularity {
-        Granularity::File => format!("File-level numbers only: {cause}."),
-        Granularity::Symbol => format!("Some fixes count for the file only: in one version, {cause}."),
-    });
-    let changes = activity.files.get(path).map_or(0, |file| activity.within(scope, &file.commits).count());
+    let (granularity, degraded) = granularity(path, file.as_ref(), &symbols);
     Ok(Shown {
         path: path.to_owned(),
         numbers: Numbers::of(file.as_ref().map(|file| file.tally)),
         raw_fix_count: view.raw_fix_count(path),
-        change_count: changes.max(fixes.len()),
+        change_count: change_count(view, path, file.as_ref(), &activity),
         line: file.as_ref().map(FixedFile::line),
         granularity,
         frame: Frame::of(view).noting(why.or(degraded)),

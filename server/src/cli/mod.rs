@@ -12,6 +12,7 @@ mod mcp;
 mod output;
 mod pr;
 mod progress;
+mod report;
 mod risk;
 mod show;
 mod systems;
@@ -52,6 +53,7 @@ enum Command {
     Backtest(backtest::Args),
     Systems(systems::Args),
     Pr(pr::Args),
+    Report(report::Args),
     Index(index::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -77,6 +79,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Backtest(args) => args.run(global),
         Command::Systems(args) => args.run(global),
         Command::Pr(args) => args.run(global),
+        Command::Report(args) => args.run(global),
         Command::Index(args) => args.run(global),
         Command::Doctor(args) => args.run(global),
         Command::Completions(args) => args.run(),

@@ -1,0 +1,52 @@
+// The report, and the ways that the views look things up in it.
+
+/** @type {Dashboard} */
+const report = JSON.parse(byId("data").textContent ?? "");
+
+const filesByPath = new Map([...report.files, ...report.unfixed].map((file) => [file.path, file]));
+const fixesByCommit = new Map(report.fixes.map((fix) => [fix.commit, fix]));
+
+/** @typedef {{ file: FileRow, symbol: SymbolRow }} Placed */
+
+/** @type {Placed[]} */
+const allFunctions = [...filesByPath.values()].flatMap((file) => file.symbols.map((symbol) => ({ file, symbol })));
+
+/** @typedef {{ newest: FixRow, commits: FixRow[], files: Set<FileRow> }} CountedFix */
+
+/** The fixes as they are counted: the commits of one pull request are one. Newest first. */
+const countedFixes = (() => {
+  /** @type {Map<string | undefined, CountedFix>} */
+  const groups = new Map();
+  for (const fix of report.fixes) {
+    if (!groups.has(fix.group)) groups.set(fix.group, { newest: fix, commits: [], files: new Set() });
+    groups.get(fix.group)?.commits.push(fix);
+  }
+  for (const file of report.files) {
+    for (const commit of file.fixes) groups.get(fixesByCommit.get(commit)?.group)?.files.add(file);
+  }
+  return [...groups.values()];
+})();
+
+/** The engine words every age. */
+function ageOf(/** @type {number | null} */ days) {
+  return days === null ? "" : report.ages[days];
+}
+
+const NUMBERS = new Intl.NumberFormat("en");
+
+/**
+ * "1 fix", "1,200 files".
+ * @param {number} number
+ * @param {string} noun
+ */
+function counted(number, noun) {
+  return `${NUMBERS.format(number)} ${noun}${number === 1 ? "" : noun.endsWith("x") ? "es" : "s"}`;
+}
+
+/** The masses at which the map's colour deepens, as multiples of a magnet's. */
+const HEAT_STEPS = [1 / 3, 2 / 3, 1, 2].map((share) => share * report.magnet_mass);
+
+/** The class of a mass's colour: `heat-0` without a fix, up to `heat-5`. */
+function heatOf(/** @type {number} */ mass) {
+  return `heat-${mass > 0 ? 1 + HEAT_STEPS.filter((step) => mass + 1e-9 >= step).length : 0}`;
+}

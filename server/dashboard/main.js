@@ -1,0 +1,57 @@
+// Puts the page together, and keeps it in step with the route.
+
+/** @type {[name: string, title: string, build: () => Part][]} */
+const ALL_VIEWS = [
+  ["overview", "Overview", overview],
+  ["files", "Files", filesView],
+  ["functions", "Functions", functionsView],
+  ["fixes", "Fixes", fixesView],
+];
+
+/** Switches between light and dark; in VS Code the editor's theme decides. */
+function themeButton() {
+  const button = el("button", { type: "button", class: "theme", "aria-label": "Switch between light and dark" });
+  button.addEventListener("click", () => {
+    const { dataset } = document.documentElement;
+    const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    dataset.theme = isDark ? "light" : "dark";
+  });
+  return button;
+}
+
+function startPage() {
+  const views = report.summary ? ALL_VIEWS : ALL_VIEWS.slice(0, 1);
+  const tabs = views.map(([view, title]) => linkTo({ view }, {}, title));
+  fill(byId("tabs"), ...(views.length > 1 ? tabs : []), !editor && themeButton());
+  for (const notice of document.querySelectorAll(".notice")) fill(notice, ...withCode(notice.textContent ?? ""));
+  const drawer = fileDrawer();
+  document.body.append(drawer.node);
+
+  /** @type {Part | undefined} */
+  let shown;
+  const chosen = () => views.find(([view]) => view === route.view) ?? views[0];
+  const switchView = whenChanged(chosen, () => {
+    tabs.forEach((tab, at) => (tab.ariaCurrent = views[at] === chosen() ? "page" : null));
+    const hadFocus = byId("view").contains(document.activeElement);
+    shown = chosen()[2]();
+    fill(byId("view"), shown.node);
+    scrollTo(0, 0);
+    if (hadFocus) tabs.find((tab) => tab.ariaCurrent)?.focus();
+  });
+  const update = () => {
+    switchView();
+    shown?.update();
+    drawer.update();
+  };
+  for (const type of ["route", "resize"]) addEventListener(type, update);
+  update();
+}
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || targetOf(event, "input[type=search], dialog")) return;
+  event.preventDefault();
+  if (!document.querySelector("input[type=search]")) go({ view: "files" });
+  /** @type {HTMLElement | null} */ (document.querySelector("input[type=search]"))?.focus();
+});
+
+startPage();

@@ -1,0 +1,86 @@
+// The map of the repository: area by size, colour by fix mass. A folder zooms in, and a file opens its drawer.
+
+/** What a tile says to the pointer and to a screen reader. */
+function describeEntry(/** @type {Entry} */ { kind, path, files, fixed, mass }) {
+  if (kind === "file") return filesByPath.get(path)?.line ?? (mass > 0 ? `${path}: fix mass ${mass}` : path);
+  const what = kind === "rest" ? `${counted(files, "small file")} in ${path || "."}/` : `${path}/`;
+  return `${what}: ${kind === "rest" ? fixed : `${fixed} of ${counted(files, "file")}`} with a fix`;
+}
+
+/** @returns {Partial<Route>} */
+function targetOfEntry(/** @type {Entry} */ { kind, path }, /** @type {Entry} */ zoomed) {
+  if (kind === "file") return { file: path, fixes: "" };
+  // Zooming in cannot enlarge what is small in the folder that already fills the map.
+  return path === zoomed.path ? { view: "files", q: path && `${path}/` } : { zoom: path };
+}
+
+/**
+ * @param {Tile} tile
+ * @param {Entry} zoomed
+ */
+function drawTile({ entry, isOpen, x, y, width, height }, zoomed) {
+  // Whole pixels keep the gaps between tiles even.
+  const [left, top] = [Math.round(x), Math.round(y)];
+  const [across, down] = [Math.round(x + width) - left - 1, Math.round(y + height) - top - 1];
+  const box = { left: `${left}px`, top: `${top}px`, width: `${across}px`, height: `${down}px` };
+  const link = (/** @type {string} */ classes, /** @type {Child[]} */ ...children) => {
+    const attributes = { class: classes, "aria-label": describeEntry(entry), tabindex: -1 };
+    return linkTo(targetOfEntry(entry, zoomed), attributes, ...children);
+  };
+  if (across < 1 || down < 1) return undefined;
+  if (isOpen) return styled(el("div", "frame", link("title", entry.name)), box);
+  const name = entry.kind === "rest" ? `${NUMBERS.format(entry.files)} more` : entry.name;
+  const text = entry.kind === "folder" ? `${name}/` : name;
+  // A name that would be mostly cut is noise, unless its tile is one of those that matter.
+  const fits = down >= 18 && across >= Math.min(10 + text.length * 5.8, entry.mass >= HEAT_STEPS[0] ? 40 : 96);
+  const fixes = entry.kind === "file" && fits && down >= 36 ? filesByPath.get(entry.path)?.fix_count : 0;
+  const labels = [fits && el("span", {}, text), Boolean(fixes) && el("small", {}, counted(fixes ?? 0, "fix"))];
+  return styled(link(`tile ${heatOf(entry.mass)}`, ...labels), box);
+}
+
+/** The way from the root to the folder that fills the map. */
+function breadcrumbs(/** @type {Entry} */ zoomed) {
+  const names = zoomed.path ? zoomed.path.split("/") : [];
+  return [report.repository, ...names].map((name, depth) => {
+    const zoom = names.slice(0, depth).join("/");
+    return el("li", {}, depth < names.length ? linkTo({ zoom }, {}, name) : el("b", {}, name));
+  });
+}
+
+function heatLegend() {
+  const bounds = [0, ...HEAT_STEPS].map((mass) => Number(mass.toFixed(1)));
+  const steps = bounds.map((mass, at) => el("span", `heat-${at + 1}`, at === 0 ? `<${bounds[1]}` : `${mass}+`));
+  const meaning = `Each fix adds 1 to the mass, and halves every ${counted(report.half_life_days, "day")}.`;
+  const scale = el("span", "scale", el("span", "heat-0", "none"), ...steps);
+  return el("p", { class: "legend", title: meaning }, "Area by size, colour by fix mass", scale);
+}
+
+/** @type {Map<string, Entry> | undefined} */
+let mapFolders;
+
+/** @returns {Part} */
+function fixMap() {
+  const folders = (mapFolders ??= buildFolders());
+  const zoomed = () => folders.get(route.zoom ?? "") ?? /** @type {Entry} */ (folders.get(""));
+  const crumbs = el("ol", { class: "crumbs", "aria-label": "Folder shown" });
+  const label = "Map of the files. Arrow keys move, Enter opens, Escape zooms out.";
+  const area = el("div", { class: "map", role: "group", "aria-label": label });
+  const draw = () => {
+    const [folder, hadFocus] = [zoomed(), node.contains(document.activeElement)];
+    const box = { x: 0, y: 0, width: area.clientWidth + 1, height: area.clientHeight + 1 };
+    fill(crumbs, ...breadcrumbs(folder));
+    fill(area, ...layOut(folder, box).map((tile) => drawTile(tile, folder)));
+    const first = area.querySelector("a");
+    if (first) first.tabIndex = 0;
+    if (hadFocus) first?.focus({ preventScroll: true });
+  };
+  const update = whenChanged(() => [route.zoom, area.clientWidth, area.clientHeight], draw);
+  arrowKeys(area);
+  area.addEventListener("keydown", (event) => {
+    if (route.zoom && ["Escape", "Backspace"].includes(event.key)) {
+      go({ ...route, zoom: zoomed().path.split("/").slice(0, -1).join("/") });
+    }
+  });
+  const node = el("div", "atlas", el("div", "caption", crumbs, heatLegend()), ...withTooltip(area));
+  return { node, update };
+}

@@ -1,0 +1,94 @@
+// The small pieces that several views show, so that each looks and behaves the same everywhere.
+
+/** @typedef {{ node: HTMLElement, update: () => void }} Part a piece of the page that follows the route */
+
+/** A path with its folder dimmed, which may wrap after any slash. */
+function pathText(/** @type {string} */ path) {
+  const cut = path.lastIndexOf("/") + 1;
+  const folders = path.slice(0, cut).match(/[^/]*\//g) ?? [];
+  return [el("span", "folder", ...folders.flatMap((name) => [name, el("wbr")])), el("span", "name", path.slice(cut))];
+}
+
+/** Opens the file: its code in VS Code, its drawer elsewhere. */
+function fileLink(/** @type {string} */ path, line = 1) {
+  return linkTo({ file: path, fixes: "" }, { class: "path", "data-line": line }, ...pathText(path));
+}
+
+/** The route of a function's fixes. */
+function fixesOf(/** @type {Placed} */ { file, symbol }) {
+  return { file: file.path, fixes: symbol.fix_count > 0 ? String(file.symbols.indexOf(symbol)) : "" };
+}
+
+/** Opens the function: its code in VS Code, its fixes elsewhere. */
+function functionLink(/** @type {Placed} */ placed) {
+  const { symbol } = placed;
+  return linkTo(fixesOf(placed), { class: "symbol", "data-line": symbol.line }, symbol.qualified_name);
+}
+
+/**
+ * A number of fixes, which leads to them.
+ * @param {FileRow} file
+ * @param {SymbolRow} [symbol]
+ */
+function countLink(file, symbol) {
+  const number = (symbol ?? file).fix_count;
+  if (number === 0) return el("span", "muted", 0);
+  const target = symbol ? fixesOf({ file, symbol }) : { file: file.path, fixes: "all" };
+  const label = `${counted(number, "fix")} in ${symbol?.qualified_name ?? file.path}`;
+  return linkTo(target, { class: `count ${symbol ? "" : heatOf(file.fix_mass)}`, "aria-label": label }, number);
+}
+
+/** When a file was last fixed. A magnet's badge is made here alone, and holds that age. */
+function lastFix(/** @type {FileRow} */ file) {
+  const age = ageOf(file.last_fix_days_ago);
+  if (!file.bug_magnet || !age) return el("span", "age", age);
+  return el("span", "magnet", el("b", {}, "bug magnet"), ` · ${age}`);
+}
+
+/**
+ * A function's fixes as a part of its changes.
+ * @param {SymbolRow} symbol
+ * @param {number} longest the changes that fill the width
+ */
+function shareBar(symbol, longest) {
+  const fixed = styled(el("span"), { width: `${(100 * symbol.fix_count) / symbol.change_count}%` });
+  return styled(el("span", "share", fixed), { width: `${(100 * symbol.change_count) / longest}%` });
+}
+
+/** A fix's hash and its pull request and issues, as links when the repository has a known host. */
+function fixLinks(/** @type {FixRow} */ fix) {
+  const links = (fix.links ?? []).map(({ kind, label, url }) =>
+    el("a", { href: url, class: kind, target: "_blank", rel: "noreferrer" }, label),
+  );
+  return links.length > 0 ? links : [el("span", "commit", fix.commit.slice(0, 10))];
+}
+
+/**
+ * A question, and the engine's answer to it.
+ * @param {string} question
+ * @param {Answer} answer
+ */
+function answerTo(question, answer) {
+  const [headline, detail] = [el("p", "headline", answer.headline), el("p", "detail", answer.detail)];
+  return el("div", "answer", el("h2", "eyebrow", question), headline, detail);
+}
+
+/**
+ * The title of a view, and a sentence on how to read it.
+ * @param {string} title
+ * @param {...Child} explanation
+ */
+function introduction(title, ...explanation) {
+  return el("div", "introduction", el("h2", {}, title), el("p", "detail", ...explanation));
+}
+
+/** @param {...[swatch: string, meaning: string]} keys */
+function legend(...keys) {
+  return el("p", "legend", ...keys.map(([swatch, meaning]) => el("span", {}, el("i", swatch), meaning)));
+}
+
+/** A sentence of the engine's, with its flags and commands set as code. */
+function withCode(/** @type {string} */ sentence) {
+  const pieces = sentence.split(/(`[^`]+`|--[a-z-]+(?: tip)?)/);
+  return pieces.map((piece, at) => (at % 2 ? el("code", {}, piece.replaceAll("`", "")) : piece));
+}

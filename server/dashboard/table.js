@@ -1,0 +1,158 @@
+// A list that can be searched, filtered and sorted. It draws a page of rows at a time, however many there are.
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} key its name in the address, and its class
+ * @property {string} label
+ * @property {string} [hint] what it means
+ * @property {"number" | "text"} [type] numbers stand to the right, and sort with the largest first
+ * @property {boolean} [minor] left out on a narrow screen
+ * @property {(row: Row) => number | string} [value] what it sorts by
+ * @property {(row: Row) => Child | Child[]} [cell] the value, unless given
+ */
+
+/**
+ * @template Row
+ * @typedef {object} List
+ * @property {string} noun
+ * @property {Row[]} rows in the order of `sort`
+ * @property {string} sort the key of the column that orders the rows at first
+ * @property {Column<Row>[]} columns
+ * @property {(row: Row) => string} text what a search looks in
+ * @property {(row: Row) => Partial<Route> | undefined} [target] where a click on a row leads
+ * @property {{ label: string, keeps: (row: Row) => boolean }} [filter]
+ * @property {(row: Row) => boolean} [within] a condition that the view sets
+ */
+
+const PAGE_ROWS = 100;
+const ALPHABET = new Intl.Collator("en", { numeric: true });
+
+/**
+ * @template Row
+ * @param {List<Row>} list
+ */
+function orderOf(list) {
+  const column = list.columns.find(({ key, value }) => value && key === route.sort?.replace(/^-/, ""));
+  const reversed = Boolean(column && route.sort?.startsWith("-"));
+  return { column: column ?? list.columns.find(({ key }) => key === list.sort), reversed };
+}
+
+/**
+ * The rows that the route asks for, in its order.
+ * @template Row
+ * @param {List<Row>} list
+ */
+function selectRows(list) {
+  const words = (route.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = (/** @type {string} */ text) => words.every((word) => text.includes(word));
+  const rows = list.rows
+    .filter((row) => (!route.only || (list.filter?.keeps(row) ?? true)) && (list.within?.(row) ?? true))
+    .filter((row) => words.length === 0 || matches(list.text(row).toLowerCase()));
+  const { column, reversed } = orderOf(list);
+  const value = column?.value ?? (() => 0);
+  const sign = (column?.type === "number") === reversed ? 1 : -1;
+  return rows.sort((one, other) => {
+    const [a, b] = [value(one), value(other)];
+    return sign * (typeof a === "number" && typeof b === "number" ? a - b : ALPHABET.compare(`${a}`, `${b}`));
+  });
+}
+
+/** @param {Pick<Column<never>, "key" | "type" | "minor">} column */
+function classOf({ key, type = "text", minor }) {
+  return `column-${key} ${type}${minor ? " minor" : ""}`;
+}
+
+/**
+ * @template Row
+ * @param {Pick<List<Row>, "columns" | "target">} list
+ * @param {Row} row
+ */
+function tableRow({ columns, target }, row) {
+  const cells = columns.map((column) => el("td", classOf(column), ...[(column.cell ?? column.value)?.(row)].flat()));
+  const change = target?.(row);
+  const node = el("tr", change ? "leads" : "", ...cells);
+  node.addEventListener("click", (event) => {
+    if (change && !targetOf(event, "a, summary") && getSelection()?.isCollapsed) go({ ...route, ...change });
+  });
+  return node;
+}
+
+/**
+ * @template Row
+ * @param {List<Row>} list
+ * @param {Column<Row>} column
+ */
+function columnHeader(list, column) {
+  const button = column.value && el("button", { type: "button" }, column.label);
+  button?.addEventListener("click", () => {
+    const order = orderOf(list);
+    go({ ...route, sort: (order.column === column && !order.reversed ? "-" : "") + column.key }, "replaceState");
+  });
+  return el("th", { scope: "col", class: classOf(column), title: column.hint }, button ?? column.label);
+}
+
+/**
+ * The search box and the filter, which write to the route.
+ * @template Row
+ * @param {List<Row>} list
+ */
+function listControls(list) {
+  const label = `Search ${counted(list.rows.length, list.noun)}`;
+  const search = el("input", { type: "search", placeholder: label, "aria-label": label, "aria-keyshortcuts": "/" });
+  search.addEventListener("input", () => go({ ...route, q: search.value }, "replaceState"));
+  const only = el("input", { type: "checkbox" });
+  only.addEventListener("change", () => go({ ...route, only: only.checked ? "1" : "" }, "replaceState"));
+  return { search, only, nodes: [search, list.filter && el("label", "filter", only, list.filter.label)] };
+}
+
+/**
+ * @template Row
+ * @param {List<Row>} list
+ * @param {...Child} extras further controls
+ * @returns {Part}
+ */
+function searchableTable(list, ...extras) {
+  const controls = listControls(list);
+  const headers = list.columns.map((column) => columnHeader(list, column));
+  const [body, tally] = [el("tbody"), el("p", { class: "tally", role: "status" })];
+  const none = el("p", "none", `No ${list.noun} matches. `, linkTo({ view: route.view }, {}, "Show all"));
+  const more = el("button", { type: "button", class: "more" }, "Show more");
+  /** @type {Row[]} */
+  let rows = [];
+  const addPage = () => {
+    body.append(...rows.slice(body.rows.length, body.rows.length + PAGE_ROWS).map((row) => tableRow(list, row)));
+    more.hidden = body.rows.length === rows.length;
+  };
+  more.addEventListener("click", () => {
+    const first = body.rows.length;
+    addPage();
+    body.rows[first].querySelector("a")?.focus();
+  });
+  const draw = () => {
+    const { column, reversed } = orderOf(list);
+    const direction = (column?.type === "number") === reversed ? "ascending" : "descending";
+    headers.forEach((header, at) => (header.ariaSort = list.columns[at] === column ? direction : null));
+    [controls.search.value, controls.only.checked] = [route.q ?? "", Boolean(route.only)];
+    rows = selectRows(list);
+    const all = counted(list.rows.length, list.noun);
+    fill(tally, rows.length < list.rows.length ? `${NUMBERS.format(rows.length)} of ${all}` : all);
+    none.hidden = rows.length > 0;
+    fill(body);
+    addPage();
+  };
+  const table = el("table", "", el("thead", {}, el("tr", {}, ...headers)), body);
+  const node = el("div", "list", el("div", "controls", ...controls.nodes, ...extras, tally), table, none, more);
+  return { node, update: whenChanged(() => [route.q, route.only, route.sort, route.period], draw) };
+}
+
+/**
+ * A short table with no controls.
+ * @template Row
+ * @param {Pick<List<Row>, "columns" | "target" | "rows">} list
+ */
+function plainTable(list) {
+  const headers = list.columns.map((column) => el("th", { scope: "col", class: classOf(column) }, column.label));
+  const rows = list.rows.map((row) => tableRow(list, row));
+  return el("table", "compact", el("thead", {}, el("tr", {}, ...headers)), el("tbody", {}, ...rows));
+}
