@@ -135,6 +135,8 @@ pub struct SymbolEdit {
     pub new: Option<Symbol>,
     /// Its own tokens differ; those of symbols nested in it, comments and layout aside.
     pub code_changed: bool,
+    /// It is a function, and a method of an anonymous class or object in it changed.
+    pub member_changed: bool,
 }
 
 impl SymbolEdit {

@@ -11,7 +11,7 @@ use super::parse::Parsed;
 use super::tokens::{Reading, Streams};
 use super::{Language, fold, styles};
 use crate::lines::{self, Hunk, Lines};
-use crate::model::{Delta, Limit, Shape, Symbol, SymbolEdit};
+use crate::model::{Delta, Kind, Limit, Shape, Symbol, SymbolEdit};
 
 /// How much of the file is parsed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,35 +76,31 @@ fn by_tree(
     let new_streams = Streams::of_tree(&after, &new_outline, reading);
     let shape = old_streams.shape(&new_streams);
 
-    let located = |symbols, text| locate_all(symbols, path, text);
     let became = matching::within_file(
-        &located(&old_outline.symbols, old.text),
-        &located(&new_outline.symbols, new.text),
+        &locate_all(&old_outline.symbols, path, old.text),
+        &locate_all(&new_outline.symbols, path, new.text),
         hunks,
     );
-    let edit = |before: Option<&Symbol>, after: Option<&Symbol>, code_changed: bool| SymbolEdit {
-        old: before.map(|symbol| sketched(symbol, old.text, language)),
-        new: after.map(|symbol| sketched(symbol, new.text, language)),
-        code_changed,
+    // Macros can make the same tokens parse in two ways, so the file's shape has the last word.
+    let differs = |before: usize, after: usize| {
+        matches!(shape, Shape::CodeFix | Shape::TestOnly)
+            && old_streams.own(before) != new_streams.own(after)
+            && old_outline.symbols[before].source(old.text) != new_outline.symbols[after].source(new.text)
     };
-    let (mut edits, mut is_added) = (Vec::new(), vec![true; new_outline.symbols.len()]);
-    for (index, (symbol, became)) in old_outline.symbols.iter().zip(became).enumerate() {
-        let Some(became) = became else {
-            edits.push(edit(Some(symbol), None, true));
-            continue;
-        };
-        is_added[became] = false;
-        let now = &new_outline.symbols[became];
-        // Macros can make the same tokens parse in two ways, so the file's shape has the last word.
-        let code_changed = matches!(shape, Shape::CodeFix | Shape::TestOnly)
-            && old_streams.own(index) != new_streams.own(became)
-            && symbol.source(old.text) != now.source(new.text);
-        if code_changed || !symbol.same_key(now) || lines::map_line(hunks, symbol.line) != Ok(now.line) {
-            edits.push(edit(Some(symbol), Some(now), code_changed));
-        }
+    let mut edits = edits(&old_outline.symbols, &new_outline.symbols, &became, differs);
+    if care == Care::Normal && edits.iter().any(|edit| renames_unseen(edit, &cuts, &shifted)) {
+        return by_tree(path, language, old, new, hunks, Care::Whole);
     }
-    let added = new_outline.symbols.iter().zip(is_added).filter(|(_, is_added)| *is_added);
-    edits.extend(added.map(|(symbol, _)| edit(None, Some(symbol), true)));
+    edits.retain(|edit| match (&edit.old, &edit.new) {
+        (Some(then), Some(now)) if !edit.code_changed && !edit.member_changed => {
+            !then.same_key(now) || lines::map_line(hunks, then.line) != Ok(now.line)
+        }
+        _ => true,
+    });
+    for edit in &mut edits {
+        edit.old.iter_mut().for_each(|symbol| *symbol = sketched(symbol, old.text, language));
+        edit.new.iter_mut().for_each(|symbol| *symbol = sketched(symbol, new.text, language));
+    }
     Ok(Delta {
         edits,
         loose_code: old_streams.loose() != new_streams.loose(),
@@ -112,6 +108,45 @@ fn by_tree(
         broken: after.has_error(),
         ..Delta::bare(shape, None)
     })
+}
+
+/// An edit for every symbol of either version, changed or not.
+fn edits(
+    old: &[Symbol],
+    new: &[Symbol],
+    became: &[Option<usize>],
+    differs: impl Fn(usize, usize) -> bool,
+) -> Vec<SymbolEdit> {
+    let edit = |before: Option<usize>, after: Option<usize>| SymbolEdit {
+        old: before.map(|at| old[at].clone()),
+        new: after.map(|at| new[at].clone()),
+        code_changed: before.zip(after).is_none_or(|(before, after)| differs(before, after)),
+        member_changed: false,
+    };
+    let mut edits: Vec<SymbolEdit> = became.iter().enumerate().map(|(at, after)| edit(Some(at), *after)).collect();
+    for (at, symbol) in old.iter().enumerate().filter(|(_, symbol)| symbol.kind.is_callable()) {
+        let mut nested = (at + 1..old.len()).take_while(|inner| old[*inner].bytes.start < symbol.bytes.end);
+        edits[at].member_changed = nested.any(|inner| old[inner].kind == Kind::Method && edits[inner].code_changed);
+    }
+    let mut is_added = vec![true; new.len()];
+    became.iter().flatten().for_each(|at| is_added[*at] = false);
+    edits.extend((0..new.len()).filter(|at| is_added[*at]).map(|at| edit(None, Some(at))));
+    edits
+}
+
+/// Whether an edit gives other names or owners to symbols that folding left out.
+fn renames_unseen(edit: &SymbolEdit, old_cuts: &[Range<u32>], new_cuts: &[Range<u32>]) -> bool {
+    let holds_cut = |side: &Option<Symbol>, cuts: &[Range<u32>]| {
+        side.as_ref().is_some_and(|symbol| {
+            let next = cuts.get(cuts.partition_point(|cut| cut.start <= symbol.start_line));
+            next.is_some_and(|cut| symbol.contains_line(cut.start))
+        })
+    };
+    let is_kept = edit.old.as_ref().zip(edit.new.as_ref()).is_some_and(|(then, now)| match then.kind {
+        Kind::Extension => then.same_key(now),
+        _ => then.same_name(now),
+    });
+    !is_kept && (holds_cut(&edit.old, old_cuts) || holds_cut(&edit.new, new_cuts))
 }
 
 fn locate_all<'a>(symbols: &'a [Symbol], path: &str, text: &'a [u8]) -> Vec<Located<'a>> {

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::Language;
+use super::lexer::is_word;
 use super::similarity::Fingerprint;
 use super::styles::{self, Style};
 use crate::lines::{self, Hunk};
@@ -33,6 +34,12 @@ impl<'a> Located<'a> {
 
     fn similarity(&self, other: &Located<'_>) -> f32 {
         self.fingerprint().similarity(other.fingerprint())
+    }
+
+    fn mentions(&self, name: &str) -> bool {
+        let source = self.symbol.source(self.text);
+        let is_edge = |at: Option<usize>| at.and_then(|at| source.get(at)).is_none_or(|byte| !is_word(*byte));
+        memchr::memmem::find_iter(source, name).any(|at| is_edge(at.checked_sub(1)) && is_edge(Some(at + name.len())))
     }
 
     /// The similarity, if it reaches `needed`. Small symbols are alike by chance, so they need up to `extra` more.
@@ -97,33 +104,64 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Undoes a match by name when the code went, intact, to a new name and something else took the old one.
+    /// The functions that kept their name and little of their code, each with its namesake.
+    fn rewritten(&self) -> Vec<(usize, usize)> {
+        let is_rewritten = |(old, new): &(usize, usize)| {
+            let (old, new) = (&self.old[*old], &self.new[*new]);
+            old.symbol.kind.is_callable()
+                && old.symbol.source(old.text) != new.symbol.source(new.text)
+                && old.similarity(new) < 0.7
+        };
+        self.became.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?))).filter(is_rewritten).collect()
+    }
+
+    /// Undoes a match by name when the code went to another name and something else took the old one.
     fn follow_code_over_name(&mut self) {
-        let (_, added) = self.free();
-        for (index, old) in self.old.iter().enumerate().take(MAX_PAIRS / added.len().max(1)) {
-            let Some(same) = self.became[index].filter(|_| !added.is_empty() && old.symbol.kind.is_callable()) else {
-                continue;
+        let (removed, added) = self.free();
+        let rewritten = self.rewritten();
+        for &(index, same) in rewritten.iter().take(MAX_PAIRS / (removed.len() + added.len() + rewritten.len()).max(1))
+        {
+            let (old, namesake) = (&self.old[index], &self.new[same]);
+            let is_intact = |old: &Located<'_>, new: &Located<'_>| old.likeness(new, 0.9, 0.08).is_some();
+            let is_swapped = |(other, its): &&(usize, usize)| {
+                is_intact(old, &self.new[*its]) && is_intact(&self.old[*other], namesake)
             };
-            let namesake = self.new[same].symbol.source(self.new[same].text);
-            if namesake == old.symbol.source(old.text)
-                || old.fingerprint().size() < 8
-                || old.similarity(&self.new[same]) >= 0.5
-            {
+            if let Some(&(other, its)) = rewritten.iter().find(is_swapped) {
+                if (self.became[index], self.became[other]) == (Some(same), Some(its)) {
+                    self.became.swap(index, other);
+                }
                 continue;
             }
-            // A function that hands its body to a helper is still the same function.
-            let is_called = |new: &Located<'_>| {
-                memchr::memmem::find(namesake, format!("{}(", new.symbol.name).as_bytes()).is_some()
+            // A function that hands its body to a helper is still the same one, unless another took its name.
+            let is_usurped = removed.iter().any(|other| self.old[*other].likeness(namesake, 0.6, 0.3).is_some());
+            let is_heir = |new: &Located<'_>| match is_usurped {
+                true => old.likeness(new, 0.7, 0.25).is_some(),
+                false => is_intact(old, new) && old.fingerprint().size() >= 6 && !namesake.mentions(&new.symbol.name),
             };
-            let is_heir = |new: &&usize| {
-                !self.taken[**new]
-                    && !is_called(&self.new[**new])
-                    && old.likeness(&self.new[**new], 0.9, 0.05).is_some()
-            };
-            if let Some(&heir) = added.iter().find(is_heir) {
+            let heir = added.iter().find(|new| !self.taken[**new] && is_heir(&self.new[**new]));
+            if let Some(&heir) = heir.filter(|_| self.became[index] == Some(same)) {
                 (self.became[index], self.taken[heir], self.taken[same]) = (Some(heir), true, false);
             }
         }
+    }
+
+    /// Pairs off functions of which a caller gave up one for the other; they need less in common.
+    fn by_callers(&mut self) {
+        let (removed, added) = self.free();
+        let (old, new) = (self.old, self.new);
+        let callers: Vec<_> =
+            self.became.iter().zip(old).filter_map(|(now, then)| Some((then, &new[(*now)?]))).collect();
+        self.greedy(&removed, &added, &|old, new| {
+            let (from, to) = (&old.symbol.name, &new.symbol.name);
+            let switched = |(then, now): &(&Located<'_>, &Located<'_>)| {
+                then.symbol.kind.is_callable()
+                    && then.mentions(from)
+                    && now.mentions(to)
+                    && !then.mentions(to)
+                    && !now.mentions(from)
+            };
+            old.likeness(new, 0.3, 0.45).filter(|_| callers.iter().any(switched))
+        });
     }
 }
 
@@ -145,6 +183,7 @@ pub fn within_file<'a>(old: &'a [Located<'a>], new: &'a [Located<'a>], hunks: &[
     matcher.greedy(&removed, &added, &|old, new| {
         if in_place(old.symbol, new.symbol) { score(old, new, 0.4, 0.35) } else { score(old, new, 0.6, 0.3) }
     });
+    matcher.by_callers();
     matcher.became
 }
 

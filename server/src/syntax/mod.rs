@@ -17,6 +17,7 @@ mod matching;
 mod outline;
 mod parse;
 mod preprocessor;
+mod quoting;
 mod repair;
 mod similarity;
 mod styles;

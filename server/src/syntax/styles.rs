@@ -30,6 +30,8 @@ pub struct Style {
     pub regex_literals: bool,
     /// Indentation carries meaning.
     pub indented: bool,
+    /// Formatters choose the quotes of strings and add parentheses, so neither is code.
+    pub restyled: bool,
     /// Without a grammar, the marks around which spaces mean nothing. With none, line breaks count too.
     pub loose_marks: &'static [u8],
 }
@@ -42,6 +44,7 @@ const PLAIN: Style = Style {
     char_quotes: false,
     regex_literals: false,
     indented: false,
+    restyled: false,
     loose_marks: b"{}()[];,=:<>+*",
 };
 const BLOCKS: Style = Style { block_comments: &[("/*", "*/")], ..PLAIN };
@@ -55,14 +58,14 @@ const MARKUP: Style = Style {
 const COMPONENT: Style = Style { block_comments: &[("<!--", "-->"), ("/*", "*/")], long_quotes: &["`"], ..SLASHES };
 
 pub const HASH: Style = Style { line_comments: &["#"], ..PLAIN };
-pub const PYTHON: Style = Style { long_quotes: &["\"\"\"", "'''"], indented: true, ..HASH };
+pub const PYTHON: Style = Style { long_quotes: &["\"\"\"", "'''"], indented: true, restyled: true, ..HASH };
 pub const JAVA: Style = Style { long_quotes: &["\"\"\""], char_quotes: true, ..SLASHES };
 pub const C: Style = Style { long_quotes: &[], raw_strings: RawStrings::Cpp, ..JAVA };
 pub const CSHARP: Style = Style { raw_strings: RawStrings::CSharp, ..JAVA };
 pub const KOTLIN: Style = Style { long_quotes: &[], raw_strings: RawStrings::Kotlin, ..JAVA };
 pub const GO: Style = Style { long_quotes: &[], raw_strings: RawStrings::Go, ..JAVA };
 pub const RUST: Style = Style { long_quotes: &["\""], raw_strings: RawStrings::Rust, ..JAVA };
-pub const JAVASCRIPT: Style = Style { long_quotes: &["`"], regex_literals: true, ..SLASHES };
+pub const JAVASCRIPT: Style = Style { long_quotes: &["`"], regex_literals: true, restyled: true, ..SLASHES };
 pub const PHP: Style = Style { line_comments: &["//", "# "], long_quotes: &["\"", "'"], ..BLOCKS };
 
 /// The style of a file that has no grammar.

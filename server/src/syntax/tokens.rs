@@ -10,6 +10,7 @@ use super::languages::Statements;
 use super::lexer::{Class, Lexer};
 use super::outline::Outline;
 use super::parse::Parsed;
+use super::quoting;
 use super::styles::Style;
 use crate::model::Shape;
 
@@ -173,22 +174,52 @@ impl Walker<'_> {
 
     /// What being inside `node` adds to a token's place.
     fn weight(&self, node: Node<'_>) -> u64 {
-        let counts = self.by_place || (self.parsed.language.style.indented && node.kind() == "block");
+        let counts = match self.by_place {
+            true => !self.only_groups(node),
+            false => self.parsed.language.style.indented && node.kind() == "block",
+        };
         let mixed = (u64::from(node.kind_id()) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         if counts { mixed ^ (mixed >> 29) } else { 0 }
     }
 
-    /// Whether `node` is a semicolon that a line break could replace.
+    /// Whether the parentheses in `node` say nothing that the places of its tokens do not.
+    fn only_groups(&self, node: Node<'_>) -> bool {
+        self.parsed.language.style.restyled
+            && matches!(node.kind(), "parenthesized_expression" | "import_from_statement" | "with_clause")
+    }
+
+    /// Whether `node` is such a parenthesis, or a semicolon that a line break could replace.
     fn is_optional(&self, node: Node<'_>, parent: Option<Node<'_>>) -> bool {
-        let needs_it = |parent: Node<'_>| parent.kind().contains("for_") || parent.kind() == "empty_statement";
-        self.by_place && node.kind() == ";" && !parent.is_some_and(needs_it)
+        let Some(parent) = parent.filter(|_| self.by_place) else { return false };
+        match node.kind() {
+            ";" => !parent.kind().contains("for_") && parent.kind() != "empty_statement",
+            "(" | ")" => self.only_groups(parent),
+            _ => false,
+        }
+    }
+
+    /// Takes a string, or adjacent ones that make one.
+    fn string(&mut self, node: Node<'_>) {
+        let (mut cursor, mut contents) = (node.walk(), Vec::new());
+        let pieces: Vec<Node<'_>> =
+            if node.kind() == "string" { vec![node] } else { node.named_children(&mut cursor).collect() };
+        for piece in pieces {
+            let text = &self.parsed.text[piece.byte_range()];
+            match piece.kind() {
+                "string" => quoting::unquote(text, &mut contents),
+                "comment" => self.streams.comment(text),
+                _ => {}
+            }
+        }
+        self.code(node.start_byte(), &contents);
     }
 
     /// Takes `node` if it is one token, or a comment.
     fn take_whole(&mut self, node: Node<'_>, parent: Option<Node<'_>>) -> bool {
         let (kind, is_leaf) = (if node.is_named() { node.kind() } else { "" }, node.child_count() == 0);
         let is_comment = kind.contains("comment") || self.outline.docstrings.contains(&node.id());
-        if !is_leaf && !is_comment && !is_literal(kind) && kind != "preproc_function_def" {
+        let is_restyled = self.parsed.language.style.restyled && matches!(kind, "string" | "concatenated_string");
+        if !is_leaf && !is_comment && !is_restyled && !is_literal(kind) && kind != "preproc_function_def" {
             // The comma in `(a,)` makes the tuple.
             if kind.starts_with("tuple") && node.named_child_count() == 1 {
                 self.code(node.start_byte(), b"tuple");
@@ -205,7 +236,8 @@ impl Walker<'_> {
             "preproc_function_def" | "ERROR" => self.lex(range),
             "jsx_text" | "text" => text.split(u8::is_ascii_whitespace).for_each(|word| self.code(range.start, word)),
             "line_continuation" => {}
-            "" if self.is_optional(node, parent) => {}
+            _ if is_restyled => self.string(node),
+            "" if self.is_optional(node, parent) => _ = self.comma.take_if(|_| text == b")"),
             _ if kind.contains("string") || is_literal(kind) => self.code(range.start, text),
             _ => self.code(range.start, text.trim_ascii()),
         }

@@ -1,11 +1,14 @@
 //! Finds a symbol at the head: at a glance if it stayed as it was, else commit by commit from where it was.
 
 use super::{History, Node, Touch};
-use crate::model::{Delta, Symbol, SymbolEdit};
+use crate::facts::Facts;
+use crate::model::{Change, Delta, Id, Symbol, SymbolEdit};
 use crate::syntax::Wanted;
 
 /// How alike a symbol of the same name must be to need no closer look.
 const ALIKE: f32 = 0.5;
+/// Shorter symbols are alike by chance, so they must be the same.
+const SMALL_BYTES: usize = 400;
 
 pub(super) fn wanted(symbol: &Symbol) -> Wanted {
     Wanted { name: symbol.name.clone(), declaration: symbol.declaration }
@@ -15,28 +18,43 @@ fn most_alike<'a>(symbol: &Symbol, others: impl Iterator<Item = &'a Symbol>) -> 
     others.min_by(|a, b| symbol.sketch.resemblance(&b.sketch).total_cmp(&symbol.sketch.resemblance(&a.sketch)))
 }
 
+fn is_alike(symbol: &Symbol, other: &Symbol) -> bool {
+    symbol.sketch.resemblance(&other.sketch) >= ALIKE
+}
+
 /// The symbol among `others` that is plainly the same: by name, signature and code.
 pub(super) fn at_a_glance<'a>(symbol: &Symbol, others: &'a [Symbol]) -> Option<&'a Symbol> {
     most_alike(symbol, others.iter().filter(|other| other.same_key(symbol)))
-        .filter(|same| symbol.sketch.resemblance(&same.sketch) >= ALIKE)
+        .filter(|same| same.sketch == symbol.sketch || (symbol.bytes.len() > SMALL_BYTES && is_alike(symbol, same)))
 }
 
-/// The edit whose `side` is `symbol`. On a concurrent branch its signature may differ, but not its code too.
-pub(super) fn edit_of<'a>(
-    delta: &'a Delta,
-    symbol: &Symbol,
-    side: fn(&SymbolEdit) -> Option<&Symbol>,
-    is_exact: bool,
-) -> Option<&'a SymbolEdit> {
-    let sides = || delta.edits.iter().filter_map(side);
-    let is_variant =
-        |other: &&Symbol| !is_exact && other.same_name(symbol) && symbol.sketch.resemblance(&other.sketch) >= ALIKE;
-    let found = most_alike(symbol, sides().filter(|other| other.same_key(symbol)))
-        .or_else(|| most_alike(symbol, sides().filter(is_variant)))?;
-    delta.edits.iter().find(|edit| side(edit).is_some_and(|other| std::ptr::eq(other, found)))
+/// One side of a change, in which a symbol is looked for.
+pub(super) struct Side<'a> {
+    pub path: &'a str,
+    pub blob: Option<Id>,
+    pub of: fn(&SymbolEdit) -> Option<&Symbol>,
 }
 
-/// `symbol` after the type or module around it went from the name `from` to `to`. A delta leaves untouched members out.
+impl Side<'_> {
+    /// The edit to `symbol`. On a concurrent branch its signature may differ, but not its code too.
+    pub fn edit<'a>(&self, facts: &Facts, delta: &'a Delta, symbol: &Symbol, is_exact: bool) -> Option<&'a SymbolEdit> {
+        let edited = || delta.edits.iter().filter_map(self.of);
+        let is_variant = |other: &&Symbol| !is_exact && other.same_name(symbol) && is_alike(symbol, other);
+        let found = most_alike(symbol, edited().filter(|other| other.same_key(symbol)))
+            .or_else(|| most_alike(symbol, edited().filter(is_variant)))
+            .filter(|found| found.sketch == symbol.sketch || !self.has_closer(facts, symbol, found))?;
+        delta.edits.iter().find(|edit| (self.of)(edit).is_some_and(|other| std::ptr::eq(other, found)))
+    }
+
+    /// Whether the file holds a better match than `found`: its twin for another platform, or an overload.
+    fn has_closer(&self, facts: &Facts, symbol: &Symbol, found: &Symbol) -> bool {
+        let rank = |other: &Symbol| (other.same_key(symbol), symbol.sketch.resemblance(&other.sketch));
+        let namesakes = self.blob.and_then(|blob| facts.locate(self.path, blob, &[wanted(symbol)]).ok());
+        namesakes.iter().flatten().any(|other| other.same_key(symbol) && rank(other) > rank(found))
+    }
+}
+
+/// `symbol` after the type or module around it went from the name `from` to `to`.
 pub(super) fn in_renamed<'a>(
     symbol: &Symbol,
     renames: impl Iterator<Item = (&'a Symbol, &'a Symbol)>,
@@ -53,9 +71,15 @@ pub(super) fn in_renamed<'a>(
 struct Traveller {
     path: String,
     symbol: Symbol,
+    /// The last version of its file that it was seen in.
+    blob: Option<Id>,
     /// The commits whose history has been dealt with.
     passed: Vec<Node>,
     is_deleted: bool,
+}
+
+fn old_side(change: &Change) -> Side<'_> {
+    Side { path: change.old_path(), blob: change.old, of: |edit| edit.old.as_ref() }
 }
 
 impl History<'_> {
@@ -64,66 +88,82 @@ impl History<'_> {
         let mut traveller = Traveller {
             path: touch.change.path.clone(),
             symbol: symbol.clone(),
+            blob: touch.change.new,
             passed: vec![touch.node],
             is_deleted: false,
         };
         while self.travel(&mut traveller).is_some() {}
-        let Traveller { symbol, is_deleted, .. } = &traveller;
+        let Traveller { symbol, is_deleted, blob, .. } = &traveller;
         let path = if self.scope.blob(&traveller.path).is_some() { &traveller.path } else { path? };
         let there = self.facts().locate(path, self.scope.blob(path)?, &[wanted(symbol)]).ok()?;
-        let is_alike = |other: &&Symbol| symbol.sketch.resemblance(&other.sketch) >= ALIKE;
-        let same_key = most_alike(symbol, there.iter().filter(|other| other.same_key(symbol)));
+        let best = |is_it: &dyn Fn(&Symbol) -> bool| most_alike(symbol, there.iter().filter(|one| is_it(one))).cloned();
         let same = match is_deleted {
-            // A deletion that was undone brings back the same code.
-            true => same_key.filter(is_alike),
-            false => same_key
-                .or_else(|| most_alike(symbol, there.iter().filter(|other| other.same_name(symbol))))
-                .or_else(|| {
-                    most_alike(symbol, there.iter().filter(|other| other.kind.is_like(symbol.kind))).filter(is_alike)
-                }),
+            // A merge can keep what one side deleted.
+            true => at_a_glance(symbol, &there).cloned(),
+            false => best(&|other| other.same_key(symbol))
+                .or_else(|| self.changed_in_a_merge(symbol, *blob, path))
+                .or_else(|| best(&|other| other.same_name(symbol) && is_alike(symbol, other))),
         };
-        Some((path.to_owned(), same?.clone()))
+        Some((path.to_owned(), same?))
+    }
+
+    /// What `symbol`, last seen in `blob`, is at the head when no commit accounts for it.
+    fn changed_in_a_merge(&self, symbol: &Symbol, blob: Option<Id>, path: &str) -> Option<Symbol> {
+        let (old, new) = (blob, self.scope.blob(path));
+        let change = Change { path: path.to_owned(), renamed_from: None, old, new, is_link: false };
+        old_side(&change).edit(self.facts(), &self.facts().delta(&change, true), symbol, false)?.new.clone()
     }
 
     /// Applies the later commits to the traveller's file. `Some` when one of them took it to another file.
     fn travel(&self, traveller: &mut Traveller) -> Option<()> {
-        for &node in self.touching(&traveller.path).iter() {
-            if traveller.passed.iter().any(|passed| self.graph.reaches(*passed, node)) {
+        let (mut left, here) = (None::<Node>, traveller.path.clone());
+        for &node in self.touching(&here).iter() {
+            let is_past = traveller.passed.iter().any(|passed| self.graph.reaches(*passed, node));
+            // Branches that have not seen it leave can still rename it.
+            if is_past || left.is_some_and(|left| self.graph.reaches(node, left)) {
                 continue;
             }
-            let Some(change) = self
-                .change_of(node, &traveller.path)
-                .filter(|change| change.old.is_some() && change.old_path() == traveller.path)
-            else {
-                continue;
-            };
-            let mut path = change.path.clone();
-            let delta = self.facts().delta(&change, true);
-            let is_exact = self.graph.reaches(node, traveller.passed[0]);
-            match edit_of(&delta, &traveller.symbol, |edit| edit.old.as_ref(), is_exact)
-                .filter(|_| !traveller.is_deleted)
-            {
-                Some(SymbolEdit { new: Some(new), .. }) => traveller.symbol = new.clone(),
-                Some(SymbolEdit { old, .. }) => {
-                    let moves = self.facts().moves(self.note(node));
-                    match moves.iter().find(|moved| moved.from == traveller.path && Some(&moved.old) == old.as_ref()) {
-                        Some(moved) => (path, traveller.symbol) = (moved.to.clone(), moved.new.clone()),
-                        None => traveller.is_deleted = true,
-                    }
-                }
-                None => {
-                    let renames = delta.edits.iter().filter_map(|edit| edit.old.as_ref().zip(edit.new.as_ref()));
-                    if let Some(renamed) = in_renamed(&traveller.symbol, renames) {
-                        traveller.symbol = renamed;
-                    }
-                }
-            }
-            if path != traveller.path {
-                traveller.path = path;
-                traveller.passed.push(node);
-                return Some(());
+            let Some(change) = self.change_of(node, &here).filter(|change| change.old_path() == here) else { continue };
+            let path = self.apply(traveller, node, &change);
+            if left.is_none() && path != here {
+                (left, traveller.path) = (Some(node), path);
             }
         }
-        None
+        traveller.passed.push(left?);
+        Some(())
+    }
+
+    /// Applies one commit's change to the traveller's file, and returns the path that it leaves the symbol at.
+    fn apply(&self, traveller: &mut Traveller, node: Node, change: &Change) -> String {
+        let (delta, mut path) = (self.facts().delta(change, true), change.path.clone());
+        if traveller.is_deleted {
+            // A deletion that is undone brings back the same code.
+            let added = delta.edits.iter().filter(|edit| edit.old.is_none()).filter_map(|edit| edit.new.clone());
+            if let Some(back) = at_a_glance(&traveller.symbol, &added.collect::<Vec<_>>()) {
+                (traveller.symbol, traveller.blob, traveller.is_deleted) = (back.clone(), change.new, false);
+            }
+            return path;
+        }
+        let is_exact = self.graph.reaches(node, traveller.passed[0]);
+        match old_side(change).edit(self.facts(), &delta, &traveller.symbol, is_exact) {
+            Some(SymbolEdit { new: Some(new), .. }) => (traveller.symbol, traveller.blob) = (new.clone(), change.new),
+            Some(SymbolEdit { old, .. }) => {
+                let moves = self.facts().moves(self.note(node));
+                match moves.iter().find(|moved| moved.from == change.old_path() && Some(&moved.old) == old.as_ref()) {
+                    Some(moved) => {
+                        (path, traveller.symbol) = (moved.to.clone(), moved.new.clone());
+                        traveller.blob = self.change_of(node, &path).and_then(|change| change.new);
+                    }
+                    None => traveller.is_deleted = true,
+                }
+            }
+            // A concurrent branch can rename a type without knowing this member of it.
+            None if !is_exact => {
+                let renames = delta.edits.iter().filter_map(|edit| edit.old.as_ref().zip(edit.new.as_ref()));
+                traveller.symbol = in_renamed(&traveller.symbol, renames).unwrap_or_else(|| traveller.symbol.clone());
+            }
+            None => {}
+        }
+        path
     }
 }

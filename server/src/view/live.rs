@@ -1,6 +1,6 @@
 //! Places the head's symbols in a working copy or an unsaved buffer.
 
-use super::follow_symbol::{edit_of, in_renamed};
+use super::follow_symbol::in_renamed;
 use crate::lines::{self, Hunk, Lines};
 use crate::model::{Delta, Symbol};
 use crate::syntax::{self, Care};
@@ -42,10 +42,12 @@ pub fn place(path: &str, symbols: &[&Symbol], old: &[u8], new: &[u8], care: Care
         let Some(delta) = delta.as_ref().filter(|delta| delta.limit.is_none()) else {
             return (!is_removed).then_some(held);
         };
-        match edit_of(delta, symbol, |edit| edit.old.as_ref(), true).map(|edit| &edit.new) {
+        let is_it = |old: &Symbol| (old.line, old.column) == (symbol.line, symbol.column);
+        match delta.edits.iter().find(|edit| edit.old.as_ref().is_some_and(is_it)).map(|edit| &edit.new) {
             Some(_) if delta.broken && !is_disturbed(symbol) => Some(held),
             Some(Some(now)) => Some(now.clone()),
             Some(None) => (delta.broken && !is_removed).then_some(held),
+            None if care != Care::Quick => Some(held),
             None => in_renamed(&held, delta.edits.iter().filter_map(|edit| edit.old.as_ref().zip(edit.new.as_ref())))
                 .or(Some(held)),
         }

@@ -2,10 +2,11 @@
 
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scope;
-use super::follow_symbol::{edit_of, in_renamed};
+use super::follow_symbol::{Side, wanted};
+use crate::lines;
 use crate::model::{Change, Commit, Id, Shape, Symbol, SymbolEdit};
 
 /// A commit that changed the code, name or place of what is traced.
@@ -66,10 +67,11 @@ impl Tracer<'_> {
                 is_moved || !matches!(delta.shape, Shape::CommentOnly | Shape::FormatOnly | Shape::Empty),
             ));
         };
-        match edit_of(&delta, symbol, |edit| edit.new.as_ref(), true) {
-            Some(SymbolEdit { old: Some(old), code_changed, .. }) => Some((
+        let side = Side { path: &target.path, blob: change.new, of: |edit| edit.new.as_ref() };
+        match side.edit(&self.scope.facts, &delta, symbol, true) {
+            Some(SymbolEdit { old: Some(old), code_changed, member_changed, .. }) => Some((
                 before(Some(old.clone()))?,
-                is_moved || *code_changed || old.qualified_name != symbol.qualified_name,
+                is_moved || *code_changed || *member_changed || old.qualified_name != symbol.qualified_name,
             )),
             Some(SymbolEdit { new, .. }) if !commit.is_merge() => {
                 let moves = self.scope.facts.moves(&*self.scope.facts.note(&commit.id)?);
@@ -78,13 +80,27 @@ impl Tracer<'_> {
                 Some((Target { path: moved.from.clone(), blob, symbol: Some(moved.old.clone()) }, true))
             }
             Some(_) => None,
-            None => {
-                let renamed =
-                    in_renamed(symbol, delta.edits.iter().filter_map(|edit| edit.new.as_ref().zip(edit.old.as_ref())));
-                let differs = is_moved || renamed.is_some();
-                Some((before(renamed.or_else(|| Some(symbol.clone())))?, differs))
-            }
+            None => Some((before(Some(symbol.clone()))?, is_moved)),
         }
+    }
+
+    /// Hashes of the target's lines.
+    fn lines(&self, target: &Target) -> Option<FxHashSet<u64>> {
+        let (facts, text) = (&self.scope.facts, self.scope.facts.text(Some(target.blob)).ok()?);
+        let source = match &target.symbol {
+            Some(symbol) => {
+                let namesakes = facts.locate(&target.path, target.blob, &[wanted(symbol)]).ok()?;
+                namesakes.iter().find(|other| other.same_key(symbol))?.source(&text)
+            }
+            None => &text,
+        };
+        Some(source.split(|byte| *byte == b'\n').map(lines::hash).collect())
+    }
+
+    /// Whether a merge wrote a line of the target that none of its parents has, as in settling a conflict.
+    fn adds_to(&self, target: &Target, parents: &[(Commit, Target)]) -> Option<bool> {
+        let theirs: Vec<_> = parents.iter().map(|(_, earlier)| self.lines(earlier)).collect::<Option<_>>()?;
+        Some(self.lines(target)?.iter().any(|line| theirs.iter().all(|lines| !lines.contains(line))))
     }
 
     /// The parents to go on with, and whether this commit itself changed the target.
@@ -95,17 +111,17 @@ impl Tracer<'_> {
         {
             return (vec![(same.clone(), target.clone())], false);
         }
-        let mut lines = Vec::new();
+        let mut sides = Vec::new();
         for parent in parents {
             match self.earlier(commit, &parent, target) {
                 Some((earlier, false)) => return (vec![(parent, earlier)], false),
-                Some((earlier, true)) => lines.push((parent, earlier)),
+                Some((earlier, true)) => sides.push((parent, earlier)),
                 None => {}
             }
         }
         // A merge that combines both sides' changes adds none of its own.
-        let is_own = !commit.is_boundary && lines.len() < 2;
-        (lines, is_own)
+        let is_own = !commit.is_boundary && (sides.len() < 2 || self.adds_to(target, &sides) == Some(true));
+        (sides, is_own)
     }
 }
 
