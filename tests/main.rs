@@ -1,5 +1,7 @@
 //! Every Rust test, a file for each feature.
 
+#[path = "support/lsp.rs"]
+mod editor;
 #[path = "support/mcp.rs"]
 mod mcp_client;
 #[path = "support/repo.rs"]
@@ -16,6 +18,10 @@ mod functions;
 mod guard;
 mod languages;
 mod links;
+mod lsp;
+mod lsp_following;
+mod lsp_history;
+mod lsp_protocol;
 mod mcp;
 mod report;
 mod shapes;

@@ -14,9 +14,9 @@ interface Side extends FixAt {
 export function registerFixContents(server: Server, store: Store): vscode.Disposable {
   return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     async provideTextDocumentContent(document) {
-      const { side, uri, commit } = JSON.parse(document.query) as Side;
-      await store.settled(vscode.Uri.parse(uri));
-      return (await server.request(fixDiffRequest, { uri, commit }))[side].text;
+      const { side, ...fix } = JSON.parse(document.query) as Side;
+      await store.settled(vscode.Uri.parse(fix.uri));
+      return (await server.request(fixDiffRequest, fix))[side].text;
     },
   });
 }
@@ -24,7 +24,7 @@ export function registerFixContents(server: Server, store: Store): vscode.Dispos
 export async function showFixDiff(server: Server, fix: FixAt): Promise<void> {
   const diff = await server.request(fixDiffRequest, fix);
   const sideUri = (side: Side["side"]): vscode.Uri => {
-    const query: Side = { side, uri: fix.uri, commit: fix.commit };
+    const query: Side = { side, ...fix };
     // The path gives the side its language.
     return vscode.Uri.from({ scheme: SCHEME, path: `/${diff[side].path}`, query: JSON.stringify(query) });
   };

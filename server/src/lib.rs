@@ -11,6 +11,7 @@ pub mod config;
 pub mod facts;
 pub mod git;
 pub mod lines;
+pub mod lsp;
 pub mod mcp;
 pub mod model;
 pub mod store;

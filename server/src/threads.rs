@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// More workers gain little, and each holds a delta cache and a parser.
 const MAX_WORKERS: usize = 16;
+const STACK_BYTES: usize = 8 << 20;
 
 /// How many workers there are: `RAYON_NUM_THREADS`, else one for each core.
 pub fn count() -> usize {
@@ -15,13 +16,35 @@ pub fn count() -> usize {
 
 /// Starts the workers; in the `background` they yield to the editor. Later calls change nothing.
 pub fn start(background: bool) {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(count()).stack_size(8 << 20);
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(count()).stack_size(STACK_BYTES);
     let lower = move |_| {
         if background {
             lower_priority();
         }
     };
     let _ = builder.start_handler(lower).build_global();
+}
+
+/// Starts a thread with as much stack as a worker.
+pub fn spawn(work: impl FnOnce() + Send + 'static) {
+    let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+}
+
+/// Runs `work` on workers of its own, so that it does not queue behind what the others are doing.
+pub fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().num_threads(count()).stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}
+
+/// Gives freed memory back to the system; glibc would keep each worker's peak for good.
+pub fn return_memory() {
+    // SAFETY: the call takes no pointers and locks each arena itself.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 /// Makes the calling thread yield to interactive work, where the system allows that for one thread.

@@ -8,6 +8,7 @@ mod global;
 mod help;
 mod history;
 mod index;
+mod lsp;
 mod mcp;
 mod output;
 mod pr;
@@ -48,6 +49,7 @@ enum Command {
     Show(show::Args),
     History(history::Args),
     Explain(explain::Args),
+    Lsp(lsp::Args),
     Mcp(mcp::Args),
     Risk(risk::Args),
     Backtest(backtest::Args),
@@ -74,6 +76,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Show(args) => args.run(global),
         Command::History(args) => args.run(global),
         Command::Explain(args) => args.run(global),
+        Command::Lsp(args) => args.run(global),
         Command::Mcp(args) => args.run(global),
         Command::Risk(args) => args.run(global),
         Command::Backtest(args) => args.run(global),

@@ -33,6 +33,6 @@ pub use history::History;
 pub use ledger::{Fix, Part};
 pub use live::place;
 pub use numbers::{FixedFile, FixedSymbol, Totals, View};
-pub use scope::{Head, Options, Scope};
+pub use scope::{Head, Options, Scope, resolve_links};
 pub use trace::{Step, trace};
 pub use written::{Written, written};

@@ -175,7 +175,7 @@ impl Scope {
 }
 
 /// `file` with links and `..` resolved as far as it exists.
-fn resolve_links(file: &Path) -> PathBuf {
+pub fn resolve_links(file: &Path) -> PathBuf {
     git::real_path(file).unwrap_or_else(|_| match (file.parent(), file.file_name()) {
         (Some(parent), Some(name)) => resolve_links(parent).join(name),
         (Some(parent), None) => resolve_links(parent).parent().map(Path::to_owned).unwrap_or_default(),
