@@ -7,6 +7,7 @@ mod mcp_client;
 #[path = "support/repo.rs"]
 mod support;
 
+mod causes;
 mod classify;
 mod complexity;
 mod consistency;
@@ -18,10 +19,12 @@ mod functions;
 mod guard;
 mod languages;
 mod links;
+mod lore;
 mod lsp;
 mod lsp_following;
 mod lsp_history;
 mod lsp_protocol;
 mod mcp;
+mod patterns;
 mod report;
 mod shapes;

@@ -7,6 +7,8 @@ pub mod gh;
 pub mod guard;
 pub mod history;
 pub mod links;
+pub mod lore;
+pub mod patterns;
 pub mod pr;
 pub mod profile;
 pub mod report;

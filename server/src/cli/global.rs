@@ -77,6 +77,11 @@ impl Global {
 
     /// The repository path of what the user typed, and the view of the innermost repository that holds it.
     pub fn view_at(&self, typed: &Path) -> Result<(View, String)> {
+        self.scope_at(typed).map(|(scope, path)| (view_of(scope), path))
+    }
+
+    /// Like [`Global::view_at`], for an answer that needs no counts.
+    pub fn scope_at(&self, typed: &Path) -> Result<(Scope, String)> {
         let (here, file) = (self.folder(), self.folder().join(typed));
         let holder = file.ancestors().find(|folder| folder.is_dir()).and_then(|folder| git::real_path(folder).ok());
         let is_below = |holder: &PathBuf| {
@@ -84,7 +89,7 @@ impl Global {
         };
         let scope = self.scope_in(&holder.filter(is_below).unwrap_or_else(|| here.clone()))?;
         let path = scope.resolve_path(&here, typed)?;
-        Ok((view_of(scope), path))
+        Ok((scope, path))
     }
 }
 

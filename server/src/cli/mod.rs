@@ -8,9 +8,11 @@ mod global;
 mod help;
 mod history;
 mod index;
+mod lore;
 mod lsp;
 mod mcp;
 mod output;
+mod patterns;
 mod pr;
 mod progress;
 mod report;
@@ -56,6 +58,8 @@ enum Command {
     Systems(systems::Args),
     Pr(pr::Args),
     Report(report::Args),
+    Patterns(patterns::Args),
+    Lore(lore::Args),
     Index(index::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -83,6 +87,8 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Systems(args) => args.run(global),
         Command::Pr(args) => args.run(global),
         Command::Report(args) => args.run(global),
+        Command::Patterns(args) => args.run(global),
+        Command::Lore(args) => args.run(global),
         Command::Index(args) => args.run(global),
         Command::Doctor(args) => args.run(global),
         Command::Completions(args) => args.run(),

@@ -4,6 +4,7 @@
 
 mod annotations;
 mod captures;
+pub mod causes;
 mod code;
 mod complexity;
 mod declarator;

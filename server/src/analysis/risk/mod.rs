@@ -19,6 +19,7 @@ use super::show::{Granularity, in_working_copy};
 use crate::model::{Completeness, Limit, Symbol, path, text};
 use crate::view::{Scope, View};
 pub use coupling::{Cluster, Member, MissingPartner, missing_partners};
+pub(super) use ownership::is_bot;
 use signals::Triggers;
 pub use signals::{Signal, Signals};
 pub use survey::{Survey, Unit};

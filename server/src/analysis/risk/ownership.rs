@@ -43,7 +43,7 @@ pub struct People {
     tells_names: bool,
 }
 
-fn is_bot(name: &str, email: &str) -> bool {
+pub fn is_bot(name: &str, email: &str) -> bool {
     let (name, mailbox) = (name.to_lowercase(), email.split('@').next().unwrap_or("").to_lowercase());
     let says_bot = |text: &str| matches!(text.rsplit([' ', '-', '_']).next(), Some("bot" | "robot"));
     [name, mailbox]

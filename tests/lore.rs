@@ -1,0 +1,156 @@
+//! `lore`: the sentences that a folder's history teaches.
+
+use crate::support::{Repo, column, days_ago};
+
+const CACHE: &str = "Totals must be rounded before they are cached, because the ledger compares them exactly.";
+
+fn function(name: &str, value: u32) -> String {
+    format!("def {name}(total):\n    return total * {value}\n")
+}
+
+/// `pay/` with the functions `settle`, `refund` and `audit`, each in a file of its name.
+fn shop() -> Repo {
+    let repo = Repo::new();
+    ["settle", "refund", "audit"].iter().for_each(|name| repo.write(&format!("pay/{name}.py"), function(name, 1)));
+    repo.commit(days_ago(500), "Start", "web/page.py", &function("page", 1))
+}
+
+impl Repo {
+    fn edit(self, day: i64, name: &str, message: &str) -> Repo {
+        self.commit(days_ago(day), message, &format!("pay/{name}.py"), &function(name, day as u32 + 2))
+    }
+
+    fn findings(&self, flags: &[&str]) -> Vec<String> {
+        column(&self.json(&[&["lore", "pay"], flags].concat())["findings"], "finding")
+    }
+}
+
+#[test]
+fn each_kind_of_commit_teaches_its_section() {
+    let repo = shop()
+        .edit(
+            90,
+            "settle",
+            &format!("fix: wrong totals\n\nSeen on Monday. {CACHE}\n\nSigned-off-by: A <a@example.com>"),
+        )
+        .edit(80, "refund", "refactor: split refunds\n\nRefunds live apart so that settling never waits for the bank.")
+        .commit(days_ago(70), "feat: add invoice export", "pay/export.py", &function("export", 1))
+        .edit(60, "audit", "feat!: audit in cents\n\nBREAKING CHANGE: callers must pass amounts in cents.")
+        .edit(50, "audit", "Cache audit results")
+        .with_git(&["revert", "--no-commit", "HEAD"]);
+    let revert = format!(
+        "Revert \"Cache audit results\"\n\nThis reverts commit {}.\n\nIt served stale rows to other tenants.",
+        repo.hash("HEAD")
+    );
+    let repo = repo.commit_files(days_ago(40), &revert, &[]).commit(
+        days_ago(30),
+        "fix: page title is cut off",
+        "web/page.py",
+        &function("page", 2),
+    );
+    let found = &repo.json(&["lore", "pay"])["findings"];
+    let parts = ["section", "function", "finding"].map(|field| column(found, field));
+    let mut rows: Vec<String> =
+        (0..parts[0].len()).map(|at| parts.each_ref().map(|part| &part[at][..]).join(" | ")).collect();
+    rows.sort();
+    assert_eq!(
+        rows,
+        [
+            "anti-patterns | audit | It served stale rows to other tenants.",
+            "contracts | audit | callers must pass amounts in cents.",
+            "decisions | refund | Refunds live apart so that settling never waits for the bank.",
+            "entry-points | export | add invoice export",
+            &format!("pitfalls | settle | {CACHE}"),
+        ]
+    );
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn repeats_merge_and_what_agents_md_cites_is_left_out() {
+    let message = format!("fix: wrong totals\n\n{CACHE}");
+    let repo = shop().edit(20, "settle", &message).edit(10, "refund", &message);
+    assert_eq!(repo.findings(&[]), [CACHE]);
+    assert_eq!(repo.json(&["lore", "pay"])["findings"][0]["also"].as_array().unwrap().len(), 1);
+    repo.write("pay/AGENTS.md", format!("See {}.", &repo.hash("HEAD")[..7]));
+    assert_eq!(repo.findings(&[]), [""; 0]);
+    assert!(repo.text(&["lore", "pay"]).starts_with("No new findings: AGENTS.md already cites"));
+}
+
+#[test]
+fn findings_follow_renames_and_drop_out_with_their_code() {
+    let both = |value| function("keep", 1) + &format!("def gone(a, b):\n    print(a[{value}], b)\n");
+    let repo = shop()
+        .commit(days_ago(60), "wip", "pay/both.py", &both(1))
+        .commit(days_ago(50), "fix: second column is printed", "pay/both.py", &both(0))
+        .edit(40, "settle", &format!("fix: wrong totals\n\n{CACHE}"))
+        .edit(30, "refund", "fix: refunds are paid twice")
+        .with_git(&["mv", "pay/settle.py", "pay/clear.py"])
+        .with_git(&["rm", "-q", "pay/refund.py"])
+        .commit(days_ago(20), "wip", "pay/both.py", &function("keep", 1));
+    assert_eq!(column(&repo.json(&["lore", "pay"])["findings"], "path"), ["pay/clear.py"]);
+}
+
+#[test]
+fn since_and_grep_narrow_the_history() {
+    let repo = shop()
+        .edit(400, "audit", "fix: audit skips leap days")
+        .edit(40, "settle", "fix: settle counts coupons twice")
+        .with_git(&["tag", "v1"])
+        .edit(30, "refund", "fix: refunds ignore the currency");
+    assert_eq!(repo.findings(&[]).len(), 2);
+    assert_eq!(repo.findings(&["--since", &fixlens::model::date(days_ago(400))]).len(), 3);
+    assert_eq!(repo.findings(&["--since", "v1"]), ["refunds ignore the currency"]);
+    assert_eq!(repo.findings(&["--grep", "COUPON"]), ["settle counts coupons twice"]);
+    assert!(repo.error(&["lore", "--since", "someday"]).contains("neither a date"));
+    assert!(repo.error(&["lore", "nowhere"]).contains("check the path"));
+}
+
+#[test]
+fn useless_messages_templates_and_bots_give_a_short_answer() {
+    let template =
+        "fix stuff\n\n<!-- Describe why this must change -->\n## Checklist\n- [x] I have read the guide\n\nCloses #12";
+    let repo = shop().edit(30, "settle", "fix").edit(20, "refund", template);
+    repo.write("pay/audit.py", function("audit", 9));
+    repo.git(&[
+        "commit",
+        "-qam",
+        &format!("fix: wrong totals\n\n{CACHE}"),
+        "--author",
+        "helper[bot] <bot@example.com>",
+    ]);
+    let text = repo.text(&["lore", "pay"]);
+    assert!(
+        text.starts_with("No findings: the messages of the 2 commits to pay") && text.lines().count() == 1,
+        "{text}"
+    );
+}
+
+#[test]
+fn pipes_backticks_and_html_leave_the_table_whole() {
+    let body =
+        "The `a | b` form must not pass `settle()` or <script>alert(1)</script>, because \\| and\n\x1b[2J end a cell.";
+    let text = shop().edit(9, "settle", &format!("fix: crash on | and `\n\n{body}")).text(&["lore", "pay"]);
+    let row = text.lines().last().unwrap();
+    assert_eq!(row.replace("\\\\", "").replace("\\|", "").matches('|').count(), 5, "{row}");
+    assert!(row.contains("`settle()`") && row.contains("\\<script\\>") && !row.contains('\x1b'), "{row}");
+    assert_eq!(row.replace("\\`", "").matches('`').count() % 2, 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn prs_reads_descriptions_through_gh_and_says_when_it_cannot() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let repo = shop().edit(9, "settle", "fix: totals drift apart (#7)");
+    let with_gh = |script: &str| {
+        let gh = repo.beside("gh");
+        std::fs::write(&gh, format!("#!/bin/sh\n{script}\n")).unwrap();
+        std::fs::set_permissions(&gh, std::fs::Permissions::from_mode(0o755)).unwrap();
+        let output = repo.fixlens(&["lore", "pay", "--prs"]).env("PATH", gh.parent().unwrap()).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert!(with_gh(&format!(r#"echo '{{"title": "Fix totals", "body": "{CACHE}"}}'"#)).contains(CACHE));
+    let text = with_gh("exit 4");
+    assert!(text.contains("totals drift apart") && text.contains("gh is not logged in"), "{text}");
+}
