@@ -9,6 +9,7 @@ import { cargo, serverBinary } from "./lib/server.mjs";
 const SUITES = {
   rust: () => run(cargo(), ["test", "--locked"]),
   client: async () => nodeTest(await compileClientTests()),
+  agents: () => withBinary(testFiles("tests/agents", ".test.mjs")),
   editors: () => withBinary(testFiles("tests/editors", ".test.mjs")),
   dashboard: () => withBinary(testFiles("tests/dashboard", ".test.mjs")),
 };

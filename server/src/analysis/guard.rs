@@ -8,7 +8,7 @@ use crate::lines::{self, Hunk, Lines};
 use crate::model::text::{clip, count, plain};
 use crate::model::{Clock, Id};
 use crate::syntax::{CodeToken, code_tokens};
-use crate::view::{Fix, Part, View, written};
+use crate::view::{Fix, Part, View, Written, written};
 
 /// Further tests are only counted in a sentence.
 const NAMED_TESTS: usize = 3;
@@ -34,35 +34,61 @@ pub struct Breach<'a> {
     pub sentence: String,
 }
 
-/// What an edit does to lines of a fix, the same in the editor and in a review.
-pub fn sentence(fix: &Fix, lines: usize, is_removal: bool, clock: &Clock) -> String {
-    let named: Vec<_> = fix.tests.iter().take(NAMED_TESTS).map(|test| plain(test)).collect();
-    let tests = match fix.tests.len() - named.len() {
-        _ if named.is_empty() => "it came without a test".to_owned(),
-        0 => format!("its tests: {}", named.join(", ")),
-        more => format!("its tests: {} and {more} more", named.join(", ")),
-    };
-    format!(
-        "This {} {} written by the fix \"{}\" ({}, {}{}); {tests}.",
-        if is_removal { "removes" } else { "rewrites" },
-        count(lines, "line"),
-        plain(&clip(&fix.subject, 120)),
-        fix.commit.short(),
-        clock.age(fix.time),
-        clock.as_of_suffix(),
-    )
+/// The lines of one fix that one hunk replaces or deletes.
+pub(super) struct Undone<'a> {
+    hunk: &'a Hunk,
+    pub fix: &'a Fix,
+    /// In the old version, in order.
+    pub old: Vec<u32>,
 }
 
-/// Where the `old` lines of a hunk, which are in order, stand in a new version of `total` lines; never empty.
-pub fn place_of(hunk: &Hunk, old: &[u32], total: u32) -> Range<u32> {
-    let shift = |line: &u32| line - hunk.old.start + hunk.new.start;
-    match old.first().zip(old.last()) {
-        Some((first, last)) if hunk.old.len() == hunk.new.len() => shift(first)..shift(last) + 1,
-        _ if !hunk.new.is_empty() => hunk.new.clone(),
-        _ => {
-            let line = hunk.new.start.min(total.saturating_sub(1));
-            line..line + 1
+/// Groups those of `written`, which are in order, that `hunks` change. The commits of a pull request are one fix.
+pub(super) fn undone<'a, 'w: 'a>(hunks: &'a [Hunk], written: impl Iterator<Item = Written<'w>>) -> Vec<Undone<'a>> {
+    let mut places: Vec<Undone<'a>> = Vec::new();
+    for Written { line, fix, .. } in written {
+        let Err(hunk) = lines::map_line(hunks, line) else { continue };
+        let mut here = places.iter_mut().rev().take_while(|place| place.hunk == hunk);
+        match here.find(|place| place.fix.group == fix.group) {
+            Some(place) => place.old.push(line),
+            None => places.push(Undone { hunk, fix, old: vec![line] }),
         }
+    }
+    places
+}
+
+impl Undone<'_> {
+    /// Where it is in the `new` version; never empty.
+    pub fn lines(&self, new: &Lines<'_>) -> Range<u32> {
+        let hunk = self.hunk;
+        let shift = |line: &u32| line - hunk.old.start + hunk.new.start;
+        match self.old.first().zip(self.old.last()) {
+            Some((first, last)) if hunk.old.len() == hunk.new.len() => shift(first)..shift(last) + 1,
+            _ if !hunk.new.is_empty() => hunk.new.clone(),
+            _ => {
+                let line = hunk.new.start.min(new.count().saturating_sub(1));
+                line..line + 1
+            }
+        }
+    }
+
+    /// The same in the editor and in a review.
+    pub fn sentence(&self, new: &Lines<'_>, clock: &Clock) -> String {
+        let named: Vec<_> = self.fix.tests.iter().take(NAMED_TESTS).map(|test| plain(test)).collect();
+        let tests = match self.fix.tests.len() - named.len() {
+            _ if named.is_empty() => "it came without a test".to_owned(),
+            0 => format!("its tests: {}", named.join(", ")),
+            more => format!("its tests: {} and {more} more", named.join(", ")),
+        };
+        let is_removal = new.range(self.hunk.new.clone()).all(|line| line.trim_ascii().is_empty());
+        format!(
+            "This {} {} written by the fix \"{}\" ({}, {}{}); {tests}.",
+            if is_removal { "removes" } else { "rewrites" },
+            count(self.old.len(), "line"),
+            plain(&clip(&self.fix.subject, 120)),
+            self.fix.commit.short(),
+            clock.age(self.fix.time),
+            clock.as_of_suffix(),
+        )
     }
 }
 
@@ -88,26 +114,19 @@ impl Guard {
     pub fn check(&self, buffer: &[u8], clock: &Clock) -> Vec<Breach<'_>> {
         let new = Lines::new(buffer);
         let hunks = lines::diff(&Lines::new(&self.head), &new);
-        let (mut code, mut lost) = (None, Vec::<(&Hunk, usize, Vec<u32>)>::new());
-        for &(line, fix) in self.lines.iter().filter(|(_, fix)| clock.in_window(self.fixes[*fix].0.time)) {
-            let Err(hunk) = lines::map_line(&hunks, line) else { continue };
-            if code.get_or_insert_with(|| Code::of(&self.path, &self.head, buffer, &hunks)).keeps(line) {
-                continue;
-            }
-            // The commits of one pull request are one fix.
-            let is_same = |other: usize| self.fixes[other].0.group == self.fixes[fix].0.group;
-            match lost.iter_mut().rev().take_while(|place| place.0 == hunk).find(|place| is_same(place.1)) {
-                Some(place) => place.2.push(line),
-                None => lost.push((hunk, fix, vec![line])),
-            }
-        }
-        let breach = |(hunk, fix, old): (&Hunk, usize, Vec<u32>)| {
-            let (fix, part) = &self.fixes[fix];
-            let is_removal = new.range(hunk.new.clone()).all(|line| line.trim_ascii().is_empty());
-            let sentence = sentence(fix, old.len(), is_removal, clock);
-            Breach { lines: place_of(hunk, &old, new.count()), fix, part, sentence }
+        let mut code = None;
+        let mut is_lost = |line: u32| {
+            lines::map_line(&hunks, line).is_err()
+                && !code.get_or_insert_with(|| Code::of(&self.path, &self.head, buffer, &hunks)).keeps(line)
         };
-        lost.into_iter().map(breach).collect()
+        let guarded =
+            self.lines.iter().map(|&(line, at)| Written { line, fix: &self.fixes[at].0, part: &self.fixes[at].1 });
+        let lost = guarded.filter(|written| clock.in_window(written.fix.time) && is_lost(written.line));
+        let breach = |place: Undone<'_>| {
+            let (fix, part) = self.fixes.iter().find(|(fix, _)| fix.commit == place.fix.commit)?;
+            Some(Breach { lines: place.lines(&new), fix, part, sentence: place.sentence(&new, clock) })
+        };
+        undone(&hunks, lost).into_iter().filter_map(breach).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The answers that the command line, the editor, agents and the dashboard share, as values ready to serialise.
 
 pub mod backtest;
+pub mod change;
 pub mod explain;
 pub mod frame;
 pub mod gh;
@@ -11,6 +12,8 @@ pub mod lore;
 pub mod patterns;
 pub mod pr;
 pub mod profile;
+mod range;
+pub mod record;
 pub mod report;
 pub mod risk;
 pub mod show;

@@ -1,12 +1,14 @@
 //! The command line: flags in, tables or JSON out, and the exit code.
 
 mod backtest;
+mod change;
 mod completions;
 mod doctor;
 mod explain;
 mod global;
 mod help;
 mod history;
+mod hook;
 mod index;
 mod lore;
 mod lsp;
@@ -15,6 +17,7 @@ mod output;
 mod patterns;
 mod pr;
 mod progress;
+mod record;
 mod report;
 mod risk;
 mod show;
@@ -52,7 +55,10 @@ enum Command {
     History(history::Args),
     Explain(explain::Args),
     Lsp(lsp::Args),
+    Change(change::Args),
+    Record(record::Args),
     Mcp(mcp::Args),
+    Hook(hook::Args),
     Risk(risk::Args),
     Backtest(backtest::Args),
     Systems(systems::Args),
@@ -81,6 +87,8 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::History(args) => args.run(global),
         Command::Explain(args) => args.run(global),
         Command::Lsp(args) => args.run(global),
+        Command::Change(args) => args.run(global),
+        Command::Record(args) => args.run(global),
         Command::Mcp(args) => args.run(global),
         Command::Risk(args) => args.run(global),
         Command::Backtest(args) => args.run(global),
@@ -89,6 +97,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Report(args) => args.run(global),
         Command::Patterns(args) => args.run(global),
         Command::Lore(args) => args.run(global),
+        Command::Hook(args) => args.run(global),
         Command::Index(args) => args.run(global),
         Command::Doctor(args) => args.run(global),
         Command::Completions(args) => args.run(),
@@ -109,6 +118,7 @@ pub fn main() -> ExitCode {
             let _ = shown.print();
             return ExitCode::SUCCESS;
         }
+        Err(_) if hook::is_called_by_agent(Command::has_subcommand) => return ExitCode::SUCCESS,
         Err(error) => help::one_line(&error),
         Ok(cli) => match threads::guarded(|| run(cli)) {
             Some(Ok(exit)) => return ExitCode::from(exit as u8),

@@ -139,8 +139,12 @@ impl Facts {
 
     /// The files that differ between two trees, with each rename as one change.
     pub fn paired_between(&self, old: Option<Id>, new: Id) -> Option<Vec<Change>> {
-        let changes = self.repo.diff_trees(old, new, None)?;
-        Some(join(&changes, &self.pairs(&changes).0))
+        Some(self.pair(&self.repo.diff_trees(old, new, None)?))
+    }
+
+    /// `changes`, with each rename as one change.
+    pub fn pair(&self, changes: &[Change]) -> Vec<Change> {
+        join(changes, &self.pairs(changes).0)
     }
 
     /// The name in the tree `to` of a file that has `path` in `from` only, by likeness alone.

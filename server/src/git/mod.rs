@@ -1,6 +1,7 @@
 //! Reads a repository in-process. Only this module knows gix; it never writes, locks or fetches.
 
 mod attributes;
+mod index;
 mod mailmap;
 mod objects;
 mod refs;

@@ -1,12 +1,13 @@
 //! The tools that tell of past fixes: of files, of one function, and under a change.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{Json, tool, tool_router};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Call, Server, bounded};
+use crate::analysis::change::{Review, Source, review};
 use crate::analysis::frame::truncate;
 use crate::analysis::history::{Listing, Span, Target, history};
 use crate::analysis::profile::{Profiles, profiles};
@@ -34,6 +35,43 @@ struct HistoryInput {
     limit: Option<usize>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct ChangeInput {
+    /// A commit, or A..B for what B adds to A. With neither this nor a diff: the uncommitted changes.
+    range: Option<String>,
+    /// The text of a unified diff that applies to HEAD.
+    diff: Option<String>,
+    /// Only what is staged.
+    #[serde(default)]
+    staged: bool,
+    /// How many files, and places in each, to list; 20 by default, 200 at most.
+    limit: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ChangeRisk {
+    fix_history: FixHistory,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FixHistory {
+    /// What `fixlens change --json` gives.
+    overlap: Review,
+}
+
+fn change_risk(call: &Call, input: ChangeInput) -> Result<ChangeRisk> {
+    let given = |text: Option<String>| text.filter(|text| !text.is_empty());
+    let source = match (given(input.range), given(input.diff), input.staged) {
+        (None, None, false) => Source::WorkingTree,
+        (None, None, true) => Source::Staged,
+        (Some(range), None, false) => Source::Range(range),
+        (None, Some(diff), false) => Source::Diff(diff.into_bytes()),
+        _ => bail!("give only one of range, diff and staged"),
+    };
+    let overlap = review(&call.scope, &call.path(".").unwrap_or_default(), &source)?.cut(bounded(input.limit, 20));
+    Ok(ChangeRisk { fix_history: FixHistory { overlap } })
+}
+
 fn risk(call: &Call, mut targets: Vec<String>) -> Result<Profiles> {
     ensure!(!targets.is_empty(), "targets is empty; name at least one file");
     let truncated = truncate(&mut targets, MAX_TARGETS);
@@ -55,6 +93,13 @@ impl Server {
     #[tool(title = "Fix counts of files")]
     async fn get_risk(&self, Parameters(input): Parameters<RiskInput>) -> Result<Json<Profiles>, String> {
         self.answer(move |call| risk(call, input.targets)).await
+    }
+
+    /// Call before committing, or to review a change. Says which lines of earlier bug fixes it replaces or deletes,
+    /// which fixed files and functions it touches, and which tests came with those fixes.
+    #[tool(title = "Fixes under a change")]
+    async fn get_change_risk(&self, Parameters(input): Parameters<ChangeInput>) -> Result<Json<ChangeRisk>, String> {
+        self.answer(move |call| change_risk(call, input)).await
     }
 
     /// The bug fixes of a file or one function, newest first: commit, date, subject and the tests that came with

@@ -32,7 +32,7 @@ pub fn prepare(cache_dir: Option<&Path>, common_dir: &Path) -> Result<PathBuf, S
 }
 
 /// The index holds names and subjects from the repository, so other users may not read it.
-fn create_private(folder: &Path) -> std::io::Result<()> {
+pub fn create_private(folder: &Path) -> std::io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

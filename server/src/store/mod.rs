@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 
 use crate::threads::lock;
 use database::Database;
-pub use folder::default_cache_dir;
+pub use folder::{create_private, default_cache_dir};
 
 const BUILD: &str = env!("FIXLENS_BUILD");
 /// Pending values are written once they are this many, which bounds their memory.

@@ -153,8 +153,12 @@ impl Scope {
 
     /// The file as the user sees it, when that is not simply the head's: `None` with `--rev`, or if unreadable.
     pub fn working_copy(&self, path: &str) -> Option<Vec<u8>> {
-        let root = self.repo().root().filter(|_| self.options.rev.is_none())?;
-        let file = path::on_disk(root, path);
+        self.options.rev.is_none().then(|| self.on_disk(path))?
+    }
+
+    /// A regular file of the working tree, whatever the revision.
+    pub fn on_disk(&self, path: &str) -> Option<Vec<u8>> {
+        let file = path::on_disk(self.repo().root()?, path);
         std::fs::symlink_metadata(&file).ok().filter(std::fs::Metadata::is_file)?;
         read_file(&file).ok()
     }
