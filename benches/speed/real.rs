@@ -60,6 +60,20 @@ fn after_keystroke(scratch: &Scratch) -> Result<f64> {
     Ok(middle((0..101).map(|_| press()).collect::<Result<_>>()?))
 }
 
+/// A hook that speaks, as it does on a conversation's first edit of a file.
+fn hook(scratch: &Scratch, path: &str) -> Result<f64> {
+    let (file, mut sessions) = (scratch.root.join(".git/event.json"), 0..);
+    median(|| {
+        let session = format!("{:?}", sessions.next());
+        let event = serde_json::json!({"session_id": session, "tool_name": "Edit", "tool_input": {"file_path": path}});
+        std::fs::write(&file, event.to_string())?;
+        let start = Instant::now();
+        let said = output(scratch.fixlens(&["hook", "claude"]).stdin(std::fs::File::open(&file)?))?;
+        ensure!(said.contains("[fixlens]"), "the hook was silent about {path}");
+        Ok(start.elapsed().as_secs_f64())
+    })
+}
+
 /// The most-fixed file that has a fixed function.
 fn most_fixed(scratch: &Scratch) -> Result<String> {
     let top: Value = serde_json::from_str(&output(&mut scratch.fixlens(&["top", "--json"]))?)?;
@@ -84,6 +98,7 @@ fn measure(source: &Path) -> Result<Measured> {
     rows.push(("server start to function lenses, cold", median(|| first_lens(&scratch, &path, &mut waits))?));
     rows.push(("hover or lens while indexing", middle(waits)));
     rows.push(("warm `show`", median(|| run(&["show", &path]))?));
+    rows.push(("warm `hook`", hook(&scratch, &path)?));
 
     let (start, mut text) =
         (output(&mut scratch.git(&["rev-parse", "HEAD"]))?, std::fs::read_to_string(scratch.root.join(&path))?);
