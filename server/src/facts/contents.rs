@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Facts;
 use crate::git::Blob;
 use crate::lines::{self, Lines};
@@ -13,6 +15,32 @@ use crate::threads::guarded;
 /// Another clone or a quieter moment may do better, so such an outcome is not stored.
 pub(super) fn is_passing(limit: Limit) -> bool {
     matches!(limit, Limit::Missing | Limit::ParseTime)
+}
+
+/// The lines that a change removed and added, as sorted hashes: enough to tell what is not worth parsing.
+#[derive(Serialize, Deserialize)]
+pub struct Churn {
+    pub removed: Vec<u32>,
+    pub added: Vec<u32>,
+    old_lines: u32,
+}
+
+impl Churn {
+    /// In a small file, lines say little about which function is which, and parsing costs little.
+    pub fn is_in_small_file(&self) -> bool {
+        self.old_lines <= 120 && self.added.len() <= 120
+    }
+
+    fn of(old: &Lines<'_>, new: &Lines<'_>) -> Churn {
+        let (mut removed, mut added) = (Vec::new(), Vec::new());
+        for hunk in lines::diff(old, new) {
+            removed.extend(old.range(hunk.old).map(|line| lines::hash(line) as u32));
+            added.extend(new.range(hunk.new).map(|line| lines::hash(line) as u32));
+        }
+        removed.sort_unstable();
+        added.sort_unstable();
+        Churn { removed, added, old_lines: old.count() }
+    }
 }
 
 impl Facts {
@@ -65,13 +93,21 @@ impl Facts {
 
     /// Lines added and removed; `None` when the contents cannot be read.
     pub fn line_counts(&self, change: &Change) -> Option<(u32, u32)> {
-        self.remember(&Key::new("lines", &(change.old, change.new)), Keep::Always, || {
+        self.churn(change).map(|churn| (churn.added.len() as u32, churn.removed.len() as u32))
+    }
+
+    /// `None` when the contents cannot be read.
+    pub fn churn(&self, change: &Change) -> Option<Arc<Churn>> {
+        let key = Key::new("churn", &(change.old, change.new));
+        if let Some(churn) = self.churn.get(&key) {
+            return churn.clone();
+        }
+        let churn = self.remember(&key, Keep::Always, || {
             let (old, new) = self.texts(change).ok()?;
-            let hunks = lines::diff(&Lines::new(&old), &Lines::new(&new));
-            let add =
-                |sum: (u32, u32), hunk: &lines::Hunk| (sum.0 + hunk.new.len() as u32, sum.1 + hunk.old.len() as u32);
-            Some(hunks.iter().fold((0, 0), add))
-        })
+            Some(Arc::new(Churn::of(&Lines::new(&old), &Lines::new(&new))))
+        });
+        self.churn.insert(key, churn.clone());
+        churn
     }
 
     /// Every function, method and type of a blob, in order.

@@ -22,6 +22,7 @@ use crate::model::{Change, Delta, Id};
 use crate::store::{Keep, Key, Store};
 use crate::threads::lock;
 pub use measures::Size;
+pub use contents::Churn;
 pub use moves::Move;
 pub use notes::Note;
 pub use progress::Progress;
@@ -38,14 +39,15 @@ pub struct Facts {
     notes: Mutex<notes::Notes>,
     paired: Memo<Id, Arc<[Change]>>,
     deltas: Memo<Key, Arc<Delta>>,
-    moves: Memo<Id, Arc<Vec<Move>>>,
+    churn: Memo<Key, Option<Arc<Churn>>>,
+    moves: Memo<Key, Arc<Vec<Move>>>,
 }
 
 impl Facts {
     pub fn open(repo: Repo, cache_dir: Option<&Path>) -> Facts {
         let store = Store::open(cache_dir, repo.common_dir());
         let (progress, notes) = Default::default();
-        Facts { repo, store, progress, notes, paired: Memo::default(), deltas: Memo::default(), moves: Memo::default() }
+        Facts { repo, store, progress, notes, paired: Memo::default(), deltas: Memo::default(), churn: Memo::default(), moves: Memo::default() }
     }
 
     /// The stored value under `key`, else what `work` gives, which is stored unless it is `None`.
@@ -70,6 +72,7 @@ impl Facts {
         *lock(&self.notes) = notes::Notes::default();
         self.paired.clear();
         self.deltas.clear();
+        self.churn.clear();
         self.moves.clear();
         self.repo.release_memory();
     }

@@ -1,9 +1,9 @@
-//! Leaves whole statements and declarations out of a file before it is parsed.
+//! Leaves what a change did not touch out of a file before it is parsed.
 //!
 //! A fix touches a few lines of a long file, and parsing the rest would cost more than all other work
-//! together. A cut runs from the start of one statement to the start of a later sibling. Brackets,
-//! indentation and `#if` nesting must all agree that they are siblings, so what remains is a valid
-//! file with the same functions around the lines of interest.
+//! together. Three things go: comment lines, the insides of untouched blocks, and runs of sibling statements
+//! or list items. Brackets, indentation and `#if` nesting must all agree that they are siblings, so what
+//! remains is a valid file with the same functions around the lines of interest.
 
 use std::ops::Range;
 
@@ -13,140 +13,181 @@ use crate::lines::Lines;
 
 /// Sibling statements seen so far; the bytes from `first` to `last` can go.
 struct Run {
+    place: Place,
+    first: usize,
+    last: usize,
+}
+
+/// Equal for siblings with nothing to keep between them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Place {
     indent: usize,
     depth: usize,
     branch: u32,
     /// How many of the kept ranges lie before it.
     gap: usize,
-    first: usize,
-    last: usize,
+}
+
+/// The file, or an open bracket.
+#[derive(Default)]
+struct Block {
+    /// Whether its lines are statements or items; those of a parameter list tell overloads apart, and stay.
+    is_foldable: bool,
+    is_parenthesis: bool,
+    opened_at: usize,
+    /// Where its first line starts, when nothing but comments follows the bracket.
+    inside: Option<(usize, Place)>,
+    /// Of its latest line.
+    last_indent: usize,
+    after_decorator: bool,
+}
+
+/// An open `#if`.
+struct Conditional {
+    branch: u32,
+    depth: usize,
+    /// An earlier branch left a bracket open or closed, so this one is an alternative to it.
+    is_skipped: bool,
 }
 
 struct Folder<'a> {
-    lines: &'a Lines<'a>,
+    text: &'a [u8],
     statements: Statements,
     /// Byte ranges to keep, in order.
     keep: Vec<Range<usize>>,
-    brackets: Vec<u8>,
-    /// An id for each open `#if` branch.
-    branches: Vec<u32>,
+    block: Block,
+    outer: Vec<Block>,
+    conditionals: Vec<Conditional>,
     branch_count: u32,
     runs: Vec<Run>,
     cuts: Vec<Range<usize>>,
-    after_decorator: bool,
+    /// The last byte of code, and where that code or a later directive ends.
+    last: u8,
+    last_end: usize,
 }
 
 /// Words that carry on the statement of the line before.
 fn continues(word: &[u8]) -> bool {
-    matches!(
-        word,
-        b"else"
-            | b"elif"
-            | b"elseif"
-            | b"catch"
-            | b"except"
-            | b"finally"
-            | b"while"
-            | b"where"
-            | b"as"
-            | b"from"
-            | b"get"
-            | b"set"
-            | b"case"
-            | b"default"
-            | b"extends"
-            | b"implements"
-    )
+    matches!(word, b"else" | b"elif" | b"elseif" | b"catch" | b"except" | b"finally" | b"while" | b"where")
+        || matches!(word, b"as" | b"from" | b"get" | b"set" | b"extends" | b"implements" | b"by" | b"in")
 }
 
 impl Folder<'_> {
-    fn close_runs(&mut self, ended: impl Fn(&Run) -> bool) {
-        while let Some(run) = self.runs.pop_if(|run| ended(run)) {
-            if run.first < run.last {
-                self.cuts.push(run.first..run.last);
-            }
+    fn close_runs(&mut self, ended: impl Fn(&Place) -> bool) {
+        while let Some(run) = self.runs.pop_if(|run| ended(&run.place)) {
+            self.cuts.extend((run.first < run.last).then_some(run.first..run.last));
         }
     }
 
-    fn starts_statement(&self, previous: &Token<'_>, token: &Token<'_>) -> bool {
-        let last = previous.text[previous.text.len() - 1];
-        let opens = matches!(token.text, b"@" | b"#") || (token.class == Class::Word && !continues(token.text));
-        let in_block = self.brackets.last().is_none_or(|bracket| *bracket == b'{');
-        let blank_between = || {
-            let mut between = self.lines.text[previous.end()..token.start].split(|byte| *byte == b'\n');
-            between.next_back();
-            between.skip(1).any(|line| line.trim_ascii().is_empty())
-        };
-        opens
-            && match self.statements {
-                Statements::Indented => self.brackets.is_empty() && !self.after_decorator && !b":\\".contains(&last),
-                _ if !in_block => false,
-                _ if last == b';' || last == b'}' => true,
-                Statements::Lines => (is_word(last) || b")]\"'`".contains(&last)) && blank_between(),
-                _ => false,
-            }
-    }
-
-    /// Takes the first token of a line of code.
-    fn line(&mut self, previous: &Token<'_>, token: &Token<'_>, indent: usize) {
-        if self.statements != Statements::Indented || self.brackets.is_empty() {
-            self.close_runs(|run| run.indent > indent);
-        }
-        if self.starts_statement(previous, token) {
-            // Comments above a statement go with it.
-            let rest = &self.lines.text[previous.end()..token.start];
-            let line_end = memchr::memchr(b'\n', rest).unwrap_or(0);
-            if memchr::memmem::find(&rest[..line_end], b"/*").is_none() {
-                self.boundary(previous.end() + line_end + 1..token.start, indent);
-            }
-        }
-        if self.brackets.is_empty() {
-            self.after_decorator = token.text == b"@";
-        }
-    }
-
-    /// Takes the blank lines and comments between two statements. A change there may belong to either.
-    fn boundary(&mut self, between: Range<usize>, indent: usize) {
-        let at = between.start;
+    /// Where the blank lines and comments before `token` start, and their place; `None` when a change touches
+    /// them, since it may belong to either neighbour.
+    fn gap_before(&self, token: &Token<'_>, indent: usize) -> Option<(usize, Place)> {
+        let rest = self.text.get(self.last_end..token.start)?;
+        let line = if self.last_end == 0 { 0 } else { memchr::memchr(b'\n', rest)? + 1 };
+        let (at, is_in_comment) = (self.last_end + line, rest[..line].windows(2).any(|pair| pair == b"/*"));
         let gap = self.keep.partition_point(|keep| keep.end < at);
-        if self.keep.get(gap).is_some_and(|keep| keep.start <= between.end) {
-            return;
+        let is_touched = self.keep.get(gap).is_some_and(|keep| keep.start <= token.start);
+        let branch = self.conditionals.last().map_or(0, |conditional| conditional.branch);
+        (!is_in_comment && !is_touched).then_some((at, Place { indent, depth: self.outer.len(), branch, gap }))
+    }
+
+    fn starts_statement(&self, token: &Token<'_>, indent: usize) -> bool {
+        let opens = match token.class {
+            Class::Word => !continues(token.text),
+            Class::Text => self.statements == Statements::Indented,
+            _ => token.text == b"@" || (token.text == b"#" && self.text.get(token.end()) != Some(&b'!')),
+        };
+        let is_after_decorator = self.block.after_decorator;
+        match (self.statements, self.last) {
+            _ if !self.block.is_foldable || self.last == 0 => false,
+            // After `where T: Bound,` or a long list of type arguments, the declaration goes on.
+            (_, b',') => !self.outer.is_empty() && !is_closer(token) && (opens || indent == self.block.last_indent),
+            (Statements::Indented, last) => opens && self.outer.is_empty() && !is_after_decorator && last != b'\\',
+            (_, b';' | b'}' | b'{') => opens,
+            (Statements::Lines, last) => opens && !is_after_decorator && (is_word(last) || b")]\"'`".contains(&last)),
+            _ => false,
         }
-        let (depth, branch) = (self.brackets.len(), self.branches.last().copied().unwrap_or(0));
+    }
+
+    fn boundary(&mut self, at: usize, place: Place) {
         match self.runs.last_mut() {
-            Some(run) if (run.indent, run.depth, run.branch, run.gap) == (indent, depth, branch, gap) => run.last = at,
+            Some(run) if run.place == place => run.last = at,
             _ => {
-                self.close_runs(|run| run.indent >= indent && run.branch >= branch);
-                self.runs.push(Run { indent, depth, branch, gap, first: at, last: at });
+                self.close_runs(|run| run.indent >= place.indent && run.branch >= place.branch && run.depth >= place.depth);
+                self.runs.push(Run { place, first: at, last: at });
             }
         }
     }
 
-    /// Takes a `#` line, and returns where it ends.
-    fn directive(&mut self, start: usize) -> usize {
-        let name = self.lines.text[start + 1..].trim_ascii_start();
+    /// Takes the first token of a line of code. `true` when all the rest of the file has been cut.
+    fn line(&mut self, token: &Token<'_>, line_start: usize) -> bool {
+        let (indent, depth) = (token.start - line_start, self.outer.len());
+        let gap = self.gap_before(token, indent);
+        self.cuts.extend(gap.filter(|(at, _)| *at < line_start).map(|(at, _)| at..line_start));
+        if let (true, Some((at, place)), Some((inside, first))) = (is_closer(token), gap, self.block.inside) {
+            // A block's end is the last of its siblings.
+            let place = Place { indent: first.indent, ..place };
+            self.cuts.extend((place == first).then_some(inside..at));
+            self.close_runs(|run| run.depth >= depth && run.indent > first.indent);
+            self.boundary(at, place);
+        }
+        self.close_runs(|run| run.indent > indent && run.depth >= depth);
+        if self.block.is_foldable && self.block.opened_at == self.last_end && depth > 0 {
+            self.block.inside = gap;
+        }
+        let start = gap.filter(|_| self.starts_statement(token, indent));
+        (self.block.after_decorator, self.block.last_indent) = (token.text == b"@", indent);
+        let Some((at, place)) = start else { return false };
+        self.boundary(at, place);
+        let is_rest = place == Place { indent: 0, depth: 0, branch: 0, gap: self.keep.len() };
+        self.runs.last_mut().filter(|_| is_rest).map(|run| run.last = self.text.len()).is_some()
+    }
+
+    /// Takes a `#` line. Any but a conditional's later lines is a statement of its own.
+    fn directive(&mut self, token: &Token<'_>, line_start: usize) {
+        let name = self.text[token.end()..].trim_ascii_start();
+        let mut is_skipped = self.is_skipping();
         if name.starts_with(b"el") || name.starts_with(b"endif") {
-            let closed = self.branches.pop().unwrap_or(u32::MAX);
-            self.close_runs(|run| run.branch >= closed);
+            if let Some(closed) = self.conditionals.pop() {
+                self.close_runs(|run| run.branch >= closed.branch);
+                is_skipped = closed.is_skipped || closed.depth != self.outer.len();
+            }
+        } else if let Some((at, place)) = self.gap_before(token, 0).filter(|_| !is_skipped && token.start == line_start) {
+            self.cuts.extend((at < line_start).then_some(at..line_start));
+            let is_sibling = self.outer.is_empty() || self.block.inside.is_some_and(|(_, first)| first.indent == 0);
+            if is_sibling && matches!(self.last, 0 | b';' | b'}') {
+                self.boundary(at, place);
+            }
         }
         if name.starts_with(b"if") || name.starts_with(b"el") {
             self.branch_count += 1;
-            self.branches.push(self.branch_count);
+            self.conditionals.push(Conditional { branch: self.branch_count, depth: self.outer.len(), is_skipped });
         }
-        super::preprocessor::directive_end(self.lines.text, start)
+        self.last = if self.last == 0 { b';' } else { self.last };
+        self.last_end = super::preprocessor::directive_end(self.text, token.start);
     }
 
-    fn bracket(&mut self, mark: u8) {
-        match mark {
-            b'(' | b'[' | b'{' => self.brackets.push(mark),
-            b')' | b']' | b'}' => {
-                let depth = self.brackets.len();
-                self.close_runs(|run| run.depth >= depth);
-                self.brackets.pop();
-            }
-            _ => {}
+    fn is_skipping(&self) -> bool {
+        self.conditionals.last().is_some_and(|conditional| conditional.is_skipped)
+    }
+
+    fn bracket(&mut self, token: &Token<'_>) {
+        if let mark @ (b'(' | b'[' | b'{') = token.text[0] {
+            // Among parameters, only a function's body is no part of a signature.
+            let is_body = mark == b'{' && matches!(self.last, b')' | b'>' | b'|') && self.block.is_parenthesis;
+            let is_foldable = mark != b'(' && (self.block.is_foldable || is_body);
+            let inner = Block { is_foldable, is_parenthesis: mark == b'(', opened_at: token.end(), ..Block::default() };
+            self.outer.push(std::mem::replace(&mut self.block, inner));
+        } else if is_closer(token) {
+            let depth = self.outer.len();
+            self.close_runs(|run| run.depth >= depth);
+            self.block = self.outer.pop().unwrap_or(Block { is_foldable: true, ..Block::default() });
         }
     }
+}
+
+fn is_closer(token: &Token<'_>) -> bool {
+    matches!(token.text, b")" | b"]" | b"}")
 }
 
 /// The ranges of lines that can be left out when only the `keep` lines, in order, matter.
@@ -155,58 +196,54 @@ pub fn cuts(lines: &Lines<'_>, language: &Language, keep: impl Iterator<Item = R
         return Vec::new();
     }
     let mut folder = Folder {
-        lines,
+        text: lines.text,
         statements: language.statements,
         keep: keep.map(|keep| lines.start(keep.start)..lines.start(keep.end)).collect(),
-        brackets: Vec::new(),
-        branches: Vec::new(),
+        block: Block { is_foldable: true, ..Block::default() },
+        outer: Vec::new(),
+        conditionals: Vec::new(),
         branch_count: 0,
         runs: Vec::new(),
         cuts: Vec::new(),
-        after_decorator: false,
+        last: 0,
+        last_end: 0,
     };
-    let (mut previous, mut skip_to) = (None::<Token<'_>>, 0);
-    for token in Lexer::new(lines.text, &language.style) {
-        if token.class == Class::Comment || token.start < skip_to {
+    let mut lexer = Lexer::new(lines.text, &language.style);
+    while let Some(token) = lexer.next() {
+        if token.class == Class::Comment || token.start < folder.last_end {
             continue;
         }
-        if let Some(line_start) = token.line_start {
-            if is_directive(lines.text, &token, language) {
-                skip_to = folder.directive(token.start);
-                // No cut may start above the directive on account of a statement below it.
-                previous = None;
-                continue;
-            }
-            match &previous {
-                Some(previous) => folder.line(previous, &token, token.start - line_start),
-                None => folder.close_runs(|run| run.indent > token.start - line_start),
+        match token.line_start {
+            Some(line_start) if is_directive(lines.text, &token, language) => folder.directive(&token, line_start),
+            _ if folder.is_skipping() => folder.last_end = token.end(),
+            Some(line_start) if folder.line(&token, line_start) => break,
+            _ => {
+                if token.class == Class::Mark {
+                    folder.bracket(&token);
+                }
+                folder.last_end = lexer.skim();
+                folder.last = lines.text[folder.last_end - 1];
             }
         }
-        if token.class == Class::Mark {
-            folder.bracket(token.text[0]);
-        }
-        previous = Some(token);
     }
     folder.close_runs(|_| true);
-    outermost(folder.cuts).map(|cut| lines.line_at(cut.start)..lines.line_at(cut.end)).collect()
+    let line = |at: usize| if at == lines.text.len() { lines.count() } else { lines.line_at(at) };
+    merged(folder.cuts).into_iter().map(|cut| line(cut.start)..line(cut.end)).collect()
 }
 
 /// `#if` and its kin, in C, C++, C# and Swift; not an attribute or a private name.
 fn is_directive(text: &[u8], token: &Token<'_>, language: &Language) -> bool {
-    let named = || {
-        [&b"if "[..], b"else", b"elif", b"endif", b"region", b"endregion", b"pragma"]
-            .iter()
-            .any(|name| text[token.end()..].starts_with(name))
-    };
-    token.text == b"#" && (language.preprocessed || named())
+    const NAMES: [&[u8]; 7] = [b"if ", b"else", b"elif", b"endif", b"region", b"endregion", b"pragma"];
+    token.text == b"#" && (language.preprocessed || NAMES.iter().any(|name| text[token.end()..].starts_with(name)))
 }
 
-fn outermost(mut cuts: Vec<Range<usize>>) -> impl Iterator<Item = Range<usize>> {
-    cuts.sort_unstable_by_key(|cut| (cut.start, usize::MAX - cut.end));
-    let mut end = 0;
-    cuts.into_iter().filter(move |cut| {
-        let is_outermost = cut.start >= end;
-        end = if is_outermost { cut.end } else { end };
-        is_outermost
-    })
+fn merged(mut cuts: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    cuts.retain(|cut| !cut.is_empty());
+    cuts.sort_unstable_by_key(|cut| cut.start);
+    cuts.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        overlaps
+    });
+    cuts
 }

@@ -1,6 +1,6 @@
 //! A fast, forgiving lexer: words, strings, comments and single marks, for any [`Style`].
 
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr, memchr_iter, memchr2};
 
 use super::styles::{RawStrings, Style};
 
@@ -33,8 +33,8 @@ pub struct Lexer<'a> {
     at: usize,
     /// The last byte of the last token that was no comment.
     previous: u8,
-    /// The bytes that can open a comment or a string; any other mark is a token by itself.
-    opens: [bool; 128],
+    /// The bytes that can open a comment or a string, or are [`STRUCTURE`]; any other mark is a token by itself.
+    opens: [bool; 256],
 }
 
 const WORD: [bool; 256] = {
@@ -47,13 +47,25 @@ const WORD: [bool; 256] = {
     table
 };
 
+/// Brackets, the end of a line, and the `#` of a raw string.
+const STRUCTURE: [bool; 256] = {
+    let (mut table, mut at, marks) = ([false; 256], 0, b"()[]{}\n#");
+    while at < marks.len() {
+        table[marks[at] as usize] = true;
+        at += 1;
+    }
+    table
+};
+
 pub fn is_word(byte: u8) -> bool {
     WORD[usize::from(byte)]
 }
 
 fn after(text: &[u8], from: usize, closer: &[u8]) -> usize {
-    let found = text.get(from..).and_then(|rest| memmem::find(rest, closer));
-    found.map_or(text.len(), |at| from + at + closer.len())
+    // Building a substring searcher costs more than the search, for so short a closer.
+    let (rest, last) = (text.get(from..).unwrap_or_default(), closer[closer.len() - 1]);
+    let found = memchr_iter(last, rest).find(|at| rest[..=*at].ends_with(closer));
+    found.map_or(text.len(), |at| from + at + 1)
 }
 
 /// The length of a string that `quote` opens and closes and that may span lines.
@@ -110,7 +122,7 @@ fn regex_literal(text: &[u8]) -> Option<usize> {
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], style: &'a Style) -> Lexer<'a> {
         let blocks = style.block_comments.iter().map(|block| &block.0);
-        let mut opens = [false; 128];
+        let mut opens = STRUCTURE;
         for opener in style.line_comments.iter().chain(blocks).chain(&["\"", "'", "`", "/", "@"]) {
             opens[usize::from(opener.as_bytes()[0])] = true;
         }
@@ -135,7 +147,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn comment(&self, rest: &[u8]) -> Option<usize> {
-        let opens = |opener: &str| rest.starts_with(opener.as_bytes());
+        let opens = |opener: &str| opener.as_bytes()[0] == rest[0] && rest.starts_with(opener.as_bytes());
         if let Some((opener, closer)) = self.style.block_comments.iter().find(|block| opens(block.0)) {
             return Some(after(rest, opener.len(), closer.as_bytes()));
         }
@@ -150,7 +162,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn string(&self, rest: &[u8]) -> Option<usize> {
-        if let Some(quote) = self.style.long_quotes.iter().find(|quote| rest.starts_with(quote.as_bytes())) {
+        if let Some(quote) = self.style.long_quotes.iter().find(|quote| quote.as_bytes()[0] == rest[0] && rest.starts_with(quote.as_bytes())) {
             return Some(long_string(rest, quote.as_bytes()));
         }
         match (rest[0], self.style.raw_strings) {
@@ -167,13 +179,28 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Passes over words and plain marks, up to the next bracket, string, comment or line. Returns where the
+    /// last code ends.
+    pub fn skim(&mut self) -> usize {
+        let rest = &self.text[self.at..];
+        let mut plain = &rest[..rest.iter().position(|byte| self.opens[usize::from(*byte)]).unwrap_or(rest.len())];
+        if matches!(rest.get(plain.len()), Some(b'"' | b'#')) {
+            // The word before may be a raw string's prefix.
+            plain = &plain[..plain.iter().rposition(|byte| !is_word(*byte)).map_or(0, |at| at + 1)];
+        }
+        let plain = plain.trim_ascii_end();
+        self.previous = plain.last().copied().unwrap_or(self.previous);
+        self.at += plain.len();
+        self.at
+    }
+
     fn measure(&self, rest: &[u8]) -> (Class, usize) {
         if is_word(rest[0]) {
             let word = rest.iter().position(|byte| !is_word(*byte)).unwrap_or(rest.len());
             let raw = matches!(rest.get(word), Some(b'"' | b'#')).then(|| self.raw_string(rest, word));
             return raw.flatten().map_or((Class::Word, word), |length| (Class::Text, length));
         }
-        if !self.opens[usize::from(rest[0])] {
+        if !self.opens[usize::from(rest[0])] || matches!(rest[0], b')' | b'[' | b']' | b'}') {
             return (Class::Mark, 1);
         }
         (self.comment(rest).map(|length| (Class::Comment, length)))

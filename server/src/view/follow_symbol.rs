@@ -76,6 +76,8 @@ struct Traveller {
     /// The commits whose history has been dealt with.
     passed: Vec<Node>,
     is_deleted: bool,
+    /// Commits since `blob` were passed over, having left its declaration alone.
+    is_behind: bool,
 }
 
 fn old_side(change: &Change) -> Side<'_> {
@@ -90,11 +92,12 @@ impl History<'_> {
             symbol: symbol.clone(),
             blob: touch.change.new,
             passed: vec![touch.node],
-            is_deleted: false,
+            is_deleted: false, is_behind: false,
         };
         while self.travel(&mut traveller).is_some() {}
+        let path = &if self.scope.blob(&traveller.path).is_some() { &traveller.path } else { path? }.to_owned();
+        self.catch_up(&mut traveller, path, self.scope.blob(path));
         let Traveller { symbol, is_deleted, blob, .. } = &traveller;
-        let path = if self.scope.blob(&traveller.path).is_some() { &traveller.path } else { path? };
         let there = self.facts().locate(path, self.scope.blob(path)?, &[wanted(symbol)]).ok()?;
         let best = |is_it: &dyn Fn(&Symbol) -> bool| most_alike(symbol, there.iter().filter(|one| is_it(one))).cloned();
         let same = match is_deleted {
@@ -133,9 +136,37 @@ impl History<'_> {
         Some(())
     }
 
+    /// Whether a change neither removes nor adds the line that declares `symbol`, and so can at most edit it.
+    fn spares(&self, change: &Change, symbol: &Symbol) -> bool {
+        let churn = change.edited().and_then(|_| self.facts().churn(change));
+        churn.is_some_and(|churn| {
+            let has_it = |lines: &[u32]| lines.binary_search(&symbol.declaration).is_ok();
+            !churn.is_in_small_file() && !has_it(&churn.removed) && !has_it(&churn.added)
+        })
+    }
+
+    /// Finds the traveller by its declaration in a later version, after commits that spared it.
+    fn catch_up(&self, traveller: &mut Traveller, path: &str, blob: Option<Id>) {
+        let Some(blob) = blob.filter(|_| traveller.is_behind && !traveller.is_deleted) else { return };
+        let (symbol, there) = (&traveller.symbol, self.facts().locate(path, blob, &[wanted(&traveller.symbol)]).unwrap_or_default());
+        let declared = || there.iter().filter(|other| other.declaration == symbol.declaration);
+        let found = most_alike(symbol, declared().filter(|other| other.same_key(symbol)))
+            .or_else(|| most_alike(symbol, declared().filter(|other| other.same_name(symbol))))
+            .or_else(|| most_alike(symbol, declared()).filter(|other| declared().count() == 1 || is_alike(symbol, other)));
+        if let Some(found) = found {
+            (traveller.symbol, traveller.blob, traveller.is_behind) = (found.clone(), Some(blob), false);
+        }
+    }
+
     /// Applies one commit's change to the traveller's file, and returns the path that it leaves the symbol at.
     fn apply(&self, traveller: &mut Traveller, node: Node, change: &Change) -> String {
-        let (delta, mut path) = (self.facts().delta(change, true), change.path.clone());
+        let mut path = change.path.clone();
+        if self.spares(change, &traveller.symbol) {
+            traveller.is_behind = true;
+            return path;
+        }
+        self.catch_up(traveller, change.old_path(), change.old);
+        let delta = self.facts().delta(change, true);
         if traveller.is_deleted {
             // A deletion that is undone brings back the same code.
             let added = delta.edits.iter().filter(|edit| edit.old.is_none()).filter_map(|edit| edit.new.clone());
@@ -148,8 +179,8 @@ impl History<'_> {
         match old_side(change).edit(self.facts(), &delta, &traveller.symbol, is_exact) {
             Some(SymbolEdit { new: Some(new), .. }) => (traveller.symbol, traveller.blob) = (new.clone(), change.new),
             Some(SymbolEdit { old, .. }) => {
-                let moves = self.facts().moves(self.note(node));
-                match moves.iter().find(|moved| moved.from == change.old_path() && Some(&moved.old) == old.as_ref()) {
+                let moves = self.facts().moves_from(self.note(node), change);
+                match moves.iter().find(|moved| Some(&moved.old) == old.as_ref()) {
                     Some(moved) => {
                         (path, traveller.symbol) = (moved.to.clone(), moved.new.clone());
                         traveller.blob = self.change_of(node, &path).and_then(|change| change.new);

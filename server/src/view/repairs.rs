@@ -94,7 +94,7 @@ impl History<'_> {
         let key = Key::new("shipped", &(inputs, &touch.change, touch.delta.edits.len()));
         let work = || {
             Some(
-                self.authorship(&earlier, &touch.change)?
+                self.authorship(&earlier, touch)?
                     .shipped(&self.facts().text(touch.change.new).ok()?, &touch.delta),
             )
         };
@@ -124,29 +124,30 @@ impl History<'_> {
     }
 
     /// Which lines of the version before `fix` the branch added.
-    fn authorship(&self, edits: &[Edit], fix: &Change) -> Option<Authorship> {
+    fn authorship(&self, edits: &[Edit], fix: &Touch) -> Option<Authorship> {
         let mut lines = Authorship { text: Vec::new(), is_own: Vec::new() };
         for Edit { node, change, is_candidate } in edits {
             let (old, new) = self.facts().texts(change).ok()?;
             // What a merge from the base brought in between two commits has shipped.
             lines.advance(old, |_| false);
-            let delta = self.scope.examine(change);
             // Reworking a fix's lines is still that fix.
-            let fixed = if *is_candidate && change.old.is_some() {
-                lines.shipped(&new, &delta).unwrap_or_default()
-            } else {
-                Vec::new()
-            };
+            let is_fix = *is_candidate && change.old.is_some();
+            let fixed = is_fix.then(|| lines.shipped(&new, &self.scope.examine(change))).flatten().unwrap_or_default();
             lines.advance(new, |hunk| !fixed.contains(&hunk.old));
-            let created: Vec<&Symbol> =
-                delta.edits.iter().filter(|edit| edit.old.is_none()).filter_map(|edit| edit.new.as_ref()).collect();
-            let moves = if created.is_empty() { Default::default() } else { self.facts().moves(self.note(*node)) };
-            for symbol in created.into_iter().filter(|symbol| symbol.kind.is_callable()) {
-                let has_shipped = moves.iter().any(|moved| moved.to == change.path && moved.new == *symbol);
+            // Only the functions that `fix` changes are worth parsing for.
+            let churn = self.facts().churn(change)?;
+            if !fix.symbols.iter().any(|(old, _)| churn.added.binary_search(&old.declaration).is_ok()) {
+                continue;
+            }
+            let delta = self.scope.examine(change);
+            let created = delta.edits.iter().filter(|edit| edit.old.is_none()).filter_map(|edit| edit.new.as_ref());
+            for symbol in created.filter(|symbol| symbol.kind.is_callable() && fix.symbols.iter().any(|(old, _)| old.name == symbol.name)) {
+                let moves = self.facts().moves_into(self.note(*node), change);
+                let has_shipped = moves.iter().any(|moved| moved.new == *symbol);
                 lines.is_own.get_mut(symbol.start_line as usize..=symbol.end_line as usize)?.fill(!has_shipped);
             }
         }
-        lines.advance(self.facts().text(fix.old).ok()?, |_| false);
+        lines.advance(self.facts().text(fix.change.old).ok()?, |_| false);
         Some(lines)
     }
 }

@@ -74,7 +74,7 @@ impl Tracer<'_> {
                 is_moved || *code_changed || *member_changed || old.qualified_name != symbol.qualified_name,
             )),
             Some(SymbolEdit { new, .. }) if !commit.is_merge() => {
-                let moves = self.scope.facts.moves(&*self.scope.facts.note(&commit.id)?);
+                let moves = self.scope.facts.moves_into(&*self.scope.facts.note(&commit.id)?, &change);
                 let moved = moves.iter().find(|moved| moved.to == target.path && Some(&moved.new) == new.as_ref())?;
                 let blob = self.scope.repo().file_at(&parent.tree, &moved.from)?;
                 Some((Target { path: moved.from.clone(), blob, symbol: Some(moved.old.clone()) }, true))

@@ -168,10 +168,8 @@ impl Blame<'_> {
     fn follow_moves(&mut self, note: &Note, version: &Version, new: &Lines<'_>, mut lines: Vec<Line>) -> Option<()> {
         let facts = &self.scope.facts;
         let changes = facts.paired(note).filter(|changes| changes.len() > 1)?;
-        // This file's delta is cheaper than those of the whole commit.
-        facts.delta(Change::find(&changes, &version.path)?, true).edits.iter().find(|edit| edit.old.is_none())?;
         let span = |symbol: &crate::model::Symbol| -> Range<u32> { symbol.start_line..symbol.end_line + 1 };
-        for moved in facts.moves(note).iter().filter(|moved| moved.to == version.path) {
+        for moved in facts.moves_into(note, Change::find(&changes, &version.path)?).iter() {
             let blob = changes.iter().find(|change| change.old_path() == moved.from)?.old?;
             let (text, hunk) = (self.text(blob)?, lines::Hunk { old: span(&moved.old), new: span(&moved.new) });
             let carried = Carried::of(&Lines::new(&text), new, &[hunk]);
