@@ -21,8 +21,8 @@ use crate::git::Repo;
 use crate::model::{Change, Delta, Id};
 use crate::store::{Keep, Key, Store};
 use crate::threads::lock;
-pub use measures::Size;
 pub use contents::Churn;
+pub use measures::Size;
 pub use moves::Move;
 pub use notes::Note;
 pub use progress::Progress;
@@ -47,7 +47,16 @@ impl Facts {
     pub fn open(repo: Repo, cache_dir: Option<&Path>) -> Facts {
         let store = Store::open(cache_dir, repo.common_dir());
         let (progress, notes) = Default::default();
-        Facts { repo, store, progress, notes, paired: Memo::default(), deltas: Memo::default(), churn: Memo::default(), moves: Memo::default() }
+        Facts {
+            repo,
+            store,
+            progress,
+            notes,
+            paired: Memo::default(),
+            deltas: Memo::default(),
+            churn: Memo::default(),
+            moves: Memo::default(),
+        }
     }
 
     /// The stored value under `key`, else what `work` gives, which is stored unless it is `None`.

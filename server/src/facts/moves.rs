@@ -42,7 +42,9 @@ impl Side<'_> {
 }
 
 fn located<'a>(sides: &'a [Side<'a>]) -> (Vec<(&'a str, &'a Symbol)>, Vec<Located<'a>>) {
-    let each = |side: &'a Side<'a>| side.symbols.iter().map(|symbol| ((side.path, symbol), Located::new(symbol, side.path, &side.text)));
+    let each = |side: &'a Side<'a>| {
+        side.symbols.iter().map(|symbol| ((side.path, symbol), Located::new(symbol, side.path, &side.text)))
+    };
     sides.iter().flat_map(each).unzip()
 }
 
@@ -50,7 +52,14 @@ fn matched(lost: &[Side<'_>], gained: &[Side<'_>]) -> Vec<Move> {
     let ((old, removed), (new, added)) = (located(lost), located(gained));
     let became = guarded(|| syntax::moves(&removed, &added)).unwrap_or_default();
     let pairs = old.into_iter().zip(became).filter_map(|(old, became)| Some((old, new[became?])));
-    pairs.map(|((from, old), (to, new))| Move { from: from.to_owned(), old: old.clone(), to: to.to_owned(), new: new.clone() }).collect()
+    pairs
+        .map(|((from, old), (to, new))| Move {
+            from: from.to_owned(),
+            old: old.clone(),
+            to: to.to_owned(),
+            new: new.clone(),
+        })
+        .collect()
 }
 
 impl Facts {
@@ -91,7 +100,8 @@ impl Facts {
             let Some(churn) = self.churn(change) else { return true };
             let there = if is_source { &churn.added } else { &churn.removed };
             let shared = |lines: &[u32]| lines.iter().filter(|line| there.binary_search(line).is_ok()).count();
-            (is_small_commit && churn.is_in_small_file()) || symbols.iter().any(|lines| shared(lines) * 4 >= lines.len().max(1))
+            (is_small_commit && churn.is_in_small_file())
+                || symbols.iter().any(|lines| shared(lines) * 4 >= lines.len().max(1))
         });
         let others = others.into_iter().map(|change| self.side(change, !is_source)).collect::<Option<Vec<_>>>()?;
         Some(if is_source { matched(&side, &others) } else { matched(&others, &side) })
@@ -100,7 +110,9 @@ impl Facts {
     fn side<'a>(&self, change: &'a Change, is_source: bool) -> Option<Side<'a>> {
         let delta: Arc<Delta> = Some(self.delta(change, true)).filter(|delta| delta.limit != Some(Limit::Missing))?;
         let unmatched = |edit: &SymbolEdit| match (&edit.old, &edit.new, is_source) {
-            (Some(symbol), None, true) | (None, Some(symbol), false) if symbol.kind.holds_fixes() => Some(symbol.clone()),
+            (Some(symbol), None, true) | (None, Some(symbol), false) if symbol.kind.holds_fixes() => {
+                Some(symbol.clone())
+            }
             _ => None,
         };
         let symbols: Vec<Symbol> = delta.edits.iter().filter_map(unmatched).collect();

@@ -36,8 +36,15 @@ pub fn delta(path: &str, old: &[u8], new: &[u8], care: Care) -> Delta {
     }
     let (old, new) = (Lines::new(old), Lines::new(new));
     let hunks = lines::diff(&old, &new);
-    let by_tree =
-        language.ok_or(Limit::NoGrammar).and_then(|language| by_tree(path, language, &old, &new, &hunks, care));
+    let by_tree = language.ok_or(Limit::NoGrammar).and_then(|language| {
+        if hunks.is_empty() {
+            return Ok(Delta::bare(Shape::FormatOnly, None));
+        }
+        // Cuts lie between hunks, where both versions are the same, so both lose the same text.
+        let changed = hunks.iter().map(|hunk| hunk.old.clone());
+        let cuts = if care == Care::Whole { Vec::new() } else { fold::cuts(&old, language, changed) };
+        by_tree(path, language, &old, &new, &hunks, &cuts, care)
+    });
     let delta = by_tree.unwrap_or_else(|limit| {
         let style = language.map_or_else(|| styles::without_grammar(path, new.text), |language| language.style);
         Delta::bare(Streams::of_plain(old.text, &style).shape(&Streams::of_plain(new.text, &style)), Some(limit))
@@ -56,19 +63,14 @@ fn by_tree(
     old: &Lines<'_>,
     new: &Lines<'_>,
     hunks: &[Hunk],
+    cuts: &[Range<u32>],
     care: Care,
 ) -> Result<Delta, Limit> {
-    if hunks.is_empty() {
-        return Ok(Delta::bare(Shape::FormatOnly, None));
-    }
-    // Cuts lie between hunks, where both versions are the same, so both lose the same text.
-    let changed = hunks.iter().map(|hunk| hunk.old.clone());
-    let cuts = if care == Care::Whole { Vec::new() } else { fold::cuts(old, language, changed) };
     let shift = |cut: &Range<u32>| lines::map_line(hunks, cut.start).ok().map(|start| start..start + cut.len() as u32);
     let shifted: Vec<Range<u32>> = cuts.iter().filter_map(shift).collect();
-    let (before, after) = (Parsed::new(language, old, &cuts)?, Parsed::new(language, new, &shifted)?);
-    if before.is_suspect() && care != Care::Whole || after.is_suspect() && care == Care::Normal {
-        return by_tree(path, language, old, new, hunks, Care::Whole);
+    let (before, after) = (Parsed::new(language, old, cuts)?, Parsed::new(language, new, &shifted)?);
+    if before.is_suspect() || after.is_suspect() && care == Care::Normal {
+        return by_tree(path, language, old, new, hunks, &[], care);
     }
     let (old_outline, new_outline) = (Outline::of(&before)?, Outline::of(&after)?);
     let reading = Reading::of(&before, &after);
@@ -88,8 +90,13 @@ fn by_tree(
             && old_outline.symbols[before].source(old.text) != new_outline.symbols[after].source(new.text)
     };
     let mut edits = edits(&old_outline.symbols, &new_outline.symbols, &became, differs);
-    if care == Care::Normal && edits.iter().any(|edit| renames_unseen(edit, &cuts, &shifted)) {
-        return by_tree(path, language, old, new, hunks, Care::Whole);
+    let renamed: Vec<&SymbolEdit> = edits.iter().filter(|edit| care == Care::Normal && !keeps_name(edit)).collect();
+    let is_harmless = |(cut, shifted): &(&Range<u32>, &Range<u32>)| {
+        !renamed.iter().any(|edit| holds(edit.old.as_ref(), cut) || holds(edit.new.as_ref(), shifted))
+    };
+    let fewer: Vec<Range<u32>> = cuts.iter().zip(&shifted).filter(is_harmless).map(|(cut, _)| cut.clone()).collect();
+    if fewer.len() < cuts.len() {
+        return by_tree(path, language, old, new, hunks, &fewer, care);
     }
     edits.retain(|edit| match (&edit.old, &edit.new) {
         (Some(then), Some(now)) if !edit.code_changed && !edit.member_changed => {
@@ -134,19 +141,16 @@ fn edits(
     edits
 }
 
-/// Whether an edit gives other names or owners to symbols that folding left out.
-fn renames_unseen(edit: &SymbolEdit, old_cuts: &[Range<u32>], new_cuts: &[Range<u32>]) -> bool {
-    let holds_cut = |side: &Option<Symbol>, cuts: &[Range<u32>]| {
-        side.as_ref().is_some_and(|symbol| {
-            let next = cuts.get(cuts.partition_point(|cut| cut.start <= symbol.start_line));
-            next.is_some_and(|cut| symbol.contains_line(cut.start))
-        })
-    };
-    let is_kept = edit.old.as_ref().zip(edit.new.as_ref()).is_some_and(|(then, now)| match then.kind {
+/// Where a symbol's name changes, so do those of its members, so none of them may be folded away.
+fn keeps_name(edit: &SymbolEdit) -> bool {
+    edit.old.as_ref().zip(edit.new.as_ref()).is_some_and(|(then, now)| match then.kind {
         Kind::Extension => then.same_key(now),
         _ => then.same_name(now),
-    });
-    !is_kept && (holds_cut(&edit.old, old_cuts) || holds_cut(&edit.new, new_cuts))
+    })
+}
+
+fn holds(symbol: Option<&Symbol>, cut: &Range<u32>) -> bool {
+    symbol.is_some_and(|symbol| symbol.start_line < cut.start && cut.start <= symbol.end_line)
 }
 
 fn locate_all<'a>(symbols: &'a [Symbol], path: &str, text: &'a [u8]) -> Vec<Located<'a>> {

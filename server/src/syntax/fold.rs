@@ -113,7 +113,9 @@ impl Folder<'_> {
         match self.runs.last_mut() {
             Some(run) if run.place == place => run.last = at,
             _ => {
-                self.close_runs(|run| run.indent >= place.indent && run.branch >= place.branch && run.depth >= place.depth);
+                self.close_runs(|run| {
+                    run.indent >= place.indent && run.branch >= place.branch && run.depth >= place.depth
+                });
                 self.runs.push(Run { place, first: at, last: at });
             }
         }
@@ -152,7 +154,8 @@ impl Folder<'_> {
                 self.close_runs(|run| run.branch >= closed.branch);
                 is_skipped = closed.is_skipped || closed.depth != self.outer.len();
             }
-        } else if let Some((at, place)) = self.gap_before(token, 0).filter(|_| !is_skipped && token.start == line_start) {
+        } else if let Some((at, place)) = self.gap_before(token, 0).filter(|_| !is_skipped && token.start == line_start)
+        {
             self.cuts.extend((at < line_start).then_some(at..line_start));
             let is_sibling = self.outer.is_empty() || self.block.inside.is_some_and(|(_, first)| first.indent == 0);
             if is_sibling && matches!(self.last, 0 | b';' | b'}') {

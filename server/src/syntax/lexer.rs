@@ -162,7 +162,12 @@ impl<'a> Lexer<'a> {
     }
 
     fn string(&self, rest: &[u8]) -> Option<usize> {
-        if let Some(quote) = self.style.long_quotes.iter().find(|quote| quote.as_bytes()[0] == rest[0] && rest.starts_with(quote.as_bytes())) {
+        if let Some(quote) = self
+            .style
+            .long_quotes
+            .iter()
+            .find(|quote| quote.as_bytes()[0] == rest[0] && rest.starts_with(quote.as_bytes()))
+        {
             return Some(long_string(rest, quote.as_bytes()));
         }
         match (rest[0], self.style.raw_strings) {

@@ -138,6 +138,10 @@ impl Around<'_> {
         if before == b"," && next == b">" {
             return Some(-1..past);
         }
+        // `static DEFINE_PATH(name, "…")`, with no semicolon before the next declaration.
+        if before == b"static" && self.starts_line(past) && self.is_word(past) && self.text(past + 1) != b"(" {
+            return Some(-1..past);
+        }
         let leads = (self.starts_statement() || before == b">") && starts_declaration(next);
         let names_type = matches!(before, b"class" | b"struct") && self.is_word(past);
         // `RETURNS(int)` above `name(` is a type.

@@ -92,7 +92,8 @@ impl History<'_> {
             symbol: symbol.clone(),
             blob: touch.change.new,
             passed: vec![touch.node],
-            is_deleted: false, is_behind: false,
+            is_deleted: false,
+            is_behind: false,
         };
         while self.travel(&mut traveller).is_some() {}
         let path = &if self.scope.blob(&traveller.path).is_some() { &traveller.path } else { path? }.to_owned();
@@ -148,11 +149,14 @@ impl History<'_> {
     /// Finds the traveller by its declaration in a later version, after commits that spared it.
     fn catch_up(&self, traveller: &mut Traveller, path: &str, blob: Option<Id>) {
         let Some(blob) = blob.filter(|_| traveller.is_behind && !traveller.is_deleted) else { return };
-        let (symbol, there) = (&traveller.symbol, self.facts().locate(path, blob, &[wanted(&traveller.symbol)]).unwrap_or_default());
+        let (symbol, there) =
+            (&traveller.symbol, self.facts().locate(path, blob, &[wanted(&traveller.symbol)]).unwrap_or_default());
         let declared = || there.iter().filter(|other| other.declaration == symbol.declaration);
         let found = most_alike(symbol, declared().filter(|other| other.same_key(symbol)))
             .or_else(|| most_alike(symbol, declared().filter(|other| other.same_name(symbol))))
-            .or_else(|| most_alike(symbol, declared()).filter(|other| declared().count() == 1 || is_alike(symbol, other)));
+            .or_else(|| {
+                most_alike(symbol, declared()).filter(|other| declared().count() == 1 || is_alike(symbol, other))
+            });
         if let Some(found) = found {
             (traveller.symbol, traveller.blob, traveller.is_behind) = (found.clone(), Some(blob), false);
         }

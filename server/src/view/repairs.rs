@@ -93,10 +93,7 @@ impl History<'_> {
             earlier.iter().map(|edit| (self.note(edit.node).id, &edit.change, edit.is_candidate)).collect();
         let key = Key::new("shipped", &(inputs, &touch.change, touch.delta.edits.len()));
         let work = || {
-            Some(
-                self.authorship(&earlier, touch)?
-                    .shipped(&self.facts().text(touch.change.new).ok()?, &touch.delta),
-            )
+            Some(self.authorship(&earlier, touch)?.shipped(&self.facts().text(touch.change.new).ok()?, &touch.delta))
         };
         match self.facts().remember(&key, Keep::Always, work) {
             // Without contents, only a file that the branch created is known to be its own.
@@ -141,7 +138,9 @@ impl History<'_> {
             }
             let delta = self.scope.examine(change);
             let created = delta.edits.iter().filter(|edit| edit.old.is_none()).filter_map(|edit| edit.new.as_ref());
-            for symbol in created.filter(|symbol| symbol.kind.is_callable() && fix.symbols.iter().any(|(old, _)| old.name == symbol.name)) {
+            for symbol in created.filter(|symbol| {
+                symbol.kind.is_callable() && fix.symbols.iter().any(|(old, _)| old.name == symbol.name)
+            }) {
                 let moves = self.facts().moves_into(self.note(*node), change);
                 let has_shipped = moves.iter().any(|moved| moved.new == *symbol);
                 lines.is_own.get_mut(symbol.start_line as usize..=symbol.end_line as usize)?.fill(!has_shipped);
