@@ -134,7 +134,12 @@ impl Folder<'_> {
             self.boundary(at, place);
         }
         self.close_runs(|run| run.indent > indent && run.depth >= depth);
-        if self.block.is_foldable && self.block.opened_at == self.last_end && depth > 0 {
+        // Its accessors are what makes a property a method.
+        if self.block.is_foldable
+            && self.block.opened_at == self.last_end
+            && !matches!(token.text, b"get" | b"set")
+            && depth > 0
+        {
             self.block.inside = gap;
         }
         let start = gap.filter(|_| self.starts_statement(token, indent));
