@@ -1,29 +1,16 @@
 //! Which messages say that they correct wrong behaviour.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-
 use fixlens::classify::{self, DiffSize};
 use serde_json::{Value, json};
 
+use crate::support::{Repo, feed};
+
 fn explain(messages: &[&str]) -> Vec<Value> {
-    let folder = tempfile::tempdir().unwrap();
-    let mut child = Command::new(env!("CARGO_BIN_EXE_fixlens"))
-        .args(["explain", "--stdin", "--json"])
-        .current_dir(folder.path())
-        .env("FIXLENS_CACHE_DIR", folder.path())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
     let input: String = messages.iter().map(|message| json!({ "message": message }).to_string() + "\n").collect();
-    let mut stdin = child.stdin.take().unwrap();
-    let writer = std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let output = child.wait_with_output().unwrap();
-    writer.join().unwrap().unwrap();
-    assert!(output.status.success());
-    let text = String::from_utf8(output.stdout).unwrap();
-    let answers: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let repo = Repo::new();
+    let ran = feed(&mut repo.at(repo.beside("")).fixlens(&["explain", "--stdin", "--json"]), input);
+    assert_eq!(ran.code, 0, "it needs no repository: {}", ran.stderr);
+    let answers: Vec<Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(answers.len(), messages.len());
     answers
 }
@@ -79,6 +66,12 @@ const FIXES: &[&str] = &[
     "Fix import of CSV files",
     "Fix spelling suggestion ranking",
     "Remove a race in shutdown",
+    "Fix merge conflict detection",
+    "Fix typo that broke login",
+    "fix: bump the retry counter after each attempt",
+    "fix: docs link in the footer returns 404",
+    "fix: revert the cache",
+    "STORE-84 - NPE: Cart.total",
     "Fix the docs command ignoring --output",
     "fix: lint command exits 0 on errors",
     "Fix crash caused by a typo",
@@ -94,7 +87,7 @@ const FIXES: &[&str] = &[
 #[test]
 fn a_fix_counts_in_any_spelling_whatever_the_diff() {
     check(true, FIXES);
-    let huge = DiffSize { product_files: 15, new_product_files: 5, added: 9000, removed: 10, ..DiffSize::default() };
+    let huge = DiffSize { product_files: 15, new_product_files: 5, doc_files: 3, ..DiffSize::default() };
     let is_overruled = |message: &&&str| !classify::read(message).is_candidate(Some(&huge));
     assert_eq!(FIXES.iter().filter(is_overruled).collect::<Vec<_>>(), [&""; 0]);
 }
@@ -193,6 +186,10 @@ fn chores_do_not_count() {
             "fix: bump version to 1.2.3",
             "Bump serde from 1.0.1 to 1.0.2\n\nRelease notes: fixed a crash, fixed a leak, fixed a regression.",
             "Release 1.2.3",
+            "fix: version bump",
+            "fix: run prettier",
+            "Avoid a -Wdangling-reference false positive",
+            "Remove the workaround for an old Safari bug",
             "fixup! fix crash in the parser",
             "squash! fix: totals",
         ],
@@ -269,16 +266,23 @@ fn reasons_quote_the_evidence() {
 
 #[test]
 fn the_diff_tips_an_unclear_message() {
-    let reading = classify::read("Skip hidden entries");
-    let small = DiffSize { product_files: 1, test_files: 1, added: 3, removed: 1, ..DiffSize::default() };
-    let large = DiffSize { product_files: 6, new_product_files: 2, added: 400, ..DiffSize::default() };
+    let reading = classify::read("Skip empty entries");
+    let small = DiffSize { product_files: 1, test_files: 1, ..DiffSize::default() };
+    let large = DiffSize { product_files: 6, new_product_files: 2, ..DiffSize::default() };
     assert!(!reading.is_clear());
     assert!(reading.is_candidate(Some(&small)));
     assert!(!reading.is_candidate(Some(&large)));
 }
 
 #[test]
-fn only_plainly_other_work_refuses_its_pull_requests_title() {
+fn fixing_the_build_is_a_candidate_unless_it_edits_product_code() {
+    check(true, &["Fix the build", "Fixed compile error", "Fix flaky tests"]);
+    let product = DiffSize { product_files: 1, ..DiffSize::default() };
+    assert!(!classify::read("Fix the build").is_candidate(Some(&product)));
+}
+
+#[test]
+fn only_some_messages_plainly_name_other_work() {
     for message in ["Fix typo", "docs: totals", "Add tests", "clippy", "Bump version", "feat: x", "refactor: x"] {
         assert!(classify::read(message).rules_out(), "{message}");
     }

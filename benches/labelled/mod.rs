@@ -77,7 +77,8 @@ pub fn git(clone: &Path, arguments: &[&str]) -> Result<String> {
 
 /// Each commit's line of `fixlens explain --json`.
 pub fn explain<'a>(clone: &Path, commits: impl Iterator<Item = &'a str>) -> Result<Vec<Value>> {
-    json_lines(fixlens().arg("-C").arg(clone).args(["explain", "--json"]).args(commits), "")
+    // Verdicts hold at any age, and a short window spares counting the commits around them.
+    json_lines(fixlens().arg("-C").arg(clone).args(["explain", "--json", "--window", "1"]).args(commits), "")
 }
 
 pub fn fixlens() -> Command {

@@ -16,8 +16,9 @@ use labelled::Tally;
 
 /// How strongly weights keep to their priors.
 const PULL: f32 = 6.0;
-/// Fixes are a fifth of the labels; counting each a little more balances precision and recall.
-const FIX_WEIGHT: f32 = 1.3;
+/// How much more a fix counts than another commit. A message alone leans towards recall, since the diff and the shape
+/// still filter what it lets through.
+const FIX_WEIGHT: (f32, f32) = (1.6, 1.1);
 
 struct Row {
     repository: usize,
@@ -30,18 +31,7 @@ struct Row {
 
 impl Row {
     fn new(repository: usize, commit: &labelled::Commit) -> Result<Row> {
-        let count = |name: &str| -> Result<u32> {
-            let count = commit.explained["diff_size"][name].as_u64();
-            Ok(count.with_context(|| format!("explain gave no diff_size.{name}"))?.try_into()?)
-        };
-        let size = DiffSize {
-            product_files: count("product_files")?,
-            new_product_files: count("new_product_files")?,
-            test_files: count("test_files")?,
-            doc_files: count("doc_files")?,
-            added: count("added")?,
-            removed: count("removed")?,
-        };
+        let size: DiffSize = serde_json::from_value(commit.explained["diff_size"].clone()).context("no diff_size")?;
         let reading = classify::read(&commit.message);
         Ok(Row {
             repository,
@@ -64,15 +54,15 @@ impl Row {
 fn train(rows: &[&Row], priors: &[f32]) -> Vec<f32> {
     // A label says nothing about the message where the shape decides anyway.
     let weighed = || rows.iter().filter(|row| row.changes_code && row.ruling.is_none());
-    let example = |row: &Row, inputs: &[Input], offset: f32| Example {
+    let example = |row: &Row, inputs: &[Input], offset: f32, fix_weight: f32| Example {
         inputs: inputs.to_vec(),
         offset,
         is_fix: row.is_fix,
-        weight: if row.is_fix { FIX_WEIGHT } else { 1.0 },
+        weight: if row.is_fix { fix_weight } else { 1.0 },
     };
-    let messages: Vec<Example> = weighed().map(|row| example(row, &row.message, 0.0)).collect();
+    let messages: Vec<Example> = weighed().map(|row| example(row, &row.message, 0.0, FIX_WEIGHT.0)).collect();
     let weights = fit::fit(&messages, priors, PULL);
-    let diffs = weighed().map(|row| example(row, &row.diff, score(&row.message, &weights)));
+    let diffs = weighed().map(|row| example(row, &row.diff, score(&row.message, &weights), FIX_WEIGHT.1));
     fit::fit(&diffs.filter(|each| UNCLEAR.contains(&each.offset)).collect::<Vec<_>>(), &weights, PULL)
 }
 
@@ -91,7 +81,7 @@ fn cross_validate(rows: &[Row], names: &[String], priors: &[f32]) {
         tally.print(name);
     }
     all.print("all");
-    message_alone.print("all, without diff sizes");
+    message_alone.print("all, without the diff");
 }
 
 fn main() -> Result<()> {

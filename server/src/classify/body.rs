@@ -51,8 +51,11 @@ impl Body {
     fn add_line(&mut self, line: &str) {
         let key = line.split_once(':').map(|(key, _)| key).filter(|key| key.len() < 32 && !key.contains(' '));
         if let Some(key) = key.filter(|key| key.contains('-')).map(str::to_ascii_lowercase) {
+            // Build robots mostly report warnings.
+            let is_robot = || line.contains(" robot") || line.contains(" Robot");
             self.has_reporter |=
-                ["reported-", "noticed-by", "found-by", "bisected-by"].iter().any(|k| key.starts_with(k));
+                ["reported-", "noticed-by", "found-by", "bisected-by"].iter().any(|k| key.starts_with(k))
+                    && !is_robot();
             if key.ends_with("-by") || key.ends_with("-id") {
                 return;
             }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use super::body;
 use super::lexicon::{self, Family, Match, Role, class};
 use super::references;
-use super::subject::{self, Declared, Kind};
-use super::words::{self, CODE, FIX, ISSUE, Stem, Word, stem};
+use super::subject::{Declared, Kind};
+use super::words::{self, CODE, FIX, HASH, ISSUE, Stem, Word, stem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -42,7 +42,9 @@ impl Cue {
 pub enum Object {
     #[default]
     Anything,
-    /// "Fix the build", "Fix imports": may be either.
+    /// "Fix the build".
+    Build,
+    /// "Fix imports": may be either.
     Doubtful,
     /// "Fix formatting", "docs fix".
     Chore,
@@ -57,8 +59,22 @@ pub struct Evidence {
 }
 
 /// Verbs that change what existing code does.
-const ADJUSTING: &[&str] =
-    &["adjust_verb", "use_verb", "update_verb", "allow_verb", "state_verb", "skip_verb", "check_verb", "stop_verb"];
+const ADJUSTING: &[&str] = &[
+    "adjust_verb",
+    "escape_verb",
+    "use_verb",
+    "update_verb",
+    "allow_verb",
+    "state_verb",
+    "skip_verb",
+    "check_verb",
+    "stop_verb",
+];
+
+/// Verbs that make a statement of the words before them.
+const PREDICATES: &[&str] = &[
+    "fails", "throws", "does", "doesn't", "is", "should", "ignores", "returns", "breaks", "can't", "crashes", "hangs",
+];
 
 struct Classes {
     /// Words before a subject's verb that change nothing.
@@ -66,8 +82,11 @@ struct Classes {
     /// Words in the object of "fix" that change nothing.
     filler: Vec<Stem>,
     chores: Vec<Stem>,
-    /// Rarely behaviour, whatever follows.
     builds: Vec<Stem>,
+    /// Rarely behaviour, whatever follows.
+    checks: Vec<Stem>,
+    /// After a chore, these make it the product's own job: "typo detection".
+    jobs: Vec<Stem>,
     /// Behaviour when narrowed: "import of CSV files".
     doubtful: Vec<Stem>,
     /// End an object and say where it is.
@@ -90,17 +109,24 @@ static CLASSES: LazyLock<Classes> = LazyLock::new(|| Classes {
     chores: class(
         "format formatting fmt style styling cs lint linter linting clippy eslint prettier rubocop pylint ruff black \
          shellcheck whitespace indent indentation spacing spelling grammar punctuation docs doc documentation readme changelog \
-         comment javadoc docstring docblock phpdoc copyright license nit naming link",
+         comment javadoc docstring docblock phpdoc copyright license nit naming terminology capitalization casing phrasing \
+         isort stylelint phpcs ktlint spotless detekt swiftlint biome",
     ),
-    builds: class("ci build compilation compile warning typing deprecation benchmark offense tidy"),
-    doubtful: class("import include type annotation example version dependency deps merge review conflict rebase"),
+    builds: class("ci build compilation compile benchmark"),
+    checks: class("warning typing deprecation offense tidy performance perf"),
+    jobs: class(
+        "detection detector handling handler parsing parser resolution rendering marker tolerance highlighting",
+    ),
+    doubtful: class(
+        "import include type annotation example version dependency deps merge review conflict rebase link name \
+         visibility script",
+    ),
     places: class("in from at by across throughout"),
     cases: class("of for when with after on if to while during that where under without"),
 });
 
 impl Evidence {
-    pub fn gather(subject: &str, body: &str) -> Evidence {
-        let (declared, sentence) = subject::peel(subject);
+    pub fn gather(subject: &str, (declared, sentence): (Declared, &str), body: &str) -> Evidence {
         let mut evidence = Evidence { declared, ..Evidence::default() };
         evidence.read_prefixes();
         evidence.read_sentence(&words::split(sentence));
@@ -144,7 +170,9 @@ impl Evidence {
         for phrase in lexicon::phrases(words) {
             // The verb has been counted already.
             let is_verb = Some(phrase.words.start) == verb_start && phrase.words.end <= verb_end;
-            if !(is_verb || verb_start.is_some() && is_adjective(words, phrase.words.start)) {
+            let names_job = lexicon::families()[phrase.family].role == Role::Chore
+                && words.get(phrase.words.end).is_some_and(|next| CLASSES.jobs.contains(&next.stem));
+            if !(is_verb || names_job || verb_start.is_some() && is_adjective(words, phrase.words.start)) {
                 self.add(&phrase, words, Place::Subject);
             }
         }
@@ -163,8 +191,8 @@ impl Evidence {
     /// Cues that only hold together.
     fn read_sentence_form(&mut self, words: &[Word], has_verb: bool) {
         let guards = self.subject_has(&["prevent_verb", "avoid_verb", "do_not_verb", "handle_verb", "correct_verb"])
-            || self.subject_has(&["stop_verb", "resolve_verb", "remove_verb", "purpose"]);
-
+            || self.subject_has(&["escape_verb", "stop_verb", "resolve_verb", "remove_verb", "purpose"]);
+        let guards = guards && !self.subject_has(&["upkeep"]);
         let complains = self.with_role(Role::Defect, Place::Subject).is_some()
             || self.subject_has(&[
                 "wrong",
@@ -179,6 +207,8 @@ impl Evidence {
         self.mark(!has_verb && complains, "symptom_title", Place::Subject);
         let is_quoted = self.declared.ticket || self.declared.bug_number;
         self.mark(is_quoted && !has_verb && states_behaviour(words), "ticket_statement", Place::Subject);
+        let is_other_work = self.subject_has(&["allow_verb", "use_verb", "update_verb", "remove_verb"]);
+        self.mark(self.declared.closes_issue && is_other_work, "issue_with_change", Place::Subject);
         self.mark(self.subject_has(ADJUSTING) && self.subject_has(&["condition"]), "verb_with_case", Place::Subject);
         self.mark(guards && self.with_role(Role::Defect, Place::Subject).is_some(), "guarded_defect", Place::Subject);
     }
@@ -205,19 +235,22 @@ impl Evidence {
         self.mark(faults >= 3, "many_faults", Place::Body);
         self.mark(body.has_reporter, "reporter", Place::Body);
         self.mark(body.ticks_fix, "ticked_fix", Place::Body);
-        let has_hash = words.iter().any(|word| words::is_hash(word.text) || word.text.contains("/commit/"));
+        let has_hash = words.iter().any(|word| word.stem == HASH) || text.contains("/commit/");
         self.mark(has_hash && !references::fixed_commits(text).is_empty(), "blames", Place::Body);
     }
 
     fn add(&mut self, found: &Match, words: &[Word], place: Place) {
-        if self.cues.iter().any(|cue| cue.family == found.family && cue.place == place) {
+        let is_neutral = lexicon::families()[found.family].role == Role::Neutral;
+        if is_neutral || self.cues.iter().any(|cue| cue.family == found.family && cue.place == place) {
             return;
         }
         let shown = words[found.words.clone()].iter().filter(|word| !word.text.is_empty());
         let is_plain =
             |word: &Word| word.stem != CODE && word.text.len() <= 40 && !word.text.contains(char::is_control);
-        let quote: Vec<&str> = shown.map(|word| if is_plain(word) { word.text } else { "…" }).collect();
-        self.cues.push(Cue { family: found.family, place, quote: quote.join(" ") });
+        let mut quote = String::with_capacity(24);
+        shown.for_each(|word| quote.extend([if is_plain(word) { word.text } else { "…" }, " "]));
+        quote.pop();
+        self.cues.push(Cue { family: found.family, place, quote });
     }
 
     fn mark(&mut self, holds: bool, name: &str, place: Place) {
@@ -237,7 +270,8 @@ impl Object {
 fn states_behaviour(words: &[Word]) -> bool {
     let is_present_tense = |at: usize| words[at].text.ends_with('s') && lexicon::verb_at(words, at).is_some();
     let tells_change = words.iter().any(|word| word.text == "now");
-    !tells_change && (1..words.len().saturating_sub(1).min(5)).any(is_present_tense)
+    let is_state = |at: usize| matches!(words[at].text, "is" | "are" | "was" | "were" | "gets" | "has" | "may");
+    !tells_change && (1..words.len().saturating_sub(1).min(6)).any(|at| is_present_tense(at) || is_state(at))
 }
 
 /// "fixed" inside a clause, as in "parse fixed headers".
@@ -263,8 +297,7 @@ fn leading_verb(words: &[Word], start: usize) -> Option<Match> {
     let verb = lexicon::verb_at(words, at).or_else(|| lexicon::verb_at(words, start))?;
     // In "Export fails on commas" the first word is a noun.
     let next = words.get(verb.words.end).filter(|next| !next.opens_clause).map_or("", |next| next.text);
-    let predicates = ["fails", "throws", "does", "doesn't", "is", "should", "ignores", "returns", "breaks", "can't"];
-    (words[verb.words.start].stem == FIX || !predicates.contains(&next)).then_some(verb)
+    (words[verb.words.start].stem == FIX || !PREDICATES.contains(&next)).then_some(verb)
 }
 
 /// Judges the noun phrase that `words` start with.
@@ -276,10 +309,13 @@ fn object(words: &[Word]) -> Object {
     let end = (1..words.len()).find(|at| words[*at].opens_clause || ends(&words[*at])).unwrap_or(words.len());
     let nouns: Vec<Stem> = words[..end].iter().map(|word| word.stem).filter(|s| !classes.filler.contains(s)).collect();
     let is_narrowed = words[end..].iter().any(|word| classes.cases.contains(&word.stem));
+    // "The docs link in the footer returns 404" is a sentence about behaviour.
+    let is_narrowed = is_narrowed || words[end..].iter().any(|word| PREDICATES.contains(&word.text));
     match nouns.last() {
         Some(_) if !is_narrowed && nouns.iter().all(|noun| classes.chores.contains(noun)) => Object::Chore,
         Some(_) if nouns.len() > 3 => Object::Anything,
-        Some(head) if classes.builds.contains(head) => Object::Doubtful,
+        Some(head) if classes.builds.contains(head) => Object::Build,
+        Some(head) if classes.checks.contains(head) => Object::Doubtful,
         Some(head) if !is_narrowed && classes.doubtful.contains(head) => Object::Doubtful,
         _ => Object::Anything,
     }

@@ -35,6 +35,8 @@ pub enum Role {
     Chore,
     /// Only adds its weight.
     Hint,
+    /// Only hides a shorter phrase.
+    Neutral,
 }
 
 /// A phrase found in a message.
@@ -65,8 +67,20 @@ struct Lexicon {
     phrases: Vec<Phrase>,
     steps: Vec<Step>,
     stems: Vec<Stem>,
-    /// One phrase for each first word.
-    heads: FxHashMap<Stem, u16>,
+    /// By first word, and whether the phrases are verbs.
+    heads: FxHashMap<(Stem, bool), Head>,
+}
+
+/// The phrases that share a first word.
+#[derive(Default)]
+struct Head {
+    first: Option<u16>,
+    /// The [`bit`] of every word that may come second, which turns most text away at once.
+    seconds: u64,
+}
+
+fn bit(stem: Stem) -> u64 {
+    1 << (stem % 64)
 }
 
 pub fn families() -> &'static [Family] {
@@ -76,10 +90,6 @@ pub fn families() -> &'static [Family] {
 /// The verb phrase that starts at `words[at]`.
 pub fn verb_at(words: &[Word], at: usize) -> Option<Match> {
     LEXICON.longest(words, at, true).map(|(found, _)| found)
-}
-
-pub fn starts_with_verb(text: &str) -> bool {
-    verb_at(&words::split(text), 0).is_some()
 }
 
 /// Every phrase other than verbs. The longest wins, so "crash reporter" hides "crash".
@@ -136,8 +146,17 @@ impl Lexicon {
             });
         }
         let family = self.families.len() as u16 - 1;
+        let is_verb = self.families[usize::from(family)].role == Role::Verb;
+        let seconds = match self.steps.get(usize::from(start)) {
+            Some(Step::OneOf(from, to)) => {
+                self.stems[usize::from(*from)..usize::from(*to)].iter().fold(0, |bits, stem| bits | bit(*stem))
+            }
+            _ => u64::MAX,
+        };
         for stem in choices(first) {
-            let next = self.heads.insert(stem, self.phrases.len() as u16);
+            let head = self.heads.entry((stem, is_verb)).or_default();
+            head.seconds |= seconds;
+            let next = head.first.replace(self.phrases.len() as u16);
             self.phrases.push(Phrase { family, rest: start..self.steps.len() as u16, next });
         }
     }
@@ -145,9 +164,10 @@ impl Lexicon {
     /// The match with most steps at `words[at]`, and whether it has a gap.
     fn longest(&self, words: &[Word], at: usize, verbs: bool) -> Option<(Match, bool)> {
         let phrase = |index: u16| &self.phrases[usize::from(index)];
-        let head = phrase(*self.heads.get(&words.get(at)?.stem)?);
-        std::iter::successors(Some(head), |current| current.next.map(phrase))
-            .filter(|each| (self.families[usize::from(each.family)].role == Role::Verb) == verbs)
+        let head = self.heads.get(&(words.get(at)?.stem, verbs))?;
+        let first =
+            head.first.filter(|_| words.get(at + 1).is_none_or(|second| head.seconds & bit(second.stem) != 0))?;
+        std::iter::successors(Some(phrase(first)), |current| current.next.map(phrase))
             .filter_map(|each| {
                 let steps = &self.steps[each.rest.start.into()..each.rest.end.into()];
                 let words = at..self.follow(steps, words, at + 1)?;
@@ -184,6 +204,7 @@ impl Family {
             "verb" => Role::Verb,
             "defect" => Role::Defect,
             "chore" => Role::Chore,
+            "neutral" => Role::Neutral,
             _ => Role::Hint,
         };
         let priors = [next(), next()].map(|weight| weight.parse().unwrap_or(0.0));

@@ -64,6 +64,22 @@ fn request<'a>(subject: &'a str, body: &'a str) -> Option<(Option<&'a str>, Opti
     Some((word_after(subject, "Merge branch "), number(after(reference, '!')), title))
 }
 
+/// The branch named by what follows "Merge" in a subject that git or a person wrote.
+fn merged_branch(rest: &str) -> Option<&str> {
+    if let Some(name) = word_after(rest, "remote-tracking branch ").or(word_after(rest, "remote branch ")) {
+        return Some(after(name.trim_start_matches("refs/").trim_start_matches("remotes/"), '/'));
+    }
+    let name = match rest.split_whitespace().collect::<Vec<_>>()[..] {
+        [first, ..] if first.starts_with('"') => return None,
+        ["branch" | "branches" | "from" | "with" | "latest", name, ..]
+        | [name]
+        | [name, "into" | "to" | "branch", ..] => name,
+        _ => return None,
+    };
+    let name = name.trim_matches(['\'', '"', ',']);
+    Some(["origin/", "upstream/", "refs/heads/"].iter().find_map(|remote| name.strip_prefix(remote)).unwrap_or(name))
+}
+
 /// The paragraph that the person merging wrote; git's own lists of commits and conflicts are none.
 fn description(body: &str) -> String {
     let paragraph = body.split("\n\n").next().unwrap_or("");
@@ -78,6 +94,12 @@ fn name_says_fix(name: &str) -> bool {
     words.to_ascii_lowercase().contains("fix") && reading.is_clear() && reading.is_candidate(None)
 }
 
+/// Whether a title says "fix" firmly enough to pass that on. A pull request's may do so by naming a symptom.
+fn title_says_fix(title: &str, is_request: bool) -> bool {
+    let reading = read(title);
+    reading.says_fix() || is_request && reading.is_clear() && reading.is_candidate(None)
+}
+
 impl Merge {
     pub fn read(message: &str) -> Merge {
         let message = super::bounded(message).trim_start();
@@ -86,22 +108,26 @@ impl Merge {
         let (source, title) = if let Some((source, number, title)) = request(subject, body) {
             merge.request = number;
             (source, title.trim().to_owned())
-        } else if let Some(rest) = subject.strip_prefix("Merge ") {
-            let remote = word_after(rest, "remote-tracking branch ").or(word_after(rest, "remote branch "));
-            let bare =
-                || Some(rest.split_whitespace().next()?.trim_matches(['\'', '"'])).filter(|_| rest.contains(" into "));
-            let source = remote.map(|name| after(name, '/')).or(word_after(rest, "branch ")).or_else(bare);
+        } else if let Some(rest) = ["Merge ", "merge ", "Merged "].iter().find_map(|verb| subject.strip_prefix(verb)) {
+            let source = merged_branch(rest);
             let is_pull = rest.contains("' of ") || (source.is_some() && source == word_after(rest, " into "));
-            merge.is_sync =
-                is_pull || ["tag '", "ref '", "http", "git://", "git@"].iter().any(|kind| rest.starts_with(kind));
+            let elsewhere = ["tag '", "tags '", "ref '", "http", "git:", "git@", "ssh:", "file:", "/", "./", "../"];
+            let first = rest.split(' ').next().unwrap_or(rest);
+            let is_host = first.split_once(':').is_some_and(|(host, path)| host.contains('.') && !path.is_empty());
+            merge.is_sync = is_pull || is_host || elsewhere.iter().any(|kind| rest.starts_with(kind));
             let is_own_wording = source.is_none() && !merge.is_sync && !rest.starts_with("commit '");
-            (source, if is_own_wording { rest.to_owned() } else { description(body) })
+            // Gerrit quotes the title.
+            let quoted = rest.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')).map(|(title, _)| title);
+            (source, if is_own_wording { quoted.unwrap_or(rest).to_owned() } else { description(body) })
         } else {
             merge.request = subject.rsplit_once("(#").and_then(|(_, at)| number(at));
             (None, subject.to_owned())
         };
-        merge.says_fix =
-            if title.is_empty() { source.is_some_and(name_says_fix) } else { read(&title).is_candidate(None) };
+        merge.says_fix = if title.is_empty() {
+            source.is_some_and(name_says_fix)
+        } else {
+            title_says_fix(&title, merge.request.is_some())
+        };
         merge.title = text::clip(if title.is_empty() { subject } else { &title }, 300).into_owned();
         merge.source = source.map(|name| text::clip(name, 300).into_owned());
         merge

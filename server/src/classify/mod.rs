@@ -3,6 +3,7 @@
 //! Firm rules settle the plain cases. The rest are weighed cue by cue, and the diff may tip a close call.
 
 mod body;
+mod diff;
 mod evidence;
 mod foreign;
 mod lexicon;
@@ -14,6 +15,7 @@ mod said;
 mod subject;
 mod words;
 
+pub use diff::DiffSize;
 use evidence::Evidence;
 pub use merge::Merge;
 use model::Input;
@@ -29,19 +31,6 @@ const SUBJECT_LIMIT: usize = 400;
 const NOTABLE: f32 = 0.3;
 const MOST_REASONS: usize = 4;
 
-/// How much a commit changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct DiffSize {
-    pub product_files: u32,
-    pub new_product_files: u32,
-    pub test_files: u32,
-    pub doc_files: u32,
-    /// Lines added to product files.
-    pub added: u32,
-    /// Lines removed from product files.
-    pub removed: u32,
-}
-
 /// What a message says about its commit.
 #[derive(Debug)]
 pub struct Reading {
@@ -53,14 +42,17 @@ pub struct Reading {
 /// Reads a whole commit message, or a pull request's title.
 pub fn read(message: &str) -> Reading {
     let (subject, body) = title_and_body(bounded(message));
+    let (declared, sentence) = subject::peel(subject);
+    // "fix: revert the cache" gives its reason in its type.
+    let may_revert = !declared.fix || reverted_subject(subject).is_some();
     let (evidence, ruling) = if ["fixup!", "squash!", "amend!"].iter().any(|mark| subject.starts_with(mark)) {
         (Evidence::default(), Some(Ruling::against("the commit is to be squashed into another")))
-    } else if let Some(own_words) = revert_reason(subject) {
-        let evidence = Evidence::gather(own_words, body);
+    } else if let Some(own_words) = revert_reason(subject, sentence).filter(|_| may_revert) {
+        let evidence = Evidence::gather(own_words, subject::peel(own_words), body);
         let ruling = rules::rule_on_revert(&evidence);
         (evidence, Some(ruling))
     } else {
-        let evidence = Evidence::gather(subject, body);
+        let evidence = Evidence::gather(subject, (declared, sentence), body);
         let ruling = rules::rule(&evidence);
         (evidence, ruling)
     };
@@ -71,7 +63,7 @@ pub fn read(message: &str) -> Reading {
 impl Reading {
     /// Whether no diff could change the verdict.
     pub fn is_clear(&self) -> bool {
-        self.ruling.is_some() || !model::UNCLEAR.contains(&self.score)
+        matches!(self.lean(), Lean::Clear(_))
     }
 
     /// The verdict; without a diff, on the message alone.
@@ -82,14 +74,19 @@ impl Reading {
     pub fn lean(&self) -> Lean {
         match &self.ruling {
             Some(ruling) => Lean::Clear(ruling.candidate),
-            None if self.is_clear() => Lean::Clear(self.score >= 0.0),
-            None => Lean::Unclear(self.score),
+            None if self.score < 0.0 && rules::mends_build(&self.evidence) => Lean::Build,
+            None if model::UNCLEAR.contains(&self.score) => Lean::Unclear(self.score),
+            None => Lean::Clear(self.score >= 0.0),
         }
     }
 
     /// The evidence for the verdict in plain words, strongest first; never empty.
     pub fn reasons(&self, diff: Option<&DiffSize>) -> Vec<String> {
         let candidate = self.is_candidate(diff);
+        if self.lean() == Lean::Build {
+            let but = if candidate { "" } else { ", so its change to product code corrects no behaviour" };
+            return vec![format!("the subject says that it fixes the build or the tests{but}")];
+        }
         let side = if candidate { 1.0 } else { -1.0 };
         let cues = self.evidence.cues.iter().map(|cue| (model::cue_input(cue, &self.evidence), cue.describe()));
         let sizes = self.diff_inputs(diff).filter_map(|input| Some((input, model::describe_diff(input.0)?.to_owned())));
@@ -110,9 +107,13 @@ impl Reading {
         first.into_iter().chain(weighed.into_iter().take(notable).map(|(_, says)| says)).take(MOST_REASONS).collect()
     }
 
-    /// Whether the message plainly says it is other work, so that it inherits no "fix" from its pull request.
+    fn says_fix(&self) -> bool {
+        self.lean() == Lean::Clear(true) && self.evidence.subject_has(&["typed_fix", "fix_verb", "fix", "issue_prefix"])
+    }
+
+    /// Whether the message plainly says it is other work.
     pub fn rules_out(&self) -> bool {
-        !self.is_candidate(None) && rules::names_other_work(&self.evidence)
+        self.lean() == Lean::Build || !self.is_candidate(None) && rules::names_other_work(&self.evidence)
     }
 
     /// The verdict of a firm rule, if one applies. For training.
@@ -149,14 +150,15 @@ fn first_line(text: &str) -> (&str, &str) {
 }
 
 /// For a revert, the part of its subject that does not repeat the reverted commit's.
-fn revert_reason(subject: &str) -> Option<&str> {
-    let (_, sentence) = subject::peel(subject);
+fn revert_reason<'a>(subject: &'a str, sentence: &'a str) -> Option<&'a str> {
     if let Some(quoted) = reverted_subject(subject).or_else(|| reverted_subject(sentence)) {
         return subject.rsplit_once(quoted).map(|(_, after)| after.trim_start_matches('"'));
     }
     let (verb, rest) = sentence.split_once(' ')?;
+    // "Undo" and "roll back" are also things that a product does.
     let is_revert =
-        ["revert", "reverts", "reverted", "reverting", "reapply"].iter().any(|v| verb.eq_ignore_ascii_case(v));
+        ["revert", "reverts", "reverted", "reverting", "reapply"].iter().any(|v| verb.eq_ignore_ascii_case(v))
+            || references::is_revert(sentence) && (rest.contains('"') || subject::says_fix(rest));
     let unquoted = is_revert.then(|| rest.rsplit_once('"').map_or(rest, |(_, after)| after))?;
     // In "Revert the fix for the crash", the crash belongs to the reverted commit.
     let links = [" because ", " due to ", " since ", " as ", " which ", " to fix ", " to avoid ", ", ", ": "];

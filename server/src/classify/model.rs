@@ -8,7 +8,7 @@ use super::evidence::{Cue, Evidence, Place};
 use super::lexicon;
 
 /// Message scores, in log odds, that the diff may tip.
-pub const UNCLEAR: Range<f32> = -1.6..1.2;
+pub const UNCLEAR: Range<f32> = -1.9..1.5;
 
 /// Cues in a longer body count for less, since it has more by chance; those in a shorter one, for more.
 const USUAL_BODY: f32 = 40.0;
@@ -21,15 +21,12 @@ pub struct Parameter {
 }
 
 /// Name, prior and wording of each property of a diff, in the order of [`diff_inputs`].
-const DIFF_CUES: [(&str, f32, &str); 8] = [
-    ("diff.tiny", 0.4, "the change to product code is a few lines"),
-    ("diff.large", -0.6, "the change to product code is large"),
-    ("diff.huge", -0.6, "the change to product code is very large"),
+const DIFF_CUES: [(&str, f32, &str); 5] = [
     ("diff.spread", -0.6, "the change spans several product files"),
     ("diff.new_file", -1.0, "the change adds product files"),
-    ("diff.tested", 0.5, "a small change comes with tests"),
-    ("diff.shrinks", -0.6, "the change mostly deletes code"),
-    ("diff.grows", 0.3, "the change adds a few more lines than it removes"),
+    ("diff.tested", 0.5, "a narrow change comes with tests"),
+    ("diff.documented", -0.5, "the change comes with documentation"),
+    ("diff.fix_note", 2.0, "the change comes with a changelog entry that is filed as a fix"),
 ];
 
 static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
@@ -68,16 +65,12 @@ pub(super) fn message_inputs(evidence: &Evidence) -> impl Iterator<Item = Input>
 
 /// What the diff adds to an unclear message's score.
 pub fn diff_inputs(diff: &DiffSize) -> impl Iterator<Item = Input> {
-    let lines = diff.added.saturating_add(diff.removed);
     let holds = [
-        (1..=8).contains(&lines),
-        lines > 40,
-        lines > 150,
         diff.product_files > 3,
         diff.new_product_files > 0,
-        diff.test_files > 0 && (1..=40).contains(&lines),
-        diff.removed > diff.added.saturating_mul(2),
-        diff.added > diff.removed && lines <= 25,
+        diff.test_files > 0 && (1..=2).contains(&diff.product_files),
+        diff.doc_files > 0,
+        diff.fix_notes > 0,
     ];
     let cues = holds.into_iter().enumerate().filter(|(_, holds)| *holds).map(|(at, _)| (2 + at, 1.0));
     std::iter::once((1, 1.0)).chain(cues)

@@ -23,6 +23,15 @@ pub fn reverted(message: &str) -> Vec<&str> {
     })
 }
 
+/// Whether the subject, past its prefixes, opens with a verb for taking a change back.
+pub fn is_revert(message: &str) -> bool {
+    let subject = super::first_line(message).0;
+    let verbs = ["revert", "undo ", "back out ", "backout ", "backed out ", "roll back ", "rollback "];
+    let opens =
+        |text: &str| verbs.iter().any(|verb| text.get(..verb.len()).is_some_and(|start| is_any(start, &[verb])));
+    opens(subject) || subject.split_once([':', ']']).is_some_and(|(_, sentence)| opens(sentence.trim_start()))
+}
+
 /// `X` of `Revert "X"` or `revert: X`.
 pub fn reverted_subject(message: &str) -> Option<&str> {
     let subject = super::bounded(message).trim_start().lines().next()?.trim_end();

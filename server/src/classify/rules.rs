@@ -30,7 +30,7 @@ pub fn rule(evidence: &Evidence) -> Option<Ruling> {
 
 /// A revert counts only for a defect in its own words, which are all that `evidence` holds.
 pub fn rule_on_revert(evidence: &Evidence) -> Ruling {
-    let faults = ["wrong", "failure", "blames", "reporter", "problem", "consequence", "error"];
+    let faults = ["wrong", "harmed", "failure", "blames", "reporter", "problem", "consequence", "error"];
     let is_own_build = evidence.cues.iter().any(|cue| matches!(cue.family().name, "compile" | "lint" | "tests"));
     let defect = evidence.cues.iter().find(|cue| cue.family().role == Role::Defect && cue.quote != "accidentally");
     match defect.or_else(|| evidence.cues.iter().find(|cue| !is_own_build && faults.contains(&cue.family().name))) {
@@ -44,9 +44,19 @@ pub fn names_other_work(evidence: &Evidence) -> bool {
     other_work(evidence).is_some() || evidence.subject_has(&["describe_verb"])
 }
 
+/// Whether the subject says that it fixes the build or the tests.
+pub fn mends_build(evidence: &Evidence) -> bool {
+    let is_build = evidence.object == Object::Build || evidence.subject_has(&["compile", "tests"]);
+    is_build
+        && evidence.subject_has(&["fix_verb", "fix", "correct_verb"])
+        && !evidence.subject_has(&["warning", "docs"])
+}
+
 fn other_work(evidence: &Evidence) -> Option<String> {
     let declared = evidence.declared;
-    let names_defect = evidence.with_role(Role::Defect, Place::Subject).is_some();
+    // A compiler's false alarm is no defect of the product.
+    let is_warning = evidence.find("lint", Place::Subject).is_some_and(|cue| cue.quote.starts_with("-W"));
+    let names_defect = !is_warning && evidence.with_role(Role::Defect, Place::Subject).is_some();
     let corrects = declared.fix || evidence.subject_has(&["fix_verb", "fix", "guarded_defect"]);
     if names_defect && corrects {
         return None;
@@ -58,11 +68,13 @@ fn other_work(evidence: &Evidence) -> Option<String> {
         return Some(format!("the subject's scope is {}", kind.describe()));
     }
     let is_explained = corrects && evidence.with_role(Role::Defect, Place::Body).is_some();
-    let has_effect = names_defect || is_explained || evidence.subject_has(&["consequence"]);
+    let has_effect = names_defect || is_explained || evidence.subject_has(&["consequence", "harmed"]);
     if let Some(cue) = evidence.with_role(Role::Chore, Place::Subject).filter(|_| !has_effect) {
         return Some(cue.describe());
     }
-    if let Some(cue) = evidence.find("bump_verb", Place::Subject).filter(|_| !names_defect) {
+    // In "fix: bump the counter after a retry" no version changes.
+    let is_behaviour = names_defect || declared.fix && evidence.subject_has(&["condition", "missing", "misbehaves"]);
+    if let Some(cue) = evidence.find("bump_verb", Place::Subject).filter(|_| !is_behaviour) {
         return Some(cue.describe());
     }
     (evidence.object == Object::Chore).then(|| "the subject corrects style or documentation, not behaviour".to_owned())
@@ -73,10 +85,14 @@ fn plain_fix(evidence: &Evidence) -> Option<String> {
     let in_body = |name: &str| evidence.find(name, Place::Body);
     let defect = evidence.with_role(Role::Defect, Place::Subject);
     let is_plain = evidence.object == Object::Anything && evidence.declared.other.is_none();
-    let is_neutral = is_plain && !evidence.subject_has(OTHER_WORK) && !evidence.subject_has(&["add_verb"]);
+    let is_neutral = is_plain
+        && !evidence.subject_has(&["upkeep"])
+        && !evidence.subject_has(OTHER_WORK)
+        && !evidence.subject_has(&["add_verb"]);
     let is_about_code = !evidence.subject_has(&["compile", "docs", "types", "warning", "review", "needless"]);
     let has_no_verb = evidence.with_role(Role::Verb, Place::Subject).is_none();
-    let has_doubts = evidence.subject_has(&["speed"]) || ["compile", "lint"].iter().any(|name| in_body(name).is_some());
+    let doubts = ["compile", "lint", "unchanged"];
+    let has_doubts = evidence.subject_has(&["speed"]) || doubts.iter().any(|name| in_body(name).is_some());
     let cue = in_subject("typed_fix")
         .or(in_subject("fix_verb").filter(|_| is_plain && is_about_code || defect.is_some()))
         .or(defect.filter(|_| is_neutral && in_subject("guarded_defect").is_some()))

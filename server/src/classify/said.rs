@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::references::is_revert;
 use super::{DiffSize, Merge, model, picked_from, read, reverted, reverted_subject};
 
 /// A message's verdict, or its score when the diff may tip it.
@@ -9,12 +10,15 @@ use super::{DiffSize, Merge, model, picked_from, read, reverted, reverted_subjec
 pub enum Lean {
     Clear(bool),
     Unclear(f32),
+    /// "Fix the build": that corrects something, unless product code is only being made to compile.
+    Build,
 }
 
 impl Lean {
     pub fn is_candidate(self, diff: Option<&DiffSize>) -> bool {
         match self {
             Lean::Clear(verdict) => verdict,
+            Lean::Build => diff.is_none_or(|diff| diff.product_files == 0),
             Lean::Unclear(score) => {
                 score + diff.into_iter().flat_map(model::diff_inputs).map(model::weigh).sum::<f32>() >= 0.0
             }
@@ -25,8 +29,12 @@ impl Lean {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Said {
     pub lean: Lean,
-    /// It plainly names other work, so it inherits no "fix" from its pull request.
+    /// It is a candidate in so many words, not by describing a symptom.
+    pub says_fix: bool,
+    /// It plainly names other work, so it is the last to inherit a "fix" from its pull request.
     pub rules_out: bool,
+    /// Its subject says that it takes a change back.
+    pub is_revert: bool,
     /// Hashes, maybe abbreviated.
     pub reverts: Vec<String>,
     pub reverted_subject: Option<String>,
@@ -37,17 +45,19 @@ pub struct Said {
 impl Said {
     pub fn of(message: &str, is_merge: bool) -> Said {
         let merge = is_merge.then(|| Box::new(Merge::read(message)));
-        let (lean, rules_out) = match &merge {
-            Some(merge) => (Lean::Clear(merge.says_fix), false),
+        let (lean, says_fix, rules_out) = match &merge {
+            Some(merge) => (Lean::Clear(merge.says_fix), merge.says_fix, false),
             None => {
                 let reading = read(message);
-                (reading.lean(), reading.rules_out())
+                (reading.lean(), reading.says_fix(), reading.rules_out())
             }
         };
-        let may_revert = ["evert", "EVERT", "ndo", "ackout"].iter().any(|part| message.contains(part));
+        let may_revert = ["evert", "EVERT", "Undo", " undo", "ackout"].iter().any(|part| message.contains(part));
         Said {
             lean,
+            says_fix,
             rules_out,
+            is_revert: is_revert(message),
             reverts: if may_revert { reverted(message).into_iter().map(str::to_owned).collect() } else { Vec::new() },
             reverted_subject: reverted_subject(message).map(str::to_owned),
             picked_from: picked_from(message).map(str::to_owned),

@@ -1,5 +1,6 @@
 //! Peels tickets, tags, emoji and `type(scope):` off a subject, and keeps what they declare.
 
+use super::lexicon::{self, Match, Role};
 use super::words::{self, FIX, ISSUE};
 
 /// What a subject's prefixes declare the commit to be.
@@ -51,19 +52,21 @@ impl Kind {
     fn named(name: &str) -> Option<Kind> {
         Some(match name {
             "feat" | "feature" | "features" | "enh" | "enhancement" | "new" | "✨" | "sparkles" => Kind::Feature,
-            "refactor" | "refactoring" | "refact" | "ref" | "cleanup" | "cln" | "♻" | "recycle" => Kind::Refactor,
+            "refactor" | "refactoring" | "refact" | "ref" | "cleanup" | "cln" | "depr" | "♻" | "recycle" => {
+                Kind::Refactor
+            }
             "perf" | "performance" | "⚡" | "zap" => Kind::Performance,
             "chore" | "maint" | "mnt" | "internal" | "nfc" | "task" => Kind::Chore,
-            "style" | "sty" | "lint" | "clippy" | "typo" | "typos" | "🎨" | "🚨" | "✏" | "art" | "pencil2" => {
-                Kind::Style
-            }
-            "doc" | "docs" | "documentation" | "readme" | "changelog" | "📝" | "📚" | "memo" => Kind::Docs,
+            "style" | "sty" | "lint" | "lints" | "clippy" | "ruff" | "pmd" | "checkstyle" | "spelling" | "typo"
+            | "typos" | "🎨" | "🚨" | "✏" | "art" | "pencil2" => Kind::Style,
+            "doc" | "docs" | "documentation" | "readme" | "changelog" | "javadoc" | "docs-infra" | "📝" | "📚"
+            | "memo" => Kind::Docs,
             "test" | "tests" | "testing" | "tst" | "e2e" | "bench" | "✅" | "white_check_mark" => Kind::Tests,
             "ci" | "build" | "bld" | "cmake" | "makefile" | "meson" | "💚" | "👷" | "green_heart" => Kind::Tooling,
             "deps" | "dep" | "deps-dev" | "dependencies" | "release" | "⬆" | "🔖" | "arrow_up" => {
                 Kind::Dependencies
             }
-            "types" | "typing" | "typings" => Kind::Types,
+            "types" | "typ" | "typing" | "typings" => Kind::Types,
             _ => return None,
         })
     }
@@ -132,8 +135,7 @@ impl Declared {
         if after.starts_with([':', '/']) || label.len() > 60 || label.contains('`') || spaces > 1 {
             return None;
         }
-        // "Fix parser: ..." and "Add option: ..." are sentences.
-        if !self.note(name) && (spaces > 0 && super::lexicon::starts_with_verb(name) || says_fix(name)) {
+        if !self.note(name) && is_sentence(name, after) {
             return None;
         }
         self.scope = self.scope.or(Kind::named(&scope.trim_end_matches(')').to_lowercase()));
@@ -146,10 +148,10 @@ impl Declared {
         let stems: Vec<_> = words::split(&name).iter().map(|word| word.stem).collect();
         let is_fix = matches!(
             name.as_str(),
-            "bug" | "bugs" | "bug fix" | "bug-fix" | "hot fix" | "hot-fix" | "regression" | "crash" | "defect"
+            "bug" | "bugs" | "bug fix" | "bug-fix" | "hot fix" | "hot-fix" | "regression" | "regr" | "crash" | "defect"
         ) || matches!(
             name.as_str(),
-            "🐛" | "🐞" | "🪲" | "🚑" | "🩹" | "ambulance" | "adhesive_bandage" | "beetle"
+            "🐛" | "🐞" | "🪲" | "🚑" | "🩹" | "🔒" | "ambulance" | "adhesive_bandage" | "beetle"
         );
         if is_fix || stems == [FIX] || tag.starts_with("BUG/") {
             self.fix = true;
@@ -160,11 +162,21 @@ impl Declared {
             let slot = if self.fix { &mut self.scope } else { &mut self.other };
             slot.get_or_insert(kind);
         } else {
-            self.ticket |= reference_length(tag).is_some();
+            let is_number = tag.len() > 3 && tag.trim().bytes().all(|byte| byte.is_ascii_digit());
+            self.ticket |= is_number || reference_length(tag).is_some();
             return false;
         }
         true
     }
+}
+
+/// "Fix parser: ...", "Add option: ..." and "Deadlock: reader waits" name no area.
+fn is_sentence(label: &str, after: &str) -> bool {
+    let words = words::split(label);
+    let is_defect = |phrase: &Match| lexicon::families()[phrase.family].role == Role::Defect;
+    words.iter().any(|word| word.stem == FIX)
+        || label.trim().contains(' ') && lexicon::verb_at(&words, 0).is_some()
+        || lexicon::phrases(&words).iter().any(is_defect) && lexicon::verb_at(&words::split(after), 0).is_none()
 }
 
 pub fn says_fix(text: &str) -> bool {

@@ -21,7 +21,7 @@ pub struct Word<'a> {
 pub const CODE: Stem = stem("CODE");
 pub const ISSUE: Stem = stem("ISSUE");
 pub const FIX: Stem = stem("fix");
-const HASH: Stem = stem("HASH");
+pub const HASH: Stem = stem("HASH");
 const THROWABLE: Stem = stem("THROWABLE");
 const NOT: Stem = stem("not");
 
@@ -51,7 +51,8 @@ pub const fn stem_bytes(bytes: &[u8]) -> Stem {
 const fn ending(word: &[u8]) -> usize {
     match word {
         // These mean something other than their stems.
-        b"does" | b"news" | b"missing" | b"warning" | b"naming" | b"wording" | b"typing" | b"noted" | b"noting" => 0,
+        b"does" | b"news" | b"oops" | b"missing" | b"warning" | b"naming" | b"wording" | b"typing" | b"noted"
+        | b"noting" => 0,
         b"warnings" | b"typings" | b"freed" | b"use" => 1,
         b"uses" => 2,
         b"using" | [_, _, _, .., b'i', b'n', b'g'] => 3,
@@ -77,7 +78,7 @@ pub fn split(text: &str) -> Vec<Word<'_>> {
     };
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let taken = splitter.take(rest, first);
+        let taken = splitter.take_plain(rest).unwrap_or_else(|| splitter.take(rest, first));
         rest = &rest[taken..];
     }
     splitter.words
@@ -91,6 +92,14 @@ struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
+    /// Reads a lower-case word and the space after it, which most tokens are.
+    fn take_plain(&mut self, rest: &'a str) -> Option<usize> {
+        let length = rest.bytes().position(|byte| !byte.is_ascii_lowercase())?;
+        let (word, after) = rest.as_bytes().split_at(length);
+        let is_plain = matches!(after, [b' ', ..]) && !matches!(word, [] | [.., b'n', b't'] | b"cannot");
+        is_plain.then(|| self.push(foreign::translate(stem_bytes(word)), &rest[..length]) + 1)
+    }
+
     /// Reads one token from the front of `rest` and returns its length.
     fn take(&mut self, rest: &'a str, first: char) -> usize {
         if first == ' ' {
@@ -112,8 +121,10 @@ impl<'a> Splitter<'a> {
             return self.push(ISSUE, &rest[..1 + word_length(&rest[1..])]);
         }
         if let Some(flag) = rest.strip_prefix("--").filter(|flag| flag.starts_with(char::is_alphabetic)) {
-            let length = flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len());
-            return self.push(CODE, &rest[..2 + length]);
+            return self.push(CODE, &rest[..2 + flag_length(flag)]);
+        }
+        if let Some(flag) = rest.strip_prefix("-W").filter(|flag| flag.starts_with(char::is_lowercase)) {
+            return self.push(stem("werror"), &rest[..2 + flag_length(flag)]);
         }
         if first.is_alphanumeric() || first == '_' {
             return self.take_word(rest);
@@ -166,9 +177,9 @@ impl<'a> Splitter<'a> {
         let word = if self.lowered == "fixed" && after.starts_with('-') && after[1..].starts_with(char::is_lowercase) {
             "constant"
         } else {
-            foreign::spaced_word(&self.lowered).unwrap_or(&self.lowered)
+            foreign::inflected_word(&self.lowered).unwrap_or(&self.lowered)
         };
-        self.push(stem(word), text);
+        self.push(foreign::translate(stem(word)), text);
         // Between words, two hyphens are a dash and not the start of a flag.
         let is_dash = after.starts_with("--");
         self.opens_clause |= is_dash;
@@ -180,6 +191,10 @@ impl<'a> Splitter<'a> {
         self.words.push(Word { stem, text, opens_clause, opens_sentence });
         text.len()
     }
+}
+
+fn flag_length(flag: &str) -> usize {
+    flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len())
 }
 
 /// Length of the word at the front, with inner dots, apostrophes and `::`.

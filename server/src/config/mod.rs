@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::Shape;
+use crate::model::{Shape, text};
 pub use analyses::{Risk, Systems};
 pub use values::{CommitPrefix, Count, Globs, Pattern, Positive, Share};
 
@@ -42,7 +42,7 @@ pub struct Fixes {
     pub patterns: Vec<Pattern>,
     /// Regular expressions; a commit whose message matches one is no candidate.
     pub exclude: Vec<Pattern>,
-    /// Branches whose commits stay separate fixes, besides the base, main, master, trunk, develop and release*.
+    /// Branches whose commits stay separate fixes, besides the base, main, develop, release* and the like.
     pub long_lived_branches: Globs,
 }
 
@@ -127,22 +127,51 @@ impl Default for Thresholds {
 impl Config {
     /// Reads the file's bytes as any editor saves them. An error is one line: file, line and cause.
     pub fn parse(bytes: &[u8]) -> Result<Config> {
-        let line_of = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() + 1;
-        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-        let text = std::str::from_utf8(bytes).map_err(|error| {
-            let line = line_of(&bytes[..error.valid_up_to()]);
-            anyhow!("{FILE_NAME}:{line}: the file is not UTF-8; save it with that encoding")
+        let text = decode(bytes)?;
+        let config: Config = toml::from_str(&text).map_err(|error| {
+            let span = error.span().unwrap_or_default();
+            // The span of a wrong item is its whole list.
+            let item = error.message().strip_prefix('"').and_then(|rest| rest.split('"').next());
+            let offset = item.and_then(|item| text.get(span.clone())?.find(item)).unwrap_or(0);
+            error_at(&text[..text.floor_char_boundary(span.start + offset)], &plain_cause(error.message()))
         })?;
-        let config: Config = toml::from_str(text).map_err(|error| {
-            let at = error.span().map_or(0, |span| span.start).min(bytes.len());
-            let cause = error.message().split_whitespace().collect::<Vec<_>>().join(" ");
-            let hint = if cause.contains("escape") || cause.contains("unicode") {
-                "; put a path with backslashes in 'single quotes'"
-            } else {
-                ""
-            };
-            anyhow!("{FILE_NAME}:{}: {cause}{hint}", line_of(&bytes[..at]))
-        })?;
-        Ok(Config { source: text.to_owned(), ..config })
+        Ok(Config { source: text, ..config })
     }
+
+    /// `error` as a fault of the value of `base`, which only the repository can check.
+    pub fn wrong_base(&self, error: &anyhow::Error) -> anyhow::Error {
+        let above = self.source.split_inclusive('\n').take_while(|line| !line.trim_start().starts_with("base"));
+        error_at(&above.collect::<String>(), &error.to_string())
+    }
+}
+
+/// UTF-8, or the UTF-16 that Notepad and PowerShell write, which has a byte order mark.
+fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    match text.split_once(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
+        Some((before, _)) => Err(error_at(before, "the file is not UTF-8; save it with that encoding")),
+        None => Ok(text.into_owned()),
+    }
+}
+
+/// An error at the end of the text `before`, with the key that it concerns if that is on the same line.
+fn error_at(before: &str, cause: &str) -> anyhow::Error {
+    let line = before.rsplit('\n').next().unwrap_or(before);
+    let key = line.split_once('=').map(|(key, _)| format!("{}: ", key.trim())).unwrap_or_default();
+    anyhow!("{FILE_NAME}:{}: {}", before.matches('\n').count() + 1, text::plain(&(key + cause)))
+}
+
+/// The parser's message in the words of the file rather than of Rust.
+fn plain_cause(message: &str) -> String {
+    let words = [
+        ("unknown field", "unknown key"),
+        ("expected i64", "expected a whole number"),
+        ("expected f64", "expected a number"),
+        ("expected a sequence", "expected a list in [brackets]"),
+        ("expected struct", "expected the section"),
+    ];
+    let cause = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_escape = cause.contains("escaped value") || cause.contains("unicode value");
+    let hint = if is_escape { "; put text with backslashes in 'single quotes'" } else { "" };
+    words.iter().fold(cause, |cause, (rust, plain)| cause.replace(rust, plain)) + hint
 }

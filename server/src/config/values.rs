@@ -105,7 +105,7 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Pattern, String> {
-        let built = RegexBuilder::new(&text).case_insensitive(true).multi_line(true).build();
+        let built = RegexBuilder::new(&text).case_insensitive(true).multi_line(true).crlf(true).build();
         built.map(Pattern).map_err(|error| {
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or("").trim_start_matches("error: ");
@@ -123,6 +123,9 @@ impl TryFrom<String> for PathPattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<PathPattern, String> {
+        if text.is_empty() || text.starts_with('!') {
+            return Err(format!("{text:?} is not a glob: it can be neither empty nor negated"));
+        }
         let slashed = text.replace('\\', "/");
         let trimmed = slashed.trim_end_matches('/');
         let anywhere = if trimmed.contains('/') { "" } else { "**/" };

@@ -91,11 +91,6 @@ impl Facts {
         guarded(compare).ok_or(Limit::Failed)
     }
 
-    /// Lines added and removed; `None` when the contents cannot be read.
-    pub fn line_counts(&self, change: &Change) -> Option<(u32, u32)> {
-        self.churn(change).map(|churn| (churn.added.len() as u32, churn.removed.len() as u32))
-    }
-
     /// `None` when the contents cannot be read.
     pub fn churn(&self, change: &Change) -> Option<Arc<Churn>> {
         let key = Key::new("churn", &(change.old, change.new));

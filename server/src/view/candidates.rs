@@ -6,9 +6,6 @@ use crate::config::CommitPrefix;
 use crate::facts::Note;
 use crate::model::{Change, Shape};
 
-/// The lines of a commit with more product files than this are not counted; it is large either way.
-const MAX_MEASURED_FILES: usize = 20;
-
 /// What made a commit a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -32,23 +29,16 @@ impl Scope {
         if lists(&fixes.never, note) { Some(false) } else { lists(&fixes.always, note).then_some(true) }
     }
 
-    /// The size of a commit's diff; `None` when its contents are not at hand.
+    /// The size of a commit's diff, from its trees alone; `None` when they are not at hand.
     pub fn diff_size(&self, note: &Note) -> Option<DiffSize> {
-        let (mut size, mut product) = (DiffSize::default(), Vec::<&Change>::new());
-        let changes = self.facts.paired(note)?;
-        for change in changes.iter().filter(|change| change.old != change.new && !change.is_link) {
+        let mut size = DiffSize::default();
+        for change in self.facts.changes(note)?.iter().filter(|change| change.old != change.new && !change.is_link) {
             match self.path_shape(&change.path) {
-                Shape::CodeFix => product.push(change),
+                Shape::CodeFix => size.add_product(change.old.is_none()),
                 Shape::TestOnly => size.test_files += 1,
-                Shape::DocOnly => size.doc_files += 1,
+                Shape::DocOnly => size.add_document(&change.path),
                 _ => {}
             }
-        }
-        size.product_files = product.len() as u32;
-        size.new_product_files = product.iter().filter(|change| change.old.is_none()).count() as u32;
-        for change in product.iter().take(MAX_MEASURED_FILES) {
-            let (added, removed) = self.facts.line_counts(change)?;
-            (size.added, size.removed) = (size.added + added, size.removed + removed);
         }
         Some(size)
     }
@@ -62,7 +52,7 @@ impl Scope {
             return verdict.then_some(Origin::Pattern);
         }
         let lean = self.facts.said(note).lean;
-        let size = matches!(lean, Lean::Unclear(_)).then(|| self.diff_size(note)).flatten();
+        let size = (!matches!(lean, Lean::Clear(_))).then(|| self.diff_size(note)).flatten();
         lean.is_candidate(size.as_ref()).then_some(Origin::Message)
     }
 }
@@ -93,21 +83,22 @@ impl History<'_> {
         }
         self.own(node).or_else(|| {
             let merge = merge.filter(|merge| self.own(*merge).is_some())?;
-            let is_other_work = self.facts().said(note).rules_out
-                || self.scope.config.fixes.by_pattern(|| self.facts().message(&note.id)).is_some();
-            // Where a commit says "fix" itself, the title speaks of that one.
-            let is_claimed =
-                || self.branch(node).is_some_and(|branch| branch.members.iter().any(|member| self.claims_fix(*member)));
-            (!is_other_work && !is_claimed()).then_some(Origin::Title(merge))
+            let is_excluded = self.scope.config.fixes.by_pattern(|| self.facts().message(&note.id)).is_some();
+            (!is_excluded && self.is_meant_by_title(node)).then_some(Origin::Title(merge))
         })
     }
 
-    /// Whether a commit's own message says "fix" and it edits product code, or did so until it was overruled.
-    fn claims_fix(&self, node: Node) -> bool {
-        let note = self.note(node);
-        let edits_product = |change: &Change| change.edited().is_some() && self.scope.is_product_change(change);
-        (self.own(node).is_some() || self.facts().said(note).lean == Lean::Clear(true))
-            && self.facts().paired(note).is_some_and(|changes| changes.iter().any(edits_product))
+    /// A title's "fix" speaks of the commits that say so too, else of those that name no other work, else of all.
+    fn is_meant_by_title(&self, node: Node) -> bool {
+        let said = |node: Node| self.facts().said(self.note(node));
+        let is_likelier = |other: Node| said(other).says_fix || said(node).rules_out && !said(other).rules_out;
+        let members = self.branch(node).map_or(&[][..], |branch| &branch.members);
+        !members.iter().any(|other| is_likelier(*other) && self.edits_product(*other))
+    }
+
+    fn edits_product(&self, node: Node) -> bool {
+        let is_edit = |change: &Change| change.edited().is_some() && self.scope.is_product_change(change);
+        self.facts().paired(self.note(node)).is_some_and(|changes| changes.iter().any(is_edit))
     }
 
     /// The candidates among `nodes`.

@@ -5,7 +5,22 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{History, Node, Origin, Touch};
-use crate::model::{Change, Limit, Shape};
+use crate::facts::MAX_COMMIT_FILES;
+use crate::model::{Change, Limit, Shape, path};
+
+/// How many earlier fixes that look alike are tried as a fix's original.
+const MAX_ALIKE: usize = 8;
+
+/// What shows one commit to be a copy of another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Likeness {
+    /// Its message names the original.
+    Source,
+    /// It changes the same lines of the same functions.
+    Patch,
+    /// It has the same subject and author date, which outlast a resolved conflict.
+    Authorship,
+}
 
 /// Why a candidate does not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,11 +46,6 @@ pub struct Ruling {
     pub dropped: Option<Dropped>,
 }
 
-/// `subject` without the number that a squash merge appends.
-fn unnumbered(subject: &str) -> &str {
-    subject.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (#")).map_or(subject, |(title, _)| title)
-}
-
 impl History<'_> {
     /// Why a commit is a sweep, if it is one.
     pub fn sweep(&self, node: Node, changes: &[Change]) -> Option<Dropped> {
@@ -43,8 +53,13 @@ impl History<'_> {
             return Some(Dropped::Listed);
         }
         let limit = self.scope.config.thresholds.sweep_files.0 as usize;
-        let files = || changes.iter().filter(|change| self.scope.is_product_change(change)).count();
-        (changes.len() > limit).then(files).filter(|files| *files > limit).map(Dropped::Sweep)
+        let product = || changes.iter().filter(|change| self.scope.is_product_change(change));
+        let files = (changes.len() > limit).then(|| product().count()).filter(|files| *files > limit)?;
+        // Files that only a header shows to be generated come in batches, so a few of them tell.
+        let is_generated = |change: &Change| self.scope.has_generated_header(change);
+        let has_generated = files <= MAX_COMMIT_FILES && product().step_by(files.div_ceil(3)).any(is_generated);
+        let is_sweep = !has_generated || product().filter(|change| !is_generated(change)).nth(limit).is_some();
+        is_sweep.then_some(Dropped::Sweep(files))
     }
 
     fn fixed_files(&self, node: Node, only: Option<&[String]>) -> Result<Vec<Touch>, Dropped> {
@@ -71,7 +86,8 @@ impl History<'_> {
             Ok(touches) => Ruling { node, touches, dropped: None },
             Err(dropped) => Ruling { node, touches: Vec::new(), dropped: Some(dropped) },
         });
-        let reverted = self.reverted();
+        let mut reverted = self.reverted();
+        self.add_unnamed_victims(&rulings, &mut reverted);
         for twins in self.twins(&rulings) {
             let nodes: Vec<Node> = twins.iter().map(|at| rulings[*at].node).collect();
             // Reverting one copy of a change takes out the others that are in the same history.
@@ -93,32 +109,24 @@ impl History<'_> {
     fn twins(&self, rulings: &[Ruling]) -> Vec<Vec<usize>> {
         let mut standing: Vec<usize> = (0..rulings.len()).filter(|at| rulings[*at].dropped.is_none()).collect();
         standing.sort_by_key(|at| self.note(rulings[*at].node).time);
-        let (mut sets, mut by_mark) = (Vec::<Vec<usize>>::new(), FxHashMap::<(u8, u64), Vec<usize>>::default());
+        let (mut sets, mut by_mark) = (Vec::<Vec<usize>>::new(), FxHashMap::<(Likeness, u64), Vec<usize>>::default());
         for at in standing {
-            let (node, note) = (rulings[at].node, self.note(rulings[at].node));
-            let source = self.facts().said(note).picked_from.as_deref();
-            let source = source.map(|hash| {
-                self.graph
-                    .find_prefix(hash, self.graph.nodes().end)
-                    .map_or(hash.to_owned(), |node| self.note(node).id.to_string())
-            });
-            let marks = [
-                (0, mark(source.unwrap_or_else(|| note.id.to_string()))),
-                (1, self.patch(&rulings[at])),
-                (2, mark((&note.subject, note.author_time, paths(&rulings[at])))),
-            ];
-            // Without a trailer, the same change made twice in a row was needed twice.
-            let is_apart =
-                |other: &usize| !self.graph.reaches(node.max(rulings[*other].node), node.min(rulings[*other].node));
-            let fits = |mark: &(u8, u64)| {
-                by_mark
-                    .get(mark)?
-                    .iter()
-                    .rev()
-                    .take(8)
-                    .find(|set| mark.0 == 0 || sets[**set].iter().all(is_apart))
-                    .copied()
+            let node = rulings[at].node;
+            let is_copy = |likeness: Likeness, other: Node| {
+                // Without a trailer, the same change made twice in a row was needed twice.
+                let is_apart = || !self.graph.reaches(node.max(other), node.min(other));
+                let is_recommitted = |node: Node| self.note(node).time != self.note(node).author_time;
+                match likeness {
+                    Likeness::Source => true,
+                    Likeness::Patch => is_apart(),
+                    Likeness::Authorship => (is_recommitted(node) || is_recommitted(other)) && is_apart(),
+                }
             };
+            let fits = |mark: &(Likeness, u64)| {
+                let mut recent = by_mark.get(mark)?.iter().rev().take(MAX_ALIKE).copied();
+                recent.find(|set| sets[*set].iter().all(|other| is_copy(mark.0, rulings[*other].node)))
+            };
+            let marks = self.marks(&rulings[at]);
             let set = marks.iter().find_map(fits).unwrap_or(sets.len());
             sets.resize_with(sets.len().max(set + 1), Vec::new);
             sets[set].push(at);
@@ -127,64 +135,29 @@ impl History<'_> {
         sets
     }
 
-    /// A hash of what a fix changed. Without contents, its subject stands in for them.
-    fn patch(&self, ruling: &Ruling) -> u64 {
+    /// Hashes of what a fix shares with its copies.
+    fn marks(&self, Ruling { node, touches, .. }: &Ruling) -> [(Likeness, u64); 3] {
+        let note = self.note(*node);
+        let picked = self.facts().said(note).picked_from.as_deref();
+        let source = picked.and_then(|hash| self.graph.find_prefix(hash, self.graph.nodes().end));
+        let source = match (source.or_else(|| self.reapplied(*node)), picked) {
+            (None, Some(absent)) => mark(absent),
+            (source, _) => mark(source.unwrap_or(*node)),
+        };
+        let authorship = mark((&note.subject, note.author_time, touches.iter().map(places).collect::<Vec<_>>()));
         let patch = |touch: &Touch| match touch.delta.limit {
-            Some(Limit::Missing | Limit::Size | Limit::Failed) => {
-                mark((&self.note(ruling.node).subject, self.note(ruling.node).author_time))
-            }
-            _ => touch.delta.patch,
+            Some(Limit::Missing | Limit::Size | Limit::Failed) => mark((&touch.change.path, authorship)),
+            _ => mark((&touch.change.path, places(touch), touch.delta.patch)),
         };
-        mark((paths(ruling), ruling.touches.iter().map(patch).collect::<Vec<_>>()))
-    }
-
-    /// Each commit that is reverted at the head, with its revert.
-    pub fn reverted(&self) -> FxHashMap<Node, Node> {
-        let mut reverted = FxHashMap::default();
-        // Newest first, so that a revert which was itself reverted takes nothing out.
-        for revert in self.graph.nodes().rev().filter(|node| self.holds(*node) && !self.note(*node).is_merge()) {
-            if !reverted.contains_key(&revert) {
-                reverted.extend(self.victims(revert).into_iter().map(|victim| (victim, revert)));
-            }
-        }
-        reverted
-    }
-
-    /// The commits that a revert names; a merge stands for those that it brought in.
-    fn victims(&self, revert: Node) -> Vec<Node> {
-        let said = self.facts().said(self.note(revert));
-        let is_earlier = |node: &Node| *node != revert && self.graph.reaches(revert, *node);
-        let mut named: Vec<Node> =
-            said.reverts.iter().filter_map(|hash| self.graph.find_prefix(hash, revert)).filter(is_earlier).collect();
-        // A rebase or a squash leaves the hash dangling, but not the subject. An older commit's hash is not dangling.
-        let is_older = || {
-            said.reverts.iter().any(|hash| {
-                self.scope
-                    .repo()
-                    .resolve(hash)
-                    .is_ok_and(|old| self.facts().note(&old.id).is_some_and(|old| old.time < self.scope.since()))
-            })
-        };
-        if let Some(subject) = said.reverted_subject.as_deref().filter(|_| named.is_empty() && !is_older()) {
-            let has_subject = |node: &Node| {
-                let note = self.note(*node);
-                let title =
-                    note.is_merge().then(|| self.facts().said(note).merge.as_ref()).flatten().map(|merge| &merge.title);
-                [Some(&note.subject), title]
-                    .into_iter()
-                    .flatten()
-                    .any(|own| own == subject || unnumbered(own) == subject)
-            };
-            named.extend((0..revert).rev().filter(has_subject).find(is_earlier));
-        }
-        let brought =
-            self.graph.merges.iter().filter(|(merge, _)| named.contains(merge)).flat_map(|(_, range)| range.clone());
-        if named.is_empty() { named } else { brought.chain(named.iter().copied()).collect() }
+        let patch = mark(touches.iter().map(patch).collect::<Vec<_>>());
+        [(Likeness::Source, source), (Likeness::Patch, patch), (Likeness::Authorship, authorship)]
     }
 }
 
-fn paths(ruling: &Ruling) -> Vec<&str> {
-    ruling.touches.iter().map(|touch| crate::model::path::file_name(&touch.change.path)).collect()
+/// The names of the symbols that a fix changed in a file, else the file's: they outlast a move.
+fn places(touch: &Touch) -> Vec<&str> {
+    let symbols: Vec<&str> = touch.symbols.iter().map(|(old, _)| &old.qualified_name[..]).collect();
+    if symbols.is_empty() { vec![path::file_name(&touch.change.path)] } else { symbols }
 }
 
 fn mark(value: impl Hash) -> u64 {

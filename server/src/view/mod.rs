@@ -18,6 +18,7 @@ mod numbers;
 mod paths;
 mod paths_by_name;
 mod repairs;
+mod reverts;
 mod scope;
 mod trace;
 mod tree;

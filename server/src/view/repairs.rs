@@ -67,7 +67,8 @@ impl Authorship {
                 () if is_repair => repairs = true,
                 // An import or a helper that a repair needs is part of the repair.
                 () if within.is_none() && (removed.is_empty() || !delta.loose_code) => loose.push(hunk.old),
-                () => shipped.push(hunk.old),
+                () if removed.is_empty() => shipped.push(hunk.old),
+                () => shipped.extend(removed.iter().filter(|line| !is_own(**line)).map(|line| *line..line + 1)),
             }
         }
         (!shipped.is_empty() || !repairs).then(|| [shipped, loose].concat())
@@ -89,6 +90,10 @@ impl History<'_> {
         if earlier.is_empty() {
             return true;
         }
+        // It puts the file back as it shipped.
+        if earlier[0].change.old == touch.change.new {
+            return false;
+        }
         let inputs: Vec<_> =
             earlier.iter().map(|edit| (self.note(edit.node).id, &edit.change, edit.is_candidate)).collect();
         let key = Key::new("shipped", &(inputs, &touch.change, touch.delta.edits.len()));
@@ -108,7 +113,7 @@ impl History<'_> {
 
     /// What the branch did to the file before this commit, oldest first.
     fn earlier_edits(&self, touch: &Touch) -> Vec<Edit> {
-        let members = self.branch(touch.node).map_or(&[][..], |branch| &branch.members);
+        let members = self.branch(touch.node).map_or(&[][..], |branch| &branch.unshipped);
         let (mut edits, mut path) = (Vec::new(), touch.change.old_path().to_owned());
         for &node in members.iter().rev().filter(|node| **node != touch.node && self.graph.reaches(touch.node, **node))
         {
@@ -130,7 +135,8 @@ impl History<'_> {
             // Reworking a fix's lines is still that fix.
             let is_fix = *is_candidate && change.old.is_some();
             let fixed = is_fix.then(|| lines.shipped(&new, &self.scope.examine(change))).flatten().unwrap_or_default();
-            lines.advance(new, |hunk| !fixed.contains(&hunk.old));
+            let holds = |hunk: &Hunk, part: &Range<u32>| hunk.old.start <= part.start && part.end <= hunk.old.end;
+            lines.advance(new, |hunk| !fixed.iter().any(|part| holds(hunk, part)));
             // Only the functions that `fix` changes are worth parsing for.
             let churn = self.facts().churn(change)?;
             if !fix.symbols.iter().any(|(old, _)| churn.added.binary_search(&old.declaration).is_ok()) {

@@ -117,7 +117,11 @@ impl Scope {
             None => Err(anyhow!("commit {} cannot be read; `git fsck` shows what is damaged", id.short())),
         });
         let head = head.transpose()?;
-        let base = if head.is_some() { repo.base(options.base.as_deref().or(config.base.as_deref()))? } else { None };
+        let base = match (&head, &options.base, &config.base) {
+            (None, ..) => None,
+            (_, None, Some(name)) => repo.base(Some(name)).map_err(|error| config.wrong_base(&error))?,
+            (_, named, _) => repo.base(named.as_deref())?,
+        };
         let clock = Clock {
             as_of: options.as_of,
             moment: match (options.as_of, &head) {
