@@ -113,8 +113,21 @@ impl Facts {
 
     /// The symbols of a blob that have one of the wanted names, which is cheaper than its outline.
     pub fn locate(&self, path: &str, blob: Id, wanted: &[Wanted]) -> Result<Vec<Symbol>, Limit> {
-        let key = Key::new("locate", &(blob, syntax::dialect(path), wanted));
-        self.symbols(&key, path, blob, |text| syntax::locate(path, text, wanted))
+        let key = |wanted: &[Wanted]| Key::new("locate", &(blob, syntax::dialect(path), wanted));
+        let asked = key(wanted);
+        if let Some(found) = self.located.get(&asked) {
+            return Ok(found.clone());
+        }
+        let found = self.symbols(&asked, path, blob, |text| syntax::locate(path, text, wanted))?;
+        // A symbol that is declared as it was is the answer for that one alone, too.
+        for one in wanted.chunks(1) {
+            let is_it = |symbol: &&Symbol| symbol.name == one[0].name && symbol.declaration == one[0].declaration;
+            let declared: Vec<Symbol> = found.iter().filter(is_it).cloned().collect();
+            if !declared.is_empty() {
+                self.located.insert(key(one), declared);
+            }
+        }
+        Ok(self.located.entry(asked).or_insert(found).clone())
     }
 
     fn symbols(

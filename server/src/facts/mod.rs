@@ -18,7 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::git::Repo;
-use crate::model::{Change, Delta, Id};
+use crate::model::{Change, Delta, Id, Symbol};
 use crate::store::{Keep, Key, Store};
 use crate::threads::lock;
 pub use contents::Churn;
@@ -39,6 +39,7 @@ pub struct Facts {
     notes: Mutex<notes::Notes>,
     paired: Memo<Id, Arc<[Change]>>,
     deltas: Memo<Key, Arc<Delta>>,
+    located: Memo<Key, Vec<Symbol>>,
     churn: Memo<Key, Option<Arc<Churn>>>,
     moves: Memo<Key, Arc<Vec<Move>>>,
 }
@@ -55,6 +56,7 @@ impl Facts {
             paired: Memo::default(),
             deltas: Memo::default(),
             churn: Memo::default(),
+            located: Memo::default(),
             moves: Memo::default(),
         }
     }
@@ -81,6 +83,7 @@ impl Facts {
         *lock(&self.notes) = notes::Notes::default();
         self.paired.clear();
         self.deltas.clear();
+        self.located.clear();
         self.churn.clear();
         self.moves.clear();
         self.repo.release_memory();

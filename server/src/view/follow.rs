@@ -43,16 +43,9 @@ impl History<'_> {
         change.new?;
         loop {
             let blob = self.scope.blob(&path);
-            let touching = self.known_touching(&path).or_else(|| blob.is_none().then(|| self.touching(&path)));
             // A rename applies to a commit unless it is one of its ancestors.
-            let is_later = |other: &&Node| !passed.iter().any(|node| self.graph.reaches(*node, **other));
-            let leaves = |other: &&Node| {
-                self.facts()
-                    .changes(self.note(**other))
-                    .and_then(|all| Change::find(all, &path))
-                    .is_some_and(|change| change.new.is_none())
-            };
-            let left = touching.iter().flat_map(|nodes| nodes.iter()).filter(is_later).find(leaves).copied();
+            let is_later = |other: &Node| !passed.iter().any(|node| self.graph.reaches(*node, *other));
+            let left = self.departures(&path).iter().copied().find(is_later);
             match left.and_then(|other| Some((other, self.change_of(other, &path)?))) {
                 Some((other, renamed)) if renamed.new.is_some() => {
                     path = renamed.path;

@@ -80,6 +80,18 @@ struct Traveller {
     is_behind: bool,
 }
 
+/// A commit, the path of a file in it, and the line and column of a symbol's name there.
+pub(super) type Sighting = (Node, String, u32, u32);
+
+/// How a stretch of a traveller's way ends.
+enum Leg {
+    Arrived,
+    /// It went to another file.
+    Left,
+    /// A commit that has all earlier ones behind it edited it, so its way on is that of any traveller from there.
+    Seen,
+}
+
 fn old_side(change: &Change) -> Side<'_> {
     Side { path: change.old_path(), blob: change.old, of: |edit| edit.old.as_ref() }
 }
@@ -95,7 +107,29 @@ impl History<'_> {
             is_deleted: false,
             is_behind: false,
         };
-        while self.travel(&mut traveller).is_some() {}
+        let mut sightings = Vec::new();
+        let mut leg = Leg::Seen;
+        let arrival = loop {
+            match leg {
+                Leg::Arrived => break self.arrive(traveller, path),
+                Leg::Left => {}
+                Leg::Seen => {
+                    let Symbol { line, column, .. } = traveller.symbol;
+                    let sighting = (traveller.passed[0], traveller.path.clone(), line, column);
+                    if let Some(known) = self.arrivals.get(&sighting) {
+                        break known.clone();
+                    }
+                    sightings.push(sighting);
+                }
+            }
+            leg = self.travel(&mut traveller);
+        };
+        sightings.into_iter().for_each(|sighting| _ = self.arrivals.insert(sighting, arrival.clone()));
+        arrival
+    }
+
+    /// Finds at the head a traveller that has passed every commit.
+    fn arrive(&self, mut traveller: Traveller, path: Option<&str>) -> Option<(String, Symbol)> {
         let path = &if self.scope.blob(&traveller.path).is_some() { &traveller.path } else { path? }.to_owned();
         self.catch_up(&mut traveller, path, self.scope.blob(path));
         let Traveller { symbol, is_deleted, blob, .. } = &traveller;
@@ -118,10 +152,12 @@ impl History<'_> {
         old_side(&change).edit(self.facts(), &self.facts().delta(&change, true), symbol, false)?.new.clone()
     }
 
-    /// Applies the later commits to the traveller's file. `Some` when one of them took it to another file.
-    fn travel(&self, traveller: &mut Traveller) -> Option<()> {
+    /// Applies the later commits to the traveller's file.
+    fn travel(&self, traveller: &mut Traveller) -> Leg {
         let (mut left, here) = (None::<Node>, traveller.path.clone());
-        for &node in self.touching(&here).iter() {
+        let (nodes, behind) =
+            (self.touching(&here), traveller.passed.iter().filter(|node| self.graph.reaches_all(**node)).max());
+        for &node in &nodes[behind.map_or(0, |behind| nodes.partition_point(|node| node <= behind))..] {
             let is_past = traveller.passed.iter().any(|passed| self.graph.reaches(*passed, node));
             // Branches that have not seen it leave can still rename it.
             if is_past || left.is_some_and(|left| self.graph.reaches(node, left)) {
@@ -132,9 +168,14 @@ impl History<'_> {
             if left.is_none() && path != here {
                 (left, traveller.path) = (Some(node), path);
             }
+            let is_seen = traveller.blob == change.new && !traveller.is_behind && !traveller.is_deleted;
+            if is_seen && left.is_none() && traveller.passed.len() == 1 && self.graph.reaches_all(node) {
+                traveller.passed[0] = node;
+                return Leg::Seen;
+            }
         }
-        traveller.passed.push(left?);
-        Some(())
+        traveller.passed.extend(left);
+        left.map_or(Leg::Arrived, |_| Leg::Left)
     }
 
     /// Whether a change neither removes nor adds the line that declares `symbol`, and so can at most edit it.

@@ -140,6 +140,11 @@ impl Graph {
         std::iter::successors(self.nodes().last(), |node| self.find(self.note(*node).parents.first()?))
     }
 
+    /// Whether every lower node lies in this one's history, as on the first-parent line.
+    pub fn reaches_all(&self, node: Node) -> bool {
+        self.run_starts[node as usize] == 0
+    }
+
     /// Whether `ancestor` is `node` or lies in its history.
     pub fn reaches(&self, node: Node, ancestor: Node) -> bool {
         let holds = |node: Node| (self.run_starts[node as usize]..=node).contains(&ancestor);

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::branches::Branches;
+use super::follow_symbol::Sighting;
 use super::{Branch, Graph, Node, Origin, Scope};
 use crate::facts::{Facts, Note};
-use crate::model::{Change, Completeness};
+use crate::model::{Change, Completeness, Symbol};
 
 pub struct History<'a> {
     pub scope: &'a Scope,
@@ -22,6 +23,9 @@ pub struct History<'a> {
     /// Who touched each path, once every commit has been read.
     all_touches: OnceLock<FxHashMap<String, Arc<[Node]>>>,
     some_touches: DashMap<String, Arc<[Node]>, FxBuildHasher>,
+    departures: DashMap<String, Arc<[Node]>, FxBuildHasher>,
+    /// Where symbols ended up, from a commit that they were seen in.
+    pub(super) arrivals: DashMap<Sighting, Option<(String, Symbol)>, FxBuildHasher>,
 }
 
 impl<'a> History<'a> {
@@ -42,6 +46,8 @@ impl<'a> History<'a> {
             branches: OnceLock::new(),
             all_touches: OnceLock::new(),
             some_touches: DashMap::default(),
+            departures: DashMap::default(),
+            arrivals: DashMap::default(),
             scope,
             graph,
             since,
@@ -101,7 +107,7 @@ impl<'a> History<'a> {
     }
 
     /// Like [`History::touching`], if that takes no reading.
-    pub(super) fn known_touching(&self, path: &str) -> Option<Arc<[Node]>> {
+    fn known_touching(&self, path: &str) -> Option<Arc<[Node]>> {
         match self.all_touches.get() {
             Some(all) => Some(all.get(path).cloned().unwrap_or_default()),
             None => self.some_touches.get(path).map(|nodes| nodes.clone()),
@@ -116,6 +122,22 @@ impl<'a> History<'a> {
             self.some_touches.insert(path.to_owned(), nodes.clone());
             nodes
         })
+    }
+
+    /// The commits that deleted or renamed `path`. Of a file of the head, only those already read are known.
+    pub(super) fn departures(&self, path: &str) -> Arc<[Node]> {
+        if let Some(nodes) = self.departures.get(path) {
+            return nodes.clone();
+        }
+        let touching =
+            self.known_touching(path).or_else(|| self.scope.blob(path).is_none().then(|| self.touching(path)));
+        let change = |node: Node| Change::find(self.facts().changes(self.note(node))?, path);
+        let leaves = |node: &Node| change(*node).is_some_and(|change| change.new.is_none());
+        let nodes: Arc<[Node]> = touching.iter().flat_map(|nodes| nodes.iter().copied()).filter(leaves).collect();
+        if touching.is_some_and(|nodes| nodes.len() > 8) {
+            self.departures.insert(path.to_owned(), nodes.clone());
+        }
+        nodes
     }
 
     /// Those of `nodes` that touched one of `paths`.
