@@ -12,21 +12,37 @@ const LAYERS: [&[&str]; 8] = [
     &["lsp", "mcp", "hook"],
     &["cli"],
 ];
-const OWNERS: [(&str, &str); 6] =
-    [("gix", "git"), ("tree_sitter", "syntax"), ("rusqlite", "store"), ("tower_lsp_server", "lsp"), ("rmcp", "mcp"), ("clap", "cli")];
+const OWNERS: [(&str, &str); 6] = [
+    ("gix", "git"),
+    ("tree_sitter", "syntax"),
+    ("rusqlite", "store"),
+    ("tower_lsp_server", "lsp"),
+    ("rmcp", "mcp"),
+    ("clap", "cli"),
+];
 
 fn files(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
-        Err(_) => path.extension().filter(|extension| *extension == "rs").map(|_| path.to_owned()).into_iter().collect(),
+        Err(_) => {
+            path.extension().filter(|extension| *extension == "rs").map(|_| path.to_owned()).into_iter().collect()
+        }
     }
 }
 
 /// Each source file's top-level module, path and text.
 fn sources() -> Vec<(String, PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src");
-    let module = |file: &Path| Path::new(file.strip_prefix(&root).unwrap().iter().next().unwrap()).file_stem().unwrap().to_str().unwrap().to_owned();
-    let all = files(&root).into_iter().map(|file| (module(&file), file.clone(), std::fs::read_to_string(file).unwrap()));
+    let module = |file: &Path| {
+        Path::new(file.strip_prefix(&root).unwrap().iter().next().unwrap())
+            .file_stem()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .to_owned()
+    };
+    let all =
+        files(&root).into_iter().map(|file| (module(&file), file.clone(), std::fs::read_to_string(file).unwrap()));
     all.filter(|(module, ..)| module != "lib" && module != "main").collect()
 }
 

@@ -22,6 +22,7 @@ mod functions;
 mod guard;
 mod hook;
 mod languages;
+mod layers;
 mod links;
 mod lore;
 mod lsp;

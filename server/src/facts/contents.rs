@@ -12,6 +12,9 @@ use crate::store::{Keep, Key};
 use crate::syntax::{self, Care, Wanted};
 use crate::threads::guarded;
 
+/// In a small file, lines say little about which function is which, and parsing costs little.
+pub const SMALL_FILE_LINES: u32 = 120;
+
 /// Another clone or a quieter moment may do better, so such an outcome is not stored.
 pub(super) fn is_passing(limit: Limit) -> bool {
     matches!(limit, Limit::Missing | Limit::ParseTime)
@@ -26,9 +29,8 @@ pub struct Churn {
 }
 
 impl Churn {
-    /// In a small file, lines say little about which function is which, and parsing costs little.
     pub fn is_in_small_file(&self) -> bool {
-        self.old_lines <= 120 && self.added.len() <= 120
+        self.old_lines.max(self.added.len() as u32) <= SMALL_FILE_LINES
     }
 
     fn of(old: &Lines<'_>, new: &Lines<'_>) -> Churn {

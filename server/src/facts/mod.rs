@@ -21,7 +21,7 @@ use crate::git::Repo;
 use crate::model::{Change, Delta, Id, Symbol};
 use crate::store::{Keep, Key, Store};
 use crate::threads::lock;
-pub use contents::Churn;
+pub use contents::{Churn, SMALL_FILE_LINES};
 pub use measures::Size;
 pub use moves::Move;
 pub use notes::Note;

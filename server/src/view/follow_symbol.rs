@@ -1,13 +1,13 @@
 //! Finds a symbol at the head: at a glance if it stayed as it was, else commit by commit from where it was.
 
 use super::{History, Node, Touch};
-use crate::facts::Facts;
+use crate::facts::{Facts, SMALL_FILE_LINES};
 use crate::model::{Change, Delta, Id, Symbol, SymbolEdit};
 use crate::syntax::Wanted;
 
 /// How alike a symbol of the same name must be to need no closer look.
 const ALIKE: f32 = 0.5;
-/// Shorter symbols are alike by chance, so they must be the same.
+/// Shorter symbols are alike by chance, so they must be closer; in a small file, where a closer look is cheap, the same.
 const SMALL_BYTES: usize = 400;
 
 pub(super) fn wanted(symbol: &Symbol) -> Wanted {
@@ -24,8 +24,13 @@ fn is_alike(symbol: &Symbol, other: &Symbol) -> bool {
 
 /// The symbol among `others` that is plainly the same: by name, signature and code.
 pub(super) fn at_a_glance<'a>(symbol: &Symbol, others: &'a [Symbol]) -> Option<&'a Symbol> {
+    let needed = |same: &Symbol| match (symbol.bytes.len() > SMALL_BYTES, same.end_line > SMALL_FILE_LINES) {
+        (true, true) => ALIKE / 2.0,
+        (false, false) => 1.0,
+        _ => ALIKE,
+    };
     most_alike(symbol, others.iter().filter(|other| other.same_key(symbol)))
-        .filter(|same| same.sketch == symbol.sketch || (symbol.bytes.len() > SMALL_BYTES && is_alike(symbol, same)))
+        .filter(|same| symbol.sketch.resemblance(&same.sketch) >= needed(same))
 }
 
 /// One side of a change, in which a symbol is looked for.
