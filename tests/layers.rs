@@ -12,14 +12,8 @@ const LAYERS: [&[&str]; 8] = [
     &["lsp", "mcp", "hook"],
     &["cli"],
 ];
-const OWNERS: [(&str, &str); 6] = [
-    ("gix", "git"),
-    ("tree_sitter", "syntax"),
-    ("rusqlite", "store"),
-    ("tower_lsp_server", "lsp"),
-    ("rmcp", "mcp"),
-    ("clap", "cli"),
-];
+const OWNERS: [(&str, &str); 5] =
+    [("gix", "git"), ("tree_sitter", "syntax"), ("rusqlite", "store"), ("tower_lsp_server", "lsp"), ("rmcp", "mcp")];
 
 fn files(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
