@@ -11,7 +11,8 @@ use fixlens::git::Repo;
 use fixlens::model::{Delta, Id, SymbolEdit};
 use fixlens::syntax::{self, Care, Language};
 
-const REPOSITORIES: [&str; 15] = [
+/// Ruby and Bash are always parsed whole.
+const REPOSITORIES: [&str; 13] = [
     "git",
     "redis",
     "nginx",
@@ -25,10 +26,8 @@ const REPOSITORIES: [&str; 15] = [
     "composer",
     "okhttp",
     "commons-io",
-    "rubocop",
-    "nvm",
 ];
-const CHANGES: usize = 300;
+const CHANGES: usize = 150;
 /// So that one sweep does not fill the sample.
 const CHANGES_PER_COMMIT: usize = 4;
 

@@ -101,6 +101,26 @@ fn a_new_function_with_the_old_name_starts_clean() {
 }
 
 #[test]
+fn a_function_that_replaces_another_under_its_name_brings_its_own_count() {
+    let repo = fixed_on(&[30]).commit(days_ago(20), "Add", "pay.py", &format!("{FIXED}\n{OTHER}")).commit(
+        days_ago(9),
+        "Replace",
+        "pay.py",
+        &FIXED.replace("settle", "audit"),
+    );
+    assert_eq!(repo.function_counts("pay.py"), ["audit: 1"]);
+}
+
+#[test]
+fn a_small_edit_stays_with_the_name_though_a_new_function_has_the_old_code() {
+    let after = format!("{RENAMED}\n{}", FIXED.replace('1', "2"));
+    assert_eq!(
+        fixed_on(&[30]).commit(days_ago(9), "fix: crash", "pay.py", &after).function_counts("pay.py"),
+        ["settle: 2"]
+    );
+}
+
+#[test]
 fn functions_that_swap_names_or_places_keep_their_counts() {
     let repo = fixed_on(&[30]).commit(days_ago(20), "Add", "pay.py", &format!("{FIXED}\n{OTHER}"));
     let repo = repo.commit(days_ago(15), "Reorder", "pay.py", &format!("{OTHER}\n{FIXED}"));

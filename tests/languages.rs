@@ -59,6 +59,19 @@ fn mistakes(path: &str, fixture: &str, ending: &str) -> Vec<String> {
     found
 }
 
+/// Cuts pieces out of a fixture, as typing does: whatever is found in the rest must lie inside it.
+fn check_mangled(path: &str, fixture: &str) {
+    let text = source(&annotated(fixture), None, "\n");
+    for (from, length) in (0..text.len()).step_by(text.len() / 8).zip([1, 3, 40, usize::MAX].into_iter().cycle()) {
+        let mangled = [&text[..from], text.get(from.saturating_add(length)..).unwrap_or_default()].concat();
+        let delta = syntax::delta(path, &text, &mangled, Care::Normal);
+        assert_eq!(delta.limit, None, "{path} cut at {from}");
+        for symbol in delta.edits.iter().filter_map(|edit| edit.new.as_ref()) {
+            assert!(symbol.contains_line(symbol.line) && !symbol.source(&mangled).is_empty(), "{symbol:?}");
+        }
+    }
+}
+
 macro_rules! fixtures {
     ($($language:ident: $path:literal,)+) => {
         $(#[test]
@@ -68,6 +81,7 @@ macro_rules! fixtures {
                 let found = mistakes($path, fixture, ending);
                 assert!(found.is_empty(), "with lines ending in {ending:?}:\n{}", found.join("\n"));
             }
+            check_mangled($path, fixture);
         })+
 
         #[test]

@@ -13,6 +13,8 @@ use crate::model::Symbol;
 
 /// Beyond this many pairs of leftover symbols, only same-named ones are compared.
 const MAX_PAIRS: usize = 250_000;
+/// Code with fewer features than this never outweighs a name.
+const MIN_FEATURES: usize = 6;
 
 /// A symbol with the version of the file that it was read from.
 pub struct Located<'a> {
@@ -34,6 +36,10 @@ impl<'a> Located<'a> {
 
     fn similarity(&self, other: &Located<'_>) -> f32 {
         self.fingerprint().similarity(other.fingerprint())
+    }
+
+    fn is_intact_in(&self, other: &Located<'_>) -> bool {
+        self.likeness(other, 0.9, 0.08).is_some()
     }
 
     fn mentions(&self, name: &str) -> bool {
@@ -110,7 +116,8 @@ impl<'a> Matcher<'a> {
             let (old, new) = (&self.old[*old], &self.new[*new]);
             old.symbol.kind.is_callable()
                 && old.symbol.source(old.text) != new.symbol.source(new.text)
-                && old.similarity(new) < 0.7
+                && old.fingerprint().size() >= MIN_FEATURES
+                && old.similarity(new) < 0.5
         };
         self.became.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?))).filter(is_rewritten).collect()
     }
@@ -122,9 +129,8 @@ impl<'a> Matcher<'a> {
         for &(index, same) in rewritten.iter().take(MAX_PAIRS / (removed.len() + added.len() + rewritten.len()).max(1))
         {
             let (old, namesake) = (&self.old[index], &self.new[same]);
-            let is_intact = |old: &Located<'_>, new: &Located<'_>| old.likeness(new, 0.9, 0.08).is_some();
             let is_swapped = |(other, its): &&(usize, usize)| {
-                is_intact(old, &self.new[*its]) && is_intact(&self.old[*other], namesake)
+                old.is_intact_in(&self.new[*its]) && self.old[*other].is_intact_in(namesake)
             };
             if let Some(&(other, its)) = rewritten.iter().find(is_swapped) {
                 if (self.became[index], self.became[other]) == (Some(same), Some(its)) {
@@ -132,16 +138,29 @@ impl<'a> Matcher<'a> {
                 }
                 continue;
             }
-            // A function that hands its body to a helper is still the same one, unless another took its name.
-            let is_usurped = removed.iter().any(|other| self.old[*other].likeness(namesake, 0.6, 0.3).is_some());
-            let is_heir = |new: &Located<'_>| match is_usurped {
-                true => old.likeness(new, 0.7, 0.25).is_some(),
-                false => is_intact(old, new) && old.fingerprint().size() >= 6 && !namesake.mentions(&new.symbol.name),
-            };
-            let heir = added.iter().find(|new| !self.taken[**new] && is_heir(&self.new[**new]));
-            if let Some(&heir) = heir.filter(|_| self.became[index] == Some(same)) {
-                (self.became[index], self.taken[heir], self.taken[same]) = (Some(heir), true, false);
+            if self.became[index] == Some(same) {
+                self.hand_over(index, same, &removed, &added);
             }
+        }
+    }
+
+    /// Gives a rewritten function's code to an `added` one that has it, and its name to a `removed` one that took it.
+    fn hand_over(&mut self, index: usize, same: usize, removed: &[usize], added: &[usize]) {
+        let (old, namesake) = (&self.old[index], &self.new[same]);
+        let usurper = removed
+            .iter()
+            .find(|other| self.became[**other].is_none() && self.old[**other].likeness(namesake, 0.6, 0.3).is_some());
+        // Handing its body to a helper, or taking one in, leaves a function the same.
+        let is_heir = |new: &Located<'_>| match usurper {
+            Some(_) => old.likeness(new, 0.7, 0.25).is_some(),
+            None => old.is_intact_in(new) && !namesake.mentions(&new.symbol.name),
+        };
+        let heir = added.iter().copied().find(|new| !self.taken[*new] && is_heir(&self.new[*new]));
+        let usurper = usurper.filter(|other| heir.is_some() || !old.mentions(&self.old[**other].symbol.name));
+        if heir.is_some() || usurper.is_some() {
+            (self.became[index], self.taken[same]) = (heir, usurper.is_some());
+            heir.into_iter().for_each(|heir| self.taken[heir] = true);
+            usurper.into_iter().for_each(|other| self.became[*other] = Some(same));
         }
     }
 
