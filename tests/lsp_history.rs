@@ -71,6 +71,18 @@ note:   A code action on a wrong entry marks it as not a fix.
 }
 
 #[test]
+fn the_page_gives_a_fixs_likely_cause() {
+    let guarded = "def settle(order):\n    if order is None:\n        return 0\n    return order.total\n";
+    let repo = Repo::new()
+        .commit(days_ago(400), "Add billing", PAY, "def settle(order):\n    return order.total\n")
+        .commit(days_ago(14), "fix: settle fails for guests", PAY, guarded);
+    let page = read(&page_of_lens(&mut editing(&repo), 0));
+    assert!(
+        page.contains("\ncause:  null-check (likely): tests for a missing value before using it: `order is None`\n")
+    );
+}
+
+#[test]
 fn a_code_action_opens_the_history_even_without_a_cache() {
     let repo = billing();
     std::fs::write(repo.beside("cache"), "a file, not a folder").unwrap();

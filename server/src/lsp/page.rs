@@ -5,6 +5,7 @@ use std::ops::Range;
 use tower_lsp_server::ls_types::Uri;
 
 use crate::analysis::links::{Forge, LinkKind};
+use crate::analysis::patterns::{Class, cause_of};
 use crate::lines::{self, Hunk, Lines};
 use crate::model::text::{clip, count, plain, plain_code};
 use crate::model::{Id, Symbol, date};
@@ -133,6 +134,10 @@ impl Writer<'_> {
         let when = format!("{} ({})", date(fix.time), self.scope.clock.age(fix.time));
         self.lines.extend([String::new(), format!("## {}  {when}  {}", fix.commit.short(), plain(&fix.subject))]);
         self.lines.push(field("tests", &if fix.tests.is_empty() { "none".to_owned() } else { fix.tests.join(", ") }));
+        let commits = parts.iter().filter(|(own, _)| own.group == fix.group).map(|(own, _)| &own.commit);
+        let cause =
+            commits.filter_map(|commit| cause_of(self.scope, commit)).find(|it| it.class != Class::Unclassified);
+        self.lines.extend(cause.map(|cause| field("cause", &format!("{} (likely): {}", cause.class, cause.reason))));
         for link in self.forge.iter().flat_map(|forge| forge.links(self.scope, fix)) {
             let name = match link.kind {
                 LinkKind::Commit => "commit",

@@ -48,7 +48,7 @@ impl fmt::Display for Class {
 }
 
 /// What a class rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     Syntax,
@@ -57,7 +57,7 @@ pub enum Basis {
     None,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Cause {
     pub class: Class,
     pub basis: Basis,

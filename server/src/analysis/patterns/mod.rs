@@ -20,6 +20,7 @@ use serde::Serialize;
 
 use super::frame::{Frame, truncate};
 use crate::model::{Id, date, text};
+use crate::store::{Keep, Key};
 use crate::threads::guarded;
 use crate::view::{Scope, View};
 pub use cause::{Basis, Cause, Class, check as check_rules};
@@ -103,7 +104,15 @@ pub struct Pattern {
 
 /// The likely cause of one commit; `None` when it cannot be read.
 pub fn cause_of(scope: &Scope, commit: &Id) -> Option<Cause> {
-    guarded(|| Some(Fix::of(scope, commit)?.cause(scope.repo())))?
+    let fix = Fix::of(scope, commit)?;
+    let (store, key) = (&scope.facts.store, Key::new("cause", &(commit, &fix.files)));
+    store.get(&key).or_else(|| {
+        let cause = guarded(|| fix.cause(scope.repo()))?;
+        if scope.repo().missing().is_empty() {
+            store.put(&key, Keep::Always, &cause);
+        }
+        Some(cause)
+    })
 }
 
 fn pattern(class: Class, fixes: &[(&Study<'_>, &Coverage)]) -> Option<Pattern> {
