@@ -13,6 +13,8 @@ use crate::view::{History, Node, Touch};
 
 /// Further files of a commit are not read.
 const MOST_FILES: usize = 12;
+/// Among more changed functions than this, one is named only if the words point to it.
+const MOST_GUESSES: usize = 4;
 
 pub struct Lead {
     pub node: Node,
@@ -46,14 +48,17 @@ pub struct Place {
 impl Lead {
     pub fn lesson(&self) -> Option<Lesson> {
         let section = self.texts.iter().find_map(|(_, title, body)| reading::section(title, body, self.is_fix))?;
-        let explained =
-            self.texts.iter().filter_map(|(source, _, body)| Some((reading::explanation(body, section)?, *source)));
+        let explained = self
+            .texts
+            .iter()
+            .filter_map(|(source, title, body)| Some((reading::explanation(title, body, section)?, *source)));
         let ((score, text), source) = match explained.rev().max_by(|a, b| a.0.0.total_cmp(&b.0.0)) {
             // Whatever a revert says of itself is its reason.
             Some(((score, text), source)) if section == Section::AntiPatterns => {
                 (((score + 1.5).max(EXPLAINS), text), source)
             }
-            Some(found) => found,
+            // Any sentence tells more than a subject does.
+            Some(((score, text), source)) => ((score.max(0.45), text), source),
             None => (self.texts.iter().find_map(|(_, title, _)| by_title(title))?, Source::Subject),
         };
         Some(Lesson { section, source, meaning: reading::meaning(&text), text, score })
@@ -86,10 +91,17 @@ impl Lead {
             places.extend(alive.chain(by_file.map(|path| (path, None))).map(|(path, symbol)| (touch, path, symbol)));
         }
         places.retain(|(_, path, _)| path::is_within(path, folder));
-        let rank = |symbol: &Option<Symbol>| symbol.as_ref().map(|it| (is_named(it), it.kind.is_callable()));
+        let (spoken, count) = (words.to_lowercase(), places.len());
+        let echoes = |symbol: &Symbol| name_parts(&symbol.name).filter(|part| spoken.contains(part)).count();
+        let rank = |symbol: &Option<Symbol>| {
+            symbol
+                .as_ref()
+                .map(|it| (is_named(it) && it.name.len() > 4, it.kind.is_callable(), echoes(it), it.line_count()))
+        };
         let Some((touch, path, symbol)) = places.into_iter().rev().max_by_key(|place| rank(&place.2)) else {
             return self.removal(history, folder, &touches).filter(|_| lesson.section == Section::AntiPatterns);
         };
+        let symbol = symbol.filter(|symbol| count <= MOST_GUESSES || is_named(symbol) || echoes(symbol) > 0);
         let is_intact = is_intact(history, &touch.change, &path, &lesson.text).unwrap_or(true);
         Some(Place { path, function: symbol.map(|symbol| symbol.qualified_name), is_intact })
     }
@@ -102,6 +114,12 @@ impl Lead {
             parents.into_iter().find(|parent| path::is_within(parent, folder) && history.scope.is_folder(parent))?;
         Some(Place { path: if parent.is_empty() { "." } else { parent }.to_owned(), function: None, is_intact: true })
     }
+}
+
+/// The longer words of `snake_case` or `camelCase`, in lower case.
+fn name_parts(name: &str) -> impl Iterator<Item = String> {
+    let spaced: String = name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c])).collect();
+    spaced.split('_').filter(|part| part.len() > 3).map(str::to_lowercase).collect::<Vec<_>>().into_iter()
 }
 
 /// A subject as the lesson, if it says anything.

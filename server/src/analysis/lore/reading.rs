@@ -6,7 +6,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::prose::{cues, sentences};
-use crate::classify;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -25,18 +24,19 @@ pub const TELLING: f32 = 3.0;
 pub const EXPLAINS: f32 = 1.0;
 
 cues! {
-    PREFIX = r"^((\[[^\]]{1,30}\]|[\w./*,+-]{1,40}(\([^)]*\))?!?:|[^\w\s`'\x22]+)\s+)+";
+    PREFIX = r"^((\[[^\]]{1,30}\]|[\w./*,+-]{1,40}(\ \w+)?!?(\([^)]*\))?!?:|[^\w\s`'\x22]+)\s+)+";
     NUMBER = r"\s*\((fix(es)?\ |close[sd]?\ |ticket\ )?\#\d+\)";
     OTHER_WORK = r"^(docs?|tests?|ci|style|release|bump|wip|fixup|squash|amend|(chore|build)\(deps\S*\))\b[(:!\ ] | \b(typos?|spelling|rustfmt|gofmt|changelog|readme)\b";
+    REVERTS = r"(?m)^this\ reverts\ commit";
     REVERT = r"^(revert(s|ed)?|back\ ?out|roll\ ?back|undo)\b";
-    CONTRACT = r"^\w+(\([^)]*\))?!: | \bbreaking\b | \bsecurity\b | \bCVE-\d | \bGHSA- | vulnerab | \bmigrat(e|es|ion|ions)\b | \bdeprecate\b
+    CONTRACT = r"^\w+(\([^)]*\))?!: | ^merge\ commit\ from\ fork | \bbreaking\b | \bsecurity\b | \bCVE-\d | \bGHSA- | vulnerab | \bmigrat(e|es|ion|ions)\b | \bdeprecate\b
         | \b(xss|csrf|ssrf)\b | (sql|command|shell|header)\ injection | (path|directory)\ traversal | drop\ support";
     CONTRACT_BODY = r"(?m)^\W*breaking([\ -]changes?)?\W*: | \bCVE-\d | \bGHSA- | this\ is\ a\ breaking\ change";
     FASTER = r"^perf\b | \b(speed(s|ed)?\ ?up|faster|optimi[sz]e[sd]?|performance|quadratic)\b | \b(avoid|reduce)\ .{0,30}(alloc|cop(y|ies)|memory)";
     REFACTOR_TYPE = r"^refactor";
     FEATURE_TYPE = r"^feat(ure)?\b";
     REFACTOR = r"^(refactor|restructur|reorgani[sz]|rework|rewr[io]t|redesign|extract|split|unif|consolidat|simplif|mov|replac|switch|convert|decoupl
-        | centrali[sz]|factor|merg|inlin|renam|deduplicat|swap)\w*\b | \binstead\ of\b | \bin\ favou?r\ of\b";
+        | centrali[sz]|factor|inlin|renam|deduplicat|swap)\w*\b | \binstead\ of\b | \bin\ favou?r\ of\b";
     FEATURE = r"^(add(s|ed)?|introduc\w+|implement\w*|support\w*|allow\w*|expos\w+|teach|new|enable\w*|provide\w*)\b";
 
     REASON = r"\b(because|otherwise|so\ that|in\ order\ to|to\ (avoid|prevent|ensure|keep)|due\ to|caus(e|es|ed|ing)|le(ads?|d|ading)\ to|result(s|ed|ing)\ in
@@ -45,10 +45,11 @@ cues! {
     FACT = r"\b(may|can|does\ not|doesn't|do\ not|is\ not|returns|instead\ of|rather\ than|now|no\ longer)\b";
     CODE = r"`[^`]+` | \w\(\) | (?-i:\b[a-z]+[A-Z]\w+|\b\w+_\w+)";
     PROCESS = r"\b((?-i:I)|my|me|tests?|tested|(next|previous|subsequent|following|preceding|later|parent|future|upcoming)\ (commit|patch|change|step)\w*|this\ series
-        | review\w*|todo|probably|maybe|hopefully|not\ sure|seems?|reported|noticed|while\ at\ it|for\ now|will\ soon|about\ to|prepar\w+|lint\w*|comments?|docs?|documentation)\b | \?$ | https?:";
-    PAST = r"\b(previously|currently|used\ to|before\ this|at\ the\ moment|right\ now|until\ now|today|historically|originally)\b | \b[0-9a-f]{7,40}\b";
+        | review\w*|todo|probably|maybe|hopefully|not\ sure|seems?|reported|noticed|while\ at\ it|for\ now|will\ soon|about\ to|prepar\w+|lint\w*|comments?|docs?|documentation)\b | \?$ | https?: | cosmetic | no\ functional";
+    PAST = r"\b(previously|currently|used\ to|before\ this|at\ the\ moment|right\ now|until\ now|today|historically|originally|was|were|had|prior)\b | \b[0-9a-f]{7,40}\b";
     LEANS_BACK = r"^(this|that|these|those|it|they|but|however|so|thus|therefore|hence|instead|otherwise|also|as\ such|as\ a\ result|consequently|and|then|such
-        | in\ (this|that|which)\ case|doing\ so|because\ of\ (this|that)|the\ (reason|problem|latter|former|same)|(fix|avoid|solve|address|do)\ (this|that|it|so)|to\ (fix|avoid)\ (this|that))\b";
+        | notably|although|in\ (reality|particular|addition)|for\ (this|that|example)|further|similarly|in\ (this|that|which)\ case|doing\ so|because\ of\ (this|that)|the\ (reason|problem|latter|former|same)|(fix|avoid|solve|address|do)\ (this|that|it|so)|to\ (fix|avoid)\ (this|that))\b";
+    REMEDY = r"\b(now|the\ (fix|solution)\ is|(fix|avoid|solve)\ (this|that|it)\ by)\b";
     ABOUT_ITSELF = r"^this\ (commit|patch|change|pr|pull\ request)\b";
     MUST_KNOW = r"\b(breaking|no\ longer|removed?|renamed?|instead|attack\w*|must)\b";
 }
@@ -59,7 +60,7 @@ const EMPTY: &str = "a an the and or of to in on for with from by at as is are w
     thing things code update updates updated change changes changed add adds added new minor small misc various wip tmp \
     temp cleanup clean up refactor refactoring tweak tweaks improve improvement improvements work works working try \
     another one two last final oops feature features file files test tests typo review comments feedback quick real really \
-    actually properly broken make it's hopefully attempt part version";
+    actually properly broken make it's hopefully attempt part version moved refactored simplified merge commit fork";
 
 /// The words of a text that carry its meaning, in lower case.
 pub fn meaning(text: &str) -> BTreeSet<String> {
@@ -85,9 +86,7 @@ pub fn section(subject: &str, body: &str, is_fix: bool) -> Option<Section> {
     let title = headline(subject);
     Some(match () {
         () if subject.starts_with("Reapply") || subject.matches("Revert").count() > 1 => return None,
-        () if REVERT.is_in(subject) || REVERT.is_in(&title) || !classify::reverted(body).is_empty() => {
-            Section::AntiPatterns
-        }
+        () if REVERT.is_in(subject) || REVERT.is_in(&title) || REVERTS.is_in(body) => Section::AntiPatterns,
         () if OTHER_WORK.is_in(subject) && !is_fix => return None,
         () if CONTRACT.is_in(subject) && !REFACTOR_TYPE.is_in(subject) || CONTRACT_BODY.is_in(body) => {
             Section::Contracts
@@ -109,18 +108,26 @@ fn score(sentence: &str, section: Section) -> f32 {
         + has(FACT.is_in(sentence), 0.4)
         + has(CODE.is_in(sentence), 0.4)
         + has(section == Section::Contracts && MUST_KNOW.is_in(sentence), 1.0)
+        + has(REMEDY.is_in(sentence), 0.5)
+        // A fragment, or the subject of a squashed commit.
+        - has(!sentence.ends_with(['.', '!', ':', ')', '`']), 0.4)
+        - has(sentence.starts_with(char::is_lowercase) && !CODE.is_in(sentence.split(' ').next().unwrap_or(sentence)), 0.4)
         - 1.5 * PROCESS.count_in(sentence).min(2) as f32
         // What the code once did is a warning in a pitfall, and anywhere else just false.
-        - has(PAST.is_in(sentence), if is_lesson { 0.7 } else { 2.0 })
+        - has(PAST.is_in(sentence), if is_lesson { 1.0 } else { 2.0 })
         - has(sentence.ends_with(':'), 2.0)
         - has(sentence.len() > MOST_CHARS, 1.0)
         - has(meaning(sentence).len() < 5, 0.3)
 }
 
 /// The sentence of `body` that explains most, with its score. One that leans on the sentence before comes with it.
-pub fn explanation(body: &str, section: Section) -> Option<(f32, String)> {
-    let all = sentences(body);
-    let whole = all.iter().enumerate().filter(|(_, sentence)| meaning(sentence).len() >= 3).map(|(at, sentence)| {
+pub fn explanation(title: &str, body: &str, section: Section) -> Option<(f32, String)> {
+    let (all, told) = (sentences(body), meaning(title));
+    let says_more = |sentence: &str| {
+        let words = meaning(&headline(sentence));
+        words.len() >= 3 && words.difference(&told).count() >= 2
+    };
+    let whole = all.iter().enumerate().filter(|(_, sentence)| says_more(sentence)).map(|(at, sentence)| {
         let leans = LEANS_BACK.is_in(sentence) && !ABOUT_ITSELF.is_in(sentence);
         let earlier = at.checked_sub(1).and_then(|at| all.get(at)).filter(|_| leans);
         let (text, cost) = match earlier {
@@ -134,7 +141,7 @@ pub fn explanation(body: &str, section: Section) -> Option<(f32, String)> {
         // Later sentences take more of the message for granted.
         (score(&text, section) - cost - 0.08 * at.min(10) as f32, text)
     });
-    let least = if section == Section::AntiPatterns { f32::MIN } else { 0.5 };
+    let least = if section == Section::AntiPatterns { f32::MIN } else { -0.45 };
     whole.rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 >= least)
 }
 
