@@ -75,6 +75,5 @@ async function photograph(editor, repo) {
 
   await settleLens.click();
   await window.line("settle has been bug-fixed").waitFor();
-  await window.command("View: Move Editor into Next Group");
   await shoot("vscode-history");
 }

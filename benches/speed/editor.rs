@@ -13,7 +13,7 @@ const POLL: Duration = Duration::from_millis(1);
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Editor {
-    server: Child,
+    pub server: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     uri: String,
@@ -81,9 +81,13 @@ impl Editor {
         }
     }
 
+    pub fn lenses(&mut self) -> Result<Value> {
+        self.request("textDocument/codeLens", json!({"textDocument": {"uri": self.uri}}))
+    }
+
     /// The line of the last function lens, if there is one.
     pub fn function_lens(&mut self) -> Result<Option<u64>> {
-        let lenses = self.request("textDocument/codeLens", json!({"textDocument": {"uri": self.uri}}))?;
+        let lenses = self.lenses()?;
         let is_function =
             |lens: &&Value| lens["command"]["title"].as_str().is_some_and(|title| !title.starts_with("File"));
         Ok(lenses

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 use tempfile::TempDir;
 
 const RUNS: usize = 7;
@@ -53,6 +54,15 @@ impl Scratch {
         let date = format!("@{} +0000", self.tip()? + 60);
         output(&mut self.git(&["add", "--", path]))?;
         output(self.git(&["commit", "--quiet", "-m", message]).env("GIT_COMMITTER_DATE", date)).map(drop)
+    }
+
+    /// The most-fixed file that has a fixed function.
+    pub fn most_fixed(&self) -> Result<String> {
+        let top: Value = serde_json::from_str(&output(&mut self.fixlens(&["top", "--json"]))?)?;
+        let paths = top["files"].as_array().into_iter().flatten().filter_map(|file| file["path"].as_str());
+        let has_function =
+            |path: &&str| output(&mut self.fixlens(&["show", path])).is_ok_and(|shown| shown.contains("FUNCTION"));
+        paths.into_iter().find(has_function).map(str::to_owned).context("no function has a fix")
     }
 
     pub fn tip(&self) -> Result<i64> {

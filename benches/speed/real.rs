@@ -4,7 +4,6 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 use crate::editor::Editor;
 use crate::process::{Scratch, median, megabytes, middle, output, seconds};
@@ -74,15 +73,6 @@ fn hook(scratch: &Scratch, path: &str) -> Result<f64> {
     })
 }
 
-/// The most-fixed file that has a fixed function.
-fn most_fixed(scratch: &Scratch) -> Result<String> {
-    let top: Value = serde_json::from_str(&output(&mut scratch.fixlens(&["top", "--json"]))?)?;
-    let paths = top["files"].as_array().into_iter().flatten().filter_map(|file| file["path"].as_str());
-    let has_function =
-        |path: &&str| output(&mut scratch.fixlens(&["show", path])).is_ok_and(|shown| shown.contains("FUNCTION"));
-    paths.into_iter().find(has_function).map(str::to_owned).context("no function has a fix")
-}
-
 fn measure(source: &Path) -> Result<Measured> {
     let scratch = Scratch::new()?;
     output(scratch.git(&["clone", "--quiet"]).arg(source).arg("."))?;
@@ -94,7 +84,7 @@ fn measure(source: &Path) -> Result<Measured> {
     let mut rows = vec![("cold `index`", cold(&["index"])?)];
     scratch.empty_cache();
     let megabytes = megabytes(&scratch.fixlens(&["index"]))?;
-    let (path, mut waits) = (most_fixed(&scratch)?, Vec::new());
+    let (path, mut waits) = (scratch.most_fixed()?, Vec::new());
     rows.push(("server start to function lenses, cold", median(|| first_lens(&scratch, &path, &mut waits))?));
     rows.push(("hover or lens while indexing", middle(waits)));
     rows.push(("warm `show`", median(|| run(&["show", &path]))?));

@@ -44,16 +44,24 @@ export function registerCommands({ server, store, dashboards, log }: Parts): vsc
     "fixlens.showLog": () => {
       log.show();
     },
-    "fixlens.fix.openCommit": (node: FixNode) => openLink(node, "commit"),
-    "fixlens.fix.openPullRequest": (node: FixNode) => openLink(node, "pull_request"),
-    "fixlens.fix.openIssue": (node: FixNode) => openLink(node, "issue"),
-    "fixlens.fix.copyHash": (node: FixNode) => vscode.env.clipboard.writeText(node.fix.commit),
-    "fixlens.fix.reject": (node: FixNode) =>
-      server.execute(serverCommands.notAFix, { uri: node.place.uri, commit: node.fix.commit }),
+    "fixlens.fix.openCommit": onFix((node) => openLink(node, "commit")),
+    "fixlens.fix.openPullRequest": onFix((node) => openLink(node, "pull_request")),
+    "fixlens.fix.openIssue": onFix((node) => openLink(node, "issue")),
+    "fixlens.fix.copyHash": onFix((node) => vscode.env.clipboard.writeText(node.fix.commit)),
+    "fixlens.fix.reject": onFix((node) =>
+      server.execute(serverCommands.notAFix, { uri: node.place.uri, commit: node.fix.commit })),
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, reportingErrors(run))),
   );
+}
+
+/** VS Code passes no node when the view was redrawn under its open menu. */
+function onFix(run: (node: FixNode) => unknown): (node?: FixNode) => unknown {
+  return (node) => {
+    if (!node) throw new Error("The list has just changed; choose the fix again.");
+    return run(node);
+  };
 }
 
 function cursorPlace(): Place {

@@ -23,6 +23,13 @@ export function activate(context: vscode.ExtensionContext): void {
         ? showFixDiff(server, atCursor(argument as FixAt))
         : server.execute(command, argument as object),
     ),
+    window: {
+      // Beside the code: in its place, the page would close a file that is only previewed.
+      async showDocument({ uri }) {
+        await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn: vscode.ViewColumn.Beside });
+        return { success: true };
+      },
+    },
   });
   const store = new Store(server, log);
   const dashboards = new Dashboards(server, store, vscode.Uri.joinPath(context.extensionUri, "client/media/icon.png"));

@@ -19,6 +19,7 @@ const QUIET = {
   "files.autoSave": "off",
   "files.hotExit": "off",
   "git.enabled": false,
+  "telemetry.telemetryLevel": "off",
   "security.workspace.trust.startupPrompt": "never",
 };
 
@@ -76,15 +77,15 @@ export class CodeServer {
   }
 
   /**
-   * Changes user settings under an open window.
+   * Changes settings under an open window.
    * @param {object} settings
    */
   configure(settings) {
     this.#settings = { ...this.#settings, ...settings };
-    // A remote window, as every code-server window is, reads machine-scoped settings from a file of their own.
-    const { "fixlens.server.path": serverPath, ...user } = this.#settings;
-    for (const [scope, values] of Object.entries({ User: user, Machine: { "fixlens.server.path": serverPath } })) {
-      writeFileSync(path.join(this.sandbox.folder(`data/${scope}`), "settings.json"), JSON.stringify(values));
+    // An open window notices changes to the remote machine's settings, but not to the user's.
+    for (const scope of ["User", "Machine"]) {
+      const own = Object.entries(this.#settings).filter(([key]) => key.startsWith("fixlens.") === (scope === "Machine"));
+      writeFileSync(path.join(this.sandbox.folder(`data/${scope}`), "settings.json"), JSON.stringify(Object.fromEntries(own)));
     }
   }
 

@@ -1,4 +1,5 @@
 // The set-up that the VS Code test files share: one code-server for the file, and a window for each group of tests.
+import { cpSync } from "node:fs";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
 import { dist } from "../../scripts/lib/process.mjs";
@@ -44,6 +45,7 @@ export function describeVsCode(name, options, define) {
             await body(window);
           } catch (error) {
             await window?.page.screenshot({ path: path.join(dist, "failures", `${title.replace(/\W+/g, "-")}.png`) });
+            cpSync(sandbox.path("data/logs"), path.join(dist, "failures", "logs"), { recursive: true });
             throw error;
           }
         });

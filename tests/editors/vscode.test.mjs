@@ -1,6 +1,5 @@
 // A working day in VS Code, in Restricted Mode, with the packaged extension. The tests share a window and run in order.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { before } from "node:test";
 import { createDemo, DEMO_MAGNET } from "../../scripts/demo/create.mjs";
 import { eventually } from "../support/eventually.mjs";
@@ -44,14 +43,16 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     assert.equal(await window.text(window.status), "5 fixes · last 2 weeks ago");
   });
 
-  test("a click on a lens opens the function's history", async (window) => {
+  test("a click on a lens opens the function's history beside it", async (window) => {
     await window.lenses.getByText(LENSES[1], { exact: true }).click();
-    await eventually(async () => assert.match(await window.code(), /^# settle has been bug-fixed 4x/));
-    const page = await window.code();
+    const beside = () => window.code(".editor-group-container.active");
+    await eventually(async () => assert.match(await beside(), /^# settle has been bug-fixed 4x/));
+    const page = await beside();
     for (const part of [RETRY_FIX, "tests/test_payments.py", "+ seen = set()", "shop/billing/pull/58"]) {
       assert.ok(page.includes(part), `${part} is missing from\n${page}`);
     }
     assert.equal(await window.text(window.page.locator('[id="status.editor.mode"]')), "Fix History");
+    await window.lenses.getByText("Not a fix").first().waitFor();
     await window.command("View: Close Editor");
   });
 
@@ -142,6 +143,7 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     await window.explorerItem("payments.py").click();
     repo.commit(0, "Fix crash when $(bug) [payments](command:workbench.action.quit) is None", {
       [DEMO_MAGNET]: [["in payments:", "in payments or []:"]],
+      ".fixlens.toml": "# Agreed in review.\n[fixes]\nnever = []\n",
     });
     await window.lenses.getByText("5 fixes · last today", { exact: true }).waitFor();
     await eventually(async () => assert.equal(await window.badge("payments.py"), "6"));
@@ -149,7 +151,6 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
   });
 
   test("marking a commit as not a fix edits the config and keeps its comments", async (window) => {
-    writeFileSync(repo.path(".fixlens.toml"), "# Agreed in review.\n[fixes]\nnever = []\n");
     await window.contextMenu(window.row("Fix crash when"), "Mark as Not a Fix");
     await eventually(async () => assert.deepEqual((await window.texts(window.lenses)).slice(0, 2), LENSES));
     assert.ok(repo.read(".fixlens.toml").includes("# Agreed in review."));

@@ -79,7 +79,9 @@ export class Workbench {
       const popup = this.page.locator(".monaco-hover:not(.hidden):visible").first();
       await popup.waitFor({ timeout: 4000 });
       await this.page.waitForTimeout(300);
-      return this.text(popup);
+      const text = await this.text(popup);
+      if (text.includes("Loading...")) throw new Error("the popup is still loading");
+      return text;
     });
   }
 
@@ -94,7 +96,11 @@ export class Workbench {
 
   /** @param {string} text */
   async pick(text) {
-    await this.picks.filter({ hasText: text }).first().click();
+    // At its left end: the tooltip of the row above may cover the middle.
+    await this.picks
+      .filter({ hasText: text })
+      .first()
+      .click({ position: { x: 12, y: 10 } });
   }
 
   /** @param {number} line from 1 */

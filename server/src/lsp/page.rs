@@ -176,6 +176,8 @@ pub fn render(view: &View, path: &str, uri: &Uri, topic: &Topic) -> String {
         return format!("# {title}\n{source}\n");
     };
     let mut lines = vec![format!("# {title}"), source];
+    let limit = file.limit.filter(|_| *topic == Topic::File);
+    lines.extend(limit.map(|limit| field("note", &format!("Some or all fixes count for the file only: {limit}."))));
     lines.extend(view.completeness().warning().map(|warning| field("note", warning)));
     let mut writer = Writer { scope: &view.scope, forge: Forge::of(&view.scope), file, lines };
     fixes.iter().for_each(|fix| writer.entry(fix, parts));
