@@ -49,7 +49,8 @@ export function registerCommands({ server, store, dashboards, log }: Parts): vsc
     "fixlens.fix.openIssue": onFix((node) => openLink(node, "issue")),
     "fixlens.fix.copyHash": onFix((node) => vscode.env.clipboard.writeText(node.fix.commit)),
     "fixlens.fix.reject": onFix((node) =>
-      server.execute(serverCommands.notAFix, { uri: node.place.uri, commit: node.fix.commit })),
+      server.execute(serverCommands.notAFix, { uri: node.place.uri, commit: node.fix.commit }),
+    ),
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, reportingErrors(run))),
