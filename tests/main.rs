@@ -33,5 +33,8 @@ mod mcp;
 mod once;
 mod patterns;
 mod record;
+mod pr;
 mod report;
+mod risk;
 mod shapes;
+mod systems;

@@ -85,7 +85,7 @@ impl Repo {
     /// Any program, run in the repository with nothing of the developer's own set-up.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        let foreign = ["GIT_", "FIXLENS_", "XDG_", "RUST_BACKTRACE"];
+        let foreign = ["GIT_", "GH_", "GITHUB_TOKEN", "FIXLENS_", "XDG_", "RUST_BACKTRACE"];
         for (name, _) in std::env::vars_os()
             .filter(|(name, _)| foreign.iter().any(|start| name.to_string_lossy().starts_with(start)))
         {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::output::{self, blocks, footer};
 use super::table::table;
 use super::{Exit, Global, progress};
-use crate::analysis::backtest::{Ranking, backtest, cut_time};
+use crate::analysis::backtest::{Ranking, backtest};
 use crate::model::text::count;
 
 /// Check the ranking against the fixes that came after it, in this repository
@@ -25,7 +25,7 @@ fn row(ranking: &Ranking) -> [String; 4] {
 impl Args {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let scope = global.scope()?;
-        let cut = self.cut.map(|cut| cut_time(&scope, &cut)).transpose()?;
+        let cut = self.cut.as_deref();
         output::answer(global, &progress::during(&scope, || backtest(&scope, cut))?, |test| {
             let Some(summary) = &test.summary else { return footer(&test.frame, false) };
             let title = format!(

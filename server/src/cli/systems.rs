@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::value_parser;
 
 use super::output::{self, blocks, footer};
 use super::table::table;
 use super::{Exit, Global, progress, systems_files};
 use crate::analysis::systems::{Cited, Request, System, Systems, systems};
+use crate::config::Count;
 use crate::model::text::plain;
 
 /// Which parts are fragile, and which only busy
@@ -18,14 +18,14 @@ use crate::model::text::plain;
 )]
 pub struct Args {
     /// How many folders deep a system's name goes [default: 2]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
-    depth: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = count)]
+    depth: Option<Count>,
     /// How many days of history are judged [default: the window]
-    #[arg(long, value_name = "DAYS", value_parser = value_parser!(u32).range(1..=1_000_000))]
-    lookback_days: Option<u32>,
+    #[arg(long, value_name = "DAYS", value_parser = count)]
+    lookback_days: Option<Count>,
     /// List the systems that changed in this many hours [default: 168, or all if none did]
-    #[arg(long, value_name = "HOURS", value_parser = value_parser!(u32).range(1..))]
-    window_hours: Option<u32>,
+    #[arg(long, value_name = "HOURS", value_parser = count)]
+    window_hours: Option<Count>,
     /// List these files' systems, all their fixes, and the commits that lately touched the files
     #[arg(long, value_name = "FILE,…", value_delimiter = ',')]
     focus: Vec<PathBuf>,
@@ -36,8 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "URL", requires = "focus")]
     label_url: Option<String>,
     /// How many days back those commits go [default: 14]
-    #[arg(long, value_name = "DAYS", value_parser = value_parser!(u32).range(1..=1_000_000))]
-    regression_days: Option<u32>,
+    #[arg(long, value_name = "DAYS", value_parser = count)]
+    regression_days: Option<Count>,
     /// Also list the fixes anywhere whose messages hold one of these
     #[arg(long, value_name = "WORD,…", value_delimiter = ',')]
     keywords: Vec<String>,
@@ -47,6 +47,10 @@ pub struct Args {
     /// How many systems and keyword matches to list; 0 for all
     #[arg(long, value_name = "N", default_value_t = 10)]
     limit: usize,
+}
+
+fn count(typed: &str) -> Result<Count, String> {
+    typed.parse::<i64>().map_err(|_| "expected a whole number".to_owned())?.try_into()
 }
 
 fn row(system: &System) -> [String; 4] {

@@ -132,8 +132,8 @@ impl Backtest {
 }
 
 /// Tests the ranking at `cut`, which by default lies one window before the scope's moment.
-pub fn backtest(scope: &Scope, cut: Option<i64>) -> Result<Backtest> {
-    let cut = cut.unwrap_or(scope.clock.window_start());
+pub fn backtest(scope: &Scope, cut: Option<&str>) -> Result<Backtest> {
+    let cut = cut.map_or(Ok(scope.clock.window_start()), |cut| cut_time(scope, cut))?;
     let day = date(cut);
     anyhow::ensure!(cut < scope.clock.moment, "the cut {day} leaves no later history; choose an earlier --cut");
     let trial = Trial::at(scope, cut)?;
@@ -167,7 +167,7 @@ pub fn backtest(scope: &Scope, cut: Option<i64>) -> Result<Backtest> {
 }
 
 /// The time of a cut that is given as a date or a commit.
-pub fn cut_time(scope: &Scope, cut: &str) -> Result<i64> {
+fn cut_time(scope: &Scope, cut: &str) -> Result<i64> {
     if let Ok(AsOf::Date(time)) = cut.parse() {
         return Ok(time);
     }

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::gh;
+use super::links::Forge;
 use crate::model::text::{count, plain};
 use crate::model::{Commit, Id, timestamp};
 use crate::view::Scope;
@@ -125,8 +126,9 @@ pub fn pull_request(scope: &Scope, request: &Request) -> Result<PullRequest> {
             let (commit, title, body) = landed::find(scope, number)
                 .ok_or_else(|| anyhow!("no merge or squash commit here names pull request #{number}, and {failure}"))?;
             let (state, merged_at) = (Some("MERGED".to_owned()), Some(timestamp(commit.time)));
+            let url = Forge::of(scope).map(|forge| forge.pull_request(number).url);
             let mut answer =
-                PullRequest::of(number, gh::PullRequest { title, body, url: None, state, merged_at }, Source::Commit);
+                PullRequest::of(number, gh::PullRequest { title, body, url, state, merged_at }, Source::Commit);
             answer.remark(format!("Read from commit {}, as {failure}.", commit.id.short()));
             (answer, Some(commit))
         }

@@ -10,10 +10,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::frame::{Frame, truncate};
 use super::risk::rounded;
+use crate::config::Count;
 use crate::model::text::{count, plain};
 use crate::model::{AsOf, DAY, date};
 use crate::view::{History, Options, Scope};
@@ -26,17 +27,25 @@ const WINDOW_HOURS: u32 = 7 * 24;
 const FIXES_TO_READ: usize = 5;
 
 /// What is left out comes from `[systems]` in the config.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Request {
-    pub depth: Option<u32>,
-    pub lookback_days: Option<u32>,
-    pub window_hours: Option<u32>,
-    pub regression_days: Option<u32>,
-    /// Repository paths.
+    /// How many folders deep a system's name goes; 2 by default.
+    pub depth: Option<Count>,
+    /// How many days of history are judged; 180 by default.
+    pub lookback_days: Option<Count>,
+    /// List the systems that changed in this many hours; a week by default.
+    pub window_hours: Option<Count>,
+    /// Instead, list the systems of these files with all their fixes, and the commits that lately touched the files.
     pub focus: Vec<String>,
+    /// How many days back those commits go; 14 by default.
+    pub regression_days: Option<Count>,
+    /// What the focus is about, such as a ticket's title.
     pub label: Option<String>,
     pub label_url: Option<String>,
+    /// Also list the fixes anywhere whose messages hold one of these.
     pub keywords: Vec<String>,
+    /// How many systems and keyword matches to list.
     pub limit: usize,
 }
 
@@ -176,10 +185,10 @@ impl Systems {
 
 pub fn systems(head: &Scope, request: &Request) -> Result<Systems> {
     let config = &head.config.systems;
-    let depth = request.depth.unwrap_or(config.depth.0);
-    let lookback = request.lookback_days.or(head.options.window).or(config.lookback_days.map(|days| days.0));
-    let asked_hours = request.window_hours.or(config.window_hours.map(|hours| hours.0));
-    let regression_days = request.regression_days.unwrap_or(config.regression_days.0);
+    let depth = request.depth.unwrap_or(config.depth).0;
+    let lookback = request.lookback_days.or(head.options.window.map(Count)).or(config.lookback_days).map(|days| days.0);
+    let asked_hours = request.window_hours.or(config.window_hours).map(|hours| hours.0);
+    let regression_days = request.regression_days.unwrap_or(config.regression_days).0;
     let scope = on_base(head, lookback.unwrap_or(head.clock.window_days))?;
     let (clock, has_focus) = (&scope.clock, !request.focus.is_empty());
     let regression_start = clock.moment - i64::from(regression_days) * DAY;
