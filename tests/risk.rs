@@ -62,7 +62,8 @@ fn where_several_signals_agree_leads_and_the_reason_quotes_them() {
         first["why"],
         "3 fixes, last 2 weeks ago; 3 changes; estimated complexity 13 (25 statements, nesting 1)"
     );
-    assert_eq!(column(&risk["entries"], "symbol")[..3], ["settle", "busy", "tangled"]);
+    let agree = |entry: &Value| entry["score"].as_f64().unwrap() > 50.0;
+    assert_eq!(risk["entries"].as_array().unwrap().iter().map(agree).collect::<Vec<_>>(), [true, false, false, false]);
 }
 
 #[test]

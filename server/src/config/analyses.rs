@@ -53,7 +53,7 @@ pub struct Systems {
     pub min_changes: Count,
     /// The fixes that a system needs to be called fragile, settling or coupled. Default: 3.
     pub min_fixes: Count,
-    /// The share of changes that are fixes at which a system is fragile. Default: 0.4.
+    /// The share of changes that are fixes at which a system is fragile. Default: 0.35.
     pub fragile_share: Share,
     /// The share of changes that are fixes up to which a busy system is only fast-moving. Default: 0.2.
     pub calm_share: Share,
@@ -71,7 +71,7 @@ impl Default for Systems {
             regression_days: Count(14),
             min_changes: Count(5),
             min_fixes: Count(3),
-            fragile_share: Share(0.4),
+            fragile_share: Share(0.35),
             calm_share: Share(0.2),
             busy_changes: Count(8),
         }

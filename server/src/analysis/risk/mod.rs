@@ -82,7 +82,7 @@ pub struct Entry {
     /// Its own lines, without nested functions and tests.
     pub lines: u32,
     pub granularity: Granularity,
-    /// Orders this list, and means nothing outside it.
+    /// From 0 to 100, over 50 where several signals agree. In one signal's listing, that signal's strength.
     pub score: f64,
     pub signals: Signals,
     pub fired: Vec<Signal>,
@@ -111,10 +111,13 @@ fn entry(unit: &Unit<'_>, score: f64, request: &Request, triggers: Triggers<'_>)
     let fired: Vec<Signal> = told.filter(|signal| signal.fires(unit, triggers)).collect();
     let quoted = match request.signal {
         Some(signal) => &[signal][..],
-        None if fired.is_empty() => &[Signal::Churn, Signal::Complexity],
+        None if fired.is_empty() => &[Signal::Churn],
         None => &fired,
     };
     let reasons = quoted.iter().filter_map(|signal| signal.describe(unit));
+    let is_bystander = request.signal.is_none() && fired.is_empty();
+    let reasons =
+        is_bystander.then(|| "no signal fires, but the file changed lately".to_owned()).into_iter().chain(reasons);
     let is_stand_in = request.by == By::Symbol && unit.symbol.is_none();
     let whole = is_stand_in.then(|| match unit.complexity {
         Ok(_) => "whole file, as it has no functions".to_owned(),

@@ -57,9 +57,8 @@ impl<'a> Survey<'a> {
         let scope = &view.scope;
         let mut files = scope.product_files();
         files.retain(|(path, _)| path::is_within(path, folder));
-        let activity = Activity::of(scope, None);
-        let (sizes, footprints) =
-            rayon::join(|| scope.facts.sizes(&files), || Footprints::since(scope, span_start(scope)));
+        let history = || (Activity::of(scope, None), Footprints::since(scope, span_start(scope)));
+        let ((activity, footprints), sizes) = rayon::join(history, || scope.facts.sizes(&files));
         let is_written = |((path, _), size): &((String, Id), Size)| {
             !(size.is_binary || (size.is_generated && scope.heeds_header(path)))
         };

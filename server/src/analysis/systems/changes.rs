@@ -36,6 +36,8 @@ pub struct Landed {
     pub cited: Cited,
     /// The systems in which it corrected code that existed before.
     pub fixed_systems: Vec<String>,
+    /// It is too wide to say anything of one system, as a fix or as a change.
+    pub sweep: bool,
     /// Every file that it changed.
     pub files: Vec<String>,
     #[serde(skip)]
@@ -109,8 +111,8 @@ impl Reader<'_> {
         let brought: Vec<Node> = brought.filter(|node| !history.note(*node).is_merge()).collect();
         let product: Vec<&Change> = changes.iter().filter(|change| history.scope.is_product_change(change)).collect();
         let edits = || product.iter().copied().filter(|change| change.edited().is_some());
-        let is_sweep = || history.sweep(node, &changes).is_some() && history.scope.overrule(note) != Some(true);
-        let fix = edits().next().is_some() && !is_sweep() && self.is_fix(node, &subject, &brought);
+        let sweep = history.sweep(node, &changes).is_some() && history.scope.overrule(note) != Some(true);
+        let fix = edits().next().is_some() && !sweep && self.is_fix(node, &subject, &brought);
         Some(Landed {
             cited: Cited {
                 commit: note.id,
@@ -122,6 +124,7 @@ impl Reader<'_> {
                 systems: self.systems(product.iter().copied()),
             },
             fixed_systems: self.systems(edits().filter(|_| fix)),
+            sweep,
             files: changes.iter().map(|change| change.path.clone()).collect(),
             time: note.time,
             brought: brought.iter().map(|node| history.note(*node).id).collect(),

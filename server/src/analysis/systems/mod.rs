@@ -117,7 +117,7 @@ fn to_read(fixes: &[&Landed], verdict: Verdict, most: usize) -> Vec<Cited> {
 /// Every system that has changed and still exists, and the `focused` ones even if not.
 fn judge(scope: &Scope, changes: &[Landed], focused: &BTreeSet<String>, window_hours: u32) -> (Vec<System>, usize) {
     let mut by_name: BTreeMap<&String, Vec<&Landed>> = focused.iter().map(|name| (name, Vec::new())).collect();
-    for change in changes {
+    for change in changes.iter().filter(|change| !change.sweep) {
         change.cited.systems.iter().for_each(|name| by_name.entry(name).or_default().push(change));
     }
     let exists = |name: &str| name == ROOT || scope.is_folder(name) || scope.config.systems.named.contains_key(name);
@@ -153,7 +153,11 @@ fn why_quiet(scope: &Scope, base: &str) -> String {
             "The newest commit of {base} ({}) is older than the lookback; use --as-of tip to count back from it.",
             date(head.time)
         ),
-        Some(_) => format!("No product code changed on {base} in the last {}{}.", clock.window(), clock.as_of_suffix()),
+        Some(_) => format!(
+            "No product code changed on {base} in the last {}{}, sweeps aside.",
+            clock.window(),
+            clock.as_of_suffix()
+        ),
     }
 }
 
@@ -206,7 +210,7 @@ pub fn systems(head: &Scope, request: &Request) -> Result<Systems> {
 
     let window_hours = asked_hours.unwrap_or(WINDOW_HOURS);
     let (systems, active_systems) = judge(&scope, &changes, &focused, window_hours);
-    let of_product = changes.iter().filter(|change| !change.cited.systems.is_empty()).count();
+    let of_product = changes.iter().filter(|change| !change.sweep && !change.cited.systems.is_empty()).count();
     let named = head.base.as_ref().filter(|base| scope.head.as_ref().is_some_and(|tip| tip.id == base.id));
     let mut answer = Systems {
         frame: Frame::new(clock, history.completeness()),
