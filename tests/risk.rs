@@ -119,7 +119,7 @@ fn an_empty_or_dormant_repository_says_why_it_has_no_list() {
     assert!(fixed_on(&[300]).text(&["risk"]).contains("--as-of tip"));
 }
 
-pub fn coupled() -> Repo {
+fn coupled() -> Repo {
     Repo::new()
         .edit(90, "Add a codec", &["encode.py", "decode.py", "other.py"])
         .edit_on(&[50, 40, 30], "Add a field", &["encode.py", "decode.py"])
@@ -137,6 +137,15 @@ fn what_changes_together_forms_a_cluster_with_support_and_confidence() {
     let members = json!([{"path": "decode.py"}, {"path": "encode.py"}]);
     let clusters = &repo.json(&["risk", "--signal", "coupling", "--by", "file"])["clusters"];
     assert_eq!(clusters, &json!([{"members": members, "size": 2, "support": 3, "confidence": 1.0}]));
+}
+
+#[test]
+fn change_names_the_usual_partner_that_it_leaves_out() {
+    let repo = coupled();
+    repo.write("encode.py", "def encode(x):\n    return x\n");
+    assert!(repo.text(&["change"]).contains("  decode.py was in 3 of the commits to encode.py (75%).\n"));
+    repo.write("decode.py", "def decode(x):\n    return x\n");
+    assert_eq!(repo.json(&["change"])["missing_partners"], json!([]));
 }
 
 #[test]

@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::frame::{Frame, truncate};
+use super::risk::{MissingPartner, missing_partners};
 use crate::model::text::count;
 use crate::model::{Completeness, Id};
 use crate::view::{FixedFile, Scope, View, written};
@@ -36,13 +37,15 @@ pub struct Review {
     pub frame: Frame,
     /// By overlap, then by count.
     pub files: Vec<ChangedFile>,
+    /// Files that usually change with these and are not in the change, the most usual first.
+    pub missing_partners: Vec<MissingPartner>,
     pub truncated: bool,
 }
 
 impl Review {
     /// Keeps at most `limit` items in each list; the totals stay whole.
     pub fn cut(mut self, limit: usize) -> Review {
-        self.truncated |= truncate(&mut self.files, limit);
+        self.truncated |= truncate(&mut self.files, limit) | truncate(&mut self.missing_partners, limit);
         for file in &mut self.files {
             self.truncated |= truncate(&mut file.overlaps, limit)
                 | truncate(&mut file.symbols, limit)
@@ -97,6 +100,7 @@ pub fn review(scope: &Scope, folder: &str, source: &Source) -> Result<Review> {
         )
     });
     let history = if scope.repo().missing().is_empty() { view.completeness() } else { Completeness::Partial };
+    let changed: Vec<&str> = edited.iter().filter_map(|file| file.old_path.as_deref()).collect();
     Ok(Review {
         base: view.scope.head.as_ref().map(|head| head.id),
         files_changed: files.len(),
@@ -106,6 +110,7 @@ pub fn review(scope: &Scope, folder: &str, source: &Source) -> Result<Review> {
         summary: summary(&view, &files, fix_count, overlap_lines),
         frame: Frame::new(&view.scope.clock, history).noting(misfit).noting(why),
         files,
+        missing_partners: missing_partners(&view.scope, &changed),
         truncated: false,
     })
 }

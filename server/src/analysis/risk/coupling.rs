@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::footprints::Footprints;
 use super::rounded;
+use crate::model::text::percent;
 use crate::view::{Activity, Scope};
 
 /// A commit that changes more functions than this says nothing about any two of them.
@@ -169,8 +170,18 @@ pub struct MissingPartner {
     pub changes_with: String,
 }
 
+impl MissingPartner {
+    pub fn sentence(&self) -> String {
+        let Partner { member, support, confidence } = &self.partner;
+        format!("{} was in {support} of the commits to {} ({}).", member.path, self.changes_with, percent(*confidence))
+    }
+}
+
 /// The usual partners of the `changed` files that are not among them, the most usual first.
 pub fn missing_partners(scope: &Scope, changed: &[&str]) -> Vec<MissingPartner> {
+    if changed.is_empty() {
+        return Vec::new();
+    }
     let footprints = Footprints::since(scope, scope.since());
     let couplings = Couplings::of_files(scope, &footprints);
     let of_file = |path: &&str| {

@@ -3,11 +3,13 @@
 use std::fmt::Write;
 
 use crate::analysis::change::{ChangedFile, Review};
+use crate::analysis::risk::MissingPartner;
 use crate::cli::output::{blocks, footer};
 use crate::model::text::{self, count, plain};
 
 /// Further tests of a file are only counted.
 const NAMED_TESTS: usize = 8;
+const NAMED_PARTNERS: usize = 10;
 /// GitHub refuses a comment over 65,536 characters.
 const COMMENT_BYTES: usize = 60_000;
 
@@ -26,26 +28,31 @@ fn details(file: &ChangedFile) -> Vec<String> {
     details
 }
 
-fn fixed(review: &Review) -> impl Iterator<Item = (&String, Vec<String>)> {
-    review.files.iter().filter_map(|file| Some((file.line.as_ref()?, details(file))))
+/// Each fixed file's line, and last the partners that are left out, with the sentences under each.
+fn sections(review: &Review) -> impl Iterator<Item = (&str, Vec<String>)> {
+    let (named, others) = review.missing_partners.split_at(review.missing_partners.len().min(NAMED_PARTNERS));
+    let more = others.first().map(|_| format!("And {} more.", others.len()));
+    let partners = named.iter().map(MissingPartner::sentence).chain(more).collect();
+    let left_out = named.first().map(|_| ("Usual partners that the change leaves out:", partners));
+    review.files.iter().filter_map(|file| Some((file.line.as_deref()?, details(file)))).chain(left_out)
 }
 
 pub fn text(review: &Review) -> String {
-    let file = |(line, details): (&String, Vec<String>)| {
+    let file = |(line, details): (&str, Vec<String>)| {
         details.iter().fold(format!("{line}\n"), |block, detail| format!("{block}  {}\n", plain(detail)))
     };
     let summary = review.files.first().map(|_| format!("{}\n", review.summary)).unwrap_or_default();
-    blocks(fixed(review).map(file).chain([summary + &footer(&review.frame, review.truncated)]))
+    blocks(sections(review).map(file).chain([summary + &footer(&review.frame, review.truncated)]))
 }
 
 pub fn markdown(review: &Review) -> String {
     let mut page = format!("### fixlens\n\n{}\n\n", review.summary);
-    let file = |(line, details): (&String, Vec<String>)| {
+    let file = |(line, details): (&str, Vec<String>)| {
         let heading = format!("- **{}**\n", text::markdown(line.trim_start()));
         [heading].into_iter().chain(details.into_iter().map(|detail| format!("  - {}\n", text::markdown(&detail))))
     };
     let mut is_cut = review.truncated;
-    for line in fixed(review).flat_map(file) {
+    for line in sections(review).flat_map(file) {
         if page.len() + line.len() > COMMENT_BYTES {
             is_cut = true;
             break;
