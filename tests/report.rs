@@ -108,7 +108,7 @@ fn the_headline_tells_files_of_one_name_apart() {
     });
     let summary = &repo.json(&["report"])["summary"];
     assert_eq!(summary["headline"], "Above all in client/index.js, server/index.js and util.js");
-    assert_eq!(summary["detail"], "2 fixes in 3 of 3 files; 2 of them touched the top file.");
+    assert_eq!(summary["detail"], "2 fixes in 3 of 3 files. The top file alone took 2 of the fixes.");
 }
 
 #[test]
@@ -134,6 +134,16 @@ fn a_young_or_shallow_history_has_no_trend() {
     let shallow = young.cloned("shallow", &["--depth", "5"]);
     assert_eq!(trend(&shallow), "unknown: This clone cannot tell");
     assert!(shallow.text(&["report", "-o", "-"]).contains(r#"<p class="notice">This clone is shallow"#));
+}
+
+#[test]
+fn the_risk_list_and_the_systems_are_those_of_their_commands() {
+    let repo = fixed_on(&[30, 20, 10, 1]);
+    let report = repo.json(&["report"]);
+    for (name, list) in [("risk", "entries"), ("systems", "systems")] {
+        let reasons = column(&repo.json(&[name])[list], "why");
+        assert_eq!((reasons.len(), column(&report[name]["entries"], "why")), (1, reasons));
+    }
 }
 
 #[test]

@@ -67,9 +67,13 @@ function drawerBody(/** @type {string} */ path) {
     const note = file.note && el("p", "detail", file.note);
     return [el("p", "line", file.line), fileFigures(file), bugHistory(file), note, functions];
   }
-  const unlisted = "This page has no details on this file; `fixlens show` gives them.";
-  const silent = `No counted fix in the last ${report.window}.`;
-  return [el("p", "line", ...withCode(report.truncated && !file ? unlisted : silent)), functions];
+  const onMap = folderEntries()
+    .get(path.split("/").slice(0, -1).join("/"))
+    ?.children.find((entry) => entry.path === path);
+  if (onMap?.mass === 0) return [el("p", "line", `No counted fix in the last ${report.window}.`), functions];
+  return [
+    el("p", "line", `${path} is not among this page's files. `, ...withCode("`fixlens show` gives any file's fixes.")),
+  ];
 }
 
 /** @returns {Part} */

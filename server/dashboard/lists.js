@@ -1,7 +1,5 @@
 // The views that list files, functions and fixes.
 
-const CHANGES_HINT = "Commits that changed its code in the window, fixes included";
-
 /**
  * @param {Part} table
  * @param {...Child} above
@@ -39,29 +37,11 @@ function filesView() {
       },
       { key: "last", label: "Last fix", value: (file) => file.last_fix_days_ago ?? 0, cell: lastFix },
       {
-        key: "mass",
-        label: "Mass",
-        type: "number",
-        minor: true,
-        value: (file) => file.fix_mass,
+        ...numberColumn("mass", "Mass", (/** @type {FileRow} */ file) => file.fix_mass),
         cell: (file) => file.fix_mass.toFixed(1),
       },
-      {
-        key: "raw",
-        label: "Raw",
-        hint: "Candidates that touched the file, before any filter",
-        type: "number",
-        minor: true,
-        value: (file) => file.raw_fix_count,
-      },
-      {
-        key: "changes",
-        label: "Changes",
-        hint: CHANGES_HINT,
-        type: "number",
-        minor: true,
-        value: (file) => file.change_count,
-      },
+      numberColumn("raw", "Raw", (file) => file.raw_fix_count),
+      numberColumn("changes", "Changes", (file) => file.change_count),
     ],
   };
   const explanation =
@@ -88,7 +68,7 @@ function functionColumns(rows) {
     changes: {
       key: "changes",
       label: "Changes",
-      hint: CHANGES_HINT,
+
       type: "number",
       value: ({ symbol }) => symbol.change_count,
     },
@@ -134,7 +114,13 @@ const FILES_PER_FIX = 3;
 
 /** @type {Column<CountedFix>[]} */
 const FIX_COLUMNS = [
-  { key: "date", label: "Date", value: ({ newest }) => newest.days_ago, cell: ({ newest }) => newest.date },
+  {
+    key: "date",
+    label: "Date",
+    type: "number",
+    value: ({ newest }) => -newest.days_ago,
+    cell: ({ newest }) => newest.date,
+  },
   {
     key: "subject",
     label: "Fix",
@@ -181,7 +167,7 @@ function fixesView() {
     columns: FIX_COLUMNS,
     text: ({ commits, files }) =>
       [...commits.flatMap((fix) => [fix.subject, fix.commit]), ...[...files].map((file) => file.path)].join(" "),
-    filter: { label: "Without a test", keeps: ({ commits }) => commits.every((fix) => fix.tests.length === 0) },
+    filter: { label: "Came without a test", keeps: ({ commits }) => commits.every((fix) => fix.tests.length === 0) },
     within: ({ newest }) => {
       const [ages, age] = [period()?.days_ago, Math.min(newest.days_ago, report.window_days - 1)];
       return !ages || (age >= ages.start && age < ages.end);

@@ -6,6 +6,8 @@ const ALL_VIEWS = [
   ["files", "Files", filesView],
   ["functions", "Functions", functionsView],
   ["fixes", "Fixes", fixesView],
+  ["risk", "Risk", riskView],
+  ["systems", "Systems", systemsView],
 ];
 
 /** Switches between light and dark; in VS Code the editor's theme decides. */

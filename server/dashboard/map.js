@@ -32,7 +32,7 @@ function drawTile({ entry, isOpen, x, y, width, height }, zoomed) {
   const name = entry.kind === "rest" ? `${NUMBERS.format(entry.files)} more` : entry.name;
   const text = entry.kind === "folder" ? `${name}/` : name;
   // A name that would be mostly cut is noise, unless its tile is one of those that matter.
-  const fits = down >= 18 && across >= Math.min(10 + text.length * 5.8, entry.mass >= HEAT_STEPS[0] ? 40 : 96);
+  const fits = down >= 18 && across >= Math.min(10 + text.length * 5.8, entry.mass >= HEAT_STEPS[0] ? 36 : 64);
   const fixes = entry.kind === "file" && fits && down >= 36 ? filesByPath.get(entry.path)?.fix_count : 0;
   const labels = [fits && el("span", {}, text), Boolean(fixes) && el("small", {}, counted(fixes ?? 0, "fix"))];
   return styled(link(`tile ${heatOf(entry.mass)}`, ...labels), box);
@@ -55,12 +55,9 @@ function heatLegend() {
   return el("p", { class: "legend", title: meaning }, "Area by size, colour by fix mass", scale);
 }
 
-/** @type {Map<string, Entry> | undefined} */
-let mapFolders;
-
 /** @returns {Part} */
 function fixMap() {
-  const folders = (mapFolders ??= buildFolders());
+  const folders = folderEntries();
   const zoomed = () => folders.get(route.zoom ?? "") ?? /** @type {Entry} */ (folders.get(""));
   const crumbs = el("ol", { class: "crumbs", "aria-label": "Folder shown" });
   const label = "Map of the files. Arrow keys move, Enter opens, Escape zooms out.";

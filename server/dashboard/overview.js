@@ -1,6 +1,7 @@
 // The first screen: where does this repository keep breaking, and is it getting better?
 
-const LEADING_FILES = 6;
+/** As many as stand beside the map without scrolling. */
+const LEADING_FILES = innerWidth > 900 ? Math.max(5, Math.min(12, Math.floor((innerHeight - 405) / 54))) : 5;
 
 function leadingFile(/** @type {FileRow} */ file) {
   const mostly = file.mostly_in && el("span", "mostly", "mostly in ", el("code", {}, file.mostly_in));

@@ -9,6 +9,11 @@ function pathText(/** @type {string} */ path) {
   return [el("span", "folder", ...folders.flatMap((name) => [name, el("wbr")])), el("span", "name", path.slice(cut))];
 }
 
+/** A qualified name, which may wrap between its parts. */
+function nameText(/** @type {string} */ name) {
+  return name.split(/(?<=::|\.)/).flatMap((part) => [part, el("wbr")]);
+}
+
 /** Opens the file: its code in VS Code, its drawer elsewhere. */
 function fileLink(/** @type {string} */ path, line = 1) {
   return linkTo({ file: path, fixes: "" }, { class: "path", "data-line": line }, ...pathText(path));
@@ -22,7 +27,7 @@ function fixesOf(/** @type {Placed} */ { file, symbol }) {
 /** Opens the function: its code in VS Code, its fixes elsewhere. */
 function functionLink(/** @type {Placed} */ placed) {
   const { symbol } = placed;
-  return linkTo(fixesOf(placed), { class: "symbol", "data-line": symbol.line }, symbol.qualified_name);
+  return linkTo(fixesOf(placed), { class: "symbol", "data-line": symbol.line }, ...nameText(symbol.qualified_name));
 }
 
 /**
@@ -46,18 +51,18 @@ function lastFix(/** @type {FileRow} */ file) {
 }
 
 /**
- * A function's fixes as a part of its changes.
- * @param {SymbolRow} symbol
+ * Fixes as a part of all changes.
+ * @param {{ fix_count: number, change_count: number }} counts
  * @param {number} longest the changes that fill the width
  */
-function shareBar(symbol, longest) {
-  const fixed = styled(el("span"), { width: `${(100 * symbol.fix_count) / symbol.change_count}%` });
-  return styled(el("span", "share", fixed), { width: `${(100 * symbol.change_count) / longest}%` });
+function shareBar({ fix_count, change_count }, longest) {
+  const fixed = styled(el("span"), { width: `${(100 * fix_count) / change_count}%` });
+  return styled(el("span", "share", fixed), { width: `${(100 * change_count) / longest}%` });
 }
 
 /** A fix's hash and its pull request and issues, as links when the repository has a known host. */
-function fixLinks(/** @type {FixRow} */ fix) {
-  const links = (fix.links ?? []).map(({ kind, label, url }) =>
+function fixLinks(/** @type {Pick<FixRow, "commit" | "links">} */ fix) {
+  const links = fix.links.map(({ kind, label, url }) =>
     el("a", { href: url, class: kind, target: "_blank", rel: "noreferrer" }, label),
   );
   return links.length > 0 ? links : [el("span", "commit", fix.commit.slice(0, 10))];

@@ -16,6 +16,8 @@ interface Dashboard {
   files: FileRow[];
   unfixed: FileRow[];
   fixes: FixRow[];
+  risk: Leads<Risky>;
+  systems: Leads<SystemRow>;
   sizes: [sharedFolders: number, rest: string, bytes: number | null, mass: number][];
   truncated: boolean;
 }
@@ -67,5 +69,37 @@ interface FixRow {
   days_ago: number;
   subject: string;
   tests: string[];
-  links?: { kind: string; label: string; url: string }[];
+  links: Link[];
+}
+
+interface Link {
+  kind: "commit" | "pull_request" | "issue";
+  label: string;
+  url: string;
+}
+
+interface Leads<Row> {
+  entries: Row[];
+  total: number;
+  note: string | null;
+}
+
+type Signal = "fixes" | "churn" | "complexity" | "coupling" | "ownership";
+
+interface Risky {
+  path: string;
+  qualified_name: string | null;
+  line: number | null;
+  fired: Signal[];
+  why: string;
+}
+
+interface SystemRow {
+  name: string;
+  verdict: "likely-fragile" | "settling" | "coupled" | "likely-fast-moving" | "mixed" | "insufficient-signal";
+  percentile: number;
+  why: string;
+  fix_count: number;
+  change_count: number;
+  fixes: Pick<FixRow, "commit" | "date" | "subject" | "links">[];
 }

@@ -5,7 +5,6 @@
  * @typedef {object} Column
  * @property {string} key its name in the address, and its class
  * @property {string} label
- * @property {string} [hint] what it means
  * @property {"number" | "text"} [type] numbers stand to the right, and sort with the largest first
  * @property {boolean} [minor] left out on a narrow screen
  * @property {(row: Row) => number | string} [value] what it sorts by
@@ -58,6 +57,18 @@ function selectRows(list) {
   });
 }
 
+/**
+ * A plain number, which a narrow screen does without.
+ * @template Row
+ * @param {string} key
+ * @param {string} label
+ * @param {(row: Row) => number} value
+ * @returns {Column<Row>}
+ */
+function numberColumn(key, label, value) {
+  return { key, label, value, type: "number", minor: true };
+}
+
 /** @param {Pick<Column<never>, "key" | "type" | "minor">} column */
 function classOf({ key, type = "text", minor }) {
   return `column-${key} ${type}${minor ? " minor" : ""}`;
@@ -89,7 +100,7 @@ function columnHeader(list, column) {
     const order = orderOf(list);
     go({ ...route, sort: (order.column === column && !order.reversed ? "-" : "") + column.key }, "replaceState");
   });
-  return el("th", { scope: "col", class: classOf(column), title: column.hint }, button ?? column.label);
+  return el("th", { scope: "col", class: classOf(column) }, button ?? column.label);
 }
 
 /**

@@ -70,6 +70,13 @@ function buildFolders() {
   return folders;
 }
 
+/** @type {Map<string, Entry> | undefined} */
+let builtFolders;
+
+function folderEntries() {
+  return (builtFolders ??= buildFolders());
+}
+
 /**
  * A folder that holds only a folder is drawn as one, such as "src/main/java".
  * @param {Entry} entry

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output::{self, footer};
 use super::{Exit, Global, progress};
@@ -62,7 +62,7 @@ impl Args {
         let is_piped = self.output.as_deref() == Some(Path::new("-"));
         ensure!(!(is_piped && self.open), "--open needs a file; name one with -o FILE, or leave -o out");
         let view = global.view()?;
-        let report = progress::during(&view.scope, || Report::of(&view));
+        let report = progress::during(&view.scope, || Report::of(&view))?;
         let json = global.json.then(|| output::json(&report)).transpose()?;
         match &json {
             Some(json) if is_piped || (self.output.is_none() && !self.open) => return output::print(json),
@@ -70,9 +70,8 @@ impl Args {
             _ => {}
         }
         let (file, notes) = (self.file(global, &view.scope)?, footer(&report.frame, false));
-        std::fs::write(&file, report.into_page()?).map_err(|error| {
-            anyhow::anyhow!("cannot write {}: {error}; choose another file with -o", file.display())
-        })?;
+        std::fs::write(&file, report.into_page()?)
+            .map_err(|error| anyhow!("cannot write {}: {error}; choose another file with -o", file.display()))?;
         output::print(&json.unwrap_or_else(|| format!("{}\n{notes}", text::plain(&file.to_string_lossy()))))?;
         if let Some(Err(error)) = self.open.then(|| open(&file)) {
             output::warn(&text::plain(&format!("error: {error:#}; open the file yourself, or set BROWSER")));

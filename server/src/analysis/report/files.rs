@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::analysis::links::{Forge, Link};
 use crate::analysis::show::{self, ShownSymbol};
 use crate::model::{Age, Id, Numbers, date, text};
 use crate::view::{Activity, Fix, FixedFile, View};
 
-const MAX_SUBJECT_CHARS: usize = 300;
+pub const MAX_SUBJECT_CHARS: usize = 300;
 
 #[derive(Serialize)]
 pub struct ReportFile {
@@ -39,6 +40,7 @@ pub struct ReportFix {
     pub days_ago: Age,
     subject: String,
     tests: Vec<String>,
+    links: Vec<Link>,
 }
 
 impl ReportFile {
@@ -75,7 +77,7 @@ pub fn unfixed(view: &View, activity: &Activity) -> Vec<ReportFile> {
     files
 }
 
-pub fn fixes(view: &View) -> Vec<ReportFix> {
+pub fn fixes(view: &View, forge: Option<&Forge>) -> Vec<ReportFix> {
     let row = |fix: &Fix| ReportFix {
         commit: fix.commit,
         group: fix.group,
@@ -83,6 +85,7 @@ pub fn fixes(view: &View) -> Vec<ReportFix> {
         days_ago: view.scope.clock.age(fix.time),
         subject: text::clip(&fix.subject, MAX_SUBJECT_CHARS).into_owned(),
         tests: fix.tests.clone(),
+        links: forge.map(|forge| forge.links(&view.scope, fix)).unwrap_or_default(),
     };
     view.fixes().map(row).collect()
 }

@@ -1,6 +1,7 @@
 //! The dashboard: everything it shows as one value, and that value as one HTML page.
 
 mod files;
+mod leads;
 mod page;
 mod sizes;
 mod summary;
@@ -14,9 +15,11 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::frame::Frame;
+use super::links::Forge;
 use crate::model::{Id, date, text};
 use crate::view::{Activity, Scope, Totals, View};
 use files::{ReportFile, ReportFix};
+use leads::{Leads, Risky, System};
 use sizes::Size;
 use summary::Answer;
 use timeline::{Events, Period};
@@ -49,6 +52,8 @@ pub struct Report {
     unfixed: Vec<ReportFile>,
     /// Every commit that counts, newest first.
     fixes: Vec<ReportFix>,
+    risk: Leads<Risky>,
+    systems: Leads<System>,
     /// Every product file, by path.
     sizes: Vec<Size>,
     truncated: bool,
@@ -56,7 +61,7 @@ pub struct Report {
 
 /// The page of a view, complete in itself.
 pub fn render(view: &View) -> Result<String> {
-    Report::of(view).into_page()
+    Report::of(view)?.into_page()
 }
 
 /// The folder of the working tree, or of a bare repository without its `.git`.
@@ -67,12 +72,13 @@ fn name_of(scope: &Scope) -> String {
 }
 
 impl Report {
-    pub fn of(view: &View) -> Report {
+    pub fn of(view: &View) -> Result<Report> {
         let (scope, clock) = (&view.scope, &view.scope.clock);
         let (activity, fixed, product) = (Activity::of(scope, None), view.files(), scope.product_files());
-        let (fixes, events) = (files::fixes(view), Events::of(view, &activity));
+        let forge = Forge::of(scope);
+        let (fixes, events) = (files::fixes(view, forge.as_ref()), Events::of(view, &activity));
         let periods = events.periods();
-        Report {
+        Ok(Report {
             repository: name_of(scope),
             branch: scope.head.as_ref().and_then(|head| head.branch.as_deref()).map(|name| text::plain(name).into()),
             commit: scope.head.as_ref().map(|head| head.id),
@@ -89,9 +95,11 @@ impl Report {
             files: files::fixed(view, &activity, &fixed),
             unfixed: files::unfixed(view, &activity),
             fixes,
+            risk: leads::risk(view)?,
+            systems: leads::systems(scope, forge.as_ref())?,
             sizes: sizes::of(view, &product),
             truncated: false,
-        }
+        })
     }
 
     /// Leaves out some of what matters least; false when nothing is left to leave out.

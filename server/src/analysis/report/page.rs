@@ -27,6 +27,7 @@ const SCRIPT: &str = embed!(
     "chart.js",
     "overview.js",
     "lists.js",
+    "leads.js",
     "drawer.js",
     "main.js"
 );

@@ -42,8 +42,8 @@ fn concentration(view: &View, files: &[FixedFile<'_>], product: usize) -> String
     });
     let spread = format!("{} in {} of {}", count(total, "fix"), files.len(), count(product.max(files.len()), "file"));
     match last.map(|at| at + 1).filter(|top| 2 * top <= files.len() && seen.len() > *top) {
-        Some(1) => format!("{spread}; {} of them touched the top file.", seen.len()),
-        Some(top) => format!("{spread}; {} of them touched the top {top} files.", seen.len()),
+        Some(1) => format!("{spread}. The top file alone took {} of the fixes.", seen.len()),
+        Some(top) => format!("{spread}. The top {top} files took {} of the fixes.", seen.len()),
         None => format!("{spread}."),
     }
 }

@@ -68,7 +68,7 @@ fn obstacle(view: &View, fixes: usize) -> Option<(&'static str, &'static str)> {
     } else if fixes < MIN_FIXES {
         Some(("Too few fixes to tell", ""))
     } else if view.scope.clock.window_days < 2 || !fills_window(&view.scope) {
-        Some(("Too early to tell", "The history is too short to compare them."))
+        Some(("Too early to tell", "The history is shorter than the window."))
     } else {
         None
     }
@@ -94,19 +94,19 @@ impl Trend {
         let number = against(share(recent.days_ago.len(), earlier.days_ago.len()));
         let (direction, (headline, remark)) = match obstacle(view, recent.fixes + earlier.fixes) {
             Some(words) => (Direction::Unknown, words),
-            None if number == Direction::Unclear => {
-                (number, (verdict(number, number), "Chance could explain any gap."))
+            None if number == Direction::Unclear && recent.fixes != earlier.fixes => {
+                (number, (verdict(number, number), "That gap in fixes could be chance."))
             }
             None => (number, (verdict(number, against(share(recent.changes, earlier.changes))), "")),
         };
         let detail = format!(
-            "{} among {} in the last {}, against {} among {} in the {} before. {remark}",
+            "{} in the last {} and {} in the {} before, from {} and {}. {remark}",
             count(recent.fixes, "fix"),
-            count(recent.changes, "change"),
             count(recent.days_ago.len(), "day"),
             earlier.fixes,
-            earlier.changes,
             earlier.days_ago.len(),
+            recent.changes,
+            count(earlier.changes, "change"),
         );
         let answer = Answer { headline: headline.to_owned(), detail: detail.trim_end().to_owned() };
         Trend { direction, answer, earlier, recent }
