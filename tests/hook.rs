@@ -26,12 +26,12 @@ fn event(repo: &Repo, session: &str, tool: &str, input: Value) -> String {
     .to_string()
 }
 
-fn edit(repo: &Repo, session: &str, path: &str) -> String {
+pub fn edit(repo: &Repo, session: &str, path: &str) -> String {
     event(repo, session, "Edit", json!({"file_path": repo.root.join(path)}))
 }
 
 /// What the hook adds to the agent's context. Whatever that is, it exits 0, warns of nothing and decides nothing.
-fn said(repo: &Repo, args: &[&str], event: &str) -> String {
+pub fn said(repo: &Repo, args: &[&str], event: &str) -> String {
     let ran = feed(repo.fixlens(&["hook"]).args(args).env("FIXLENS_DATA_DIR", repo.beside("data")), event);
     assert_eq!((ran.code, &ran.stderr[..]), (0, ""), "{args:?}");
     if ran.stdout.is_empty() {

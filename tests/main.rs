@@ -38,3 +38,4 @@ mod report;
 mod risk;
 mod shapes;
 mod systems;
+mod surfaces;

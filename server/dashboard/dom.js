@@ -103,7 +103,7 @@ function arrowKeys(group) {
 }
 
 /**
- * Shows the label of the link in `group` that has the pointer or the keyboard's focus.
+ * Shows the description of the link in `group` that has the pointer or the keyboard's focus.
  * @param {HTMLElement} group
  */
 function withTooltip(group) {
@@ -112,7 +112,7 @@ function withTooltip(group) {
   const show = (/** @type {Event} */ event) => {
     const link = targetOf(event, event instanceof PointerEvent ? "a" : "a:focus-visible");
     if (!link) return hide();
-    fill(tip, link.ariaLabel);
+    fill(tip, link.ariaDescription ?? link.ariaLabel);
     tip.hidden = false;
     const box = link.getBoundingClientRect();
     const [x, y] = event instanceof PointerEvent ? [event.clientX, event.clientY + 12] : [box.left, box.bottom];

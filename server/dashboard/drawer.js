@@ -87,7 +87,10 @@ function fileDrawer() {
   // The backdrop's clicks arrive at the dialog itself, which its two children otherwise cover.
   node.addEventListener("click", (event) => event.target === node && leave());
   const draw = () => {
-    if (!route.file) return node.close();
+    if (!route.file) {
+      node.close();
+      return fill(body);
+    }
     fill(title, ...pathText(route.file));
     fill(actions, editor && linkTo({ file: route.file }, { class: "chip", "data-line": 1 }, "Open file"));
     fill(body, ...drawerBody(route.file));

@@ -24,7 +24,8 @@ function drawTile({ entry, isOpen, x, y, width, height }, zoomed) {
   const [across, down] = [Math.round(x + width) - left - 1, Math.round(y + height) - top - 1];
   const box = { left: `${left}px`, top: `${top}px`, width: `${across}px`, height: `${down}px` };
   const link = (/** @type {string} */ classes, /** @type {Child[]} */ ...children) => {
-    const attributes = { class: classes, "aria-label": describeEntry(entry), tabindex: -1 };
+    const label = !children.some(Boolean) && (entry.name || counted(entry.files, "small file"));
+    const attributes = { class: classes, "aria-label": label, "aria-description": describeEntry(entry), tabindex: -1 };
     return linkTo(targetOfEntry(entry, zoomed), attributes, ...children);
   };
   if (across < 1 || down < 1) return undefined;

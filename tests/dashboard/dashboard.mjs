@@ -21,9 +21,9 @@ export class Dashboard {
     return this.root.getByRole("navigation").getByRole("link", { name }).click();
   }
 
-  /** @param {string} start of its label, which begins with its path */
+  /** @param {string} start of its description, which begins with its path */
   tile(start) {
-    return this.root.locator(`.map a[aria-label^=${JSON.stringify(start)}]`);
+    return this.root.locator(`.map a[aria-description^=${JSON.stringify(start)}]`);
   }
 
   /** @param {string} column */

@@ -28,7 +28,7 @@ export const TOUR = {
     await dashboard.tile("billing/:").click();
     await reads(dashboard.crumbs, ["billing", "billing"]);
     assert.equal(await dashboard.tile("reports/").count(), 0);
-    assert.equal(await dashboard.tile(DEMO_MAGNET).getAttribute("aria-label"), LINE);
+    assert.equal(await dashboard.tile(DEMO_MAGNET).getAttribute("aria-description"), LINE);
     await dashboard.crumbs.getByRole("link").click();
     await dashboard.tile("reports/:").waitFor();
   },
@@ -89,7 +89,7 @@ export const TOUR = {
 
   async "the keyboard alone zooms, opens a file, comes back and searches"(dashboard) {
     const { keyboard, focused } = dashboard;
-    const label = () => focused.getAttribute("aria-label");
+    const label = () => focused.getAttribute("aria-description");
     await dashboard.show("Overview");
     for (let stops = 0; !(await label())?.startsWith("billing/:"); stops++) {
       assert.ok(stops < VIEWS.length + 1, "the map follows the tabs");
