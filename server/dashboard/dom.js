@@ -5,7 +5,7 @@
 
 /** Control characters and direction overrides would hide or reorder the text around them. */
 function inert(/** @type {string} */ text) {
-  return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, "\ufffd");
+  return text.replace(/[\t\n\r]/g, " ").replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, "\ufffd");
 }
 
 /**

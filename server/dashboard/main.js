@@ -1,13 +1,13 @@
 // Puts the page together, and keeps it in step with the route.
 
-/** @type {[name: string, title: string, build: () => Part][]} */
+/** @type {[name: string, title: string, build: () => Part, content: unknown[]][]} */
 const ALL_VIEWS = [
-  ["overview", "Overview", overview],
-  ["files", "Files", filesView],
-  ["functions", "Functions", functionsView],
-  ["fixes", "Fixes", fixesView],
-  ["risk", "Risk", riskView],
-  ["systems", "Systems", systemsView],
+  ["overview", "Overview", overview, report.periods],
+  ["files", "Files", filesView, report.files],
+  ["functions", "Functions", functionsView, allFunctions],
+  ["fixes", "Fixes", fixesView, report.fixes],
+  ["risk", "Risk", riskView, report.risk.entries],
+  ["systems", "Systems", systemsView, report.systems.entries],
 ];
 
 /** Switches between light and dark; in VS Code the editor's theme decides. */
@@ -22,7 +22,7 @@ function themeButton() {
 }
 
 function startPage() {
-  const views = report.summary ? ALL_VIEWS : ALL_VIEWS.slice(0, 1);
+  const views = ALL_VIEWS.filter(([, , , content]) => content.length > 0);
   const tabs = views.map(([view, title]) => linkTo({ view }, {}, title));
   fill(byId("tabs"), ...(views.length > 1 ? tabs : []), !editor && themeButton());
   for (const notice of document.querySelectorAll(".notice")) fill(notice, ...withCode(notice.textContent ?? ""));
@@ -32,14 +32,17 @@ function startPage() {
   /** @type {Part | undefined} */
   let shown;
   const chosen = () => views.find(([view]) => view === route.view) ?? views[0];
-  const switchView = whenChanged(chosen, () => {
-    tabs.forEach((tab, at) => (tab.ariaCurrent = views[at] === chosen() ? "page" : null));
-    const hadFocus = byId("view").contains(document.activeElement);
-    shown = chosen()[2]();
-    fill(byId("view"), shown.node);
-    scrollTo(0, 0);
-    if (hadFocus) tabs.find((tab) => tab.ariaCurrent)?.focus();
-  });
+  const switchView = whenChanged(
+    () => chosen()[0],
+    () => {
+      tabs.forEach((tab, at) => (tab.ariaCurrent = views[at] === chosen() ? "page" : null));
+      const hadFocus = byId("view").contains(document.activeElement);
+      shown = chosen()[2]();
+      fill(byId("view"), shown.node);
+      scrollTo(0, 0);
+      if (hadFocus) tabs.find((tab) => tab.ariaCurrent)?.focus();
+    },
+  );
   const update = () => {
     switchView();
     shown?.update();

@@ -35,7 +35,11 @@ function drawTile({ entry, isOpen, x, y, width, height }, zoomed) {
   // A name that would be mostly cut is noise, unless its tile is one of those that matter.
   const fits = down >= 18 && across >= Math.min(10 + text.length * 5.8, entry.mass >= HEAT_STEPS[0] ? 36 : 64);
   const fixes = entry.kind === "file" && fits && down >= 36 ? filesByPath.get(entry.path)?.fix_count : 0;
-  const labels = [fits && el("span", {}, text), Boolean(fixes) && el("small", {}, counted(fixes ?? 0, "fix"))];
+  const fitsUpright = !fits && across >= 18 && down >= Math.max(2 * across, 10 + text.length * 6.2);
+  const labels = [
+    (fits || fitsUpright) && el("span", fits ? "" : "upright", text),
+    Boolean(fixes) && el("small", {}, counted(fixes ?? 0, "fix")),
+  ];
   return styled(link(`tile ${heatOf(entry.mass)}`, ...labels), box);
 }
 

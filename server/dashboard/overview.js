@@ -1,7 +1,10 @@
 // The first screen: where does this repository keep breaking, and is it getting better?
 
 /** As many as stand beside the map without scrolling. */
-const LEADING_FILES = innerWidth > 900 ? Math.max(5, Math.min(12, Math.floor((innerHeight - 405) / 54))) : 5;
+const LEADING_FILES =
+  innerWidth > 900
+    ? Math.max(5, Math.min(12, Math.floor((innerHeight - (report.note || report.truncated ? 465 : 405)) / 54)))
+    : 5;
 
 function leadingFile(/** @type {FileRow} */ file) {
   const mostly = file.mostly_in && el("span", "mostly", "mostly in ", el("code", {}, file.mostly_in));
@@ -22,7 +25,9 @@ function emptyView() {
     "`fixlens explain COMMIT` says why one counts or not, and `--window DAYS` looks further back.",
   ];
   const why = el("p", "why", ...withCode(report.note ?? ""));
-  const next = commits > 0 && el("p", "detail", ...withCode(advice.join("")));
+  const inEditor =
+    editor && report.note?.includes("--as-of tip") && 'In VS Code, run "fixlens: Count as of the Newest Commit".';
+  const next = el("p", "detail", ...(commits > 0 ? withCode(advice.join("")) : [inEditor]));
   return { node: el("section", "empty", el("h2", "headline", "No fixes to show"), why, next), update() {} };
 }
 
