@@ -123,7 +123,8 @@ fn a_range_is_measured_from_where_it_left_the_base() {
     }
     assert!(repo.error(&["change", "main..nope"]).contains("no commit is named nope"));
     assert!(repo.cloned("shallow", &["--depth=1"]).error(&["change", "HEAD"]).contains("--deepen"));
-    assert_eq!(repo.json(&["change", "main~2"])["files"][0]["status"], "added");
+    let root = repo.json(&["change", "main~2"]);
+    assert_eq!((&root["base"], &root["files"][0]["status"]), (&Value::Null, &json!("added")));
 }
 
 #[test]

@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-COMMITS = 50
+COMMITS = 150
 
 
 def output(*command: str) -> str:

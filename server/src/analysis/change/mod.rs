@@ -90,6 +90,7 @@ pub fn review(scope: &Scope, folder: &str, source: &Source) -> Result<Review> {
     let overlap_lines = files.iter().map(|file| file.overlap_lines).sum();
     let why = match files.first() {
         None => Some(source.why_empty().to_owned()),
+        _ if edited.iter().all(|file| file.old_path.is_none()) => Some("A new file has no fixes.".to_owned()),
         Some(_) => (fix_count == 0).then(|| view.why_empty("the changed files")),
     };
     let misfits: usize = edited.iter().map(|file| file.misfits).sum();

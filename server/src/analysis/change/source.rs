@@ -81,16 +81,25 @@ fn uncommitted(scope: &Scope, only_staged: bool) -> Result<Vec<Edited>> {
         };
         let old_path =
             files.get(&path).map_or_else(|| scope.blob(&path).map(|_| path.clone()), |file| file.old_path.clone());
-        files.insert(path.clone(), Edited { path, old_path, after, misfits: 0 });
+        match (Edited { path: path.clone(), old_path, after, misfits: 0 }) {
+            file if file.is_no_change(scope) => files.remove(&path),
+            file => files.insert(path, file),
+        };
     }
-    Ok(files.into_values().filter(|file| !file.is_no_change(scope)).collect())
+    Ok(files.into_values().collect())
 }
 
-/// The scope at a change's base. The head keeps its own, which knows the branch that is checked out.
+/// The scope at a change's base. The head keeps its own, which knows its branch; a root commit has no history.
 pub(super) fn at(scope: &Scope, base: Option<Id>) -> Result<Scope> {
-    match base.filter(|base| scope.head.as_ref().is_none_or(|head| head.id != *base)) {
-        Some(base) => scope.with(&Options { rev: Some(base.to_string()), ..scope.options.clone() }),
-        None => Ok(scope.clone()),
+    match base {
+        Some(base) if scope.head.as_ref().is_none_or(|head| head.id != base) => {
+            scope.with(&Options { rev: Some(base.to_string()), ..scope.options.clone() })
+        }
+        _ => {
+            let mut own = scope.clone();
+            own.head = base.and(own.head);
+            Ok(own)
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A review as notes on lines: SARIF 2.1.0, and GitHub's workflow commands.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use super::Gate;
@@ -81,11 +82,8 @@ fn remarks(review: &Review) -> impl Iterator<Item = &str> {
 }
 
 fn uri(file: &str) -> String {
-    let spelled = |byte: &u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(byte) {
-        true => char::from(*byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    path::encode(file).iter().map(spelled).collect()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+    percent_encode(&path::encode(file), ESCAPED).to_string()
 }
 
 /// In SARIF text, brackets would make a link and braces a placeholder.
