@@ -16,7 +16,7 @@ fn shop() -> Repo {
 }
 
 impl Repo {
-    fn edit(self, day: i64, name: &str, message: &str) -> Repo {
+    fn rework(self, day: i64, name: &str, message: &str) -> Repo {
         self.commit(days_ago(day), message, &format!("pay/{name}.py"), &function(name, day as u32 + 2))
     }
 
@@ -28,15 +28,19 @@ impl Repo {
 #[test]
 fn each_kind_of_commit_teaches_its_section() {
     let repo = shop()
-        .edit(
+        .rework(
             90,
             "settle",
             &format!("fix: wrong totals\n\nSeen on Monday. {CACHE}\n\nSigned-off-by: A <a@example.com>"),
         )
-        .edit(80, "refund", "refactor: split refunds\n\nRefunds live apart so that settling never waits for the bank.")
+        .rework(
+            80,
+            "refund",
+            "refactor: split refunds\n\nRefunds live apart so that settling never waits for the bank.",
+        )
         .commit(days_ago(70), "feat: add invoice export", "pay/export.py", &function("export", 1))
-        .edit(60, "audit", "feat!: audit in cents\n\nBREAKING CHANGE: callers must pass amounts in cents.")
-        .edit(50, "audit", "Cache audit results")
+        .rework(60, "audit", "feat!: audit in cents\n\nBREAKING CHANGE: callers must pass amounts in cents.")
+        .rework(50, "audit", "Cache audit results")
         .with_git(&["revert", "--no-commit", "HEAD"]);
     let revert = format!(
         "Revert \"Cache audit results\"\n\nThis reverts commit {}.\n\nIt served stale rows to other tenants.",
@@ -69,7 +73,7 @@ fn each_kind_of_commit_teaches_its_section() {
 #[test]
 fn repeats_merge_and_what_agents_md_cites_is_left_out() {
     let message = format!("fix: wrong totals\n\n{CACHE}");
-    let repo = shop().edit(20, "settle", &message).edit(10, "refund", &message);
+    let repo = shop().rework(20, "settle", &message).rework(10, "refund", &message);
     assert_eq!(repo.findings(&[]), [CACHE]);
     assert_eq!(repo.json(&["lore", "pay"])["findings"][0]["also"].as_array().unwrap().len(), 1);
     repo.write("pay/AGENTS.md", format!("See {}.", &repo.hash("HEAD")[..7]));
@@ -83,8 +87,8 @@ fn findings_follow_renames_and_drop_out_with_their_code() {
     let repo = shop()
         .commit(days_ago(60), "wip", "pay/both.py", &both(1))
         .commit(days_ago(50), "fix: second column is printed", "pay/both.py", &both(0))
-        .edit(40, "settle", &format!("fix: wrong totals\n\n{CACHE}"))
-        .edit(30, "refund", "fix: refunds are paid twice")
+        .rework(40, "settle", &format!("fix: wrong totals\n\n{CACHE}"))
+        .rework(30, "refund", "fix: refunds are paid twice")
         .with_git(&["mv", "pay/settle.py", "pay/clear.py"])
         .with_git(&["rm", "-q", "pay/refund.py"])
         .commit(days_ago(20), "wip", "pay/both.py", &function("keep", 1));
@@ -94,10 +98,10 @@ fn findings_follow_renames_and_drop_out_with_their_code() {
 #[test]
 fn since_and_grep_narrow_the_history() {
     let repo = shop()
-        .edit(400, "audit", "fix: audit skips leap days")
-        .edit(40, "settle", "fix: settle counts coupons twice")
+        .rework(400, "audit", "fix: audit skips leap days")
+        .rework(40, "settle", "fix: settle counts coupons twice")
         .with_git(&["tag", "v1"])
-        .edit(30, "refund", "fix: refunds ignore the currency");
+        .rework(30, "refund", "fix: refunds ignore the currency");
     assert_eq!(repo.findings(&[]).len(), 2);
     assert_eq!(repo.findings(&["--since", &fixlens::model::date(days_ago(400))]).len(), 3);
     assert_eq!(repo.findings(&["--since", "v1"]), ["refunds ignore the currency"]);
@@ -110,7 +114,7 @@ fn since_and_grep_narrow_the_history() {
 fn useless_messages_templates_and_bots_give_a_short_answer() {
     let template =
         "fix stuff\n\n<!-- Describe why this must change -->\n## Checklist\n- [x] I have read the guide\n\nCloses #12";
-    let repo = shop().edit(30, "settle", "fix").edit(20, "refund", template);
+    let repo = shop().rework(30, "settle", "fix").rework(20, "refund", template);
     repo.write("pay/audit.py", function("audit", 9));
     repo.git(&[
         "commit",
@@ -130,7 +134,7 @@ fn useless_messages_templates_and_bots_give_a_short_answer() {
 fn pipes_backticks_and_html_leave_the_table_whole() {
     let body =
         "The `a | b` form must not pass `settle()` or <script>alert(1)</script>, because \\| and\n\x1b[2J end a cell.";
-    let text = shop().edit(9, "settle", &format!("fix: crash on | and `\n\n{body}")).text(&["lore", "pay"]);
+    let text = shop().rework(9, "settle", &format!("fix: crash on | and `\n\n{body}")).text(&["lore", "pay"]);
     let row = text.lines().last().unwrap();
     assert_eq!(row.replace("\\\\", "").replace("\\|", "").matches('|').count(), 5, "{row}");
     assert!(row.contains("`settle()`") && row.contains("\\<script\\>") && !row.contains('\x1b'), "{row}");
@@ -142,7 +146,7 @@ fn pipes_backticks_and_html_leave_the_table_whole() {
 fn prs_reads_descriptions_through_gh_and_says_when_it_cannot() {
     use std::os::unix::fs::PermissionsExt;
 
-    let repo = shop().edit(9, "settle", "fix: totals drift apart (#7)");
+    let repo = shop().rework(9, "settle", "fix: totals drift apart (#7)");
     let with_gh = |script: &str| {
         let gh = repo.beside("gh");
         std::fs::write(&gh, format!("#!/bin/sh\n{script}\n")).unwrap();

@@ -133,7 +133,7 @@ fn the_config_names_systems_and_reclassifies_commits() {
         ("money src/ui".into(), "1 0".into())
     );
     repo.write(".fixlens.toml", "[systems]\nfragile_share = 40\n");
-    assert!(repo.error(&["systems"]).contains(".fixlens.toml:2: 40 is not a share from 0 to 1"));
+    assert!(repo.error(&["systems"]).contains(".fixlens.toml:2: fragile_share: 40 is not a share from 0 to 1"));
 }
 
 #[test]

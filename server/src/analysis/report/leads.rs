@@ -7,6 +7,7 @@ use super::files::MAX_SUBJECT_CHARS;
 use crate::analysis::links::{Forge, Link};
 use crate::analysis::risk::{self, Signal};
 use crate::analysis::systems::{self, Cited, Counts, Verdict};
+use crate::config::Count;
 use crate::model::{Id, text};
 use crate::view::{Scope, View};
 
@@ -61,7 +62,8 @@ pub fn risk(view: &View) -> Result<Leads<Risky>> {
 
 /// Every active system, not only those of the last days.
 pub fn systems(scope: &Scope, forge: Option<&Forge>) -> Result<Leads<System>> {
-    let request = systems::Request { window_hours: Some(u32::MAX), limit: SYSTEMS, ..systems::Request::default() };
+    let request =
+        systems::Request { window_hours: Some(Count(u32::MAX)), limit: SYSTEMS, ..systems::Request::default() };
     let answer = systems::systems(scope, &request)?;
     let reading = |cited: &Cited| Reading {
         commit: cited.commit,
