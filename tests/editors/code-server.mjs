@@ -84,8 +84,13 @@ export class CodeServer {
     this.#settings = { ...this.#settings, ...settings };
     // An open window notices changes to the remote machine's settings, but not to the user's.
     for (const scope of ["User", "Machine"]) {
-      const own = Object.entries(this.#settings).filter(([key]) => key.startsWith("fixlens.") === (scope === "Machine"));
-      writeFileSync(path.join(this.sandbox.folder(`data/${scope}`), "settings.json"), JSON.stringify(Object.fromEntries(own)));
+      const own = Object.entries(this.#settings).filter(
+        ([key]) => key.startsWith("fixlens.") === (scope === "Machine"),
+      );
+      writeFileSync(
+        path.join(this.sandbox.folder(`data/${scope}`), "settings.json"),
+        JSON.stringify(Object.fromEntries(own)),
+      );
     }
   }
 

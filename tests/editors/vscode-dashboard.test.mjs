@@ -7,7 +7,7 @@ import { createToured, TOUR } from "../dashboard/tour.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { describeVsCode } from "./vscode-suite.mjs";
 
-describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, editor, open, test }) => {
+describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, open, test }) => {
   const repo = createToured(sandbox.path("billing"));
   /** @type {Dashboard} */
   let dashboard;
@@ -24,14 +24,15 @@ describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, edito
 
   for (const [title, step] of Object.entries(TOUR)) test(title, () => step(dashboard));
 
-  test("it follows the editor's theme", async () => {
+  test("it follows the editor's theme", async (window) => {
     const colours = () =>
       dashboard.root.evaluate((root) => [
         getComputedStyle(root).colorScheme,
         getComputedStyle(document.body).backgroundColor,
       ]);
     assert.equal((await colours())[0], "dark");
-    editor.configure({ "workbench.colorTheme": "Solarized Light" });
+    await window.command("Preferences: Color Theme");
+    await window.pick("Solarized Light");
     await eventually(async () => assert.deepEqual(await colours(), ["light", "rgb(253, 246, 227)"]));
   });
 
@@ -48,5 +49,11 @@ describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, edito
     await eventually(async () => assert.equal(await window.cursor(), `Ln ${line}, Col 1`));
   });
 
-  test("none of that caused an error or a request", () => assert.deepEqual(trouble, []));
+  test("none of that caused an error or a request", () => {
+    // Chromium warns about the frame that VS Code puts around every webview.
+    const own = trouble.filter(
+      (text) => !text.startsWith("An iframe which has both allow-scripts and allow-same-origin"),
+    );
+    assert.deepEqual(own, []);
+  });
 });
