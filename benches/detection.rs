@@ -1,22 +1,22 @@
 //! Scores `fixlens explain` against labelled commits and against Levin and Yehudai's labelled messages.
 //!
-//!     FIXLENS_CORPUS=~/corpus cargo bench --bench detection [-- tuned|held-out|public|mistakes]
+//!     FIXLENS_CORPUS=~/corpus cargo bench --bench detection [-- tuned|untyped|held-out|public|mistakes]
 
 mod labelled;
 
 use anyhow::{Context, Result, ensure};
-use labelled::Tally;
+use labelled::{Set, Tally};
 use serde_json::json;
 
 /// Only the first lines of the public file are Levin and Yehudai's.
 const PUBLIC_LINES: usize = 1151;
 
-fn score_repositories(title: &str, held_out: bool) -> Result<()> {
+fn score_repositories(title: &str, set: Set) -> Result<()> {
     Tally::print_header(title);
     let mut all = Tally::default();
-    for name in labelled::repositories(held_out)? {
+    for name in labelled::repositories(set)? {
         let mut tally = Tally::default();
-        for commit in labelled::commits(&name)? {
+        for commit in labelled::commits(set, &name)? {
             let verdict = commit.explained["fix"].as_bool().context("explain gave no `fix`")?;
             tally.add(commit.is_fix, verdict);
             all.add(commit.is_fix, verdict);
@@ -29,8 +29,10 @@ fn score_repositories(title: &str, held_out: bool) -> Result<()> {
 
 /// Only for the repositories that were tuned on: reading the others' would spoil them.
 fn list_mistakes() -> Result<()> {
-    for name in labelled::repositories(false)? {
-        for commit in labelled::commits(&name)?.iter().filter(|commit| commit.explained["fix"] != commit.is_fix) {
+    for name in labelled::repositories(Set::Tuned)? {
+        for commit in
+            labelled::commits(Set::Tuned, &name)?.iter().filter(|commit| commit.explained["fix"] != commit.is_fix)
+        {
             let kind = if commit.is_fix { "missed" } else { "claimed" };
             let subject = commit.message.lines().next().unwrap_or_default();
             println!("{kind:<8}{name} {} {} {subject:?}", commit.explained["commit"], commit.explained["shape"]);
@@ -61,17 +63,20 @@ fn score_public_messages() -> Result<()> {
 fn main() -> Result<()> {
     // Cargo passes `--bench`.
     let parts: Vec<String> = std::env::args().skip(1).filter(|part| !part.starts_with("--")).collect();
-    let known = ["tuned", "held-out", "public", "mistakes"];
+    let known = ["tuned", "untyped", "held-out", "public", "mistakes"];
     ensure!(parts.iter().all(|part| known.contains(&part.as_str())), "the parts are {}", known.join(", "));
     let wants = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
     if parts.iter().any(|part| part == "mistakes") {
         list_mistakes()?;
     }
     if wants("tuned") {
-        score_repositories("tuned on", false)?;
+        score_repositories("tuned on", Set::Tuned)?;
+    }
+    if wants("untyped") {
+        score_repositories("tuned on, untyped", Set::Untyped)?;
     }
     if wants("held-out") {
-        score_repositories("held out", true)?;
+        score_repositories("held out", Set::HeldOut)?;
     }
     if wants("public") {
         score_public_messages()?;

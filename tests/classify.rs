@@ -3,7 +3,7 @@
 use fixlens::classify::{self, DiffSize};
 use serde_json::{Value, json};
 
-use crate::support::{Repo, feed};
+use crate::support::{Repo, days_ago, feed};
 
 fn explain(messages: &[&str]) -> Vec<Value> {
     let input: String = messages.iter().map(|message| json!({ "message": message }).to_string() + "\n").collect();
@@ -272,6 +272,18 @@ fn the_diff_tips_an_unclear_message() {
     assert!(!reading.is_clear());
     assert!(reading.is_candidate(Some(&small)));
     assert!(!reading.is_candidate(Some(&large)));
+}
+
+#[test]
+fn the_changed_lines_tip_a_close_call() {
+    let is_candidate = |message: &str, text: &str| {
+        let repo = Repo::new().commit(days_ago(9), "Add", "a.py", "def f(x):\n    return x[0]\n");
+        repo.commit(days_ago(5), message, "a.py", text).json(&["explain", "HEAD"])["candidate"] == true
+    };
+    let guarded = "def f(x):\n    if x:\n        return x[0]\n";
+    assert!(is_candidate("Skip empty entries", guarded));
+    assert!(!is_candidate("Skip empty entries", &format!("def f(x):\n{}", "    x = g(x)\n".repeat(200))));
+    assert!(!is_candidate("Update the lookup", guarded), "a message that says nothing is not unclear");
 }
 
 #[test]

@@ -256,6 +256,14 @@ fn a_fix_follows_one_branchs_rename_of_the_function_and_anothers_of_the_file() {
 }
 
 #[test]
+fn a_fix_follows_a_file_that_a_merge_moved_and_a_commit_moved_again() {
+    let repo = fixed_on_a_branch(LONG).switch("main").with_git(&["merge", "-q", "--no-ff", "--no-commit", "topic"]);
+    let repo = repo.with_git(&["mv", "pay.py", "vendored.py"]).commit_files(days_ago(9), "Merge", &[]);
+    let repo = repo.with_git(&["mv", "vendored.py", "billing.py"]).commit_files(days_ago(5), "Move", &[]);
+    assert_eq!(repo.function_counts("billing.py"), ["settle: 1"]);
+}
+
+#[test]
 fn a_fix_follows_a_rename_made_in_a_merge() {
     let repo = fixed_on_a_branch(LONG).switch("main").with_git(&["merge", "-q", "--no-ff", "--no-commit", "topic"]);
     let repo = repo.commit(days_ago(9), "Merge", "pay.py", &LONG.replace("OLD", "NEW").replace("settle", "clear"));

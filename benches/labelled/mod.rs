@@ -30,26 +30,38 @@ pub fn clone_of(name: &str) -> Result<PathBuf> {
     Ok(clone)
 }
 
-/// The labelled repositories that are held out, or those that are not.
-pub fn repositories(held_out: bool) -> Result<Vec<String>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Set {
+    /// Random commits of the repositories that are tuned on.
+    Tuned,
+    /// More of theirs: random among those that change product code and have no type such as `fix:`.
+    Untyped,
+    /// Random commits of the others.
+    HeldOut,
+}
+
+impl Set {
+    fn folder(self) -> PathBuf {
+        let labels = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/labels");
+        if self == Set::Untyped { labels.join("untyped") } else { labels }
+    }
+}
+
+pub fn repositories(set: Set) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    for entry in std::fs::read_dir(labels_folder())? {
+    for entry in std::fs::read_dir(set.folder())? {
         let file = entry?.file_name();
         let name = file.to_str().and_then(|file| file.strip_suffix(".tsv"));
-        names.extend(name.filter(|name| HELD_OUT.contains(name) == held_out).map(str::to_owned));
+        names.extend(name.filter(|name| HELD_OUT.contains(name) == (set == Set::HeldOut)).map(str::to_owned));
     }
     names.sort();
     Ok(names)
 }
 
-fn labels_folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/labels")
-}
-
 /// A repository's commits labelled 0 or 1; those labelled `?` are left out.
-pub fn commits(name: &str) -> Result<Vec<Commit>> {
+pub fn commits(set: Set, name: &str) -> Result<Vec<Commit>> {
     let clone = clone_of(name)?;
-    let table = std::fs::read_to_string(labels_folder().join(format!("{name}.tsv")))?;
+    let table = std::fs::read_to_string(set.folder().join(format!("{name}.tsv")))?;
     let rows = table.lines().filter_map(|line| line.split_once('\t')).filter(|(_, label)| matches!(*label, "0" | "1"));
     let labels: BTreeMap<&str, &str> = rows.collect();
     let log = ["log", "--no-walk=unsorted", "-z", "--format=%B"];
@@ -81,8 +93,9 @@ pub fn explain<'a>(clone: &Path, commits: impl Iterator<Item = &'a str>) -> Resu
     json_lines(fixlens().arg("-C").arg(clone).args(["explain", "--json", "--window", "1"]).args(commits), "")
 }
 
+/// `FIXLENS_BIN` stands in for the binary that cargo built.
 pub fn fixlens() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fixlens"));
+    let mut command = Command::new(std::env::var_os("FIXLENS_BIN").unwrap_or(env!("CARGO_BIN_EXE_fixlens").into()));
     command.env("FIXLENS_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("labelled"));
     command
 }

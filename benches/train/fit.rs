@@ -6,8 +6,6 @@ const PASSES: usize = 60;
 
 pub struct Example {
     pub inputs: Vec<Input>,
-    /// Log odds that are already settled.
-    pub offset: f32,
     pub is_fix: bool,
     pub weight: f32,
 }
@@ -23,7 +21,7 @@ pub fn fit(examples: &[Example], priors: &[f32], pull: f32) -> Vec<f32> {
         example.inputs.iter().for_each(|(index, value)| columns[*index].push((row, *value)));
     }
     let mut weights = priors.to_vec();
-    let mut scores: Vec<f32> = examples.iter().map(|each| each.offset + score(&each.inputs, &weights)).collect();
+    let mut scores: Vec<f32> = examples.iter().map(|each| score(&each.inputs, &weights)).collect();
     for _ in 0..PASSES {
         for (index, column) in columns.iter().enumerate() {
             let (mut slope, mut curve) = (pull * (weights[index] - priors[index]), pull);

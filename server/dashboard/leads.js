@@ -56,7 +56,7 @@ function riskView() {
       ...SIGNALS.map(signalColumn),
     ],
   };
-  const explanation = `Code on which several signals agree comes first. A dot marks each signal that fires. ${note ?? ""}`;
+  const explanation = `Code on which several signals agree comes first. ${note ?? ""}`;
   const title = introduction("Where bugs live", ...withCode(explanation), ...restOf(report.risk, "risk --limit 0"));
   return listView(searchableTable(list), title);
 }

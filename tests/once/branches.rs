@@ -79,6 +79,13 @@ fn the_title_speaks_only_where_no_commit_says_fix_and_not_for_other_work() {
     let repo = repo.returning("Avoid a crash on empty carts", "settle", 1).landed(title);
     assert_eq!(repo.function_counts("pay.py"), ["settle: 1", "refund: 1"]);
     assert!(repo.json(&["explain", "topic~"])["reasons"][0].as_str().unwrap().contains("title"));
+    let beside_a_symptom = |message: &str| {
+        let repo = billing().branch("topic").returning(message, "tax", 1);
+        repo.returning("Avoid a crash on empty carts", "settle", 1)
+    };
+    assert_eq!(beside_a_symptom("Extract a helper").landed(title).function_counts("pay.py"), ["settle: 1"]);
+    let described = "Merge branch 'topic'\n\nEmpty carts crashed the checkout, which has been fixed.";
+    assert_eq!(beside_a_symptom("Tune").landed(described).function_counts("pay.py"), ["settle: 1"]);
     let alone = billing().branch("topic").returning("refactor: tax", "tax", 1).landed(title);
     assert_eq!(alone.fix_count("pay.py"), 1, "no other commit can be the fix");
 }

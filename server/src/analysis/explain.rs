@@ -169,7 +169,7 @@ impl Explainer<'_> {
         let changes = if note.is_merge() { Some(Arc::default()) } else { scope.facts.paired(note) };
         let files = files(scope, changes.as_deref().unwrap_or_default());
         let shape = files.iter().map(|file| file.shape).min().unwrap_or(Shape::Empty);
-        let diff_size = (!note.is_merge()).then(|| scope.diff_size(note)).flatten();
+        let diff_size = (!note.is_merge()).then(|| scope.diff_size(note, |_| true)).flatten();
         let obstacle = match changes {
             _ if origin.is_none() => None,
             _ if note.is_merge() => Some("a merge is no fix itself; the commits that it brought in can be".to_owned()),

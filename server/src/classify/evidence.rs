@@ -58,6 +58,12 @@ pub struct Evidence {
     pub body_words: usize,
 }
 
+const TERSE_WORDS: usize = 3;
+/// A cue of this prior says enough, however short the subject.
+const TELLING: f32 = 1.5;
+const DETAILED_WORDS: usize = 8;
+const LONG_BODY_WORDS: usize = 30;
+
 /// Verbs that change what existing code does.
 const ADJUSTING: &[&str] = &[
     "adjust_verb",
@@ -186,6 +192,13 @@ impl Evidence {
         };
         self.mark(self.object != Object::Anything, "chore_object", Place::Subject);
         self.read_sentence_form(words, verb_start.is_some());
+        let has = |stem: Stem| words.iter().any(|word| word.stem == stem);
+        let is_telling = self.cues.iter().any(|cue| cue.family().priors[0] >= TELLING);
+        self.mark(words.len() <= TERSE_WORDS && !is_telling, "terse", Place::Subject);
+        self.mark(words.len() >= DETAILED_WORDS, "detailed", Place::Subject);
+        self.mark(has(ISSUE), "cites_issue", Place::Subject);
+        self.mark(has(CODE), "names_code", Place::Subject);
+        self.mark(has(const { stem("and") }), "several_things", Place::Subject);
     }
 
     /// Cues that only hold together.
@@ -236,6 +249,8 @@ impl Evidence {
         self.mark(body.has_reporter, "reporter", Place::Body);
         self.mark(body.ticks_fix, "ticked_fix", Place::Body);
         let has_hash = words.iter().any(|word| word.stem == HASH) || text.contains("/commit/");
+        self.mark(has_hash, "cites_commit", Place::Body);
+        self.mark(words.len() >= LONG_BODY_WORDS, "long_body", Place::Body);
         self.mark(has_hash && !references::fixed_commits(text).is_empty(), "blames", Place::Body);
     }
 

@@ -15,6 +15,8 @@ pub struct Merge {
     pub request: Option<u32>,
     /// The pull request's title, else the merge's own description, else its subject.
     pub title: String,
+    /// The title is a paragraph about the branch, which may tell of more than its fix.
+    pub is_description: bool,
     pub says_fix: bool,
 }
 
@@ -118,6 +120,7 @@ impl Merge {
             let is_own_wording = source.is_none() && !merge.is_sync && !rest.starts_with("commit '");
             // Gerrit quotes the title.
             let quoted = rest.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')).map(|(title, _)| title);
+            merge.is_description = !is_own_wording && description(body).ends_with('.');
             (source, if is_own_wording { quoted.unwrap_or(rest).to_owned() } else { description(body) })
         } else {
             merge.request = subject.rsplit_once("(#").and_then(|(_, at)| number(at));

@@ -15,7 +15,7 @@ mod said;
 mod subject;
 mod words;
 
-pub use diff::DiffSize;
+pub use diff::{DiffSize, LineCounts};
 use evidence::Evidence;
 pub use merge::Merge;
 use model::Input;
@@ -29,6 +29,8 @@ const MESSAGE_LIMIT: usize = 64 * 1024;
 const SUBJECT_LIMIT: usize = 400;
 /// Cues that weigh less are not worth telling.
 const NOTABLE: f32 = 0.3;
+/// A message without any cue scores above this.
+const AGAINST: f32 = -2.6;
 const MOST_REASONS: usize = 4;
 
 /// What a message says about its commit.
@@ -116,6 +118,11 @@ impl Reading {
         self.lean() == Lean::Build || !self.is_candidate(None) && rules::names_other_work(&self.evidence)
     }
 
+    /// Whether the message's wording is that of other work, and not merely silent.
+    fn leans_against(&self) -> bool {
+        self.rules_out() || self.ruling.is_none() && self.score < AGAINST
+    }
+
     /// The verdict of a firm rule, if one applies. For training.
     pub fn ruling(&self) -> Option<bool> {
         self.ruling.as_ref().map(|ruling| ruling.candidate)
@@ -127,7 +134,7 @@ impl Reading {
     }
 
     fn diff_inputs(&self, diff: Option<&DiffSize>) -> impl Iterator<Item = Input> {
-        diff.filter(|_| !self.is_clear()).into_iter().flat_map(model::diff_inputs)
+        diff.filter(|_| !self.is_clear()).into_iter().flat_map(|diff| model::diff_inputs(self.score, diff))
     }
 }
 

@@ -15,12 +15,18 @@ pub enum Lean {
 }
 
 impl Lean {
+    /// Whether the verdict depends on the diff's lines, beyond which files it changes.
+    pub fn needs_lines(self, diff: &DiffSize) -> bool {
+        matches!(self, Lean::Unclear(score) if model::is_close(score, diff))
+    }
+
     pub fn is_candidate(self, diff: Option<&DiffSize>) -> bool {
         match self {
             Lean::Clear(verdict) => verdict,
             Lean::Build => diff.is_none_or(|diff| diff.product_files == 0),
             Lean::Unclear(score) => {
-                score + diff.into_iter().flat_map(model::diff_inputs).map(model::weigh).sum::<f32>() >= 0.0
+                score + diff.into_iter().flat_map(|diff| model::diff_inputs(score, diff)).map(model::weigh).sum::<f32>()
+                    >= 0.0
             }
         }
     }
@@ -33,6 +39,8 @@ pub struct Said {
     pub says_fix: bool,
     /// It plainly names other work, so it is the last to inherit a "fix" from its pull request.
     pub rules_out: bool,
+    /// It sounds like other work, so it inherits no "fix" that another commit accounts for.
+    pub leans_against: bool,
     /// Its subject says that it takes a change back.
     pub is_revert: bool,
     /// Hashes, maybe abbreviated.
@@ -45,11 +53,11 @@ pub struct Said {
 impl Said {
     pub fn of(message: &str, is_merge: bool) -> Said {
         let merge = is_merge.then(|| Box::new(Merge::read(message)));
-        let (lean, says_fix, rules_out) = match &merge {
-            Some(merge) => (Lean::Clear(merge.says_fix), merge.says_fix, false),
+        let (lean, says_fix, rules_out, leans_against) = match &merge {
+            Some(merge) => (Lean::Clear(merge.says_fix), merge.says_fix, false, false),
             None => {
                 let reading = read(message);
-                (reading.lean(), reading.says_fix(), reading.rules_out())
+                (reading.lean(), reading.says_fix(), reading.rules_out(), reading.leans_against())
             }
         };
         let may_revert = ["evert", "EVERT", "Undo", " undo", "ackout"].iter().any(|part| message.contains(part));
@@ -57,6 +65,7 @@ impl Said {
             lean,
             says_fix,
             rules_out,
+            leans_against,
             is_revert: is_revert(message),
             reverts: if may_revert { reverted(message).into_iter().map(str::to_owned).collect() } else { Vec::new() },
             reverted_subject: reverted_subject(message).map(str::to_owned),

@@ -96,7 +96,7 @@ impl<'a> Splitter<'a> {
     fn take_plain(&mut self, rest: &'a str) -> Option<usize> {
         let length = rest.bytes().position(|byte| !byte.is_ascii_lowercase())?;
         let (word, after) = rest.as_bytes().split_at(length);
-        let is_plain = matches!(after, [b' ', ..]) && !matches!(word, [] | [.., b'n', b't'] | b"cannot");
+        let is_plain = matches!(after, [b' ', ..]) && !matches!(word, [] | [.., b'n', b't'] | b"cannot" | b"donot");
         is_plain.then(|| self.push(foreign::translate(stem_bytes(word)), &rest[..length]) + 1)
     }
 
@@ -144,6 +144,9 @@ impl<'a> Splitter<'a> {
         }
         if let Some(length) = ticket_length(rest).filter(|_| text != "CVE") {
             return self.push(ISSUE, &rest[..length]);
+        }
+        if text.starts_with("clippy::") {
+            return self.push(stem("werror"), text);
         }
         if is_throwable(text) {
             return self.push(THROWABLE, text);
@@ -234,6 +237,7 @@ fn negated_verb(word: &str) -> Option<&str> {
     match word {
         "cannot" | "can't" | "cant" => Some("can"),
         "won't" | "wont" => Some("will"),
+        "donot" => Some("do"),
         "dont" | "doesnt" | "didnt" | "isnt" | "wasnt" | "shouldnt" | "wouldnt" | "couldnt" => word.strip_suffix("nt"),
         _ => word.strip_suffix("n't"),
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Facts;
+use crate::classify::LineCounts;
 use crate::git::Blob;
 use crate::lines::{self, Lines};
 use crate::model::{Change, Delta, Id, Limit, Shape, Symbol};
@@ -105,6 +106,19 @@ impl Facts {
         });
         self.churn.insert(key, churn.clone());
         churn
+    }
+
+    /// `None` when the contents cannot be read.
+    pub fn line_counts(&self, change: &Change) -> Option<LineCounts> {
+        self.remember(&Key::new("line counts", &(change.old, change.new)), Keep::Always, || {
+            let (old, new) = self.texts(change).ok()?;
+            let (old, new, mut counts) = (Lines::new(&old), Lines::new(&new), LineCounts::default());
+            for hunk in lines::diff(&old, &new) {
+                old.range(hunk.old).for_each(|line| counts.count(line, false));
+                new.range(hunk.new).for_each(|line| counts.count(line, true));
+            }
+            Some(counts)
+        })
     }
 
     /// Every function, method and type of a blob, in order.

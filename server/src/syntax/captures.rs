@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter::{Node, QueryCursor, StreamingIterator};
+use tree_sitter::{Node, QueryCursor, QueryMatch, StreamingIterator};
 
+use super::lexer::is_word;
 use super::parse::Parsed;
 use super::{Language, declarator};
 use crate::model::{Kind, Limit};
@@ -116,14 +117,44 @@ fn with_hidden(parsed: &Parsed<'_>, kind: Kind, start: usize) -> usize {
     if before.iter().any(|byte| b";{}:".contains(byte)) { start } else { start - before.len() }
 }
 
+/// The parents of the language's keywords. Going straight to them is several times faster than a search of the tree.
+fn keyword_parents<'t>(parsed: &'t Parsed<'_>) -> Vec<Node<'t>> {
+    let text = &*parsed.text;
+    let is_edge = |at: Option<usize>| at.and_then(|at| text.get(at)).is_none_or(|byte| !is_word(*byte));
+    let places = parsed.language.keywords.iter().flat_map(|word| {
+        memchr::memmem::find_iter(text, word).filter(|at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())))
+    });
+    let mut places: Vec<usize> = places.collect();
+    places.sort_unstable();
+    let (mut cursor, mut path, mut parents) = (parsed.tree.walk(), Vec::new(), Vec::new());
+    for at in places {
+        while cursor.node().end_byte() <= at {
+            if !cursor.goto_next_sibling() && !(path.pop().is_some() && cursor.goto_parent()) {
+                return parents;
+            }
+        }
+        let mut node = cursor.node();
+        while cursor.goto_first_child_for_byte(at).is_some() {
+            path.push(std::mem::replace(&mut node, cursor.node()));
+        }
+        parents.extend(path.last().filter(|_| node.start_byte() == at));
+    }
+    parents
+}
+
 impl Captures {
     pub fn of(parsed: &Parsed<'_>) -> Result<Captures, Limit> {
         let (language, query) = (parsed.language, parsed.language.query().ok_or(Limit::Failed)?);
         let mut found = Captures { tests: parsed.tests.clone(), ..Captures::default() };
         let (mut values, mut parameters) = (FxHashSet::default(), FxHashMap::<usize, Vec<_>>::default());
         let mut cursor = QueryCursor::new();
-        let mut matches = cursor.matches(query, parsed.tree.root_node(), &*parsed.text);
-        while let Some(matched) = matches.next() {
+        let roots = if language.keywords.is_empty() {
+            vec![parsed.tree.root_node()]
+        } else {
+            cursor.set_max_start_depth(Some(0));
+            keyword_parents(parsed)
+        };
+        let mut take = |matched: &QueryMatch<'_, '_>| {
             let (mut symbol, mut parts) = (None, Parts::default());
             for capture in matched.captures() {
                 let (node, range) = (capture.node, capture.node.byte_range());
@@ -151,6 +182,9 @@ impl Captures {
                 extent.start = with_hidden(parsed, kind, extent.start);
                 found.declarations.push(Declaration { kind, extent, parts, node: node.id(), pattern });
             }
+        };
+        for root in roots {
+            cursor.matches(query, root, &*parsed.text).for_each(&mut take);
         }
         found.tests.sort_unstable_by_key(|range| (range.start, Reverse(range.end)));
         found.tests.dedup_by(|inner, outer| inner.end <= outer.end);

@@ -47,6 +47,8 @@ pub struct Language {
     pub(super) wrappers: &'static [&'static str],
     /// Earlier siblings that belong to the symbol, such as attributes.
     pub(super) attached: &'static [&'static str],
+    /// If each node that the query marks has one of these as a child, the rest of the tree need not be searched.
+    pub(super) keywords: &'static [&'static str],
     /// Has `#if` and macros, so that sound code can parse with errors.
     pub(super) preprocessed: bool,
     /// Hides from the grammar what it cannot read.
@@ -74,6 +76,7 @@ const fn language(
         separator,
         wrappers,
         attached,
+        keywords: &[],
         preprocessed,
         prepare: None,
         compiled,
@@ -93,6 +96,11 @@ impl Language {
 
     const fn attached(mut self, kinds: &'static [&'static str]) -> Language {
         self.attached = kinds;
+        self
+    }
+
+    const fn keywords(mut self, words: &'static [&'static str]) -> Language {
+        self.keywords = words;
         self
     }
 
@@ -129,7 +137,8 @@ const JS_WRAPPERS: &[&str] =
 #[rustfmt::skip]
 pub static LANGUAGES: [Language; 15] = [
     row!("Rust", ["rs"], tree_sitter_rust::LANGUAGE, ["rust"], RUST, Semicolons)
-        .separator("::").attached(&["attribute_item"]),
+        .separator("::").attached(&["attribute_item"])
+        .keywords(&["fn", "macro_rules", "struct", "union", "enum", "trait", "type", "impl", "mod", "#"]),
     row!("Python", ["py", "pyi", "pyw"], tree_sitter_python::LANGUAGE, ["python"], PYTHON, Indented)
         .wrappers(&["decorated_definition"]),
     row!("JavaScript", ["js", "jsx", "mjs", "cjs"], tree_sitter_javascript::LANGUAGE, ["javascript", "jsx"], JAVASCRIPT, Lines)

@@ -1,10 +1,13 @@
 //! Which commits are candidates: by their message, their diff, their pull request's title or the config.
 
 use super::{History, Node, Scope};
-use crate::classify::{DiffSize, Lean};
+use crate::classify::{DiffSize, Lean, LineCounts};
 use crate::config::CommitPrefix;
 use crate::facts::Note;
 use crate::model::{Change, Shape};
+
+/// The lines of a commit with more product files are not counted.
+const MAX_COUNTED_FILES: u32 = 8;
 
 /// What made a commit a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,16 +32,23 @@ impl Scope {
         if lists(&fixes.never, note) { Some(false) } else { lists(&fixes.always, note).then_some(true) }
     }
 
-    /// The size of a commit's diff, from its trees alone; `None` when they are not at hand.
-    pub fn diff_size(&self, note: &Note) -> Option<DiffSize> {
+    /// The size of a commit's diff; `None` when its trees are not at hand. Contents are read only if it `needs_lines`.
+    pub fn diff_size(&self, note: &Note, needs_lines: impl Fn(&DiffSize) -> bool) -> Option<DiffSize> {
+        let changes = self.facts.changes(note)?.iter().filter(|change| change.old != change.new && !change.is_link);
         let mut size = DiffSize::default();
-        for change in self.facts.changes(note)?.iter().filter(|change| change.old != change.new && !change.is_link) {
+        for change in changes.clone() {
             match self.path_shape(&change.path) {
-                Shape::CodeFix => size.add_product(change.old.is_none()),
+                Shape::CodeFix => size.add_product(&change.path, change.old.is_none()),
                 Shape::TestOnly => size.test_files += 1,
                 Shape::DocOnly => size.add_document(&change.path),
+                Shape::ConfigOther => size.config_files += 1,
                 _ => {}
             }
+        }
+        if size.product_files <= MAX_COUNTED_FILES && needs_lines(&size) {
+            let mut product = changes.filter(|change| self.path_shape(&change.path) == Shape::CodeFix);
+            let add = |sum: LineCounts, change| Some(sum.plus(self.facts.line_counts(change)?));
+            size.lines = product.try_fold(LineCounts::default(), add);
         }
         Some(size)
     }
@@ -51,9 +61,14 @@ impl Scope {
         if let Some(verdict) = self.config.fixes.by_pattern(|| self.facts.message(&note.id)) {
             return verdict.then_some(Origin::Pattern);
         }
+        self.is_candidate_by_message(note, true).then_some(Origin::Message)
+    }
+
+    /// The classifier's verdict, with as much of the diff as an unclear message needs.
+    pub fn is_candidate_by_message(&self, note: &Note, may_read_contents: bool) -> bool {
         let lean = self.facts.said(note).lean;
-        let size = (!matches!(lean, Lean::Clear(_))).then(|| self.diff_size(note)).flatten();
-        lean.is_candidate(size.as_ref()).then_some(Origin::Message)
+        let size = || self.diff_size(note, |size| may_read_contents && lean.needs_lines(size));
+        lean.is_candidate((!matches!(lean, Lean::Clear(_))).then(size).flatten().as_ref())
     }
 }
 
@@ -84,14 +99,20 @@ impl History<'_> {
         self.own(node).or_else(|| {
             let merge = merge.filter(|merge| self.own(*merge).is_some())?;
             let is_excluded = self.scope.config.fixes.by_pattern(|| self.facts().message(&note.id)).is_some();
-            (!is_excluded && self.is_meant_by_title(node)).then_some(Origin::Title(merge))
+            (!is_excluded && self.is_meant_by_title(node, merge)).then_some(Origin::Title(merge))
         })
     }
 
     /// A title's "fix" speaks of the commits that say so too, else of those that name no other work, else of all.
-    fn is_meant_by_title(&self, node: Node) -> bool {
+    /// Beside a candidate, it passes over commits that sound like other work; a merge's free description, over all.
+    fn is_meant_by_title(&self, node: Node, merge: Node) -> bool {
         let said = |node: Node| self.facts().said(self.note(node));
-        let is_likelier = |other: Node| said(other).says_fix || said(node).rules_out && !said(other).rules_out;
+        let is_description = said(merge).merge.as_ref().is_some_and(|merge| merge.is_description);
+        let is_likelier = |other: Node| {
+            said(other).says_fix
+                || said(node).rules_out && !said(other).rules_out
+                || (is_description || said(node).leans_against) && self.own(other).is_some()
+        };
         let members = self.branch(node).map_or(&[][..], |branch| &branch.members);
         !members.iter().any(|other| is_likelier(*other) && self.edits_product(*other))
     }

@@ -56,11 +56,16 @@ impl History<'_> {
                 None if blob.is_some() => return Some(path),
                 // A merge renamed it, or a commit from before the window.
                 None => {
-                    return self.facts().renamed_between(
-                        self.note(*passed.last()?).tree,
-                        self.scope.head.as_ref()?.tree,
-                        &path,
-                    );
+                    let last = *passed.last()?;
+                    let landing = self.graph.mainline().take_while(|other| *other > last).last();
+                    let lacks_it = |merge: &Node| self.scope.repo().file_at(&self.note(*merge).tree, &path).is_none();
+                    let renamed_in = |tree| self.facts().renamed_between(self.note(last).tree, tree, &path);
+                    // What holds at the merge holds for every later head too.
+                    let Some(merge) = landing.filter(lacks_it) else {
+                        return renamed_in(self.scope.head.as_ref()?.tree);
+                    };
+                    path = renamed_in(self.note(merge).tree)?;
+                    passed.push(merge);
                 }
             }
         }

@@ -14,6 +14,15 @@ impl Scope {
 
     /// The shape by path alone, and whether a "do not edit" header may still overrule it.
     fn judge_path(&self, path: &str) -> (Shape, bool) {
+        let known = self.tree.shapes.get(path).map(|known| *known);
+        known.unwrap_or_else(|| {
+            let judged = self.judge_anew(path);
+            self.tree.shapes.insert(path.to_owned(), judged);
+            judged
+        })
+    }
+
+    fn judge_anew(&self, path: &str) -> (Shape, bool) {
         if let Some(shape) = self.config.shapes.of(path) {
             return (shape, false);
         }

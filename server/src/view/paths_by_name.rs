@@ -73,7 +73,7 @@ impl Parts<'_> {
         let is_folder = |folder: &&str| {
             one_of!(*folder, "testsuite" "__mocks__" "mocks" "benches" "bench" "benchmark" "benchmarks" "jmh" "e2e"
                 "cypress" "fuzz" "fuzzing" "fuzzers" "oss-fuzz" "unittests" "unittest" "selftests" "testutil" "testutils"
-                "testfixtures")
+                "testfixtures" "bench_data")
                 || words(folder).any(|word| one_of!(word, "test" "tests" "unittests" "benchmarks"))
                 || words(folder).skip(1).any(|word| word == "testing")
         };

@@ -12,6 +12,8 @@ use crate::model::{Id, Shape};
 pub struct Tree {
     root: Option<Id>,
     folders: DashMap<String, Option<Arc<Folder>>, FxBuildHasher>,
+    /// Each path's shape by name and attributes, and whether a header may overrule it.
+    pub(super) shapes: DashMap<String, (Shape, bool), FxBuildHasher>,
 }
 
 struct Folder {
@@ -22,7 +24,7 @@ struct Folder {
 
 impl Tree {
     pub fn new(root: Option<Id>) -> Tree {
-        Tree { root, folders: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 8) }
+        Tree { root, folders: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 8), shapes: DashMap::default() }
     }
 }
 

@@ -70,7 +70,8 @@ impl Reader<'_> {
     }
 
     fn says_fix(&self, node: Node) -> bool {
-        let by_message = || self.history.facts().said(self.history.note(node)).lean.is_candidate(None);
+        let (scope, note) = (self.history.scope, self.history.note(node));
+        let by_message = || scope.is_candidate_by_message(note, false);
         self.ruling(node).unwrap_or_else(by_message) && !self.reverted.contains_key(&node)
     }
 
