@@ -206,6 +206,7 @@ fn diffs_as_people_save_them_give_the_commit_s_answer() {
         [0xfeff].into_iter().chain(clean.replace('\n', "\r\n").encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let saved = [
         clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
         format!("\u{feff}{clean}"),
         clean.lines().map(|line| format!("{}\n", line.trim_end())).collect(),
         clean.replace("@@ -1,5 +1,5 @@", "@@ -40,2 +40,9 @@"),

@@ -1,6 +1,6 @@
 """Counts the tokens of the `defect_profile` that `fixlens mcp` gives for every file of a clone.
 
-    pip install tiktoken
+    pip install tokenizers
     python3 benches/review/tokens.py FIXLENS CLONE
 """
 
@@ -10,7 +10,7 @@ import sys
 from statistics import mean
 from typing import Any
 
-import tiktoken
+from tokenizers import Tokenizer
 
 BATCH = 200
 
@@ -40,10 +40,9 @@ def main(binary: str, clone: str) -> None:
     paths = listing.split("\0")[:-1]
     found = profiles(binary, clone, paths)
     print(f"{len(paths)} files, {len(found)} profiles")
-    for name in ["o200k_base", "cl100k_base"]:
-        encoding = tiktoken.get_encoding(name)
-        counts = [len(encoding.encode(json.dumps(profile, separators=(",", ":")))) for profile in found]
-        print(f"{name}: mean {mean(counts):.1f}, worst {max(counts)}")
+    tokenizer = Tokenizer.from_pretrained("openai-community/gpt2")
+    counts = [len(tokenizer.encode(json.dumps(profile, separators=(",", ":"))).ids) for profile in found]
+    print(f"GPT-2 tokens: mean {mean(counts):.1f}, worst {max(counts)}")
 
 
 if __name__ == "__main__":

@@ -90,6 +90,11 @@ fn measure(source: &Path) -> Result<Measured> {
     rows.push(("warm `show`", median(|| run(&["show", &path]))?));
     rows.push(("warm `hook`", hook(&scratch, &path)?));
 
+    rows.push(("cold `risk`", cold(&["risk"])?));
+    rows.push(("warm `risk`", median(|| run(&["risk"]))?));
+    rows.push(("cold `systems`", cold(&["systems"])?));
+    run(&["index"])?;
+
     let (start, mut text) =
         (output(&mut scratch.git(&["rev-parse", "HEAD"]))?, std::fs::read_to_string(scratch.root.join(&path))?);
     let after_commit = median(|| {

@@ -142,6 +142,9 @@ impl FilePatch {
 /// The files of a diff, in order; in a series of patches one may come several times. An error is one line.
 pub fn parse(bytes: &[u8]) -> Result<Vec<FilePatch>, &'static str> {
     let mut text = decoded(bytes);
+    if !text.contains(&b'\n') {
+        text = text.iter().map(|byte| if *byte == b'\r' { b'\n' } else { *byte }).collect();
+    }
     if lines_of(&text).iter().any(|line| line.starts_with(b"\x1b[") && line.windows(4).any(|part| part == b"@@ -")) {
         text = without_colours(&text).into();
     }
