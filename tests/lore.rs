@@ -131,6 +131,24 @@ fn useless_messages_templates_and_bots_give_a_short_answer() {
 }
 
 #[test]
+fn a_fault_told_in_the_present_tense_is_marked_as_fixed() {
+    let fault = "An empty basket divides by zero, causing every later order to be dropped.";
+    let text = shop().rework(9, "settle", &format!("fix: lost orders\n\n{fault}")).text(&["lore", "pay"]);
+    assert!(text.contains(&format!("| Fixed: {fault} |")), "{text}");
+}
+
+#[test]
+fn tidying_and_reverts_within_a_squash_are_not_lessons() {
+    let squash = format!("Speed up refunds\n\n* {CACHE}\n\n* Revert a step\n\nThis reverts commit 1234567.");
+    let repo = shop().rework(9, "refund", &squash).rework(
+        8,
+        "settle",
+        "Enable RET501\n\nBoth functions must return nothing, so a bare return says it.",
+    );
+    assert_eq!(column(&repo.json(&["lore", "pay"])["findings"], "section"), ["pitfalls"]);
+}
+
+#[test]
 fn pipes_backticks_and_html_leave_the_table_whole() {
     let body =
         "The `a | b` form must not pass `settle()` or <script>alert(1)</script>, because \\| and\n\x1b[2J end a cell.";

@@ -135,7 +135,8 @@ fn is_intact(history: &History<'_>, change: &Change, path: &str, lesson: &str) -
     let (old, new) = history.facts().texts(change).ok()?;
     let today = history.facts().text(history.scope.blob(path)).ok()?;
     let holds = |text: &[u8], name: &str| memchr::memmem::find(text, name.as_bytes()).is_some();
-    let has_names = reading::names(lesson).into_iter().all(|name| holds(&today, name) || !holds(&new, name));
+    let is_gone = |name: &str| !holds(&today, name) && (holds(&new, name) || holds(&old, name));
+    let has_names = !reading::names(lesson).into_iter().any(is_gone);
     let kept: FxHashSet<u64> = today.split(|byte| *byte == b'\n').map(lines::hash).collect();
     let new = Lines::new(&new);
     let hunks = lines::diff(&Lines::new(&old), &new);

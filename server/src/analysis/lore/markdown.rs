@@ -36,12 +36,19 @@ fn row(finding: &Finding, folder: &str) -> String {
     let file = code(below.unwrap_or(&finding.path));
     let place = finding.function.as_ref().map_or(file.clone(), |name| format!("{} in {file}", code(name)));
     let commits: Vec<String> = [&finding.commit].into_iter().chain(&finding.also).map(|id| id.short()).collect();
-    let change = if finding.finding.contains(&finding.headline) {
+    // GitHub gives this subject to every fix from a private security fork.
+    let change = if finding.finding.contains(&finding.headline) || finding.headline == "Merge commit from fork" {
         String::new()
     } else {
         format!(": {}", prose(&finding.headline))
     };
-    format!("| {} | {place} | {}{change} | {} |\n", prose(&finding.finding), commits.join(", "), finding.confidence)
+    let lead = if finding.fixed { "Fixed: " } else { "" };
+    format!(
+        "| {lead}{} | {place} | {}{change} | {} |\n",
+        prose(&finding.finding),
+        commits.join(", "),
+        finding.confidence
+    )
 }
 
 impl Lore {

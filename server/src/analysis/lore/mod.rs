@@ -85,6 +85,8 @@ pub struct Finding {
     pub commit: Id,
     /// Quoted from the message or pull request.
     pub finding: String,
+    /// It describes the fault that the commit repaired, not today's code.
+    pub fixed: bool,
     pub confidence: Confidence,
     /// What it concerns, as that is called today.
     pub function: Option<String>,
@@ -146,6 +148,10 @@ impl Ranked<'_> {
             section: lesson.section,
             commit: lead.commit.id,
             finding: text::clip(&lesson.text, MOST_CHARS).into_owned(),
+            fixed: lesson.source != Source::Subject
+                && lesson.section != Section::AntiPatterns
+                && lead.is_fix
+                && reading::tells_fault(&lesson.text),
             confidence: match lesson.score {
                 _ if lesson.source == Source::Subject => Confidence::Low,
                 score if score >= reading::TELLING && place.is_intact => Confidence::High,
