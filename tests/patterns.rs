@@ -119,6 +119,23 @@ fn the_same_edit_around_the_same_call_becomes_a_check() {
     }
 }
 
+#[test]
+fn edits_that_only_coincide_become_no_check() {
+    let edits = [
+        // A local variable's name, and a `try` around a whole block.
+        ("return span(a, 1)", "anchor = a.start\n    return span(anchor, 1)"),
+        (
+            "a.open()\n    a.fill()\n    a.send()",
+            "try:\n        a.open()\n        a.fill()\n        a.send()\n    except OSError:\n        log(a)",
+        ),
+    ];
+    for (before, after) in edits {
+        let (before, after) = (format!("def NAME(a):\n    {before}\n"), format!("def NAME(a):\n    {after}\n"));
+        let repo = fixed(&[("src/left.py", &before)], "py", 3, (&before, &after));
+        assert_eq!(repo.json(&["patterns"])["proposals"], json!([]));
+    }
+}
+
 /// Whether the class of three such fixes is checked, with each of these settings in the working copy.
 fn check_settings(extension: &str, edit: (&str, &str), cases: &[(&str, &str, &str)]) {
     let repo = fixed(&[], extension, 3, edit);

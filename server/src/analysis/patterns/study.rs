@@ -1,6 +1,6 @@
 //! Reads one fix: its cause, which checks flag the code before and after it, and the edits it made around calls.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalogue::{Catalogue, Check, Habit, Other};
 use super::cause::{self, Cause, Class, FileEdits};
@@ -19,6 +19,8 @@ const SMALL: usize = 12;
 /// Changed lines of code in a file up to which edits around calls are looked for, and how many names are tried.
 const HABIT_LINES: usize = 40;
 const HABIT_NAMES: usize = 12;
+/// One edit around more calls than this, such as a `try` around a block, is about none of them.
+const HABIT_CALLS: usize = 2;
 
 /// A commit that counts as a fix, and the product files that it repaired.
 pub struct Fix {
@@ -144,6 +146,7 @@ impl Study<'_> {
                 && (habit.needs.is_empty() || edits.list.iter().any(|edit| habit.needs.contains(&edit.kind)))
         };
         let habits: Vec<(usize, &Habit)> = habits.iter().enumerate().filter(fits).collect();
+        let mut found = Vec::new();
         for call in file.calls_near().into_iter().take(2 * HABIT_NAMES) {
             let site = file.site(call.trim_start_matches('.'));
             let is_gone = site.trial(&any_call.structure, &Names { call: &call, ..Names::default() }).is_repair();
@@ -160,11 +163,18 @@ impl Study<'_> {
                     if trial.is_repair() {
                         let family = file.family().name.as_str();
                         let check = Learned { family, habit: index, call: call.clone(), other: other.clone() };
-                        self.habits.push(Tried { check, path: path.to_owned(), trial });
+                        found.push(Tried { check, path: path.to_owned(), trial });
                     }
                 }
             }
         }
+        let mut calls: FxHashMap<(usize, String), FxHashSet<String>> = FxHashMap::default();
+        let edit = |check: &Learned| (check.habit, check.other.clone());
+        for Tried { check, .. } in &found {
+            calls.entry(edit(check)).or_default().extend(check.call.rsplit('.').next().map(str::to_owned));
+        }
+        found.retain(|tried| calls.get(&edit(&tried.check)).is_some_and(|calls| calls.len() <= HABIT_CALLS));
+        self.habits.extend(found);
     }
 
     pub fn is_classified(&self) -> bool {

@@ -179,15 +179,22 @@ impl<'a> Comparison<'a> {
         (names(&new, &old), names(&old, &new))
     }
 
-    /// The names and numbers that the change adds, in order.
+    /// The option names, constants and numbers that the change adds, in order. A variable's name means nothing elsewhere.
     pub fn words_added(&self) -> Vec<String> {
         let (old, new) = self.sides();
         let words = |side: &Side<'_>| -> Vec<(String, ())> {
-            let tokens = side.tokens().filter(Node::is_named).map(|token| side.source.text(token).into_owned());
+            let tokens = side.tokens().filter(|token| is_setting(side.source, *token));
+            let tokens = tokens.map(|token| side.source.text(token).into_owned());
             tokens.filter(|text| !text.is_empty() && text.chars().all(is_word)).map(|text| (text, ())).collect()
         };
         distinct(novel(&words(&new), &words(&old)).into_iter().map(|(word, ())| word))
     }
+}
+
+fn is_setting(source: &Source<'_>, token: Node<'_>) -> bool {
+    let is_key =
+        token.parent().is_some_and(|parent| source.family.is(parent, "option")) && token.prev_sibling().is_none();
+    token.is_named() && (is_key || source.text(token).starts_with(|c: char| c.is_uppercase() || c.is_numeric()))
 }
 
 fn distinct(items: impl Iterator<Item = String>) -> Vec<String> {
