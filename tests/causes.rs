@@ -103,6 +103,13 @@ fn c_and_java_edits_show_their_cause() {
 }
 
 #[test]
+fn a_macro_of_several_lines_does_not_hide_the_edits_below_it() {
+    let cases = [("wrong-name", "p->size = «n¦size»;"), ("resource-leak", "use(p);\n«¦  free(p);\n»  return 0;")];
+    let macros = "#define SWAP(a, b) \\\n  do { \\\n    swap(a, b); \\\n  } while (0)\n\n".repeat(2);
+    check("c", &format!("{macros}int run(struct t *p, int n, int size) {{\n  BODY\n}}\n"), &cases);
+}
+
+#[test]
 fn other_languages_use_the_message_alone_and_say_so() {
     let repo = Repo::new()
         .commit(days_ago(9), "Start", "job.rb", "def run(a)\n  a.go\nend\n")

@@ -21,7 +21,7 @@ const BODY_CHARS: usize = 1_000;
 const SHARES: [(f32, f32); 3] = [(0.6, 1.0), (0.3, 0.75), (0.0, 0.5)];
 /// In a tiny fix this many lines beside the edit are only its trimmings.
 const TRIMMINGS: usize = 4;
-/// What an edit counts for in a fix of more than its rule's `most_lines`.
+/// What an edit counts for in a fix of more than its rule's `most_lines` or `most_removed`.
 const OVERSIZE_WEIGHT: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -106,6 +106,7 @@ struct EditRule {
     unless: Option<Pattern>,
     usage: Option<Pattern>,
     most_lines: Option<usize>,
+    most_removed: Option<usize>,
     weight: f32,
     says: String,
 }
@@ -173,13 +174,16 @@ fn stronger(best: Sign, sign: (f32, String)) -> Sign {
 
 fn by_syntax(class: Class, files: &[FileEdits]) -> Sign {
     let size: usize = files.iter().map(|file| file.edits.size()).sum();
+    let removed: usize = files.iter().map(|file| file.edits.removed()).sum();
     let (mut best, mut explained) = (None, 0);
     for file in files {
         let mut fitting = Vec::new();
         for rule in RULES.edit.iter().filter(|rule| rule.class == class) {
             for edit in file.edits.list.iter().filter(|edit| rule.fits(edit, file.family)) {
                 let shown = text::clip(edit.text.trim().trim_start_matches('.'), 60);
-                let factor = if rule.most_lines.is_some_and(|most| size > most) { OVERSIZE_WEIGHT } else { 1.0 };
+                let is_oversize = rule.most_lines.is_some_and(|most| size > most)
+                    || rule.most_removed.is_some_and(|most| removed > most);
+                let factor = if is_oversize { OVERSIZE_WEIGHT } else { 1.0 };
                 best = stronger(best, (rule.weight * factor, format!("{}: `{shown}`", rule.says)));
                 fitting.push(edit);
             }

@@ -76,6 +76,10 @@ impl Edits {
         self.removed.len() + self.added.len()
     }
 
+    pub fn removed(&self) -> usize {
+        self.removed.len()
+    }
+
     /// How many of the changed lines some edits account for.
     pub fn explained_by(&self, edits: &[&Edit]) -> usize {
         let removed = self.removed.iter().filter(|row| edits.iter().any(|edit| edit.old.contains(row)));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use tree_sitter::Node;
+use tree_sitter::{InputEdit, Node, Point};
 
 use super::{Family, Names, Structure};
 use crate::lines::Lines;
@@ -52,11 +52,34 @@ pub(super) fn walk<'t>(root: Node<'t>, mut enter: impl FnMut(Node<'t>) -> bool) 
     }
 }
 
+/// The parser is shown a macro's body as one word, without its line breaks. Puts the rows after it right again.
+fn restore_rows(parsed: &mut Parsed<'_>) {
+    let root = parsed.tree.root_node();
+    let nodes = walk(root, |node| node == root || node.has_error() || node.kind().starts_with("preproc"));
+    let unfolding = |body: &Node<'_>| {
+        let breaks = memchr::memchr_iter(b'\n', parsed.text.get(body.byte_range())?).count();
+        let (start_position, old_end_position) = (body.start_position(), body.end_position());
+        let new_end_position = Point { row: start_position.row + breaks, ..old_end_position };
+        (new_end_position != old_end_position).then(|| InputEdit {
+            start_byte: body.start_byte(),
+            old_end_byte: body.end_byte(),
+            new_end_byte: body.end_byte(),
+            start_position,
+            old_end_position,
+            new_end_position,
+        })
+    };
+    let edits: Vec<InputEdit> =
+        nodes.iter().filter(|node| node.kind() == "preproc_arg").filter_map(unfolding).collect();
+    edits.iter().rev().for_each(|edit| parsed.tree.edit(edit));
+}
+
 impl<'a> Source<'a> {
     /// `None` for a language without rules, or a file beyond the limits of parsing.
     pub fn new(path: &str, lines: &'a Lines<'a>) -> Option<Source<'a>> {
         let family = Family::of(path)?;
-        let parsed = Parsed::new(Language::of_text(path, lines.text)?, lines, &[]).ok()?;
+        let mut parsed = Parsed::new(Language::of_text(path, lines.text)?, lines, &[]).ok()?;
+        restore_rows(&mut parsed);
         Some(Source { family, outline: Outline::of(&parsed).ok()?, parsed })
     }
 
