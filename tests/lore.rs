@@ -149,6 +149,16 @@ fn tidying_and_reverts_within_a_squash_are_not_lessons() {
 }
 
 #[test]
+fn bare_subjects_only_fill_a_short_list() {
+    let add = |repo: Repo, at: i64| {
+        let name = format!("report{at}");
+        repo.commit(days_ago(30 - at), &format!("feat: export {name}"), &format!("pay/{name}.py"), &function(&name, 1))
+    };
+    let repo = (0..12).fold(shop(), add);
+    assert_eq!((repo.findings(&[]).len(), repo.findings(&["--limit", "0"]).len()), (10, 12));
+}
+
+#[test]
 fn pipes_backticks_and_html_leave_the_table_whole() {
     let body =
         "The `a | b` form must not pass `settle()` or <script>alert(1)</script>, because \\| and\n\x1b[2J end a cell.";

@@ -28,6 +28,8 @@ const FOLLOWED: usize = 10;
 const ALIKE: f32 = 0.6;
 /// What each further finding of a section loses, so that one section does not crowd out the others.
 const CROWDING: f32 = 0.08;
+/// Under a limit, findings of low confidence only fill the list up to this many.
+const FEW: usize = 10;
 const MOST_CHARS: usize = 500;
 
 pub struct Request<'a> {
@@ -203,6 +205,17 @@ fn findings(history: &History<'_>, lessons: &[(&Lead, Lesson)], folder: &str) ->
     kept.into_iter().map(Ranked::finding).collect()
 }
 
+/// Takes out the findings of low confidence that better ones make needless. Says whether there were any.
+fn thin(findings: &mut Vec<Finding>) -> bool {
+    let is_low = |finding: &Finding| finding.confidence == Confidence::Low;
+    let (before, mut shown) = (findings.len(), findings.iter().filter(|finding| !is_low(finding)).count());
+    findings.retain(|finding| {
+        shown += usize::from(is_low(finding));
+        !is_low(finding) || shown <= FEW
+    });
+    findings.len() < before
+}
+
 fn why_empty(scope: &Scope, lore: &Lore, request: &Request<'_>, span: &Span) -> String {
     let subject = if lore.dir.is_empty() { "this repository".into() } else { text::plain(&lore.dir) };
     let commits = format!("{} to {subject} {}", text::count(lore.commits, "commit"), lore.span);
@@ -244,13 +257,14 @@ pub fn lore(scope: &Scope, request: &Request<'_>) -> Result<Lore> {
     let is_cut =
         truncate(&mut lessons, if request.limit == 0 { 0 } else { request.limit.max(LIMIT).saturating_mul(FOLLOWED) });
     let mut findings = findings(&history, &lessons, folder);
+    let is_thinned = request.limit > 0 && thin(&mut findings);
     let mut lore = Lore {
         frame: Frame::new(&scope.clock, history.completeness()).noting(lack),
         dir: folder.to_owned(),
         span: span.words.clone(),
         commits: leads.len(),
         already_cited: cited.len(),
-        truncated: truncate(&mut findings, request.limit) || is_cut,
+        truncated: truncate(&mut findings, request.limit) || is_cut || is_thinned,
         findings,
     };
     lore.frame.window_days = ((scope.clock.moment - span.start).max(0) / DAY) as u32;

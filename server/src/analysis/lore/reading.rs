@@ -27,7 +27,7 @@ cues! {
     PREFIX = r"^((\[[^\]]{1,30}\]|[\w./*,+-]{1,40}(\ \w+)?!?(\([^)]*\))?!?:|[^\w\s`'\x22]+)\s+)+";
     NUMBER = r"\s*\((fix(es)?\ |close[sd]?\ |ticket\ )?\#\d+\)";
     OTHER_WORK = r"^(docs?|tests?|ci|style|release|bump|wip|fixup|squash|amend|(chore|build)\(deps\S*\))\b[(:!\ ] | \b(typos?|spelling|rustfmt|gofmt|changelog|readme)\b";
-    TIDYING = r"\b(lint(s|er|ing)?|clippy|mypy|ruff|typing|type\ (hints?|annotations?)|review\ (feedback|comments?)|unused|dead\ code|whitespace\ only)\b
+    TIDYING = r"\b(lint(s|er|ing)?|clippy|mypy|ruff|typing|type\ (hints?|annotations?)|review\ (feedback|comments?)|unused|dead\ code|benchmarks?|whitespace\ only)\b
         | ^(enable|fix)\ (?-i:[A-Z]{1,4}\d{3,4})\b | \b(fix(ed)?\ (the\ )?(build|compil\w+)|compiler\ warnings?)\b";
     SQUASHED = r"(?m)^\*\ ";
     REVERTS = r"(?m)^this\ reverts\ commit";
@@ -49,14 +49,15 @@ cues! {
     CODE = r"`[^`]+` | \w\(\) | (?-i:\b[a-z]+[A-Z]\w+|\b\w+_\w+)";
     PROCESS = r"\b((?-i:I)|my|me|tests?|tested|(next|previous|subsequent|following|preceding|later|parent|future|upcoming)\ (commit|patch|change|step)\w*|this\ series
         | review\w*|todo|probably|maybe|hopefully|not\ sure|seems?|reported|noticed|while\ at\ it|for\ now|will\ soon|about\ to|prepar\w+|lint\w*|comments?|docs?|documentation)\b | \?$ | https?: | cosmetic | no\ functional
-        | no\ longer\ (used|needed) | should(\ not|n't)\ (cause|affect|matter|change) | \b(harmless|marginal|readab\w+|nicer|cleaner)\b";
+        | no\ longer\ (used|needed) | we\ had\ to | should(\ not|n't)\ (cause|affect|matter|change) | \b(harmless|marginal|readab\w+|nicer|cleaner)\b";
     PAST = r"\b(previously|currently|used\ to|before\ this|at\ the\ moment|right\ now|until\ now|today|historically|originally|was|were|had|prior)\b | \b[0-9a-f]{7,40}\b";
+    COMPLAINT = r"\b(unfortunately|tedious|awkward|unnecessar\w+|confusing|cumbersome|not\ very|we\ already|a\ bit|somewhat)\b";
     LEANS_BACK = r"^(this|that|these|those|it|they|but|however|so|thus|therefore|hence|instead|otherwise|also|as\ such|as\ a\ result|consequently|and|then|such
         | notably|although|both|here|additionally|moreover|furthermore|likewise|in\ other\ words|as\ a\ (\w+\ )?side\ effect|for\ instance|
         in\ (reality|particular|addition)|for\ (this|that|example)|further|similarly|in\ (this|that|which)\ case|doing\ so|because\ of\ (this|that)|the\ (reason|problem|latter|former|same)|(fix|avoid|solve|address|do)\ (this|that|it|so)|to\ (fix|avoid)\ (this|that))\b";
     REMEDY = r"\b(now|the\ (fix|solution)\ is|(fix|avoid|solve)\ (this|that|it)\ by)\b";
     FAULT = r"\b(caus(e|es|ed|ing)|le(ads?|d|ading)\ to|result(s|ed|ing)\ in|fail(s|ed|ing)?|crash\w*|panic\w*|segfault\w*|leak(s|ed|ing)|bypass\w*
-        | incorrect\w*|wrong\w*|silently|broke|breaks|forg[eo]t\w*|currently|previously|end(s|ed)?\ up|(can|could)\ (yield|trigger|produce))\b";
+        | incorrect\w*|wrong\w*|silently|blocked|deadlock\w*|dangling|never\ \w+ed|broke|breaks|forg[eo]t\w*|currently|previously|end(s|ed)?\ up|(can|could)\ (yield|trigger|produce))\b";
     PREVENTS = r"\b(otherwise|would|must|avoid\w*|prevent\w*|ensur\w+|no\ longer)\b";
     FRAGMENT = r"^(?-i:from|which|and|or|but|that|of|with|as|than|into|by|where|so)\ ";
     ABOUT_ITSELF = r"^this\ (commit|patch|change|pr|pull\ request)\b";
@@ -132,6 +133,8 @@ fn score(sentence: &str, section: Section) -> f32 {
         - 1.5 * PROCESS.count_in(sentence).min(2) as f32
         // What the code once did is a warning in a pitfall, and anywhere else just false.
         - has(PAST.is_in(sentence), if is_lesson { 1.0 } else { 2.0 })
+        // What a change complains of is what it did away with.
+        - has(COMPLAINT.is_in(sentence) && section != Section::AntiPatterns, 2.0)
         - has(sentence.ends_with(':'), 2.0)
         - has(FRAGMENT.is_in(sentence), 3.0)
         // How the code works now, and why, outlasts how it failed.
