@@ -23,6 +23,7 @@ pub struct Database {
     file: PathBuf,
     connection: Result<Connection, String>,
     is_empty: bool,
+    has_written: bool,
 }
 
 /// The build's stamp, as a positive `user_version`.
@@ -65,7 +66,7 @@ fn connect(file: &Path) -> rusqlite::Result<(Connection, bool)> {
 
 impl Database {
     pub fn unavailable(cause: String) -> Database {
-        Database { file: PathBuf::new(), connection: Err(cause), is_empty: true }
+        Database { file: PathBuf::new(), connection: Err(cause), is_empty: true, has_written: false }
     }
 
     pub fn open(file: PathBuf) -> Database {
@@ -87,7 +88,7 @@ impl Database {
 
     fn from(file: PathBuf, opened: rusqlite::Result<(Connection, bool)>) -> Database {
         match opened {
-            Ok((connection, is_empty)) => Database { file, connection: Ok(connection), is_empty },
+            Ok((connection, is_empty)) => Database { file, connection: Ok(connection), is_empty, has_written: false },
             Err(error) => Database::unavailable(format!("cannot open {}: {error}", file.display())),
         }
     }
@@ -130,9 +131,13 @@ impl Database {
             transaction.commit()
         };
         // Damage found by the first attempt has replaced the file, so the second can succeed.
-        if self.run(write).is_some() || (self.is_empty && self.run(write).is_some()) {
-            self.is_empty = false;
-        }
+        let is_written = self.run(write).is_some() || (self.is_empty && self.run(write).is_some());
+        self.has_written |= is_written;
+    }
+
+    /// Ends a piece of work. Until then, a file that was empty holds only that work's values, and is not asked for them.
+    pub fn settle(&mut self) {
+        self.is_empty &= !self.has_written;
     }
 
     fn run<T>(&mut self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Option<T> {

@@ -96,7 +96,7 @@ impl Store {
         lock(&self.database).trouble().map(str::to_owned)
     }
 
-    /// Whether the index held nothing when it was opened, and holds nothing from this process yet.
+    /// Whether the index held nothing when it was opened, and this process has not flushed to it yet.
     pub fn is_empty(&self) -> bool {
         lock(&self.database).is_empty()
     }
@@ -121,11 +121,16 @@ impl Store {
         pending.push(Row { id: key.row(), keep, value });
         if pending.len() >= BATCH {
             drop(pending);
-            self.flush();
+            self.write_pending();
         }
     }
 
     pub fn flush(&self) {
+        self.write_pending();
+        lock(&self.database).settle();
+    }
+
+    fn write_pending(&self) {
         let mut rows = std::mem::take(&mut *lock(&self.pending));
         if !rows.is_empty() {
             rows.sort_by_key(|row| row.id);
