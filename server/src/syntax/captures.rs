@@ -129,7 +129,8 @@ fn keyword_parents<'t>(parsed: &'t Parsed<'_>) -> Vec<Node<'t>> {
     let (mut cursor, mut path, mut parents) = (parsed.tree.walk(), Vec::new(), Vec::new());
     for at in places {
         while cursor.node().end_byte() <= at {
-            if !cursor.goto_next_sibling() && !(path.pop().is_some() && cursor.goto_parent()) {
+            let has_moved = cursor.goto_next_sibling() || path.pop().is_some() && cursor.goto_parent();
+            if !has_moved {
                 return parents;
             }
         }
