@@ -46,7 +46,9 @@ async function photograph(editor, repo) {
   const { page } = window;
   const shoot = async (/** @type {string} */ name) => {
     await page.waitForTimeout(1500);
-    await page.screenshot({ path: path.join(projectRoot, "docs/images", `${name}.png`) });
+    // The fix history names the temporary folder.
+    const hidden = { mask: [window.line("file:///")], maskColor: "#1f1f1f" };
+    await page.screenshot({ path: path.join(projectRoot, "docs/images", `${name}.png`), ...hidden });
   };
   const settleLens = window.lenses.getByText("4 fixes · last 2 weeks ago", { exact: true });
 
