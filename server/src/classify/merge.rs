@@ -120,8 +120,9 @@ impl Merge {
             let is_own_wording = source.is_none() && !merge.is_sync && !rest.starts_with("commit '");
             // Gerrit quotes the title.
             let quoted = rest.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')).map(|(title, _)| title);
-            merge.is_description = !is_own_wording && description(body).ends_with('.');
-            (source, if is_own_wording { quoted.unwrap_or(rest).to_owned() } else { description(body) })
+            let title = if is_own_wording { quoted.unwrap_or(rest).to_owned() } else { description(body) };
+            merge.is_description = !is_own_wording && title.ends_with('.');
+            (source, title)
         } else {
             merge.request = subject.rsplit_once("(#").and_then(|(_, at)| number(at));
             (None, subject.to_owned())

@@ -97,10 +97,6 @@ impl Database {
         self.connection.as_ref().err().map(String::as_str)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.is_empty
-    }
-
     pub fn read(&mut self, ids: &[i64]) -> Vec<Option<Vec<u8>>> {
         let read = |connection: &mut Connection| {
             let transaction = connection.transaction()?;

@@ -96,11 +96,6 @@ impl Store {
         lock(&self.database).trouble().map(str::to_owned)
     }
 
-    /// Whether the index held nothing when it was opened, and this process has not flushed to it yet.
-    pub fn is_empty(&self) -> bool {
-        lock(&self.database).is_empty()
-    }
-
     pub fn get<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
         let stored = lock(&self.database).read(&[key.row()]).pop()??;
         key.decode(&stored)

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Node, QueryCursor, QueryMatch, StreamingIterator};
 
-use super::lexer::is_word;
+use super::lexer::find_word;
 use super::parse::Parsed;
 use super::{Language, declarator};
 use crate::model::{Kind, Limit};
@@ -119,11 +119,7 @@ fn with_hidden(parsed: &Parsed<'_>, kind: Kind, start: usize) -> usize {
 
 /// The parents of the language's keywords. Going straight to them is several times faster than a search of the tree.
 fn keyword_parents<'t>(parsed: &'t Parsed<'_>) -> Vec<Node<'t>> {
-    let text = &*parsed.text;
-    let is_edge = |at: Option<usize>| at.and_then(|at| text.get(at)).is_none_or(|byte| !is_word(*byte));
-    let places = parsed.language.keywords.iter().flat_map(|word| {
-        memchr::memmem::find_iter(text, word).filter(|at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())))
-    });
+    let places = parsed.language.keywords.iter().flat_map(|word| find_word(&parsed.text, word.as_bytes()));
     let mut places: Vec<usize> = places.collect();
     places.sort_unstable();
     let (mut cursor, mut path, mut parents) = (parsed.tree.walk(), Vec::new(), Vec::new());

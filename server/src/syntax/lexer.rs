@@ -61,6 +61,12 @@ pub fn is_word(byte: u8) -> bool {
     WORD[usize::from(byte)]
 }
 
+/// Where `word` stands in `text`, other than inside a longer word.
+pub fn find_word<'a>(text: &'a [u8], word: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
+    let is_edge = |at: Option<usize>| at.and_then(|at| text.get(at)).is_none_or(|byte| !is_word(*byte));
+    memchr::memmem::find_iter(text, word).filter(move |at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())))
+}
+
 fn after(text: &[u8], from: usize, closer: &[u8]) -> usize {
     // Building a substring searcher costs more than the search, for so short a closer.
     let (rest, last) = (text.get(from..).unwrap_or_default(), closer[closer.len() - 1]);

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 use serde::Serialize;
 
 use super::captures::{Captures, Declaration, Parts};
-use super::lexer::{Class, Lexer, is_word};
+use super::lexer::{Class, Lexer, find_word, is_word};
 use super::parse::Parsed;
 use super::similarity::Fingerprint;
 use super::{Language, declarator, fold};
@@ -172,10 +172,7 @@ pub fn locate(path: &str, text: &[u8], wanted: &[Wanted]) -> Result<Vec<Symbol>,
         // The spacing in `operator <` varies.
         let word =
             name.as_bytes().split(|byte| !is_word(*byte)).find(|word| !word.is_empty()).unwrap_or(name.as_bytes());
-        let is_edge = |at: Option<usize>| at.and_then(|at| text.get(at)).is_none_or(|byte| !is_word(*byte));
-        let is_whole = |at: &usize| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len()));
-        let mut mentions: Vec<u32> =
-            memchr::memmem::find_iter(text, word).filter(is_whole).map(|at| lines.line_at(at)).collect();
+        let mut mentions: Vec<u32> = find_word(text, word).map(|at| lines.line_at(at)).collect();
         mentions.dedup();
         let declares = |line: &u32| lines::hash(lines.get(*line)) as u32 == *declaration;
         if mentions.iter().any(declares) {
