@@ -17,7 +17,9 @@ fn score_repositories(title: &str, set: Set) -> Result<()> {
     for name in labelled::repositories(set)? {
         let mut tally = Tally::default();
         for commit in labelled::commits(set, &name)? {
-            let verdict = commit.explained["fix"].as_bool().context("explain gave no `fix`")?;
+            let verdict = commit.explained["fix"]
+                .as_bool()
+                .context("explain gave no `fix`")?;
             tally.add(commit.is_fix, verdict);
             all.add(commit.is_fix, verdict);
         }
@@ -30,12 +32,16 @@ fn score_repositories(title: &str, set: Set) -> Result<()> {
 /// Only for the repositories that were tuned on: reading the others' would spoil them.
 fn list_mistakes() -> Result<()> {
     for name in labelled::repositories(Set::Tuned)? {
-        for commit in
-            labelled::commits(Set::Tuned, &name)?.iter().filter(|commit| commit.explained["fix"] != commit.is_fix)
+        for commit in labelled::commits(Set::Tuned, &name)?
+            .iter()
+            .filter(|commit| commit.explained["fix"] != commit.is_fix)
         {
             let kind = if commit.is_fix { "missed" } else { "claimed" };
             let subject = commit.message.lines().next().unwrap_or_default();
-            println!("{kind:<8}{name} {} {} {subject:?}", commit.explained["commit"], commit.explained["shape"]);
+            println!(
+                "{kind:<8}{name} {} {} {subject:?}",
+                commit.explained["commit"], commit.explained["shape"]
+            );
         }
     }
     Ok(())
@@ -46,14 +52,26 @@ fn score_public_messages() -> Result<()> {
     let bytes = std::fs::read(clone.join("data/commits-labeled.txt"))?;
     let text = String::from_utf8_lossy(&bytes);
     let lines = text.lines().take(PUBLIC_LINES);
-    let rows: Vec<(&str, &str)> =
-        lines.filter_map(|line| line.split_once("__label__")?.1.split_once([' ', '\t'])).collect();
-    let input: String = rows.iter().map(|(_, message)| json!({ "message": message }).to_string() + "\n").collect();
-    let answers = labelled::json_lines(labelled::fixlens().args(["explain", "--stdin", "--json"]), &input)?;
+    let rows: Vec<(&str, &str)> = lines
+        .filter_map(|line| line.split_once("__label__")?.1.split_once([' ', '\t']))
+        .collect();
+    let input: String = rows
+        .iter()
+        .map(|(_, message)| json!({ "message": message }).to_string() + "\n")
+        .collect();
+    let answers = labelled::json_lines(
+        labelled::fixlens().args(["explain", "--stdin", "--json"]),
+        &input,
+    )?;
     ensure!(answers.len() == rows.len(), "not one answer a message");
     let mut tally = Tally::default();
     for ((label, _), answer) in rows.iter().zip(answers) {
-        tally.add(*label == "corrective", answer["candidate"].as_bool().context("explain gave no `candidate`")?);
+        tally.add(
+            *label == "corrective",
+            answer["candidate"]
+                .as_bool()
+                .context("explain gave no `candidate`")?,
+        );
     }
     Tally::print_header("messages alone");
     tally.print("Levin and Yehudai");
@@ -62,9 +80,16 @@ fn score_public_messages() -> Result<()> {
 
 fn main() -> Result<()> {
     // Cargo passes `--bench`.
-    let parts: Vec<String> = std::env::args().skip(1).filter(|part| !part.starts_with("--")).collect();
+    let parts: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|part| !part.starts_with("--"))
+        .collect();
     let known = ["tuned", "untyped", "held-out", "public", "mistakes"];
-    ensure!(parts.iter().all(|part| known.contains(&part.as_str())), "the parts are {}", known.join(", "));
+    ensure!(
+        parts.iter().all(|part| known.contains(&part.as_str())),
+        "the parts are {}",
+        known.join(", ")
+    );
     let wants = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
     if parts.iter().any(|part| part == "mistakes") {
         list_mistakes()?;

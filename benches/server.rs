@@ -25,8 +25,11 @@ const IDLE: Duration = Duration::from_secs(30);
 
 fn cpu_nanoseconds(editor: &Editor) -> Result<u64> {
     let threads = std::fs::read_dir(format!("/proc/{}/task", editor.server.id()))?.flatten();
-    let texts = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("schedstat")).ok());
-    Ok(texts.filter_map(|text| text.split(' ').next()?.parse::<u64>().ok()).sum())
+    let texts =
+        threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("schedstat")).ok());
+    Ok(texts
+        .filter_map(|text| text.split(' ').next()?.parse::<u64>().ok())
+        .sum())
 }
 
 /// Waits until the server has done nothing for a moment, and prints its memory.
@@ -37,10 +40,19 @@ fn report(editor: &Editor, moment: &str) -> Result<()> {
     }
     let status = std::fs::read_to_string(format!("/proc/{}/status", editor.server.id()))?;
     let megabytes = |field: &str| {
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next());
-        kilobytes.and_then(|text| text.parse::<f64>().ok()).map_or(f64::NAN, |kilobytes| kilobytes * 1024.0 / 1e6)
+        let kilobytes = status
+            .lines()
+            .find_map(|line| line.strip_prefix(field)?.split_whitespace().next());
+        kilobytes
+            .and_then(|text| text.parse::<f64>().ok())
+            .map_or(f64::NAN, |kilobytes| kilobytes * 1024.0 / 1e6)
     };
-    println!("| {moment} | {:.1} | {:.1} | {:.1} |", megabytes("RssAnon:"), megabytes("VmRSS:"), megabytes("VmHWM:"));
+    println!(
+        "| {moment} | {:.1} | {:.1} | {:.1} |",
+        megabytes("RssAnon:"),
+        megabytes("VmRSS:"),
+        megabytes("VmHWM:")
+    );
     Ok(())
 }
 
@@ -63,9 +75,16 @@ fn edit(editor: &mut Editor, line: u64) -> Result<()> {
 fn switch(editor: &mut Editor, scratch: &Scratch) -> Result<()> {
     for done in 1..=SWITCHES {
         let (before, start) = (editor.lenses()?, Instant::now());
-        output(&mut scratch.git(&["switch", "--quiet", &format!("release-{}", (done - 1) % BRANCHES)]))?;
+        output(&mut scratch.git(&[
+            "switch",
+            "--quiet",
+            &format!("release-{}", (done - 1) % BRANCHES),
+        ]))?;
         while editor.lenses()?[0] == before[0] {
-            ensure!(start.elapsed() < Duration::from_secs(60), "the lenses did not follow switch {done}");
+            ensure!(
+                start.elapsed() < Duration::from_secs(60),
+                "the lenses did not follow switch {done}"
+            );
             std::thread::sleep(Duration::from_millis(10));
         }
         if done == SWITCHES / 10 || done % (SWITCHES / 2) == 0 {
@@ -76,9 +95,12 @@ fn switch(editor: &mut Editor, scratch: &Scratch) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let name = std::env::args().skip(1).find(|name| !name.starts_with("--")).unwrap_or("rust-analyzer".to_owned());
-    let corpus =
-        std::env::var_os("FIXLENS_CORPUS").context("set FIXLENS_CORPUS to the folder that holds the clones")?;
+    let name = std::env::args()
+        .skip(1)
+        .find(|name| !name.starts_with("--"))
+        .unwrap_or("rust-analyzer".to_owned());
+    let corpus = std::env::var_os("FIXLENS_CORPUS")
+        .context("set FIXLENS_CORPUS to the folder that holds the clones")?;
     let scratch = Scratch::new()?;
     output(
         scratch
@@ -89,7 +111,12 @@ fn main() -> Result<()> {
     let path = scratch.most_fixed()?;
     let mut text = std::fs::read_to_string(scratch.root.join(&path))?;
     for branch in 0..BRANCHES {
-        output(&mut scratch.git(&["switch", "--quiet", "--create", &format!("release-{branch}")]))?;
+        output(&mut scratch.git(&[
+            "switch",
+            "--quiet",
+            "--create",
+            &format!("release-{branch}"),
+        ]))?;
         text += &format!("const LIMIT_{branch} = {branch};\n");
         scratch.commit("Fix a crash on empty input", &path, &text)?;
     }
@@ -106,6 +133,10 @@ fn main() -> Result<()> {
     let before = cpu_nanoseconds(&editor)?;
     std::thread::sleep(IDLE);
     let used = cpu_nanoseconds(&editor)?.saturating_sub(before);
-    println!("\nCPU time in {} idle seconds: {:.2} ms", IDLE.as_secs(), used as f64 / 1e6);
+    println!(
+        "\nCPU time in {} idle seconds: {:.2} ms",
+        IDLE.as_secs(),
+        used as f64 / 1e6
+    );
     Ok(())
 }

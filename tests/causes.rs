@@ -11,40 +11,76 @@ use crate::support::{Repo, column, days_ago};
 fn check(extension: &str, function: &str, cases: &[(&str, &str)]) {
     let version = |body: &str, side: usize| {
         let pieces = body.split(['«', '»']).enumerate();
-        let chosen =
-            pieces.map(|(at, piece)| if at % 2 == 0 { piece } else { piece.splitn(2, '¦').nth(side).unwrap() });
+        let chosen = pieces.map(|(at, piece)| {
+            if at % 2 == 0 {
+                piece
+            } else {
+                piece.splitn(2, '¦').nth(side).unwrap()
+            }
+        });
         function.replace("BODY", &chosen.collect::<String>())
     };
     let path = |at: usize| format!("src/case{at}.{extension}");
     let mut repo = Repo::new();
-    cases.iter().enumerate().for_each(|(at, (_, body))| repo.write(&path(at), version(body, 0)));
+    cases
+        .iter()
+        .enumerate()
+        .for_each(|(at, (_, body))| repo.write(&path(at), version(body, 0)));
     repo = repo.commit_files(days_ago(50), "Start", &[]);
     for (at, (_, body)) in cases.iter().enumerate().rev() {
-        repo = repo.commit(days_ago(at as i64), &format!("fix: report {at}"), &path(at), &version(body, 1));
+        repo = repo.commit(
+            days_ago(at as i64),
+            &format!("fix: report {at}"),
+            &path(at),
+            &version(body, 1),
+        );
     }
     let evidence = &repo.json(&["patterns"])["evidence"];
     let expected: Vec<&str> = cases.iter().map(|case| case.0).collect();
-    assert_eq!(column(evidence, "class"), expected, "{:#?}", column(evidence, "reason"));
+    assert_eq!(
+        column(evidence, "class"),
+        expected,
+        "{:#?}",
+        column(evidence, "reason")
+    );
 }
 
 #[test]
 fn python_edits_show_their_cause() {
     let cases = [
-        ("null-check", "«¦if a is None:\n        return 0\n    »return a.total"),
+        (
+            "null-check",
+            "«¦if a is None:\n        return 0\n    »return a.total",
+        ),
         ("bounds", "«¦if not a:\n        return 0\n    »return a[0]"),
-        ("bounds", "for i in range(len(a)« + 1¦»):\n        show(a[i])"),
-        ("numeric", "«¦if b == 0:\n        return 0\n    »return a / b"),
+        (
+            "bounds",
+            "for i in range(len(a)« + 1¦»):\n        show(a[i])",
+        ),
+        (
+            "numeric",
+            "«¦if b == 0:\n        return 0\n    »return a / b",
+        ),
         (
             "error-handling",
             "«return load(a)¦try:\n        return load(a)\n    except ValueError:\n        return None»",
         ),
-        ("resource-leak", "«f = open(a)\n    ¦with open(a) as f:\n        »return f.read()"),
+        (
+            "resource-leak",
+            "«f = open(a)\n    ¦with open(a) as f:\n        »return f.read()",
+        ),
         ("concurrency", "«¦with a.lock:\n        »a.count += 1"),
         ("missing-await", "«¦await »save(a)"),
-        ("wrong-condition", "if a.paid «or¦and» b.sent:\n        show(a)"),
+        (
+            "wrong-condition",
+            "if a.paid «or¦and» b.sent:\n        show(a)",
+        ),
         ("wrong-name", "return a.width * «a¦b».height"),
         ("escaping", "return '<b>' + «a¦html.escape(a)»"),
-        ("missing-case", "if a == 'x':\n        return 1«¦\n    elif a == 'y':\n        return 2»"),
+        (
+            "missing-case",
+            "if a == 'x':\n        return 1«¦\n    elif a == 'y':\n        return 2»",
+        ),
         ("unclassified", "return a * «2¦3»"),
     ];
     check("py", "async def run(a, b):\n    BODY\n", &cases);
@@ -56,9 +92,15 @@ fn javascript_edits_show_their_cause() {
         ("null-check", "return a«.¦?.»name;"),
         ("null-check", "«¦if (!a) return;\n  »show(a.name);"),
         ("missing-await", "const user = «¦await »load(a);"),
-        ("bounds", "for (let i = 0; i «<=¦<» a.length; i++) show(a[i]);"),
+        (
+            "bounds",
+            "for (let i = 0; i «<=¦<» a.length; i++) show(a[i]);",
+        ),
         ("wrong-condition", "if (a «==¦===» b) show(a);"),
-        ("missing-case", "switch (a) {\n    case 1: return b;\n«¦    case 2: return a;\n»  }"),
+        (
+            "missing-case",
+            "switch (a) {\n    case 1: return b;\n«¦    case 2: return a;\n»  }",
+        ),
     ];
     check("js", "async function run(a, b) {\n  BODY\n}\n", &cases);
 }
@@ -70,7 +112,10 @@ fn rust_edits_show_their_cause() {
         ("error-handling", "let text = read(a)«.unwrap()¦?»;"),
         ("numeric", "let left = «a - b¦a.saturating_sub(b)»;"),
         ("missing-await", "send(a)«¦.await»;"),
-        ("missing-case", "match a {\n        A => 1,\n«¦        B => 2,\n»        _ => 0,\n    };"),
+        (
+            "missing-case",
+            "match a {\n        A => 1,\n«¦        B => 2,\n»        _ => 0,\n    };",
+        ),
     ];
     check("rs", "async fn run(a: T, b: T) {\n    BODY\n}\n", &cases);
 }
@@ -78,18 +123,37 @@ fn rust_edits_show_their_cause() {
 #[test]
 fn go_edits_show_their_cause() {
     let cases = [
-        ("error-handling", "«os.Remove(a)¦if err := os.Remove(a); err != nil {\n\t\treturn err\n\t}»"),
-        ("resource-leak", "f := open(a)\n«¦\tdefer f.Close()\n»\tread(f)"),
-        ("concurrency", "«¦a.mu.Lock()\n\tdefer a.mu.Unlock()\n\t»a.count++"),
-        ("null-check", "«¦if a == nil {\n\t\treturn nil\n\t}\n\t»show(a.name)"),
+        (
+            "error-handling",
+            "«os.Remove(a)¦if err := os.Remove(a); err != nil {\n\t\treturn err\n\t}»",
+        ),
+        (
+            "resource-leak",
+            "f := open(a)\n«¦\tdefer f.Close()\n»\tread(f)",
+        ),
+        (
+            "concurrency",
+            "«¦a.mu.Lock()\n\tdefer a.mu.Unlock()\n\t»a.count++",
+        ),
+        (
+            "null-check",
+            "«¦if a == nil {\n\t\treturn nil\n\t}\n\t»show(a.name)",
+        ),
     ];
-    check("go", "package p\n\nfunc run(a *T) error {\n\tBODY\n\treturn nil\n}\n", &cases);
+    check(
+        "go",
+        "package p\n\nfunc run(a *T) error {\n\tBODY\n\treturn nil\n}\n",
+        &cases,
+    );
 }
 
 #[test]
 fn c_and_java_edits_show_their_cause() {
     let cases = [
-        ("null-check", "p = malloc(n);\n«¦  if (!p)\n    return -1;\n»  p->size = n;"),
+        (
+            "null-check",
+            "p = malloc(n);\n«¦  if (!p)\n    return -1;\n»  p->size = n;",
+        ),
         ("resource-leak", "use(p);\n«¦  free(p);\n»  return 0;"),
         ("numeric", "«int¦size_t» total = n * 4;"),
         ("bounds", "«strcpy(p, name)¦strlcpy(p, name, n)»;"),
@@ -97,42 +161,88 @@ fn c_and_java_edits_show_their_cause() {
     check("c", "int run(struct t *p, int n) {\n  BODY\n}\n", &cases);
     let cases = [
         ("null-check", "if («¦a != null && »a.isOpen()) show(a);"),
-        ("resource-leak", "«Reader r = open(a);¦try (Reader r = open(a)) {»\n    read(r);«¦\n    }»"),
+        (
+            "resource-leak",
+            "«Reader r = open(a);¦try (Reader r = open(a)) {»\n    read(r);«¦\n    }»",
+        ),
     ];
-    check("java", "class A {\n  void run(T a) {\n    BODY\n  }\n}\n", &cases);
+    check(
+        "java",
+        "class A {\n  void run(T a) {\n    BODY\n  }\n}\n",
+        &cases,
+    );
 }
 
 #[test]
 fn a_macro_of_several_lines_does_not_hide_the_edits_below_it() {
-    let cases = [("wrong-name", "p->size = «n¦size»;"), ("resource-leak", "use(p);\n«¦  free(p);\n»  return 0;")];
-    let macros = "#define SWAP(a, b) \\\n  do { \\\n    swap(a, b); \\\n  } while (0)\n\n".repeat(2);
-    check("c", &format!("{macros}int run(struct t *p, int n, int size) {{\n  BODY\n}}\n"), &cases);
+    let cases = [
+        ("wrong-name", "p->size = «n¦size»;"),
+        ("resource-leak", "use(p);\n«¦  free(p);\n»  return 0;"),
+    ];
+    let macros =
+        "#define SWAP(a, b) \\\n  do { \\\n    swap(a, b); \\\n  } while (0)\n\n".repeat(2);
+    check(
+        "c",
+        &format!("{macros}int run(struct t *p, int n, int size) {{\n  BODY\n}}\n"),
+        &cases,
+    );
 }
 
 #[test]
 fn other_languages_use_the_message_alone_and_say_so() {
     let repo = Repo::new()
         .commit(days_ago(9), "Start", "job.rb", "def run(a)\n  a.go\nend\n")
-        .commit(days_ago(3), "Fix the job", "job.rb", "def run(a)\n  return if a.nil?\n  a.go\nend\n")
-        .commit(days_ago(2), "Fix a deadlock in the job", "job.rb", "def run(a)\n  a.go_later\nend\n");
+        .commit(
+            days_ago(3),
+            "Fix the job",
+            "job.rb",
+            "def run(a)\n  return if a.nil?\n  a.go\nend\n",
+        )
+        .commit(
+            days_ago(2),
+            "Fix a deadlock in the job",
+            "job.rb",
+            "def run(a)\n  a.go_later\nend\n",
+        );
     let evidence = &repo.json(&["patterns"])["evidence"];
     assert_eq!(column(evidence, "class"), ["concurrency", "unclassified"]);
-    assert!(column(evidence, "reason").iter().all(|reason| reason.contains("message alone")));
+    assert!(
+        column(evidence, "reason")
+            .iter()
+            .all(|reason| reason.contains("message alone"))
+    );
 }
 
 #[test]
 fn every_check_flags_its_bad_example_and_not_its_good_one() {
     assert_eq!(check_rules(), Ok(()));
-    let known = ["g".to_owned(), "os.Remove".to_owned()].into_iter().collect();
+    let known = ["g".to_owned(), "os.Remove".to_owned()]
+        .into_iter()
+        .collect();
     for check in Catalogue::load().unwrap().checks {
-        let Some(structure) = &check.structure else { continue };
-        let extension = [("python", "py"), ("javascript", "ts"), ("rust", "rs")].iter().find(|it| it.0 == check.family);
+        let Some(structure) = &check.structure else {
+            continue;
+        };
+        let extension = [("python", "py"), ("javascript", "ts"), ("rust", "rs")]
+            .iter()
+            .find(|it| it.0 == check.family);
         let path = format!("a.{}", extension.map_or(check.family, |it| it.1));
         let hits = |code: &Option<String>| {
             let lines = Lines::new(code.as_ref().unwrap().as_bytes());
-            let names = Names { known: Some(&known), ..Names::default() };
-            Source::new(&path, &lines).unwrap().find(structure, &names, &check.needle).len()
+            let names = Names {
+                known: Some(&known),
+                ..Names::default()
+            };
+            Source::new(&path, &lines)
+                .unwrap()
+                .find(structure, &names, &check.needle)
+                .len()
         };
-        assert_eq!((hits(&check.bad), hits(&check.good)), (1, 0), "{}", check.rule);
+        assert_eq!(
+            (hits(&check.bad), hits(&check.good)),
+            (1, 0),
+            "{}",
+            check.rule
+        );
     }
 }

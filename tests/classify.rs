@@ -6,22 +6,41 @@ use serde_json::{Value, json};
 use crate::support::{Repo, days_ago, feed};
 
 fn explain(messages: &[&str]) -> Vec<Value> {
-    let input: String = messages.iter().map(|message| json!({ "message": message }).to_string() + "\n").collect();
+    let input: String = messages
+        .iter()
+        .map(|message| json!({ "message": message }).to_string() + "\n")
+        .collect();
     let repo = Repo::new();
-    let ran = feed(&mut repo.at(repo.beside("")).fixlens(&["explain", "--stdin", "--json"]), input);
+    let ran = feed(
+        &mut repo
+            .at(repo.beside(""))
+            .fixlens(&["explain", "--stdin", "--json"]),
+        input,
+    );
     assert_eq!(ran.code, 0, "it needs no repository: {}", ran.stderr);
-    let answers: Vec<Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let answers: Vec<Value> = ran
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(answers.len(), messages.len());
     answers
 }
 
 #[track_caller]
 fn check(candidate: bool, messages: &[&str]) {
-    let is_right = |answer: &Value| answer["candidate"] == candidate && answer["reasons"][0].is_string();
+    let is_right =
+        |answer: &Value| answer["candidate"] == candidate && answer["reasons"][0].is_string();
     let answers = messages.iter().zip(explain(messages));
-    let wrong: Vec<String> =
-        answers.filter(|(_, answer)| !is_right(answer)).map(|(text, answer)| format!("{text:?}: {answer}")).collect();
-    assert!(wrong.is_empty(), "expected candidate = {candidate}:\n{}", wrong.join("\n"));
+    let wrong: Vec<String> = answers
+        .filter(|(_, answer)| !is_right(answer))
+        .map(|(text, answer)| format!("{text:?}: {answer}"))
+        .collect();
+    assert!(
+        wrong.is_empty(),
+        "expected candidate = {candidate}:\n{}",
+        wrong.join("\n")
+    );
 }
 
 const FIXES: &[&str] = &[
@@ -87,9 +106,17 @@ const FIXES: &[&str] = &[
 #[test]
 fn a_fix_counts_in_any_spelling_whatever_the_diff() {
     check(true, FIXES);
-    let huge = DiffSize { product_files: 15, new_product_files: 5, doc_files: 3, ..DiffSize::default() };
+    let huge = DiffSize {
+        product_files: 15,
+        new_product_files: 5,
+        doc_files: 3,
+        ..DiffSize::default()
+    };
     let is_overruled = |message: &&&str| !classify::read(message).is_candidate(Some(&huge));
-    assert_eq!(FIXES.iter().filter(is_overruled).collect::<Vec<_>>(), [&""; 0]);
+    assert_eq!(
+        FIXES.iter().filter(is_overruled).collect::<Vec<_>>(),
+        [&""; 0]
+    );
 }
 
 #[test]
@@ -136,7 +163,14 @@ fn other_languages_count() {
     );
     check(
         false,
-        &["修复错别字", "誤字を修正", "오타 수정", "Исправлена опечатка", "Tippfehler behoben", "新增登录功能"],
+        &[
+            "修复错别字",
+            "誤字を修正",
+            "오타 수정",
+            "Исправлена опечатка",
+            "Tippfehler behoben",
+            "新增登录功能",
+        ],
     );
 }
 
@@ -258,17 +292,38 @@ fn a_revert_counts_only_for_a_defect_in_its_own_words() {
 
 #[test]
 fn reasons_quote_the_evidence() {
-    let answers = explain(&["avoid a segfault when the list is empty", "Fix typo", "Update the parser"]);
-    assert_eq!(answers[0]["reasons"][0], "the subject names a crash (\"segfault\")");
-    assert_eq!(answers[1]["reasons"][0], "the subject is about spelling (\"typo\")");
-    assert_eq!(answers[2]["reasons"][0], "the message does not say that it corrects wrong behaviour");
+    let answers = explain(&[
+        "avoid a segfault when the list is empty",
+        "Fix typo",
+        "Update the parser",
+    ]);
+    assert_eq!(
+        answers[0]["reasons"][0],
+        "the subject names a crash (\"segfault\")"
+    );
+    assert_eq!(
+        answers[1]["reasons"][0],
+        "the subject is about spelling (\"typo\")"
+    );
+    assert_eq!(
+        answers[2]["reasons"][0],
+        "the message does not say that it corrects wrong behaviour"
+    );
 }
 
 #[test]
 fn the_diff_tips_an_unclear_message() {
     let reading = classify::read("Skip empty entries");
-    let small = DiffSize { product_files: 1, test_files: 1, ..DiffSize::default() };
-    let large = DiffSize { product_files: 6, new_product_files: 2, ..DiffSize::default() };
+    let small = DiffSize {
+        product_files: 1,
+        test_files: 1,
+        ..DiffSize::default()
+    };
+    let large = DiffSize {
+        product_files: 6,
+        new_product_files: 2,
+        ..DiffSize::default()
+    };
     assert!(!reading.is_clear());
     assert!(reading.is_candidate(Some(&small)));
     assert!(!reading.is_candidate(Some(&large)));
@@ -278,58 +333,114 @@ fn the_diff_tips_an_unclear_message() {
 fn the_changed_lines_tip_a_close_call() {
     let is_candidate = |message: &str, text: &str| {
         let repo = Repo::new().commit(days_ago(9), "Add", "a.py", "def f(x):\n    return x[0]\n");
-        repo.commit(days_ago(5), message, "a.py", text).json(&["explain", "HEAD"])["candidate"] == true
+        repo.commit(days_ago(5), message, "a.py", text)
+            .json(&["explain", "HEAD"])["candidate"]
+            == true
     };
     let guarded = "def f(x):\n    if x:\n        return x[0]\n";
     assert!(is_candidate("Skip empty entries", guarded));
-    assert!(!is_candidate("Skip empty entries", &format!("def f(x):\n{}", "    x = g(x)\n".repeat(200))));
-    assert!(!is_candidate("Update the lookup", guarded), "a message that says nothing is not unclear");
+    assert!(!is_candidate(
+        "Skip empty entries",
+        &format!("def f(x):\n{}", "    x = g(x)\n".repeat(200))
+    ));
+    assert!(
+        !is_candidate("Update the lookup", guarded),
+        "a message that says nothing is not unclear"
+    );
 }
 
 #[test]
 fn fixing_the_build_is_a_candidate_unless_it_edits_product_code() {
-    check(true, &["Fix the build", "Fixed compile error", "Fix flaky tests"]);
-    let product = DiffSize { product_files: 1, ..DiffSize::default() };
+    check(
+        true,
+        &["Fix the build", "Fixed compile error", "Fix flaky tests"],
+    );
+    let product = DiffSize {
+        product_files: 1,
+        ..DiffSize::default()
+    };
     assert!(!classify::read("Fix the build").is_candidate(Some(&product)));
 }
 
 #[test]
 fn only_some_messages_plainly_name_other_work() {
-    for message in ["Fix typo", "docs: totals", "Add tests", "clippy", "Bump version", "feat: x", "refactor: x"] {
+    for message in [
+        "Fix typo",
+        "docs: totals",
+        "Add tests",
+        "clippy",
+        "Bump version",
+        "feat: x",
+        "refactor: x",
+    ] {
         assert!(classify::read(message).rules_out(), "{message}");
     }
-    for message in ["address review", "Fix review comments", "wip", "update parser", "Move the check", "fix: x", ""] {
+    for message in [
+        "address review",
+        "Fix review comments",
+        "wip",
+        "update parser",
+        "Move the check",
+        "fix: x",
+        "",
+    ] {
         assert!(!classify::read(message).rules_out(), "{message}");
     }
 }
 
 #[test]
 fn named_commits_are_found() {
-    let revert = "Revert \"Revert \"x\"\" (#3)\n\nThis reverts commit 1a2b3c4d and 5e6f7a8b.\nSee 9999aaaa.";
+    let revert =
+        "Revert \"Revert \"x\"\" (#3)\n\nThis reverts commit 1a2b3c4d and 5e6f7a8b.\nSee 9999aaaa.";
     assert_eq!(classify::reverted(revert), ["1a2b3c4d", "5e6f7a8b"]);
-    assert_eq!(classify::reverted("Tune it\n\nThis partially reverts commit 1a2b3c4d."), [""; 0]);
+    assert_eq!(
+        classify::reverted("Tune it\n\nThis partially reverts commit 1a2b3c4d."),
+        [""; 0]
+    );
     assert_eq!(classify::reverted_subject(revert), Some("Revert \"x\""));
-    assert_eq!(classify::reverted_subject("revert(cache): add a cache"), Some("add a cache"));
+    assert_eq!(
+        classify::reverted_subject("revert(cache): add a cache"),
+        Some("add a cache")
+    );
     assert_eq!(classify::reverted_subject("Reverting is hard"), None);
-    assert_eq!(classify::picked_from("x\n\n(cherry picked from commit 1a2b3c4d)"), Some("1a2b3c4d"));
-    let blame =
-        "x\n\nThe leak was introduced in 1a2b3c4d. Use the helper introduced in 9999aaaa.\n\nFixes: 5e6f7a8b (\"y\")";
+    assert_eq!(
+        classify::picked_from("x\n\n(cherry picked from commit 1a2b3c4d)"),
+        Some("1a2b3c4d")
+    );
+    let blame = "x\n\nThe leak was introduced in 1a2b3c4d. Use the helper introduced in 9999aaaa.\n\nFixes: 5e6f7a8b (\"y\")";
     assert_eq!(classify::fixed_commits(blame), ["1a2b3c4d", "5e6f7a8b"]);
-    assert_eq!(classify::fixed_commits("Fixes #1234567\nFixes: 7654321"), [""; 0]);
+    assert_eq!(
+        classify::fixed_commits("Fixes #1234567\nFixes: 7654321"),
+        [""; 0]
+    );
 }
 
 #[test]
 fn weights_were_trained_for_these_cues() {
-    let lines = include_str!("../server/src/classify/cues/weights.txt").lines().filter(|line| !line.starts_with('#'));
+    let lines = include_str!("../server/src/classify/cues/weights.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'));
     let trained: Vec<&str> = lines.filter_map(|line| line.split(' ').next()).collect();
-    let needed: Vec<String> = classify::model::parameters().into_iter().map(|parameter| parameter.name).collect();
+    let needed: Vec<String> = classify::model::parameters()
+        .into_iter()
+        .map(|parameter| parameter.name)
+        .collect();
     assert_eq!(trained, needed, "run `cargo bench --bench train`");
 }
 
 #[test]
 fn a_huge_message_is_read_by_its_start() {
     check(true, &[&format!("fix: totals\n\n{}", "é ".repeat(500_000))]);
-    check(false, &[&format!("Update totals\n\n{}\nFixes: 1a2b3c4d5e", "é ".repeat(500_000)), &"[".repeat(100_000)]);
+    check(
+        false,
+        &[
+            &format!(
+                "Update totals\n\n{}\nFixes: 1a2b3c4d5e",
+                "é ".repeat(500_000)
+            ),
+            &"[".repeat(100_000),
+        ],
+    );
 }
 
 proptest::proptest! {

@@ -7,13 +7,15 @@ fn measured(path: &str, text: &str) -> Vec<String> {
     let measures = measure(path, text.as_bytes()).unwrap();
     let describe = |own: &fixlens::model::Measured| {
         let counts = own.complexity;
-        format!("{} {}/{}/{}", own.symbol.name, counts.cyclomatic, counts.statements, counts.nesting)
+        format!(
+            "{} {}/{}/{}",
+            own.symbol.name, counts.cyclomatic, counts.statements, counts.nesting
+        )
     };
     measures.symbols.iter().map(describe).collect()
 }
 
-const BRACES: &str =
-    "{ while (a) { if (a && b) g(); else if (b) g(); } switch (a) { case 1: g(); case 2: g(); default: g(); } }";
+const BRACES: &str = "{ while (a) { if (a && b) g(); else if (b) g(); } switch (a) { case 1: g(); case 2: g(); default: g(); } }";
 
 /// A loop, an `if` with two conditions, an `else if`, and two cases beside a default: seven paths, two levels.
 #[test]
@@ -37,11 +39,19 @@ fn the_same_function_scores_the_same_in_every_language() {
         ("a.sh", "f() {\nwhile a; do\nif a && b; then g; elif b; then g; fi\ndone\ncase $a in\n1) g;;\n2) g;;\n*) g;;\nesac\n}\n".into()),
     ];
     let score = |(path, text): &(&str, String)| {
-        let counts = measure(path, text.as_bytes()).unwrap().symbols.pop().unwrap().complexity;
+        let counts = measure(path, text.as_bytes())
+            .unwrap()
+            .symbols
+            .pop()
+            .unwrap()
+            .complexity;
         (counts.cyclomatic, counts.nesting, counts.statements >= 3)
     };
-    let odd: Vec<_> =
-        sources.iter().map(|source| (source.0, score(source))).filter(|it| it.1 != (7, 2, true)).collect();
+    let odd: Vec<_> = sources
+        .iter()
+        .map(|source| (source.0, score(source)))
+        .filter(|it| it.1 != (7, 2, true))
+        .collect();
     assert_eq!(odd, []);
 }
 
@@ -56,18 +66,34 @@ fn a_closure_counts_for_the_function_around_it_and_a_named_function_for_itself()
 
 #[test]
 fn keywords_in_comments_and_strings_are_not_branches() {
-    assert_eq!(measured("a.py", "def f():\n    # if a or b\n    return 'if a or b'\n"), ["f 1/1/0"]);
+    assert_eq!(
+        measured(
+            "a.py",
+            "def f():\n    # if a or b\n    return 'if a or b'\n"
+        ),
+        ["f 1/1/0"]
+    );
 }
 
 #[test]
 fn tests_inside_a_file_add_neither_lines_nor_branches() {
     let text = "fn f() {\n    if a { g() }\n}\n#[cfg(test)]\nmod tests {\n    fn t() { if a { g() } }\n}\n";
     let file = measure("a.rs", text.as_bytes()).unwrap();
-    assert_eq!((file.lines, file.complexity.cyclomatic, file.symbols.len()), (3, 2, 1));
+    assert_eq!(
+        (file.lines, file.complexity.cyclomatic, file.symbols.len()),
+        (3, 2, 1)
+    );
 }
 
 #[test]
 fn a_class_keeps_only_the_lines_outside_its_methods() {
-    let file = measure("a.py", b"class A:\n    x = 1\n    def f(self):\n        a()\n        b()\n").unwrap();
-    assert_eq!(file.symbols.iter().map(|own| own.lines).collect::<Vec<_>>(), [2, 3]);
+    let file = measure(
+        "a.py",
+        b"class A:\n    x = 1\n    def f(self):\n        a()\n        b()\n",
+    )
+    .unwrap();
+    assert_eq!(
+        file.symbols.iter().map(|own| own.lines).collect::<Vec<_>>(),
+        [2, 3]
+    );
 }

@@ -6,15 +6,32 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::support::{Repo, column, days_ago, feed};
 
 const BRANCHES: [&str; 3] = ["main", "topic", "fix/crash"];
-const MESSAGES: [&str; 5] =
-    ["fix: wrong total", "Avoid a crash on empty input", "Fix overflow", "Add a discount", "Handle rounding"];
+const MESSAGES: [&str; 5] = [
+    "fix: wrong total",
+    "Avoid a crash on empty input",
+    "Fix overflow",
+    "Add a discount",
+    "Handle rounding",
+];
 
 #[derive(Clone, Debug)]
 enum Action {
-    Edit { file: usize, function: usize, message: usize },
-    RenameFunction { file: usize, function: usize },
-    MoveFunction { file: usize, function: usize },
-    RenameFile { file: usize },
+    Edit {
+        file: usize,
+        function: usize,
+        message: usize,
+    },
+    RenameFunction {
+        file: usize,
+        function: usize,
+    },
+    MoveFunction {
+        file: usize,
+        function: usize,
+    },
+    RenameFile {
+        file: usize,
+    },
     Switch(usize),
     Merge(usize),
     Rebase,
@@ -44,12 +61,23 @@ fn read(repo: &Repo, file: usize) -> (String, Vec<String>) {
     let files: Vec<String> = repo.git(&["ls-files"]).lines().map(str::to_owned).collect();
     let path = files[file % files.len()].clone();
     let text = std::fs::read_to_string(repo.root.join(&path)).unwrap();
-    (path, text.split_inclusive("\n\n\n").map(str::to_owned).collect())
+    (
+        path,
+        text.split_inclusive("\n\n\n").map(str::to_owned).collect(),
+    )
 }
 
 /// Runs a git command that may conflict, and gives it up if it does.
 fn attempt(repo: &Repo, time: i64, args: &[&str]) {
-    if feed(repo.program("git").args(args).env("GIT_COMMITTER_DATE", format!("@{time} +0000")), "").code != 0 {
+    if feed(
+        repo.program("git")
+            .args(args)
+            .env("GIT_COMMITTER_DATE", format!("@{time} +0000")),
+        "",
+    )
+    .code
+        != 0
+    {
         feed(repo.program("git").args([args[0], "--abort"]), "");
     }
 }
@@ -65,11 +93,23 @@ fn apply(repo: &Repo, step: usize, action: &Action) {
         repo.write(&path, functions.concat());
     };
     match *action {
-        Action::Edit { file, function, message } => {
-            (rewrite(file, function, "return ", format!("return {step} + ")), commit(MESSAGES[message])).1
+        Action::Edit {
+            file,
+            function,
+            message,
+        } => {
+            (
+                rewrite(file, function, "return ", format!("return {step} + ")),
+                commit(MESSAGES[message]),
+            )
+                .1
         }
         Action::RenameFunction { file, function } => {
-            (rewrite(file, function, "def ", format!("def n{step}_")), commit("Rename a function")).1
+            (
+                rewrite(file, function, "def ", format!("def n{step}_")),
+                commit("Rename a function"),
+            )
+                .1
         }
         Action::MoveFunction { file, function } => {
             let ((from, mut source), (to, mut target)) = (read(repo, file), read(repo, file + 1));
@@ -83,10 +123,18 @@ fn apply(repo: &Repo, step: usize, action: &Action) {
             }
         }
         Action::RenameFile { file } => {
-            (repo.git(&["mv", &read(repo, file).0, &format!("moved{step}.py")]), commit("Rename a file")).1
+            (
+                repo.git(&["mv", &read(repo, file).0, &format!("moved{step}.py")]),
+                commit("Rename a file"),
+            )
+                .1
         }
         Action::Switch(branch) => drop(repo.git(&["switch", "-q", BRANCHES[branch]])),
-        Action::Merge(branch) => attempt(repo, time, &["merge", "--no-ff", "--no-edit", BRANCHES[branch]]),
+        Action::Merge(branch) => attempt(
+            repo,
+            time,
+            &["merge", "--no-ff", "--no-edit", BRANCHES[branch]],
+        ),
         Action::Rebase => attempt(repo, time, &["rebase", "main"]),
         Action::CherryPick(branch) => attempt(repo, time, &["cherry-pick", BRANCHES[branch]]),
         Action::Revert if repo.git(&["rev-list", "--count", "HEAD"]) != "1" => {
@@ -101,15 +149,25 @@ fn answers(repo: &Repo, cache: &str, threads: &str) -> Vec<String> {
     let ask = |args: &[&str]| {
         let mut fixlens = repo.fixlens(args);
         let ran = feed(
-            fixlens.arg("--json").env("FIXLENS_CACHE_DIR", repo.beside(cache)).env("RAYON_NUM_THREADS", threads),
+            fixlens
+                .arg("--json")
+                .env("FIXLENS_CACHE_DIR", repo.beside(cache))
+                .env("RAYON_NUM_THREADS", threads),
             "",
         );
         assert_eq!((ran.code, &ran.stderr[..]), (0, ""));
         ran.stdout
     };
     let top = ask(&["top"]);
-    let paths = column(&serde_json::from_str::<serde_json::Value>(&top).unwrap()["files"], "path");
-    paths.iter().map(|path| ask(&["show", path])).chain([top, ask(&["index"]), ask(&["explain", "HEAD"])]).collect()
+    let paths = column(
+        &serde_json::from_str::<serde_json::Value>(&top).unwrap()["files"],
+        "path",
+    );
+    paths
+        .iter()
+        .map(|path| ask(&["show", path]))
+        .chain([top, ask(&["index"]), ask(&["explain", "HEAD"])])
+        .collect()
 }
 
 proptest! {

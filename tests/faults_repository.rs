@@ -10,12 +10,19 @@ fn settle(number: i64) -> String {
 
 fn count_and_history(repo: &Repo) -> (u64, String) {
     let shown = repo.json(&["show", "pay.py"]);
-    (shown["fix_count"].as_u64().unwrap(), shown["history"].as_str().unwrap().to_owned())
+    (
+        shown["fix_count"].as_u64().unwrap(),
+        shown["history"].as_str().unwrap().to_owned(),
+    )
 }
 
 fn remove_object(repo: &Repo, name: &str) -> (std::path::PathBuf, Vec<u8>) {
     let hash = repo.hash(name);
-    let file = repo.root.join(".git/objects").join(&hash[..2]).join(&hash[2..]);
+    let file = repo
+        .root
+        .join(".git/objects")
+        .join(&hash[..2])
+        .join(&hash[2..]);
     let bytes = std::fs::read(&file).unwrap();
     std::fs::remove_file(&file).unwrap();
     (file, bytes)
@@ -25,10 +32,17 @@ fn remove_object(repo: &Repo, name: &str) -> (std::path::PathBuf, Vec<u8>) {
 fn a_folder_without_git_and_a_bad_flag_get_one_line() {
     let repo = Repo::new();
     std::fs::create_dir(repo.beside("plain")).unwrap();
-    assert!(repo.at(repo.beside("plain")).error(&["top"]).contains("not in a git repository"));
+    assert!(
+        repo.at(repo.beside("plain"))
+            .error(&["top"])
+            .contains("not in a git repository")
+    );
     assert!(repo.error(&["-C", "nowhere", "top"]).contains("nowhere"));
     assert!(repo.error(&["top", "--limt", "3"]).contains("--limit"));
-    assert!(repo.error(&["--as-of", "soon"]).contains("now, tip or a date"));
+    assert!(
+        repo.error(&["--as-of", "soon"])
+            .contains("now, tip or a date")
+    );
     assert!(repo.error(&["--rev", "nope"]).contains("nope"));
     assert_eq!(repo.at(repo.beside("plain")).run(&["doctor"]).code, 1);
 }
@@ -39,15 +53,27 @@ fn an_empty_repository_and_an_untracked_file_say_so() {
     repo.write("pay.py", settle(0));
     assert_eq!(repo.text(&["top"]), "This repository has no commits yet.\n");
     assert_eq!(repo.json(&["index"])["commits"], 0);
-    assert_eq!(repo.text(&["show", "pay.py"]), "pay.py is not committed, so it has no history.\n");
+    assert_eq!(
+        repo.text(&["show", "pay.py"]),
+        "pay.py is not committed, so it has no history.\n"
+    );
 }
 
 #[test]
 fn a_bare_repository_and_its_worktrees_share_one_index() {
     let bare = fixed_on(&[9, 8])
-        .commit(days_ago(1), "Configure", ".fixlens.toml", "[thresholds]\nmagnet_mass = 1")
+        .commit(
+            days_ago(1),
+            "Configure",
+            ".fixlens.toml",
+            "[thresholds]\nmagnet_mass = 1",
+        )
         .cloned("bare.git", &["--bare"]);
-    assert_eq!(bare.json(&["show", "pay.py"])["bug_magnet"], true, "the config is read from HEAD");
+    assert_eq!(
+        bare.json(&["show", "pay.py"])["bug_magnet"],
+        true,
+        "the config is read from HEAD"
+    );
     bare.git(&["worktree", "add", "-q", "--detach", "../older", "HEAD~2"]);
     assert_eq!(bare.at("../older").function_counts("pay.py"), ["settle: 1"]);
     assert_eq!(std::fs::read_dir(bare.beside("cache")).unwrap().count(), 1);
@@ -56,12 +82,20 @@ fn a_bare_repository_and_its_worktrees_share_one_index() {
 #[test]
 fn a_shallow_clone_says_so_until_it_is_deepened() {
     let clone = fixed_on(&[9, 8, 7]).cloned("clone", &["--depth", "2"]);
-    assert_eq!(count_and_history(&clone), (1, "shallow".to_owned()), "the boundary counts for nothing");
+    assert_eq!(
+        count_and_history(&clone),
+        (1, "shallow".to_owned()),
+        "the boundary counts for nothing"
+    );
     assert!(clone.text(&["top"]).contains("git fetch --unshallow"));
     clone.git(&["fetch", "-q", "--unshallow"]);
     assert_eq!(count_and_history(&clone), (3, "complete".to_owned()));
     clone.git(&["fetch", "-q", "--depth", "1"]);
-    assert_eq!(count_and_history(&clone), (0, "shallow".to_owned()), "as a fresh index would say");
+    assert_eq!(
+        count_and_history(&clone),
+        (0, "shallow".to_owned()),
+        "as a fresh index would say"
+    );
 }
 
 #[test]
@@ -91,7 +125,11 @@ fn a_missing_object_costs_only_what_it_held_until_it_is_back() {
     for (name, count) in [("HEAD~1:pay.py", 3), ("HEAD~1^{tree}", 1), ("HEAD~2", 1)] {
         let repo = fixed_on(&[9, 8, 7]);
         let (file, bytes) = remove_object(&repo, name);
-        assert_eq!(count_and_history(&repo), (count, "partial".to_owned()), "{name}");
+        assert_eq!(
+            count_and_history(&repo),
+            (count, "partial".to_owned()),
+            "{name}"
+        );
         std::fs::write(file, bytes).unwrap();
         assert_eq!(
             (count_and_history(&repo).1, repo.function_counts("pay.py")),
@@ -116,14 +154,20 @@ fn sha256_works() {
 
 #[test]
 fn reftable_works() {
-    if !feed(Repo::new().program("git").args(["init", "-h"]), "").stdout.contains("ref-format") {
+    if !feed(Repo::new().program("git").args(["init", "-h"]), "")
+        .stdout
+        .contains("ref-format")
+    {
         return eprintln!("skipped: this git is older than reftable");
     }
     let repo = Repo::init(&["--ref-format=reftable"]);
     assert!(repo.text(&["top"]).contains("no commits yet"));
     let repo = repo.with_fixes(&[9, 8]);
     assert_eq!(repo.function_counts("pay.py"), ["settle: 2"]);
-    assert_eq!(repo.json(&["show", "pay.py", "--rev", "main~1"])["fix_count"], 1);
+    assert_eq!(
+        repo.json(&["show", "pay.py", "--rev", "main~1"])["fix_count"],
+        1
+    );
 }
 
 #[test]
@@ -136,18 +180,18 @@ fn submodules_and_nested_repositories_have_their_own_counts() {
     outer.git(&["submodule", "add", "-q", "./module"]);
     outer.git(&["submodule", "absorbgitdirs"]);
     outer.git(&["commit", "-qm", "fix: crash in the module"]);
-    assert_eq!(["pay.py", "module/pay.py", "nested/pay.py"].map(|path| outer.fix_count(path)), [1, 2, 3]);
+    assert_eq!(
+        ["pay.py", "module/pay.py", "nested/pay.py"].map(|path| outer.fix_count(path)),
+        [1, 2, 3]
+    );
     assert_eq!(column(&outer.json(&["top"])["files"], "path"), ["pay.py"]);
 }
 
 #[test]
 fn a_sparse_checkout_counts_files_that_are_not_on_disk() {
-    let repo = Repo::new().commit(days_ago(9), "Add", "far/pay.py", &settle(0)).commit(
-        days_ago(8),
-        "fix: crash",
-        "far/pay.py",
-        &settle(1),
-    );
+    let repo = Repo::new()
+        .commit(days_ago(9), "Add", "far/pay.py", &settle(0))
+        .commit(days_ago(8), "fix: crash", "far/pay.py", &settle(1));
     repo.git(&["sparse-checkout", "set", "near"]);
     assert!(!repo.root.join("far").exists());
     assert_eq!(repo.function_counts("far/pay.py"), ["settle: 1"]);
@@ -159,7 +203,13 @@ fn a_repository_of_someone_else_is_read_and_its_programs_are_not_run() {
     let repo = fixed_on(&[9, 8]);
     let touch = format!("touch {}", repo.beside("ran").display());
     repo.write(".gitattributes", "* filter=any diff=any\n");
-    for key in ["core.fsmonitor", "core.pager", "filter.any.clean", "filter.any.smudge", "diff.any.textconv"] {
+    for key in [
+        "core.fsmonitor",
+        "core.pager",
+        "filter.any.clean",
+        "filter.any.smudge",
+        "diff.any.textconv",
+    ] {
         repo.git(&["config", key, &touch]);
     }
     // Only root can give files away; for others this checks the programs alone.
@@ -176,8 +226,14 @@ fn mid_rebase_the_commits_applied_so_far_count() {
         .switch("main")
         .commit(days_ago(4), "fix: overflow", "pay.py", &settle(4))
         .switch("topic");
-    assert_eq!(feed(repo.program("git").args(["rebase", "main"]), "").code, 1);
-    assert_eq!(column(&repo.json(&["show", "pay.py"])["fixes"], "subject"), ["fix: overflow", "fix: wrong total 1"]);
+    assert_eq!(
+        feed(repo.program("git").args(["rebase", "main"]), "").code,
+        1
+    );
+    assert_eq!(
+        column(&repo.json(&["show", "pay.py"])["fixes"], "subject"),
+        ["fix: overflow", "fix: wrong total 1"]
+    );
 }
 
 #[test]
@@ -210,7 +266,11 @@ fn misdated_commits_hide_no_fix_behind_them() {
         repo = repo.commit(time, "Tidy up", "pay.py", &settle(number));
     }
     assert_eq!(repo.fix_count("pay.py"), 1, "behind a mis-dated HEAD");
-    assert_eq!(repo.commit(days_ago(1), "fix: crash", "pay.py", &settle(9)).function_counts("pay.py"), ["settle: 2"]);
+    assert_eq!(
+        repo.commit(days_ago(1), "fix: crash", "pay.py", &settle(9))
+            .function_counts("pay.py"),
+        ["settle: 2"]
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -222,19 +282,36 @@ fn messages_and_paths_need_not_be_utf8() {
         std::fs::write(repo.root.join(name), settle(number)).unwrap();
         std::fs::write(repo.beside("message"), message).unwrap();
         repo.git(&["add", "-A"]);
-        repo.git(&["-c", "i18n.commitEncoding=ISO-8859-1", "commit", "-qF", "../message"]);
+        repo.git(&[
+            "-c",
+            "i18n.commitEncoding=ISO-8859-1",
+            "commit",
+            "-qF",
+            "../message",
+        ]);
     }
-    assert_eq!(column(&repo.json(&["top"])["files"], "path"), [r"caf\xe9.py"]);
-    assert_eq!(repo.json(&["show", r"caf\xe9.py"])["fixes"][0]["subject"], "fix: crash in the café");
-    assert!(feed(repo.fixlens(&["show"]).arg(name), "").stdout.contains("bug-fixed 1x"));
+    assert_eq!(
+        column(&repo.json(&["top"])["files"], "path"),
+        [r"caf\xe9.py"]
+    );
+    assert_eq!(
+        repo.json(&["show", r"caf\xe9.py"])["fixes"][0]["subject"],
+        "fix: crash in the café"
+    );
+    assert!(
+        feed(repo.fixlens(&["show"]).arg(name), "")
+            .stdout
+            .contains("bug-fixed 1x")
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_file_is_found_by_any_spelling_of_its_path() {
     let path = "my src/100%25 ü.py";
-    let repo =
-        Repo::new().commit(days_ago(9), "Add", path, &settle(0)).commit(days_ago(8), "fix: crash", path, &settle(1));
+    let repo = Repo::new()
+        .commit(days_ago(9), "Add", path, &settle(0))
+        .commit(days_ago(8), "fix: crash", path, &settle(1));
     std::os::unix::fs::symlink(&repo.root, repo.beside("link")).unwrap();
     let linked = repo.beside("link").join(path);
     for (folder, typed) in [
@@ -244,19 +321,38 @@ fn a_file_is_found_by_any_spelling_of_its_path() {
         ("my src", "./../my src/100%25 ü.py"),
     ] {
         let shown = repo.at(folder).json(&["show", typed]);
-        assert_eq!((&shown["path"], &shown["fix_count"]), (&json!(path), &json!(1)), "{typed} in {folder}");
+        assert_eq!(
+            (&shown["path"], &shown["fix_count"]),
+            (&json!(path), &json!(1)),
+            "{typed} in {folder}"
+        );
     }
-    assert!(repo.error(&["show", "../elsewhere.py"]).contains("outside the repository"));
+    assert!(
+        repo.error(&["show", "../elsewhere.py"])
+            .contains("outside the repository")
+    );
 }
 
 #[test]
 fn line_ending_conversion_changes_nothing() {
-    let repo = fixed_on(&[9]).commit(days_ago(5), "fix: crash on Windows", "pay.py", &settle(1).replace('\n', "\r\n"));
+    let repo = fixed_on(&[9]).commit(
+        days_ago(5),
+        "fix: crash on Windows",
+        "pay.py",
+        &settle(1).replace('\n', "\r\n"),
+    );
     assert_eq!(repo.json(&["explain", "HEAD"])["shape"], "format_only");
     let clone = fixed_on(&[9]).cloned("clone", &["-c", "core.autocrlf=true"]);
-    assert!(std::fs::read_to_string(clone.root.join("pay.py")).unwrap().contains('\r'));
+    assert!(
+        std::fs::read_to_string(clone.root.join("pay.py"))
+            .unwrap()
+            .contains('\r')
+    );
     let symbol = &clone.json(&["show", "pay.py"])["symbols"][0];
-    assert_eq!((&symbol["line"], &symbol["end_line"], &symbol["fix_count"]), (&json!(1), &json!(2), &json!(1)));
+    assert_eq!(
+        (&symbol["line"], &symbol["end_line"], &symbol["fix_count"]),
+        (&json!(1), &json!(2), &json!(1))
+    );
 }
 
 #[cfg(unix)]
@@ -264,11 +360,22 @@ fn line_ending_conversion_changes_nothing() {
 fn terminal_escapes_in_messages_and_names_stay_text() {
     let path = "a\u{1b}[31m.py";
     let repo = Repo::new().commit(days_ago(9), "Add", path, &settle(0));
-    let repo = repo.commit(days_ago(8), "fix: crash \u{1b}]0;title\u{7} \u{9b}2J \u{202e}", path, &settle(1));
-    for args in [&["top"][..], &["show", path], &["history", path], &["explain", "HEAD"]] {
+    let repo = repo.commit(
+        days_ago(8),
+        "fix: crash \u{1b}]0;title\u{7} \u{9b}2J \u{202e}",
+        path,
+        &settle(1),
+    );
+    for args in [
+        &["top"][..],
+        &["show", path],
+        &["history", path],
+        &["explain", "HEAD"],
+    ] {
         let printed = repo.text(args);
         assert!(
-            printed.contains("[31m.py") && !printed.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']),
+            printed.contains("[31m.py")
+                && !printed.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']),
             "{printed:?}"
         );
     }
@@ -277,16 +384,28 @@ fn terminal_escapes_in_messages_and_names_stay_text() {
 #[test]
 fn reading_leaves_the_repository_as_it_was() {
     fn listing(folder: &std::path::Path) -> Vec<(std::path::PathBuf, std::time::SystemTime)> {
-        let entries = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+        let entries = std::fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path());
         entries
             .flat_map(|path| {
-                [vec![(path.clone(), path.metadata().unwrap().modified().unwrap())], listing(&path)].concat()
+                [
+                    vec![(path.clone(), path.metadata().unwrap().modified().unwrap())],
+                    listing(&path),
+                ]
+                .concat()
             })
             .collect()
     }
     let repo = fixed_on(&[9, 8]);
     let before = listing(&repo.root);
-    for args in [&["index"][..], &["show", "pay.py"], &["history", "pay.py", "--changes"], &["doctor"]] {
+    for args in [
+        &["index"][..],
+        &["show", "pay.py"],
+        &["history", "pay.py", "--changes"],
+        &["doctor"],
+    ] {
         repo.text(args);
     }
     assert_eq!(listing(&repo.root), before);

@@ -8,29 +8,57 @@ use fixlens::syntax::{self, Care, LANGUAGES, Wanted};
 
 /// A fixture's lines, each as its code and its annotation.
 fn annotated(fixture: &str) -> Vec<(&str, &str)> {
-    fixture.lines().map(|line| line.split_once("  @@ ").unwrap_or((line, ""))).collect()
+    fixture
+        .lines()
+        .map(|line| line.split_once("  @@ ").unwrap_or((line, "")))
+        .collect()
 }
 
 /// The fixture's code, with the `1` on line `changed` made a `2`.
 fn source(lines: &[(&str, &str)], changed: Option<usize>, ending: &str) -> Vec<u8> {
-    let edit =
-        |(at, (code, _)): (usize, &(&str, &str))| code.replacen('1', "2", usize::from(changed == Some(at))) + ending;
-    lines.iter().enumerate().map(edit).collect::<String>().into_bytes()
+    let edit = |(at, (code, _)): (usize, &(&str, &str))| {
+        code.replacen('1', "2", usize::from(changed == Some(at))) + ending
+    };
+    lines
+        .iter()
+        .enumerate()
+        .map(edit)
+        .collect::<String>()
+        .into_bytes()
 }
 
 fn declared(symbols: &[Symbol], line: usize) -> String {
-    let describe = |symbol: &Symbol| format!("{:?}", symbol.kind).to_lowercase() + " " + &symbol.qualified_name;
-    symbols.iter().filter(|symbol| symbol.line as usize == line).map(describe).collect::<Vec<_>>().join(", ")
+    let describe = |symbol: &Symbol| {
+        format!("{:?}", symbol.kind).to_lowercase() + " " + &symbol.qualified_name
+    };
+    symbols
+        .iter()
+        .filter(|symbol| symbol.line as usize == line)
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn owner(delta: &Delta, line: usize) -> String {
-    let changed: Vec<&Symbol> = delta.edits.iter().filter_map(|edit| edit.changed()).collect();
+    let changed: Vec<&Symbol> = delta
+        .edits
+        .iter()
+        .filter_map(|edit| edit.changed())
+        .collect();
     match (delta.shape, &changed[..]) {
-        (Shape::CodeFix, [one]) if one.contains_line(line as u32) && !delta.loose_code => one.qualified_name.clone(),
+        (Shape::CodeFix, [one]) if one.contains_line(line as u32) && !delta.loose_code => {
+            one.qualified_name.clone()
+        }
         (Shape::CodeFix, []) if delta.loose_code => "the file".into(),
         (Shape::TestOnly, []) => "tests".into(),
         (Shape::CommentOnly, []) => "a comment".into(),
-        (shape, _) => format!("{shape:?} {:?}", changed.iter().map(|symbol| &symbol.name).collect::<Vec<_>>()),
+        (shape, _) => format!(
+            "{shape:?} {:?}",
+            changed
+                .iter()
+                .map(|symbol| &symbol.name)
+                .collect::<Vec<_>>()
+        ),
     }
 }
 
@@ -42,19 +70,34 @@ fn mistakes(path: &str, fixture: &str, ending: &str) -> Vec<String> {
     for (at, (code, note)) in lines.iter().enumerate() {
         let mut expect = |what: &str, actual: &str, expected: &str| {
             found.extend(
-                (actual != expected).then(|| format!("{path}:{}: {what} {actual:?}, not {expected:?}", at + 1)),
+                (actual != expected)
+                    .then(|| format!("{path}:{}: {what} {actual:?}, not {expected:?}", at + 1)),
             );
         };
-        expect("declares", &declared(&symbols, at), if note.starts_with("in ") { "" } else { note });
-        if let Some((_, expected)) = note.split_once(' ').filter(|(word, _)| *word == "in" || code.contains('1')) {
+        expect(
+            "declares",
+            &declared(&symbols, at),
+            if note.starts_with("in ") { "" } else { note },
+        );
+        if let Some((_, expected)) = note
+            .split_once(' ')
+            .filter(|(word, _)| *word == "in" || code.contains('1'))
+        {
             let delta = syntax::delta(path, &text, &source(&lines, Some(at), ending), Care::Normal);
             expect("a change belongs to", &owner(&delta, at), expected);
         }
     }
     for symbol in &symbols {
-        let wanted = Wanted { name: symbol.name.clone(), declaration: symbol.declaration };
-        let is_found = syntax::locate(path, &text, &[wanted]).unwrap().contains(symbol);
-        found.extend((!is_found).then(|| format!("{path}: {} is not found by name", symbol.qualified_name)));
+        let wanted = Wanted {
+            name: symbol.name.clone(),
+            declaration: symbol.declaration,
+        };
+        let is_found = syntax::locate(path, &text, &[wanted])
+            .unwrap()
+            .contains(symbol);
+        found.extend(
+            (!is_found).then(|| format!("{path}: {} is not found by name", symbol.qualified_name)),
+        );
     }
     found
 }
@@ -62,12 +105,22 @@ fn mistakes(path: &str, fixture: &str, ending: &str) -> Vec<String> {
 /// Cuts pieces out of a fixture, as typing does: whatever is found in the rest must lie inside it.
 fn check_mangled(path: &str, fixture: &str) {
     let text = source(&annotated(fixture), None, "\n");
-    for (from, length) in (0..text.len()).step_by(text.len() / 8).zip([1, 3, 40, usize::MAX].into_iter().cycle()) {
-        let mangled = [&text[..from], text.get(from.saturating_add(length)..).unwrap_or_default()].concat();
+    for (from, length) in (0..text.len())
+        .step_by(text.len() / 8)
+        .zip([1, 3, 40, usize::MAX].into_iter().cycle())
+    {
+        let mangled = [
+            &text[..from],
+            text.get(from.saturating_add(length)..).unwrap_or_default(),
+        ]
+        .concat();
         let delta = syntax::delta(path, &text, &mangled, Care::Normal);
         assert_eq!(delta.limit, None, "{path} cut at {from}");
         for symbol in delta.edits.iter().filter_map(|edit| edit.new.as_ref()) {
-            assert!(symbol.contains_line(symbol.line) && !symbol.source(&mangled).is_empty(), "{symbol:?}");
+            assert!(
+                symbol.contains_line(symbol.line) && !symbol.source(&mangled).is_empty(),
+                "{symbol:?}"
+            );
         }
     }
 }

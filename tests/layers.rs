@@ -12,15 +12,25 @@ const LAYERS: [&[&str]; 8] = [
     &["lsp", "mcp", "hook"],
     &["cli"],
 ];
-const OWNERS: [(&str, &str); 5] =
-    [("gix", "git"), ("tree_sitter", "syntax"), ("rusqlite", "store"), ("tower_lsp_server", "lsp"), ("rmcp", "mcp")];
+const OWNERS: [(&str, &str); 5] = [
+    ("gix", "git"),
+    ("tree_sitter", "syntax"),
+    ("rusqlite", "store"),
+    ("tower_lsp_server", "lsp"),
+    ("rmcp", "mcp"),
+];
 
 fn files(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
-        Err(_) => {
-            path.extension().filter(|extension| *extension == "rs").map(|_| path.to_owned()).into_iter().collect()
-        }
+        Ok(entries) => entries
+            .flat_map(|entry| files(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => path
+            .extension()
+            .filter(|extension| *extension == "rs")
+            .map(|_| path.to_owned())
+            .into_iter()
+            .collect(),
     }
 }
 
@@ -35,13 +45,22 @@ fn sources() -> Vec<(String, PathBuf, String)> {
             .unwrap()
             .to_owned()
     };
-    let all =
-        files(&root).into_iter().map(|file| (module(&file), file.clone(), std::fs::read_to_string(file).unwrap()));
-    all.filter(|(module, ..)| module != "lib" && module != "main").collect()
+    let all = files(&root).into_iter().map(|file| {
+        (
+            module(&file),
+            file.clone(),
+            std::fs::read_to_string(file).unwrap(),
+        )
+    });
+    all.filter(|(module, ..)| module != "lib" && module != "main")
+        .collect()
 }
 
 fn layer(module: &str) -> usize {
-    LAYERS.iter().position(|layer| layer.contains(&module)).unwrap_or_else(|| panic!("{module} is in no layer"))
+    LAYERS
+        .iter()
+        .position(|layer| layer.contains(&module))
+        .unwrap_or_else(|| panic!("{module} is in no layer"))
 }
 
 #[test]
@@ -50,23 +69,48 @@ fn modules_use_only_their_own_layer_and_those_below_without_cycles() {
     let mut edges = Vec::new();
     for (module, file, text) in sources() {
         for path in paths.captures_iter(&text) {
-            for used in path[1].split(|c: char| !c.is_alphanumeric()).filter(|word| LAYERS.concat().contains(word)) {
-                assert!(layer(used) <= layer(&module), "{} uses {used}", file.display());
+            for used in path[1]
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|word| LAYERS.concat().contains(word))
+            {
+                assert!(
+                    layer(used) <= layer(&module),
+                    "{} uses {used}",
+                    file.display()
+                );
                 edges.extend((used != module).then(|| (module.clone(), used.to_owned())));
             }
         }
     }
-    assert!(edges.contains(&("view".to_owned(), "facts".to_owned())), "the search finds no imports");
-    assert_eq!(edges.iter().find(|(from, to)| edges.contains(&(to.clone(), from.clone()))), None);
+    assert!(
+        edges.contains(&("view".to_owned(), "facts".to_owned())),
+        "the search finds no imports"
+    );
+    assert_eq!(
+        edges
+            .iter()
+            .find(|(from, to)| edges.contains(&(to.clone(), from.clone()))),
+        None
+    );
 }
 
 #[test]
 fn each_library_is_known_to_one_module_and_only_surfaces_print() {
     for (module, file, text) in sources() {
         for (library, owner) in OWNERS {
-            assert!(module == owner || !text.contains(&format!("{library}::")), "{} uses {library}", file.display());
+            assert!(
+                module == owner || !text.contains(&format!("{library}::")),
+                "{} uses {library}",
+                file.display()
+            );
         }
-        let prints = ["println!", "print!", "io::stdout", "io::stderr"].iter().any(|call| text.contains(call));
-        assert!(!prints || layer(&module) > layer("analysis"), "{} prints", file.display());
+        let prints = ["println!", "print!", "io::stdout", "io::stderr"]
+            .iter()
+            .any(|call| text.contains(call));
+        assert!(
+            !prints || layer(&module) > layer("analysis"),
+            "{} prints",
+            file.display()
+        );
     }
 }

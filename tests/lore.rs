@@ -2,7 +2,8 @@
 
 use crate::support::{Repo, column, days_ago};
 
-const CACHE: &str = "Totals must be rounded before they are cached, because the ledger compares them exactly.";
+const CACHE: &str =
+    "Totals must be rounded before they are cached, because the ledger compares them exactly.";
 
 fn function(name: &str, value: u32) -> String {
     format!("def {name}(total):\n    return total * {value}\n")
@@ -11,17 +12,27 @@ fn function(name: &str, value: u32) -> String {
 /// `pay/` with the functions `settle`, `refund` and `audit`, each in a file of its name.
 fn shop() -> Repo {
     let repo = Repo::new();
-    ["settle", "refund", "audit"].iter().for_each(|name| repo.write(&format!("pay/{name}.py"), function(name, 1)));
+    ["settle", "refund", "audit"]
+        .iter()
+        .for_each(|name| repo.write(&format!("pay/{name}.py"), function(name, 1)));
     repo.commit(days_ago(500), "Start", "web/page.py", &function("page", 1))
 }
 
 impl Repo {
     fn rework(self, day: i64, name: &str, message: &str) -> Repo {
-        self.commit(days_ago(day), message, &format!("pay/{name}.py"), &function(name, day as u32 + 2))
+        self.commit(
+            days_ago(day),
+            message,
+            &format!("pay/{name}.py"),
+            &function(name, day as u32 + 2),
+        )
     }
 
     fn findings(&self, flags: &[&str]) -> Vec<String> {
-        column(&self.json(&[&["lore", "pay"], flags].concat())["findings"], "finding")
+        column(
+            &self.json(&[&["lore", "pay"], flags].concat())["findings"],
+            "finding",
+        )
     }
 }
 
@@ -54,8 +65,9 @@ fn each_kind_of_commit_teaches_its_section() {
     );
     let found = &repo.json(&["lore", "pay"])["findings"];
     let parts = ["section", "function", "finding"].map(|field| column(found, field));
-    let mut rows: Vec<String> =
-        (0..parts[0].len()).map(|at| parts.each_ref().map(|part| &part[at][..]).join(" | ")).collect();
+    let mut rows: Vec<String> = (0..parts[0].len())
+        .map(|at| parts.each_ref().map(|part| &part[at][..]).join(" | "))
+        .collect();
     rows.sort();
     assert_eq!(
         rows,
@@ -73,26 +85,46 @@ fn each_kind_of_commit_teaches_its_section() {
 #[test]
 fn repeats_merge_and_what_agents_md_cites_is_left_out() {
     let message = format!("fix: wrong totals\n\n{CACHE}");
-    let repo = shop().rework(20, "settle", &message).rework(10, "refund", &message);
+    let repo = shop()
+        .rework(20, "settle", &message)
+        .rework(10, "refund", &message);
     assert_eq!(repo.findings(&[]), [CACHE]);
-    assert_eq!(repo.json(&["lore", "pay"])["findings"][0]["also"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        repo.json(&["lore", "pay"])["findings"][0]["also"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
     repo.write("pay/AGENTS.md", format!("See {}.", &repo.hash("HEAD")[..7]));
     assert_eq!(repo.findings(&[]), [""; 0]);
-    assert!(repo.text(&["lore", "pay"]).starts_with("No new findings: AGENTS.md already cites"));
+    assert!(
+        repo.text(&["lore", "pay"])
+            .starts_with("No new findings: AGENTS.md already cites")
+    );
 }
 
 #[test]
 fn findings_follow_renames_and_drop_out_with_their_code() {
-    let both = |value| function("keep", 1) + &format!("def gone(a, b):\n    print(a[{value}], b)\n");
+    let both =
+        |value| function("keep", 1) + &format!("def gone(a, b):\n    print(a[{value}], b)\n");
     let repo = shop()
         .commit(days_ago(60), "wip", "pay/both.py", &both(1))
-        .commit(days_ago(50), "fix: second column is printed", "pay/both.py", &both(0))
+        .commit(
+            days_ago(50),
+            "fix: second column is printed",
+            "pay/both.py",
+            &both(0),
+        )
         .rework(40, "settle", &format!("fix: wrong totals\n\n{CACHE}"))
         .rework(30, "refund", "fix: refunds are paid twice")
         .with_git(&["mv", "pay/settle.py", "pay/clear.py"])
         .with_git(&["rm", "-q", "pay/refund.py"])
         .commit(days_ago(20), "wip", "pay/both.py", &function("keep", 1));
-    assert_eq!(column(&repo.json(&["lore", "pay"])["findings"], "path"), ["pay/clear.py"]);
+    assert_eq!(
+        column(&repo.json(&["lore", "pay"])["findings"], "path"),
+        ["pay/clear.py"]
+    );
 }
 
 #[test]
@@ -103,18 +135,32 @@ fn since_and_grep_narrow_the_history() {
         .with_git(&["tag", "v1"])
         .rework(30, "refund", "fix: refunds ignore the currency");
     assert_eq!(repo.findings(&[]).len(), 2);
-    assert_eq!(repo.findings(&["--since", &fixlens::model::date(days_ago(400))]).len(), 3);
-    assert_eq!(repo.findings(&["--since", "v1"]), ["refunds ignore the currency"]);
-    assert_eq!(repo.findings(&["--grep", "COUPON"]), ["settle counts coupons twice"]);
-    assert!(repo.error(&["lore", "--since", "someday"]).contains("neither a date"));
+    assert_eq!(
+        repo.findings(&["--since", &fixlens::model::date(days_ago(400))])
+            .len(),
+        3
+    );
+    assert_eq!(
+        repo.findings(&["--since", "v1"]),
+        ["refunds ignore the currency"]
+    );
+    assert_eq!(
+        repo.findings(&["--grep", "COUPON"]),
+        ["settle counts coupons twice"]
+    );
+    assert!(
+        repo.error(&["lore", "--since", "someday"])
+            .contains("neither a date")
+    );
     assert!(repo.error(&["lore", "nowhere"]).contains("check the path"));
 }
 
 #[test]
 fn useless_messages_templates_and_bots_give_a_short_answer() {
-    let template =
-        "fix stuff\n\n<!-- Describe why this must change -->\n## Checklist\n- [x] I have read the guide\n\nCloses #12";
-    let repo = shop().rework(30, "settle", "fix").rework(20, "refund", template);
+    let template = "fix stuff\n\n<!-- Describe why this must change -->\n## Checklist\n- [x] I have read the guide\n\nCloses #12";
+    let repo = shop()
+        .rework(30, "settle", "fix")
+        .rework(20, "refund", template);
     repo.write("pay/audit.py", function("audit", 9));
     repo.git(&[
         "commit",
@@ -125,7 +171,8 @@ fn useless_messages_templates_and_bots_give_a_short_answer() {
     ]);
     let text = repo.text(&["lore", "pay"]);
     assert!(
-        text.starts_with("No findings: the messages of the 2 commits to pay") && text.lines().count() == 1,
+        text.starts_with("No findings: the messages of the 2 commits to pay")
+            && text.lines().count() == 1,
         "{text}"
     );
 }
@@ -133,39 +180,67 @@ fn useless_messages_templates_and_bots_give_a_short_answer() {
 #[test]
 fn a_fault_told_in_the_present_tense_is_marked_as_fixed() {
     let fault = "An empty basket divides by zero, causing every later order to be dropped.";
-    let text = shop().rework(9, "settle", &format!("fix: lost orders\n\n{fault}")).text(&["lore", "pay"]);
+    let text = shop()
+        .rework(9, "settle", &format!("fix: lost orders\n\n{fault}"))
+        .text(&["lore", "pay"]);
     assert!(text.contains(&format!("| Fixed: {fault} |")), "{text}");
 }
 
 #[test]
 fn tidying_and_reverts_within_a_squash_are_not_lessons() {
-    let squash = format!("Speed up refunds\n\n* {CACHE}\n\n* Revert a step\n\nThis reverts commit 1234567.");
+    let squash =
+        format!("Speed up refunds\n\n* {CACHE}\n\n* Revert a step\n\nThis reverts commit 1234567.");
     let repo = shop().rework(9, "refund", &squash).rework(
         8,
         "settle",
         "Enable RET501\n\nBoth functions must return nothing, so a bare return says it.",
     );
-    assert_eq!(column(&repo.json(&["lore", "pay"])["findings"], "section"), ["pitfalls"]);
+    assert_eq!(
+        column(&repo.json(&["lore", "pay"])["findings"], "section"),
+        ["pitfalls"]
+    );
 }
 
 #[test]
 fn bare_subjects_only_fill_a_short_list() {
     let add = |repo: Repo, at: i64| {
         let name = format!("report{at}");
-        repo.commit(days_ago(30 - at), &format!("feat: export {name}"), &format!("pay/{name}.py"), &function(&name, 1))
+        repo.commit(
+            days_ago(30 - at),
+            &format!("feat: export {name}"),
+            &format!("pay/{name}.py"),
+            &function(&name, 1),
+        )
     };
     let repo = (0..12).fold(shop(), add);
-    assert_eq!((repo.findings(&[]).len(), repo.findings(&["--limit", "0"]).len()), (10, 12));
+    assert_eq!(
+        (
+            repo.findings(&[]).len(),
+            repo.findings(&["--limit", "0"]).len()
+        ),
+        (10, 12)
+    );
 }
 
 #[test]
 fn pipes_backticks_and_html_leave_the_table_whole() {
-    let body =
-        "The `a | b` form must not pass `settle()` or <script>alert(1)</script>, because \\| and\n\x1b[2J end a cell.";
-    let text = shop().rework(9, "settle", &format!("fix: crash on | and `\n\n{body}")).text(&["lore", "pay"]);
+    let body = "The `a | b` form must not pass `settle()` or <script>alert(1)</script>, because \\| and\n\x1b[2J end a cell.";
+    let text = shop()
+        .rework(9, "settle", &format!("fix: crash on | and `\n\n{body}"))
+        .text(&["lore", "pay"]);
     let row = text.lines().last().unwrap();
-    assert_eq!(row.replace("\\\\", "").replace("\\|", "").matches('|').count(), 5, "{row}");
-    assert!(row.contains("`settle()`") && row.contains("\\<script\\>") && !row.contains('\x1b'), "{row}");
+    assert_eq!(
+        row.replace("\\\\", "")
+            .replace("\\|", "")
+            .matches('|')
+            .count(),
+        5,
+        "{row}"
+    );
+    assert!(
+        row.contains("`settle()`") && row.contains("\\<script\\>") && !row.contains('\x1b'),
+        "{row}"
+    );
     assert_eq!(row.replace("\\`", "").matches('`').count() % 2, 0);
 }
 
@@ -179,10 +254,22 @@ fn prs_reads_descriptions_through_gh_and_says_when_it_cannot() {
         let gh = repo.beside("gh");
         std::fs::write(&gh, format!("#!/bin/sh\n{script}\n")).unwrap();
         std::fs::set_permissions(&gh, std::fs::Permissions::from_mode(0o755)).unwrap();
-        let output = repo.fixlens(&["lore", "pay", "--prs"]).env("PATH", gh.parent().unwrap()).output().unwrap();
+        let output = repo
+            .fixlens(&["lore", "pay", "--prs"])
+            .env("PATH", gh.parent().unwrap())
+            .output()
+            .unwrap();
         String::from_utf8(output.stdout).unwrap()
     };
-    assert!(with_gh(&format!(r#"echo '{{"title": "Fix totals", "body": "{CACHE}"}}'"#)).contains(CACHE));
+    assert!(
+        with_gh(&format!(
+            r#"echo '{{"title": "Fix totals", "body": "{CACHE}"}}'"#
+        ))
+        .contains(CACHE)
+    );
     let text = with_gh("exit 4");
-    assert!(text.contains("totals drift apart") && text.contains("gh is not logged in"), "{text}");
+    assert!(
+        text.contains("totals drift apart") && text.contains("gh is not logged in"),
+        "{text}"
+    );
 }

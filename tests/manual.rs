@@ -13,25 +13,38 @@ fn pages() -> Vec<(PathBuf, String)> {
         .flat_map(|folder| folder.read_dir().unwrap())
         .map(|entry| entry.unwrap().path());
     let pages = files.filter(|file| file.extension().is_some_and(|extension| extension == "md"));
-    pages.map(|file| (file.clone(), std::fs::read_to_string(file).unwrap())).collect()
+    pages
+        .map(|file| (file.clone(), std::fs::read_to_string(file).unwrap()))
+        .collect()
 }
 
 #[test]
 fn every_command_and_flag_is_in_the_manual() {
     let manual: String = pages().into_iter().map(|(_, text)| text).collect();
-    let (repo, flag) = (Repo::new(), Regex::new(r"(?m)^ +(?:-\w, )?(--[a-z-]+)").unwrap());
+    let (repo, flag) = (
+        Repo::new(),
+        Regex::new(r"(?m)^ +(?:-\w, )?(--[a-z-]+)").unwrap(),
+    );
     let help = repo.text(&["--help"]);
     let listed = Regex::new(r"(?m)^  ([a-z]+)  +[A-Z]").unwrap();
-    let mut commands: Vec<Vec<&str>> =
-        listed.captures_iter(&help).map(|found| vec![found.get(1).unwrap().as_str()]).collect();
+    let mut commands: Vec<Vec<&str>> = listed
+        .captures_iter(&help)
+        .map(|found| vec![found.get(1).unwrap().as_str()])
+        .collect();
     commands.extend(["claude", "install", "uninstall", "stats"].map(|action| vec!["hook", action]));
     assert_eq!(commands.len(), 23, "{help}");
     let mut missing = Vec::new();
     for command in commands {
-        let (name, help) = (command.join(" "), repo.text(&[&command[..], &["--help"]].concat()));
+        let (name, help) = (
+            command.join(" "),
+            repo.text(&[&command[..], &["--help"]].concat()),
+        );
         let flags = flag.captures_iter(&help).map(|found| found[1].to_owned());
         missing.extend(
-            flags.chain([name.clone()]).filter(|word| !manual.contains(word)).map(|word| format!("{name}: {word}")),
+            flags
+                .chain([name.clone()])
+                .filter(|word| !manual.contains(word))
+                .map(|word| format!("{name}: {word}")),
         );
     }
     assert_eq!(missing, Vec::<String>::new());
@@ -41,7 +54,9 @@ fn every_command_and_flag_is_in_the_manual() {
 fn every_relative_link_leads_to_a_file() {
     let link = Regex::new(r"\]\(([\w./-]+)(?:#[\w-]+)?\)").unwrap();
     let targets = |(page, text): &(PathBuf, String)| {
-        link.captures_iter(text).map(|found| page.with_file_name(&found[1])).collect::<Vec<_>>()
+        link.captures_iter(text)
+            .map(|found| page.with_file_name(&found[1]))
+            .collect::<Vec<_>>()
     };
     let mut targets: Vec<PathBuf> = pages().iter().flat_map(targets).collect();
     assert!(!targets.is_empty());

@@ -9,10 +9,10 @@ use crate::support::{Ran, Repo, days_ago, feed};
 
 const VIEW: &str = r#"printf '%s\n' '{"title":"Fix retries","body":"Why\r\n\u001b[2Jand how","url":"https://example.com/7","state":"MERGED","mergedAt":null}'"#;
 const DIFF: &str = r"printf 'diff --git a/net.py b/net.py\n@@ -1 +1 @@\n-a\n+b\ndiff --git a/disk.py b/disk.py\n@@ -1 +1 @@\n-c\n+d\n'";
-const LOGGED_OUT: &str = "echo 'To get started with GitHub CLI, please run:  gh auth login' >&2; exit 4";
+const LOGGED_OUT: &str =
+    "echo 'To get started with GitHub CLI, please run:  gh auth login' >&2; exit 4";
 const OFFLINE: &str = "echo 'error connecting to api.github.com' >&2; exit 1";
-const UNKNOWN: &str =
-    "echo 'GraphQL: Could not resolve to a PullRequest with the number of 9. (repository.pullRequest)' >&2; exit 1";
+const UNKNOWN: &str = "echo 'GraphQL: Could not resolve to a PullRequest with the number of 9. (repository.pullRequest)' >&2; exit 1";
 
 /// Runs fixlens with nothing on its PATH but a `gh` that runs `script`.
 fn with_gh(repo: &Repo, script: Option<&str>, args: &[&str]) -> Ran {
@@ -20,10 +20,17 @@ fn with_gh(repo: &Repo, script: Option<&str>, args: &[&str]) -> Ran {
     if let Some(script) = script {
         // Written by another process: a file that this one holds open for writing cannot be run by its other threads' children.
         let gh = folder.path().join("gh");
-        feed(repo.program("tee").arg(&gh), format!("#!/bin/sh\n{script}\n"));
+        feed(
+            repo.program("tee").arg(&gh),
+            format!("#!/bin/sh\n{script}\n"),
+        );
         std::fs::set_permissions(gh, std::fs::Permissions::from_mode(0o755)).unwrap();
     }
-    repo.fixlens(args).env("PATH", folder.path()).output().unwrap().into()
+    repo.fixlens(args)
+        .env("PATH", folder.path())
+        .output()
+        .unwrap()
+        .into()
 }
 
 fn answer(repo: &Repo, script: Option<&str>, args: &[&str]) -> Value {
@@ -32,13 +39,17 @@ fn answer(repo: &Repo, script: Option<&str>, args: &[&str]) -> Value {
 }
 
 fn answering(diff: &str) -> String {
-    format!(r#"case "$*" in "pr view 7 --json "*) {VIEW};; "pr diff 7") {diff};; "auth status") ;; *) exit 1;; esac"#)
+    format!(
+        r#"case "$*" in "pr view 7 --json "*) {VIEW};; "pr diff 7") {diff};; "auth status") ;; *) exit 1;; esac"#
+    )
 }
 
 /// Pull request 7 was squashed, and 70 merged.
 fn merged() -> Repo {
     let lines = |changed: &[u32]| {
-        (1..30).map(|line| format!("x{line} = {}\n", u8::from(changed.contains(&line)))).collect::<String>()
+        (1..30)
+            .map(|line| format!("x{line} = {}\n", u8::from(changed.contains(&line))))
+            .collect::<String>()
     };
     Repo::new()
         .commit(days_ago(9), "Add a client", "net.py", &lines(&[]))
@@ -50,7 +61,11 @@ fn merged() -> Repo {
         .branch("topic")
         .commit(days_ago(7), "Follow up on #7", "disk.py", "z = 1\n")
         .switch("main")
-        .merge(days_ago(6), "topic", "Merge pull request #70 from fork/topic\n\nAdd a disk cache")
+        .merge(
+            days_ago(6),
+            "topic",
+            "Merge pull request #70 from fork/topic\n\nAdd a disk cache",
+        )
 }
 
 #[test]
@@ -65,9 +80,15 @@ fn gh_gives_the_description_and_the_diff() {
         answer(&repo, Some(&gh), &["pr", "7", "--file", "disk"])["diff"],
         "diff --git a/disk.py b/disk.py\n@@ -1 +1 @@\n-c\n+d\n"
     );
-    assert_eq!(answer(&repo, Some(&gh), &["pr", "7", "--no-diff"])["diff"], Value::Null);
+    assert_eq!(
+        answer(&repo, Some(&gh), &["pr", "7", "--no-diff"])["diff"],
+        Value::Null
+    );
     let cut = with_gh(&repo, Some(&gh), &["pr", "7", "--max-lines", "3"]).stdout;
-    assert!(cut.contains("-a\n\nThe diff is truncated: cut at 3 of 8 lines") && !cut.contains('\u{1b}'), "{cut}");
+    assert!(
+        cut.contains("-a\n\nThe diff is truncated: cut at 3 of 8 lines") && !cut.contains('\u{1b}'),
+        "{cut}"
+    );
 }
 
 #[test]
@@ -82,19 +103,31 @@ fn the_commit_answers_whenever_gh_cannot() {
         let read = answer(&repo, script, &["pr", "7"]);
         assert_eq!(
             (&read["title"], &read["body"], &read["source"]),
-            (&json!("Fix retries"), &json!("They never stopped."), &json!("commit"))
+            (
+                &json!("Fix retries"),
+                &json!("They never stopped."),
+                &json!("commit")
+            )
         );
         assert!(read["note"].as_str().unwrap().contains(cause), "{read}");
     }
     let merge = answer(&repo, None, &["pr", "#70"]);
-    assert_eq!((&merge["title"], &merge["files"]), (&json!("Add a disk cache"), &json!(["disk.py"])));
+    assert_eq!(
+        (&merge["title"], &merge["files"]),
+        (&json!("Add a disk cache"), &json!(["disk.py"]))
+    );
 }
 
 #[test]
 fn a_diff_from_the_commit_has_git_s_hunks() {
     let repo = merged();
-    let read =
-        answer(&repo, Some(&answering("echo 'could not find pull request diff: HTTP 406' >&2; exit 1")), &["pr", "7"]);
+    let read = answer(
+        &repo,
+        Some(&answering(
+            "echo 'could not find pull request diff: HTTP 406' >&2; exit 1",
+        )),
+        &["pr", "7"],
+    );
     let hunks = |diff: &str| {
         let is_header = |line: &&str| line.starts_with("index ") || line.starts_with("new file");
         diff.lines()
@@ -102,7 +135,10 @@ fn a_diff_from_the_commit_has_git_s_hunks() {
             .map(|line| line.split(" @@").next().unwrap().replace("+1,1", "+1"))
             .collect::<Vec<_>>()
     };
-    assert_eq!(hunks(read["diff"].as_str().unwrap()), hunks(&repo.git(&["diff", "HEAD~2", "HEAD~1"])));
+    assert_eq!(
+        hunks(read["diff"].as_str().unwrap()),
+        hunks(&repo.git(&["diff", "HEAD~2", "HEAD~1"]))
+    );
 }
 
 #[test]
@@ -117,7 +153,12 @@ fn a_gh_inside_the_repository_is_never_run() {
     let repo = merged();
     repo.write("gh", format!("#!/bin/sh\n{VIEW}\n"));
     std::fs::set_permissions(repo.root.join("gh"), std::fs::Permissions::from_mode(0o755)).unwrap();
-    let ran = Ran::from(repo.fixlens(&["pr", "7"]).env("PATH", ".").output().unwrap());
+    let ran = Ran::from(
+        repo.fixlens(&["pr", "7"])
+            .env("PATH", ".")
+            .output()
+            .unwrap(),
+    );
     assert!(ran.stdout.contains("gh is not installed"), "{}", ran.stdout);
 }
 
@@ -131,6 +172,10 @@ fn doctor_tells_what_gh_lacks_without_failing() {
         (Some(&answering(DIFF)[..]), "ok      logged in"),
     ] {
         let ran = with_gh(&repo, script, &["doctor"]);
-        assert!(ran.code == 0 && ran.stdout.contains(advice), "{}", ran.stdout);
+        assert!(
+            ran.code == 0 && ran.stdout.contains(advice),
+            "{}",
+            ran.stdout
+        );
     }
 }

@@ -7,7 +7,10 @@ use crate::support::{Repo, column, days_ago, fixed_on};
 
 /// A Python function with `branches` branches, in its `version`.
 fn function(name: &str, branches: usize, version: i64) -> String {
-    format!("def {name}(x):\n{}    return {version}\n\n", "    if x:\n        x = next(x)\n".repeat(branches))
+    format!(
+        "def {name}(x):\n{}    return {version}\n\n",
+        "    if x:\n        x = next(x)\n".repeat(branches)
+    )
 }
 
 impl Repo {
@@ -16,20 +19,28 @@ impl Repo {
         for path in paths {
             let earlier = std::fs::read_to_string(self.root.join(path)).unwrap_or_default();
             let name = path.rsplit('/').next().unwrap().split('.').next().unwrap();
-            let start = if earlier.is_empty() { format!("def {name}(x):\n") } else { earlier };
+            let start = if earlier.is_empty() {
+                format!("def {name}(x):\n")
+            } else {
+                earlier
+            };
             self.write(path, format!("{start}    x = step(x, {day})\n"));
         }
         self.commit_files(days_ago(day), message, &[])
     }
 
     pub fn edit_on(self, days: &[i64], message: &str, paths: &[&str]) -> Repo {
-        days.iter().fold(self, |repo, day| repo.edit(*day, message, paths))
+        days.iter()
+            .fold(self, |repo, day| repo.edit(*day, message, paths))
     }
 
     fn edit_as(self, author: &str, days: &[i64], path: &str) -> Repo {
         let edit = |repo: Repo, day: &i64| {
             let repo = repo.edit(*day, "Add a step", &[path]);
-            repo.git_at(days_ago(*day), &["commit", "-q", "--amend", "--no-edit", "--author", author]);
+            repo.git_at(
+                days_ago(*day),
+                &["commit", "-q", "--amend", "--no-edit", "--author", author],
+            );
             repo
         };
         days.iter().fold(self, edit)
@@ -37,16 +48,23 @@ impl Repo {
 }
 
 fn entry<'a>(risk: &'a Value, path: &str) -> &'a Value {
-    risk["entries"].as_array().unwrap().iter().find(|entry| entry["path"] == path).unwrap_or(&Value::Null)
+    risk["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|entry| entry["path"] == path)
+        .unwrap_or(&Value::Null)
 }
 
 fn shop() -> Repo {
-    let source = |version| function("settle", 12, version) + &function("tangled", 40, 0) + &function("calm", 0, 0);
+    let source = |version| {
+        function("settle", 12, version) + &function("tangled", 40, 0) + &function("calm", 0, 0)
+    };
     let mut repo = Repo::new().commit(days_ago(300), "Add billing", "pay.py", &source(0));
     repo = repo.edit_on(&[60, 9, 8, 7, 6, 5, 4, 3, 2], "Add an option", &["busy.py"]);
-    [40, 30, 14]
-        .into_iter()
-        .fold(repo, |repo, day| repo.commit(days_ago(day), "fix: wrong total", "pay.py", &source(day)))
+    [40, 30, 14].into_iter().fold(repo, |repo, day| {
+        repo.commit(days_ago(day), "fix: wrong total", "pay.py", &source(day))
+    })
 }
 
 #[test]
@@ -63,20 +81,45 @@ fn where_several_signals_agree_leads_and_the_reason_quotes_them() {
         "3 fixes, last 2 weeks ago; 3 changes; estimated complexity 13 (25 statements, nesting 1)"
     );
     let agree = |entry: &Value| entry["score"].as_f64().unwrap() > 50.0;
-    assert_eq!(risk["entries"].as_array().unwrap().iter().map(agree).collect::<Vec<_>>(), [true, false, false, false]);
+    assert_eq!(
+        risk["entries"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(agree)
+            .collect::<Vec<_>>(),
+        [true, false, false, false]
+    );
 }
 
 #[test]
 fn each_signal_can_be_listed_alone() {
     let repo = shop();
-    let listed = |signal| column(&repo.json(&["risk", "--signal", signal])["entries"], "symbol");
+    let listed = |signal| {
+        column(
+            &repo.json(&["risk", "--signal", signal])["entries"],
+            "symbol",
+        )
+    };
     assert_eq!(listed("fixes"), ["settle"]);
     assert_eq!(listed("churn"), ["busy", "settle"]);
     assert_eq!(listed("complexity")[..2], ["tangled", "settle"]);
-    assert!(repo.text(&["risk", "--signal", "coupling"]).starts_with("Nothing changed together"));
-    assert!(repo.error(&["risk", "--signal", "luck"]).contains("the signals are fixes, churn"));
+    assert!(
+        repo.text(&["risk", "--signal", "coupling"])
+            .starts_with("Nothing changed together")
+    );
+    assert!(
+        repo.error(&["risk", "--signal", "luck"])
+            .contains("the signals are fixes, churn")
+    );
     assert_eq!(repo.json(&["risk", "--limit", "1"])["truncated"], true);
-    assert_eq!(column(&repo.json(&["risk", "busy.py", "--by", "file"])["entries"], "path"), ["busy.py"]);
+    assert_eq!(
+        column(
+            &repo.json(&["risk", "busy.py", "--by", "file"])["entries"],
+            "path"
+        ),
+        ["busy.py"]
+    );
     assert!(repo.error(&["risk", "typo"]).contains("check the path"));
 }
 
@@ -88,13 +131,19 @@ fn a_file_without_a_grammar_is_ranked_whole_and_tests_and_generated_files_not_at
             days_ago(50),
             "Add a parser",
             "parser.py",
-            &format!("# Code generated by yacc. DO NOT EDIT.\n{}", function("parse", 30, 0)),
+            &format!(
+                "# Code generated by yacc. DO NOT EDIT.\n{}",
+                function("parse", 30, 0)
+            ),
         )
         .edit(40, "Add a report", &paths)
         .edit(10, "fix: wrong sum", &paths);
     let risk = repo.json(&["risk"]);
     assert_eq!(
-        (column(&risk["entries"], "path"), &risk["entries"][0]["granularity"]),
+        (
+            column(&risk["entries"], "path"),
+            &risk["entries"][0]["granularity"]
+        ),
         (vec!["report.sql".into()], &json!("file"))
     );
     assert!(
@@ -108,14 +157,23 @@ fn a_file_without_a_grammar_is_ranked_whole_and_tests_and_generated_files_not_at
 #[test]
 fn lines_are_the_working_copy_s() {
     let repo = fixed_on(&[10]);
-    repo.write("pay.py", "import os\n\ndef settle(total):\n    return total + 1\n");
+    repo.write(
+        "pay.py",
+        "import os\n\ndef settle(total):\n    return total + 1\n",
+    );
     assert_eq!(repo.json(&["risk"])["entries"][0]["line"], 3);
 }
 
 #[test]
 fn an_empty_or_dormant_repository_says_why_it_has_no_list() {
-    assert_eq!(Repo::new().text(&["risk"]), "This repository has no commits yet.\n");
-    assert_eq!(Repo::new().text(&["backtest"]), "This repository has no commits yet.\n");
+    assert_eq!(
+        Repo::new().text(&["risk"]),
+        "This repository has no commits yet.\n"
+    );
+    assert_eq!(
+        Repo::new().text(&["backtest"]),
+        "This repository has no commits yet.\n"
+    );
     assert!(fixed_on(&[300]).text(&["risk"]).contains("--as-of tip"));
 }
 
@@ -136,14 +194,20 @@ fn what_changes_together_forms_a_cluster_with_support_and_confidence() {
     );
     let members = json!([{"path": "decode.py"}, {"path": "encode.py"}]);
     let clusters = &repo.json(&["risk", "--signal", "coupling", "--by", "file"])["clusters"];
-    assert_eq!(clusters, &json!([{"members": members, "size": 2, "support": 3, "confidence": 1.0}]));
+    assert_eq!(
+        clusters,
+        &json!([{"members": members, "size": 2, "support": 3, "confidence": 1.0}])
+    );
 }
 
 #[test]
 fn change_names_the_usual_partner_that_it_leaves_out() {
     let repo = coupled();
     repo.write("encode.py", "def encode(x):\n    return x\n");
-    assert!(repo.text(&["change"]).contains("  decode.py was in 3 of the commits to encode.py (75%).\n"));
+    assert!(
+        repo.text(&["change"])
+            .contains("  decode.py was in 3 of the commits to encode.py (75%).\n")
+    );
     repo.write("decode.py", "def decode(x):\n    return x\n");
     assert_eq!(repo.json(&["change"])["missing_partners"], json!([]));
 }
@@ -157,7 +221,10 @@ fn sweeps_couple_nothing() {
         &names.iter().map(String::as_str).collect::<Vec<_>>(),
     );
     for by in ["symbol", "file"] {
-        assert_eq!(repo.json(&["risk", "--signal", "coupling", "--by", by])["clusters"], json!([]));
+        assert_eq!(
+            repo.json(&["risk", "--signal", "coupling", "--by", by])["clusters"],
+            json!([])
+        );
     }
 }
 
@@ -169,50 +236,83 @@ fn ownership_applies_the_mailmap_leaves_bots_out_and_names_people_only_in_its_ow
         .edit_as("updater[bot] <1@example.com>", &[30, 29, 28], "old.py")
         .edit_as("Second Author <second@example.com>", &[20, 19], "shared.py")
         .edit_as("Third Author <third@example.com>", &[18, 17], "shared.py");
-    repo.write(".mailmap", "First Author <first@example.com> <first@laptop.example>\n");
+    repo.write(
+        ".mailmap",
+        "First Author <first@example.com> <first@laptop.example>\n",
+    );
     let owners = repo.json(&["risk", "--signal", "ownership", "--by", "file"]);
     assert_eq!(
         owners["entries"][0]["why"],
         "bus factor 1: First Author made 100% of 3 commits and is no longer active"
     );
-    assert_eq!(entry(&owners, "shared.py")["signals"]["ownership"]["bus_factor"], 2);
+    assert_eq!(
+        entry(&owners, "shared.py")["signals"]["ownership"]["bus_factor"],
+        2
+    );
     assert_eq!(entry(&owners, "shared.py")["fired"], json!(["churn"]));
     assert!(!owners.to_string().contains("fix"));
     let ranked = repo.json(&["risk"]);
-    assert_eq!(entry(&ranked, "old.py")["fired"], json!(["churn", "ownership"]));
+    assert_eq!(
+        entry(&ranked, "old.py")["fired"],
+        json!(["churn", "ownership"])
+    );
     assert!(!ranked.to_string().contains("Author") && !ranked.to_string().contains("example"));
 }
 
 #[test]
 fn ownership_does_not_fire_in_a_repository_of_one() {
-    assert_eq!(fixed_on(&[10]).json(&["risk"])["entries"][0]["fired"], json!(["fixes"]));
+    assert_eq!(
+        fixed_on(&[10]).json(&["risk"])["entries"][0]["fired"],
+        json!(["fixes"])
+    );
 }
 
 /// Ten files, of which `hot.py` was fixed before the cut.
 fn before_the_cut() -> Repo {
-    let names: Vec<String> = (0..9).map(|number| format!("part{number}.py")).chain(["hot.py".to_owned()]).collect();
-    Repo::new().edit(340, "Add everything", &names.iter().map(String::as_str).collect::<Vec<_>>()).edit_on(
-        &[220, 200],
-        "fix: crash on zero",
-        &["hot.py"],
-    )
+    let names: Vec<String> = (0..9)
+        .map(|number| format!("part{number}.py"))
+        .chain(["hot.py".to_owned()])
+        .collect();
+    Repo::new()
+        .edit(
+            340,
+            "Add everything",
+            &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        )
+        .edit_on(&[220, 200], "fix: crash on zero", &["hot.py"])
 }
 
 #[test]
 fn a_backtest_follows_later_fixes_back_through_renames() {
-    let repo =
-        before_the_cut().with_git(&["mv", "hot.py", "warm.py"]).commit_files(days_ago(100), "Rename a module", &[]);
-    let repo =
-        repo.edit_on(&[90, 80, 70], "fix: crash on one", &["warm.py"]).edit(60, "fix: crash on two", &["part1.py"]);
-    let test =
-        repo.edit(50, "Add a module", &["new.py"]).edit(40, "fix: crash on three", &["new.py"]).json(&["backtest"]);
+    let repo = before_the_cut()
+        .with_git(&["mv", "hot.py", "warm.py"])
+        .commit_files(days_ago(100), "Rename a module", &[]);
+    let repo = repo
+        .edit_on(&[90, 80, 70], "fix: crash on one", &["warm.py"])
+        .edit(60, "fix: crash on two", &["part1.py"]);
+    let test = repo
+        .edit(50, "Add a module", &["new.py"])
+        .edit(40, "fix: crash on three", &["new.py"])
+        .json(&["backtest"]);
     assert_eq!(
-        (&test["files"], &test["later_fixes"], &test["later_function_fixes"]),
+        (
+            &test["files"],
+            &test["later_fixes"],
+            &test["later_function_fixes"]
+        ),
         (&json!(10), &json!(4), &json!(4))
     );
     assert_eq!(
         column(&test["rankings"], "name"),
-        ["risk", "fixes", "churn", "complexity", "coupling", "ownership", "size"]
+        [
+            "risk",
+            "fixes",
+            "churn",
+            "complexity",
+            "coupling",
+            "ownership",
+            "size"
+        ]
     );
     assert_eq!(test["rankings"][0]["top_files"], 0.75);
     assert!(test["note"].as_str().unwrap().contains("mostly chance"));
@@ -225,25 +325,66 @@ fn a_backtest_knows_nothing_from_after_the_cut() {
     let shares = column(&test["rankings"], "top_files");
     // Without any signal, all ten files tie and share the top tenth.
     assert_eq!(shares, ["0.0", "0.0", "0.0", "0.1", "0.1", "0.0", "0.0"]);
-    assert_eq!(repo.json(&["backtest", "--cut", "HEAD~1"])["later_fixes"], 1);
-    assert!(repo.text(&["backtest", "--cut", "2001-01-01"]).starts_with("No commit is as old as the cut"));
-    assert!(repo.error(&["backtest", "--cut", "soon"]).contains("neither a date"));
+    assert_eq!(
+        repo.json(&["backtest", "--cut", "HEAD~1"])["later_fixes"],
+        1
+    );
+    assert!(
+        repo.text(&["backtest", "--cut", "2001-01-01"])
+            .starts_with("No commit is as old as the cut")
+    );
+    assert!(
+        repo.error(&["backtest", "--cut", "soon"])
+            .contains("neither a date")
+    );
 }
 
 #[test]
 fn agents_get_the_same_lists_and_a_prompt_for_each() {
     let repo = coupled().edit(5, "fix: crash on zero", &["other.py"]);
     let mut mcp = Mcp::start(&repo);
-    assert_eq!(mcp.call("where_bugs_live", json!({}))["entries"], repo.json(&["risk"])["entries"]);
-    let tools = ["churn_hotspots", "analyze_hotspots", "co_change_clusters", "ownership_map"];
-    for (tool, signal) in tools.into_iter().zip(["churn", "complexity", "coupling", "ownership"]) {
+    assert_eq!(
+        mcp.call("where_bugs_live", json!({}))["entries"],
+        repo.json(&["risk"])["entries"]
+    );
+    let tools = [
+        "churn_hotspots",
+        "analyze_hotspots",
+        "co_change_clusters",
+        "ownership_map",
+    ];
+    for (tool, signal) in tools
+        .into_iter()
+        .zip(["churn", "complexity", "coupling", "ownership"])
+    {
         let listed = repo.json(&["risk", "--by", "file", "--signal", signal]);
-        assert_eq!(mcp.call(tool, json!({"by": "file"}))["entries"], listed["entries"]);
+        assert_eq!(
+            mcp.call(tool, json!({"by": "file"}))["entries"],
+            listed["entries"]
+        );
     }
-    assert_eq!(mcp.call("backtest", json!({"cut": "HEAD~1"}))["later_fixes"], 1);
-    assert_eq!(mcp.call("systems", json!({}))["systems"], repo.json(&["systems"])["systems"]);
+    assert_eq!(
+        mcp.call("backtest", json!({"cut": "HEAD~1"}))["later_fixes"],
+        1
+    );
+    assert_eq!(
+        mcp.call("systems", json!({}))["systems"],
+        repo.json(&["systems"])["systems"]
+    );
     assert!(mcp.error("systems", json!({"depth": 0})).contains("from 1"));
-    let prompt = mcp.request("prompts/get", json!({"name": "find_where_bugs_live", "arguments": {"path": "src"}}));
-    assert!(prompt["messages"][0]["content"]["text"].as_str().unwrap().ends_with(": src"));
-    assert!(mcp.request("prompts/get", json!({"name": "investigate_bug"})).to_string().contains("keywords"));
+    let prompt = mcp.request(
+        "prompts/get",
+        json!({"name": "find_where_bugs_live", "arguments": {"path": "src"}}),
+    );
+    assert!(
+        prompt["messages"][0]["content"]["text"]
+            .as_str()
+            .unwrap()
+            .ends_with(": src")
+    );
+    assert!(
+        mcp.request("prompts/get", json!({"name": "investigate_bug"}))
+            .to_string()
+            .contains("keywords")
+    );
 }

@@ -11,7 +11,11 @@ use crate::{editor, hook};
 const LINE: &str = "pay.py has been bug-fixed 6x in the last 6 months, last 1 week ago (bug magnet); mostly in settle.";
 
 fn numbers(file: &Value) -> Value {
-    json!([file["fix_count"], file["last_fix_days_ago"], file["bug_magnet"]])
+    json!([
+        file["fix_count"],
+        file["last_fix_days_ago"],
+        file["bug_magnet"]
+    ])
 }
 
 #[test]
@@ -22,8 +26,17 @@ fn every_surface_gives_the_same_numbers() {
         .commit(days_ago(11), "fix: round the total", PAY, &source(5, 1))
         .commit(days_ago(10), "fix: round refunds", PAY, &source(5, 2))
         .switch("main")
-        .merge(days_ago(9), "fix/rounding", "Merge pull request #60 from shop/fix/rounding")
-        .commit(days_ago(2), "fix: wrong explanation", PAY, &format!("{}# In cents.\n", source(5, 2)));
+        .merge(
+            days_ago(9),
+            "fix/rounding",
+            "Merge pull request #60 from shop/fix/rounding",
+        )
+        .commit(
+            days_ago(2),
+            "fix: wrong explanation",
+            PAY,
+            &format!("{}# In cents.\n", source(5, 2)),
+        );
 
     let mut editor = editing(&repo);
     let shown = repo.json(&["show", PAY]);
@@ -32,13 +45,24 @@ fn every_surface_gives_the_same_numbers() {
     let webview = editor.ask("fixlens/report", json!({"root": editor::uri(&repo.root)}));
 
     assert_eq!(editor.hover(PAY, 0, 0), LINE);
-    assert_eq!(hook::said(&repo, &["claude"], &hook::edit(&repo, "one", PAY)), format!("[fixlens] {LINE}"));
+    assert_eq!(
+        hook::said(&repo, &["claude"], &hook::edit(&repo, "one", PAY)),
+        format!("[fixlens] {LINE}")
+    );
     assert_eq!([&shown["line"], &page["files"][0]["line"]], [LINE, LINE]);
-    for file in [&shown, &repo.json(&["top"])["files"][0], &risk["targets"][0]["defect_profile"], &page["files"][0]] {
+    for file in [
+        &shown,
+        &repo.json(&["top"])["files"][0],
+        &risk["targets"][0]["defect_profile"],
+        &page["files"][0],
+    ] {
         assert_eq!(numbers(file), json!([6, 10, true]), "{file}");
     }
     for field in ["fix_mass", "raw_fix_count", "change_count", "symbols"] {
         assert_eq!(page["files"][0][field], shown[field], "{field}");
     }
-    assert_eq!(data_of(webview["html"].as_str().unwrap())["files"], page["files"]);
+    assert_eq!(
+        data_of(webview["html"].as_str().unwrap())["files"],
+        page["files"]
+    );
 }

@@ -9,18 +9,25 @@ const FEATURE: &str = "Add an option";
 
 /// A history from the days on which each message changed its files.
 fn history(plan: &[(&[i64], &str, &[&str])]) -> Repo {
-    let mut commits: Vec<_> =
-        plan.iter().flat_map(|(days, message, paths)| days.iter().map(move |day| (*day, *message, *paths))).collect();
+    let mut commits: Vec<_> = plan
+        .iter()
+        .flat_map(|(days, message, paths)| days.iter().map(move |day| (*day, *message, *paths)))
+        .collect();
     commits.sort_by_key(|commit| -commit.0);
     let all: Vec<&str> = plan.iter().flat_map(|step| step.2).copied().collect();
-    commits.into_iter().fold(Repo::new().edit(400, "Add everything", &all), |repo, (day, message, paths)| {
-        repo.edit(day, message, paths)
-    })
+    commits.into_iter().fold(
+        Repo::new().edit(400, "Add everything", &all),
+        |repo, (day, message, paths)| repo.edit(day, message, paths),
+    )
 }
 
 fn verdicts(answer: &Value) -> Vec<String> {
-    let pairs = column(&answer["systems"], "name").into_iter().zip(column(&answer["systems"], "verdict"));
-    let mut verdicts: Vec<String> = pairs.map(|(name, verdict)| format!("{name}: {verdict}")).collect();
+    let pairs = column(&answer["systems"], "name")
+        .into_iter()
+        .zip(column(&answer["systems"], "verdict"));
+    let mut verdicts: Vec<String> = pairs
+        .map(|(name, verdict)| format!("{name}: {verdict}"))
+        .collect();
     verdicts.sort();
     verdicts
 }
@@ -32,9 +39,17 @@ fn each_verdict_has_its_history() {
         (&[160, 30], FEATURE, &["src/fragile/a.py"]),
         (&[170, 160, 150, 140], FIX, &["src/settling/a.py"]),
         (&[30, 2], FEATURE, &["src/settling/a.py"]),
-        (&[90, 60, 30, 2], FIX, &["src/coupled/a.py", "src/twin/a.py"]),
+        (
+            &[90, 60, 30, 2],
+            FIX,
+            &["src/coupled/a.py", "src/twin/a.py"],
+        ),
         (&[50], FEATURE, &["src/coupled/a.py"]),
-        (&[80, 70, 60, 50, 40, 30, 20, 2], FEATURE, &["src/fast/a.py", "src/mixed/a.py"]),
+        (
+            &[80, 70, 60, 50, 40, 30, 20, 2],
+            FEATURE,
+            &["src/fast/a.py", "src/mixed/a.py"],
+        ),
         (&[75, 45, 15], FIX, &["src/mixed/a.py"]),
         (&[5], "fix: wrong expectation", &["tests/fast/test_a.py"]),
     ]);
@@ -48,10 +63,21 @@ fn each_verdict_has_its_history() {
         "src/twin: insufficient-signal",
     ];
     assert_eq!(verdicts(&answer), expected);
-    let fragile = answer["systems"].as_array().unwrap().iter().find(|system| system["name"] == "src/fragile").unwrap();
-    assert_eq!(fragile["why"], "7 fixes in 9 changes (78%); 4 of 5 in the last 53 days");
+    let fragile = answer["systems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|system| system["name"] == "src/fragile")
+        .unwrap();
     assert_eq!(
-        (&fragile["percentile"], column(&fragile["fixes"], "days_ago").join(" ")),
+        fragile["why"],
+        "7 fixes in 9 changes (78%); 4 of 5 in the last 53 days"
+    );
+    assert_eq!(
+        (
+            &fragile["percentile"],
+            column(&fragile["fixes"], "days_ago").join(" ")
+        ),
         (&json!(91), "2 10 20 40 70".into())
     );
 
@@ -65,14 +91,21 @@ fn each_verdict_has_its_history() {
 fn a_merged_pull_request_is_one_change_judged_by_its_title_and_its_commits() {
     let merged = |repo: Repo, number: i64, title: &str, messages: &[&str]| {
         let (name, day) = (format!("topic{number}"), 20 - number);
-        let repo = messages.iter().fold(repo.branch(&name), |repo, message| repo.edit(day, message, &["net/a.py"]));
+        let repo = messages.iter().fold(repo.branch(&name), |repo, message| {
+            repo.edit(day, message, &["net/a.py"])
+        });
         repo.switch("main").merge(
             days_ago(day),
             &name,
             &format!("Merge pull request #{number} from fork/{name}\n\n{title}"),
         )
     };
-    let repo = merged(history(&[(&[], "", &["net/a.py"])]), 1, "Fix a leak on retry", &["Add a guard", "Tidy up"]);
+    let repo = merged(
+        history(&[(&[], "", &["net/a.py"])]),
+        1,
+        "Fix a leak on retry",
+        &["Add a guard", "Tidy up"],
+    );
     let repo = merged(repo, 2, "feat: add retries", &["Add retries", FIX, FIX]);
     let net = &merged(repo, 3, "Retry handling", &[FIX]).json(&["systems"])["systems"][0];
     assert_eq!(
@@ -87,20 +120,41 @@ fn only_the_base_branch_counts_and_a_reverted_fix_does_not() {
     repo.git_at(days_ago(10), &["revert", "--no-edit", "HEAD"]);
     let repo = repo.branch("topic").edit(1, FIX, &["net/a.py"]);
     assert_eq!(repo.json(&["systems"])["systems"][0]["fix_count"], 1);
-    assert_eq!(repo.json(&["systems", "--base", "topic"])["systems"][0]["fix_count"], 2);
+    assert_eq!(
+        repo.json(&["systems", "--base", "topic"])["systems"][0]["fix_count"],
+        2
+    );
 }
 
 #[test]
 fn the_window_picks_the_systems_and_the_lookback_their_counts() {
-    let repo = history(&[(&[100, 10], FIX, &["net/a.py"]), (&[20], FEATURE, &["disk/a.py"])]);
-    assert_eq!(column(&repo.json(&["systems", "--window-hours", "300"])["systems"], "name"), ["net"]);
+    let repo = history(&[
+        (&[100, 10], FIX, &["net/a.py"]),
+        (&[20], FEATURE, &["disk/a.py"]),
+    ]);
+    assert_eq!(
+        column(
+            &repo.json(&["systems", "--window-hours", "300"])["systems"],
+            "name"
+        ),
+        ["net"]
+    );
     assert_eq!(
         repo.text(&["systems", "--window-hours", "24"]),
         "No system changed in the last 24 hours; try a larger --window-hours.\n"
     );
-    assert_eq!(column(&repo.json(&["systems", "--lookback-days", "50"])["systems"], "fix_count"), ["0", "1"]);
+    assert_eq!(
+        column(
+            &repo.json(&["systems", "--lookback-days", "50"])["systems"],
+            "fix_count"
+        ),
+        ["0", "1"]
+    );
     assert!(fixed_on(&[300]).text(&["systems"]).contains("--as-of tip"));
-    assert_eq!(Repo::new().text(&["systems"]), "This repository has no commits yet.\n");
+    assert_eq!(
+        Repo::new().text(&["systems"]),
+        "This repository has no commits yet.\n"
+    );
 }
 
 #[test]
@@ -112,28 +166,69 @@ fn a_focus_gives_every_fix_and_every_recent_commit_and_keywords_find_the_same_bu
         (&[7], "fix: Timeout is ignored", &["disk/a.py"]),
         (&[6], "Add a timeout", &["disk/a.py"]),
     ]);
-    let repo = repo.with_git(&["mv", "net/a.py", "net/c.py"]).commit_files(days_ago(3), "Rename a module", &[]);
-    let answer = repo.json(&["systems", "--focus", "net/c.py", "--label", "Hangs", "--keywords", "timeout,hang"]);
-    assert_eq!((column(&answer["systems"], "name"), &answer["label"]), (vec!["net".into()], &json!("Hangs")));
+    let repo = repo.with_git(&["mv", "net/a.py", "net/c.py"]).commit_files(
+        days_ago(3),
+        "Rename a module",
+        &[],
+    );
+    let answer = repo.json(&[
+        "systems",
+        "--focus",
+        "net/c.py",
+        "--label",
+        "Hangs",
+        "--keywords",
+        "timeout,hang",
+    ]);
+    assert_eq!(
+        (column(&answer["systems"], "name"), &answer["label"]),
+        (vec!["net".into()], &json!("Hangs"))
+    );
     assert_eq!(column(&answer["systems"][0]["fixes"], "fix"), ["true"; 7]);
-    assert_eq!(column(&answer["regression_candidates"], "days_ago"), ["3", "9"]);
-    assert_eq!(column(&answer["keyword_matches"], "subject"), ["fix: Timeout is ignored"]);
-    assert!(repo.error(&["systems", "--focus", "net/typo.py"]).contains("no file net/typo.py"));
+    assert_eq!(
+        column(&answer["regression_candidates"], "days_ago"),
+        ["3", "9"]
+    );
+    assert_eq!(
+        column(&answer["keyword_matches"], "subject"),
+        ["fix: Timeout is ignored"]
+    );
+    assert!(
+        repo.error(&["systems", "--focus", "net/typo.py"])
+            .contains("no file net/typo.py")
+    );
 }
 
 #[test]
 fn the_config_names_systems_and_reclassifies_commits() {
-    let repo =
-        history(&[(&[3], "JIRA-1 totals", &["src/pay/a.py"]), (&[2], FEATURE, &["src/tax/a.py", "src/ui/a.py"])]);
-    assert_eq!(column(&repo.json(&["systems", "--depth", "1"])["systems"], "fix_count"), ["0"]);
-    repo.write(".fixlens.toml", "[fixes]\npatterns = ['^JIRA']\n[systems.named]\nmoney = ['src/pay', 'src/tax']\n");
+    let repo = history(&[
+        (&[3], "JIRA-1 totals", &["src/pay/a.py"]),
+        (&[2], FEATURE, &["src/tax/a.py", "src/ui/a.py"]),
+    ]);
+    assert_eq!(
+        column(
+            &repo.json(&["systems", "--depth", "1"])["systems"],
+            "fix_count"
+        ),
+        ["0"]
+    );
+    repo.write(
+        ".fixlens.toml",
+        "[fixes]\npatterns = ['^JIRA']\n[systems.named]\nmoney = ['src/pay', 'src/tax']\n",
+    );
     let systems = &repo.json(&["systems"])["systems"];
     assert_eq!(
-        (column(systems, "name").join(" "), column(systems, "fix_count").join(" ")),
+        (
+            column(systems, "name").join(" "),
+            column(systems, "fix_count").join(" ")
+        ),
         ("money src/ui".into(), "1 0".into())
     );
     repo.write(".fixlens.toml", "[systems]\nfragile_share = 40\n");
-    assert!(repo.error(&["systems"]).contains(".fixlens.toml:2: fragile_share: 40 is not a share from 0 to 1"));
+    assert!(
+        repo.error(&["systems"])
+            .contains(".fixlens.toml:2: fragile_share: 40 is not a share from 0 to 1")
+    );
 }
 
 #[test]
@@ -143,8 +238,17 @@ fn out_writes_four_files_in_which_repository_text_stays_text() {
     let read = |name: &str| std::fs::read_to_string(repo.beside("out").join(name)).unwrap();
     let parsed = |name: &str| serde_json::from_str::<Value>(&read(name)).unwrap();
     assert_eq!(parsed("analysis.json"), answer);
-    assert_eq!(parsed("commits.json")["commits"][0]["files"], json!(["net/a.py"]));
-    assert_eq!(parsed("targets.json")["targets"][0]["fixes"], answer["systems"][0]["fixes"]);
+    assert_eq!(
+        parsed("commits.json")["commits"][0]["files"],
+        json!(["net/a.py"])
+    );
+    assert_eq!(
+        parsed("targets.json")["targets"][0]["fixes"],
+        answer["systems"][0]["fixes"]
+    );
     assert!(read("analysis.md").contains(r"fix: crash on \<b\>\|\[x\](y)"));
-    assert!(repo.error(&["systems", "--out", "net/a.py"]).contains("--out"));
+    assert!(
+        repo.error(&["systems", "--out", "net/a.py"])
+            .contains("--out")
+    );
 }

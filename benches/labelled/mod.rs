@@ -23,10 +23,14 @@ pub struct Commit {
 
 /// The clone `FIXLENS_CORPUS/name`.
 pub fn clone_of(name: &str) -> Result<PathBuf> {
-    let corpus =
-        std::env::var_os("FIXLENS_CORPUS").context("set FIXLENS_CORPUS to the folder that holds the clones")?;
+    let corpus = std::env::var_os("FIXLENS_CORPUS")
+        .context("set FIXLENS_CORPUS to the folder that holds the clones")?;
     let clone = Path::new(&corpus).join(name);
-    ensure!(clone.is_dir(), "{} is missing; docs/accuracy.md lists the repositories to clone", clone.display());
+    ensure!(
+        clone.is_dir(),
+        "{} is missing; docs/accuracy.md lists the repositories to clone",
+        clone.display()
+    );
     Ok(clone)
 }
 
@@ -43,7 +47,11 @@ pub enum Set {
 impl Set {
     fn folder(self) -> PathBuf {
         let labels = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/labels");
-        if self == Set::Untyped { labels.join("untyped") } else { labels }
+        if self == Set::Untyped {
+            labels.join("untyped")
+        } else {
+            labels
+        }
     }
 }
 
@@ -52,7 +60,10 @@ pub fn repositories(set: Set) -> Result<Vec<String>> {
     for entry in std::fs::read_dir(set.folder())? {
         let file = entry?.file_name();
         let name = file.to_str().and_then(|file| file.strip_suffix(".tsv"));
-        names.extend(name.filter(|name| HELD_OUT.contains(name) == (set == Set::HeldOut)).map(str::to_owned));
+        names.extend(
+            name.filter(|name| HELD_OUT.contains(name) == (set == Set::HeldOut))
+                .map(str::to_owned),
+        );
     }
     names.sort();
     Ok(names)
@@ -62,25 +73,51 @@ pub fn repositories(set: Set) -> Result<Vec<String>> {
 pub fn commits(set: Set, name: &str) -> Result<Vec<Commit>> {
     let clone = clone_of(name)?;
     let table = std::fs::read_to_string(set.folder().join(format!("{name}.tsv")))?;
-    let rows = table.lines().filter_map(|line| line.split_once('\t')).filter(|(_, label)| matches!(*label, "0" | "1"));
+    let rows = table
+        .lines()
+        .filter_map(|line| line.split_once('\t'))
+        .filter(|(_, label)| matches!(*label, "0" | "1"));
     let labels: BTreeMap<&str, &str> = rows.collect();
     let log = ["log", "--no-walk=unsorted", "-z", "--format=%B"];
-    let messages = git(&clone, &log.into_iter().chain(labels.keys().copied()).collect::<Vec<_>>())?;
+    let messages = git(
+        &clone,
+        &log.into_iter()
+            .chain(labels.keys().copied())
+            .collect::<Vec<_>>(),
+    )?;
     let messages: Vec<&str> = messages.split_terminator('\0').collect();
     let explained = explain(&clone, labels.keys().copied())?;
-    ensure!(explained.len() == labels.len() && messages.len() == labels.len(), "{name}: not one answer a commit");
+    ensure!(
+        explained.len() == labels.len() && messages.len() == labels.len(),
+        "{name}: not one answer a commit"
+    );
     let rows = labels.values().zip(messages).zip(explained);
     Ok(rows
-        .map(|((label, text), explained)| Commit { is_fix: *label == "1", message: text.to_owned(), explained })
+        .map(|((label, text), explained)| Commit {
+            is_fix: *label == "1",
+            message: text.to_owned(),
+            explained,
+        })
         .collect())
 }
 
 /// The names given on the command line, or all the `known` ones.
 pub fn chosen<'a>(known: &[&'a str]) -> Result<Vec<&'a str>> {
     // Cargo passes `--bench`.
-    let given: Vec<String> = std::env::args().skip(1).filter(|name| !name.starts_with("--")).collect();
-    ensure!(given.iter().all(|name| known.contains(&name.as_str())), "choose from {}", known.join(", "));
-    Ok(known.iter().copied().filter(|name| given.is_empty() || given.iter().any(|one| one == name)).collect())
+    let given: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|name| !name.starts_with("--"))
+        .collect();
+    ensure!(
+        given.iter().all(|name| known.contains(&name.as_str())),
+        "choose from {}",
+        known.join(", ")
+    );
+    Ok(known
+        .iter()
+        .copied()
+        .filter(|name| given.is_empty() || given.iter().any(|one| one == name))
+        .collect())
 }
 
 pub fn git(clone: &Path, arguments: &[&str]) -> Result<String> {
@@ -90,18 +127,33 @@ pub fn git(clone: &Path, arguments: &[&str]) -> Result<String> {
 /// Each commit's line of `fixlens explain --json`.
 pub fn explain<'a>(clone: &Path, commits: impl Iterator<Item = &'a str>) -> Result<Vec<Value>> {
     // Verdicts hold at any age, and a short window spares counting the commits around them.
-    json_lines(fixlens().arg("-C").arg(clone).args(["explain", "--json", "--window", "1"]).args(commits), "")
+    json_lines(
+        fixlens()
+            .arg("-C")
+            .arg(clone)
+            .args(["explain", "--json", "--window", "1"])
+            .args(commits),
+        "",
+    )
 }
 
 /// `FIXLENS_BIN` stands in for the binary that cargo built.
 pub fn fixlens() -> Command {
-    let mut command = Command::new(std::env::var_os("FIXLENS_BIN").unwrap_or(env!("CARGO_BIN_EXE_fixlens").into()));
-    command.env("FIXLENS_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("labelled"));
+    let mut command = Command::new(
+        std::env::var_os("FIXLENS_BIN").unwrap_or(env!("CARGO_BIN_EXE_fixlens").into()),
+    );
+    command.env(
+        "FIXLENS_CACHE_DIR",
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("labelled"),
+    );
     command
 }
 
 pub fn json_lines(command: &mut Command, input: &str) -> Result<Vec<Value>> {
-    output(command, input)?.lines().map(|line| serde_json::from_str(line).context("expected a JSON line")).collect()
+    output(command, input)?
+        .lines()
+        .map(|line| serde_json::from_str(line).context("expected a JSON line"))
+        .collect()
 }
 
 pub fn output(command: &mut Command, input: &str) -> Result<String> {
@@ -114,7 +166,11 @@ pub fn output(command: &mut Command, input: &str) -> Result<String> {
         scope.spawn(move || stdin.write_all(input.as_bytes()));
         child.wait_with_output()
     })?;
-    ensure!(output.status.success(), "{program} failed: {}", output.status);
+    ensure!(
+        output.status.success(),
+        "{program} failed: {}",
+        output.status
+    );
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
@@ -141,19 +197,34 @@ impl Tally {
 
     /// Precision, recall and F1.
     fn shares(&self) -> (f64, f64, f64) {
-        let Tally { fixes, claimed, found, .. } = *self;
+        let Tally {
+            fixes,
+            claimed,
+            found,
+            ..
+        } = *self;
         let share = |part: u32, whole: u32| f64::from(part) / f64::from(whole.max(1));
-        (share(found, claimed), share(found, fixes), share(2 * found, claimed + fixes))
+        (
+            share(found, claimed),
+            share(found, fixes),
+            share(2 * found, claimed + fixes),
+        )
     }
 
     pub fn print(&self, name: &str) {
         let (precision, recall, f1) = self.shares();
-        println!("{name:<24} {:>7} {:>6} {precision:>10.3} {recall:>7.3} {f1:>6.3}", self.commits, self.fixes);
+        println!(
+            "{name:<24} {:>7} {:>6} {precision:>10.3} {recall:>7.3} {f1:>6.3}",
+            self.commits, self.fixes
+        );
     }
 
     /// For `things` that are only listed when expected or found.
     pub fn print_shares(&self, name: &str, things: &str) {
         let (precision, recall, _) = self.shares();
-        println!("{name:<24} {:>5} {things}, precision {precision:.3}, recall {recall:.3}", self.fixes);
+        println!(
+            "{name:<24} {:>5} {things}, precision {precision:.3}, recall {recall:.3}",
+            self.fixes
+        );
     }
 }

@@ -25,8 +25,16 @@ pub struct Editor {
 impl Editor {
     /// Starts the server and opens `path`.
     pub fn open(scratch: &Scratch, path: &str) -> Result<Editor> {
-        let mut server = scratch.fixlens(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let (input, output) = server.stdin.take().zip(server.stdout.take()).context("no pipes")?;
+        let mut server = scratch
+            .fixlens(&["lsp"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let (input, output) = server
+            .stdin
+            .take()
+            .zip(server.stdout.take())
+            .context("no pipes")?;
         let root = format!("file://{}", scratch.root.display());
         let mut editor = Editor {
             server,
@@ -40,7 +48,9 @@ impl Editor {
         editor.send(json!({"method": "initialized", "params": {}}))?;
         let text = std::fs::read_to_string(scratch.root.join(path))?;
         let document = json!({"uri": editor.uri, "languageId": "", "version": 0, "text": text});
-        editor.send(json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}))?;
+        editor.send(
+            json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}),
+        )?;
         editor.waits.clear();
         Ok(editor)
     }
@@ -48,7 +58,9 @@ impl Editor {
     fn send(&mut self, mut message: Value) -> Result<()> {
         message["jsonrpc"] = json!("2.0");
         let body = message.to_string();
-        Ok(self.input.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?)
+        Ok(self
+            .input
+            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?)
     }
 
     fn receive(&mut self) -> Result<Value> {
@@ -56,7 +68,9 @@ impl Editor {
         while line != "\r\n" {
             line.clear();
             ensure!(self.output.read_line(&mut line)? > 0, "the server ended");
-            length = line.strip_prefix("Content-Length: ").map_or(Ok(length), |value| value.trim().parse())?;
+            length = line
+                .strip_prefix("Content-Length: ")
+                .map_or(Ok(length), |value| value.trim().parse())?;
         }
         let mut body = vec![0; length];
         self.output.read_exact(&mut body)?;
@@ -82,14 +96,20 @@ impl Editor {
     }
 
     pub fn lenses(&mut self) -> Result<Value> {
-        self.request("textDocument/codeLens", json!({"textDocument": {"uri": self.uri}}))
+        self.request(
+            "textDocument/codeLens",
+            json!({"textDocument": {"uri": self.uri}}),
+        )
     }
 
     /// The line of the last function lens, if there is one.
     pub fn function_lens(&mut self) -> Result<Option<u64>> {
         let lenses = self.lenses()?;
-        let is_function =
-            |lens: &&Value| lens["command"]["title"].as_str().is_some_and(|title| !title.starts_with("File"));
+        let is_function = |lens: &&Value| {
+            lens["command"]["title"]
+                .as_str()
+                .is_some_and(|title| !title.starts_with("File"))
+        };
         Ok(lenses
             .as_array()
             .into_iter()
@@ -104,7 +124,11 @@ impl Editor {
             if let Some(line) = self.function_lens()? {
                 return Ok(line);
             }
-            ensure!(start.elapsed() < PATIENCE, "no function lens came for {}", self.uri);
+            ensure!(
+                start.elapsed() < PATIENCE,
+                "no function lens came for {}",
+                self.uri
+            );
             std::thread::sleep(POLL);
         }
     }

@@ -13,13 +13,25 @@ const REPOSITORIES: [&str; 6] = ["git", "rust-analyzer", "vite", "helix", "redis
 
 fn main() -> Result<()> {
     // Cargo passes `--bench`.
-    let mut names: Vec<String> = std::env::args().skip(1).filter(|name| !name.starts_with("--")).collect();
+    let mut names: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|name| !name.starts_with("--"))
+        .collect();
     if names.is_empty() {
-        names = REPOSITORIES.iter().chain(&["scale"]).map(|name| (*name).to_owned()).collect();
+        names = REPOSITORIES
+            .iter()
+            .chain(&["scale"])
+            .map(|name| (*name).to_owned())
+            .collect();
     }
-    let (generated, real): (Vec<String>, Vec<String>) = names.into_iter().partition(|name| name == "scale");
+    let (generated, real): (Vec<String>, Vec<String>) =
+        names.into_iter().partition(|name| name == "scale");
     if !real.is_empty() {
         real::report(&real)?;
     }
-    if generated.is_empty() { Ok(()) } else { scale::report() }
+    if generated.is_empty() {
+        Ok(())
+    } else {
+        scale::report()
+    }
 }

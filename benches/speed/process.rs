@@ -25,14 +25,21 @@ impl Scratch {
 
     pub fn git(&self, args: &[&str]) -> Command {
         let mut git = Command::new("git");
-        git.current_dir(&self.root).args(["-c", "user.name=Bench", "-c", "user.email=bench@example.com"]);
+        git.current_dir(&self.root).args([
+            "-c",
+            "user.name=Bench",
+            "-c",
+            "user.email=bench@example.com",
+        ]);
         git.args(["-c", "maintenance.auto=false"]).args(args);
         git
     }
 
     /// `FIXLENS_BIN` stands in for the binary that cargo built.
     pub fn fixlens(&self, args: &[&str]) -> Command {
-        let mut fixlens = Command::new(std::env::var_os("FIXLENS_BIN").unwrap_or(env!("CARGO_BIN_EXE_fixlens").into()));
+        let mut fixlens = Command::new(
+            std::env::var_os("FIXLENS_BIN").unwrap_or(env!("CARGO_BIN_EXE_fixlens").into()),
+        );
         fixlens
             .current_dir(&self.root)
             .env("FIXLENS_AS_OF", "tip")
@@ -53,26 +60,47 @@ impl Scratch {
         std::fs::write(self.root.join(path), text)?;
         let date = format!("@{} +0000", self.tip()? + 60);
         output(&mut self.git(&["add", "--", path]))?;
-        output(self.git(&["commit", "--quiet", "-m", message]).env("GIT_COMMITTER_DATE", date)).map(drop)
+        output(
+            self.git(&["commit", "--quiet", "-m", message])
+                .env("GIT_COMMITTER_DATE", date),
+        )
+        .map(drop)
     }
 
     /// The most-fixed file that has a fixed function.
     pub fn most_fixed(&self) -> Result<String> {
         let top: Value = serde_json::from_str(&output(&mut self.fixlens(&["top", "--json"]))?)?;
-        let paths = top["files"].as_array().into_iter().flatten().filter_map(|file| file["path"].as_str());
-        let has_function =
-            |path: &&str| output(&mut self.fixlens(&["show", path])).is_ok_and(|shown| shown.contains("FUNCTION"));
-        paths.into_iter().find(has_function).map(str::to_owned).context("no function has a fix")
+        let paths = top["files"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|file| file["path"].as_str());
+        let has_function = |path: &&str| {
+            output(&mut self.fixlens(&["show", path])).is_ok_and(|shown| shown.contains("FUNCTION"))
+        };
+        paths
+            .into_iter()
+            .find(has_function)
+            .map(str::to_owned)
+            .context("no function has a fix")
     }
 
     pub fn tip(&self) -> Result<i64> {
-        Ok(output(&mut self.git(&["log", "-1", "--format=%ct"]))?.trim().parse()?)
+        Ok(output(&mut self.git(&["log", "-1", "--format=%ct"]))?
+            .trim()
+            .parse()?)
     }
 }
 
 pub fn output(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
@@ -87,10 +115,18 @@ pub fn seconds(command: &mut Command) -> Result<f64> {
 /// The peak resident memory of a whole process, in MB, by GNU time.
 pub fn megabytes(command: &Command) -> Result<f64> {
     let mut time = Command::new("time");
-    time.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
-    time.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let ran =
-        time.current_dir(command.get_current_dir().context("no folder")?).output().context("cannot run GNU time")?;
+    time.args(["-f", "%M"])
+        .arg(command.get_program())
+        .args(command.get_args());
+    time.envs(
+        command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
+    let ran = time
+        .current_dir(command.get_current_dir().context("no folder")?)
+        .output()
+        .context("cannot run GNU time")?;
     ensure!(ran.status.success(), "{command:?} failed");
     Ok(String::from_utf8_lossy(&ran.stderr).trim().parse::<f64>()? * 1024.0 / 1e6)
 }

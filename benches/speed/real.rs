@@ -21,7 +21,9 @@ struct Measured {
 fn long_file(fixes: usize) -> String {
     let function = |at: usize| {
         let limit = at + usize::from(at.is_multiple_of(100) && at / 100 < fixes);
-        format!("fn check_{at}(input: &[u8]) -> bool {{\n    let size = input.len();\n    size > {limit}\n}}\n\n")
+        format!(
+            "fn check_{at}(input: &[u8]) -> bool {{\n    let size = input.len();\n    size > {limit}\n}}\n\n"
+        )
     };
     (0..LONG_FUNCTIONS).map(function).collect()
 }
@@ -43,7 +45,11 @@ fn first_lens(scratch: &Scratch, path: &str, waits: &mut Vec<f64>) -> Result<f64
 fn after_keystroke(scratch: &Scratch) -> Result<f64> {
     for fixes in 0..=LONG_FUNCTIONS / 100 {
         scratch.commit(
-            if fixes == 0 { "Add checks" } else { "Fix an off-by-one in a check" },
+            if fixes == 0 {
+                "Add checks"
+            } else {
+                "Fix an off-by-one in a check"
+            },
             LONG_FILE,
             &long_file(fixes),
         )?;
@@ -67,8 +73,15 @@ fn hook(scratch: &Scratch, path: &str) -> Result<f64> {
         let event = serde_json::json!({"session_id": session, "tool_name": "Edit", "tool_input": {"file_path": path}});
         std::fs::write(&file, event.to_string())?;
         let start = Instant::now();
-        let said = output(scratch.fixlens(&["hook", "claude"]).stdin(std::fs::File::open(&file)?))?;
-        ensure!(said.contains("[fixlens]"), "the hook was silent about {path}");
+        let said = output(
+            scratch
+                .fixlens(&["hook", "claude"])
+                .stdin(std::fs::File::open(&file)?),
+        )?;
+        ensure!(
+            said.contains("[fixlens]"),
+            "the hook was silent about {path}"
+        );
         Ok(start.elapsed().as_secs_f64())
     })
 }
@@ -77,7 +90,8 @@ fn measure(source: &Path) -> Result<Measured> {
     let scratch = Scratch::new()?;
     output(scratch.git(&["clone", "--quiet"]).arg(source).arg("."))?;
     let since = format!("--since=@{} +0000", scratch.tip()? - 180 * 86_400);
-    let baseline = median(|| seconds(&mut scratch.git(&["log", "-p", "-U0", "--no-merges", &since])))?;
+    let baseline =
+        median(|| seconds(&mut scratch.git(&["log", "-p", "-U0", "--no-merges", &since])))?;
     let run = |args: &[&str]| seconds(&mut scratch.fixlens(args));
     let cold = |args: &[&str]| median(|| (scratch.empty_cache(), run(args)).1);
 
@@ -85,7 +99,10 @@ fn measure(source: &Path) -> Result<Measured> {
     scratch.empty_cache();
     let megabytes = megabytes(&scratch.fixlens(&["index"]))?;
     let (path, mut waits) = (scratch.most_fixed()?, Vec::new());
-    rows.push(("server start to function lenses, cold", median(|| first_lens(&scratch, &path, &mut waits))?));
+    rows.push((
+        "server start to function lenses, cold",
+        median(|| first_lens(&scratch, &path, &mut waits))?,
+    ));
     rows.push(("hover or lens while indexing", middle(waits)));
     rows.push(("warm `show`", median(|| run(&["show", &path]))?));
     rows.push(("warm `hook`", hook(&scratch, &path)?));
@@ -95,8 +112,10 @@ fn measure(source: &Path) -> Result<Measured> {
     rows.push(("cold `systems`", cold(&["systems"])?));
     run(&["index"])?;
 
-    let (start, mut text) =
-        (output(&mut scratch.git(&["rev-parse", "HEAD"]))?, std::fs::read_to_string(scratch.root.join(&path))?);
+    let (start, mut text) = (
+        output(&mut scratch.git(&["rev-parse", "HEAD"]))?,
+        std::fs::read_to_string(scratch.root.join(&path))?,
+    );
     let after_commit = median(|| {
         text = text.replacen("return ", "return !", 1) + "\n";
         scratch.commit("Fix a wrong result", &path, &text)?;
@@ -107,34 +126,60 @@ fn measure(source: &Path) -> Result<Measured> {
     run(&["index"])?;
     rows.push((
         "`index` after a switch",
-        median(|| output(&mut scratch.git(&["switch", "--quiet", "-"])).and_then(|_| run(&["index"])))?,
+        median(|| {
+            output(&mut scratch.git(&["switch", "--quiet", "-"])).and_then(|_| run(&["index"]))
+        })?,
     ));
-    rows.push(("keystroke, then lens, 10,000 lines", after_keystroke(&scratch)?));
-    Ok(Measured { baseline, megabytes, rows })
+    rows.push((
+        "keystroke, then lens, 10,000 lines",
+        after_keystroke(&scratch)?,
+    ));
+    Ok(Measured {
+        baseline,
+        megabytes,
+        rows,
+    })
 }
 
 fn print_row(title: &str, cells: impl Iterator<Item = String>, last: &str) {
-    println!("| {title} | {} | {last} |", cells.collect::<Vec<_>>().join(" | "));
+    println!(
+        "| {title} | {} | {last} |",
+        cells.collect::<Vec<_>>().join(" | ")
+    );
 }
 
 /// Two significant digits.
 fn ratio(value: f64) -> String {
-    format!("{value:.*}", (1.0 - value.log10().floor()).max(0.0) as usize)
+    format!(
+        "{value:.*}",
+        (1.0 - value.log10().floor()).max(0.0) as usize
+    )
 }
 
 pub fn report(names: &[String]) -> Result<()> {
-    let corpus =
-        std::env::var_os("FIXLENS_CORPUS").context("set FIXLENS_CORPUS to the folder that holds the clones")?;
+    let corpus = std::env::var_os("FIXLENS_CORPUS")
+        .context("set FIXLENS_CORPUS to the folder that holds the clones")?;
     let corpus = std::path::absolute(corpus)?;
-    let all = names.iter().map(|name| measure(&corpus.join(name)).context(name.clone())).collect::<Result<Vec<_>>>()?;
+    let all = names
+        .iter()
+        .map(|name| measure(&corpus.join(name)).context(name.clone()))
+        .collect::<Result<Vec<_>>>()?;
     print_row("", names.iter().cloned(), "geometric mean");
     print_row("---", names.iter().map(|_| "--:".to_owned()), "--:");
-    print_row("B, in ms", all.iter().map(|one| format!("{:.0}", one.baseline * 1e3)), "");
+    print_row(
+        "B, in ms",
+        all.iter().map(|one| format!("{:.0}", one.baseline * 1e3)),
+        "",
+    );
     for (row, (title, _)) in all[0].rows.iter().enumerate() {
         let ratios = || all.iter().map(|one| one.rows[row].1 / one.baseline);
         let mean = (ratios().map(f64::ln).sum::<f64>() / all.len() as f64).exp();
         print_row(title, ratios().map(ratio), &format!("**{}**", ratio(mean)));
     }
-    print_row("peak memory of cold `index`, in MB", all.iter().map(|one| format!("{:.0}", one.megabytes)), "");
+    print_row(
+        "peak memory of cold `index`, in MB",
+        all.iter().map(|one| format!("{:.0}", one.megabytes)),
+        "",
+    );
     Ok(())
 }

@@ -11,17 +11,26 @@ pub struct Example {
 }
 
 pub fn score(inputs: &[Input], weights: &[f32]) -> f32 {
-    inputs.iter().map(|(index, value)| weights[*index] * value).sum()
+    inputs
+        .iter()
+        .map(|(index, value)| weights[*index] * value)
+        .sum()
 }
 
 /// Minimises log loss plus `pull / 2` times the squared distance from `priors`, by Newton steps on one weight at a time.
 pub fn fit(examples: &[Example], priors: &[f32], pull: f32) -> Vec<f32> {
     let mut columns = vec![Vec::new(); priors.len()];
     for (row, example) in examples.iter().enumerate() {
-        example.inputs.iter().for_each(|(index, value)| columns[*index].push((row, *value)));
+        example
+            .inputs
+            .iter()
+            .for_each(|(index, value)| columns[*index].push((row, *value)));
     }
     let mut weights = priors.to_vec();
-    let mut scores: Vec<f32> = examples.iter().map(|each| score(&each.inputs, &weights)).collect();
+    let mut scores: Vec<f32> = examples
+        .iter()
+        .map(|each| score(&each.inputs, &weights))
+        .collect();
     for _ in 0..PASSES {
         for (index, column) in columns.iter().enumerate() {
             let (mut slope, mut curve) = (pull * (weights[index] - priors[index]), pull);
@@ -33,7 +42,9 @@ pub fn fit(examples: &[Example], priors: &[f32], pull: f32) -> Vec<f32> {
             }
             let step = (-slope / curve).clamp(-1.0, 1.0);
             weights[index] += step;
-            column.iter().for_each(|(row, value)| scores[*row] += step * value);
+            column
+                .iter()
+                .for_each(|(row, value)| scores[*row] += step * value);
         }
     }
     weights

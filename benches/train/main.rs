@@ -31,7 +31,8 @@ struct Row {
 
 impl Row {
     fn new(repository: &str, set: Set, commit: &labelled::Commit) -> Result<Row> {
-        let size: DiffSize = serde_json::from_value(commit.explained["diff_size"].clone()).context("no diff_size")?;
+        let size: DiffSize = serde_json::from_value(commit.explained["diff_size"].clone())
+            .context("no diff_size")?;
         let reading = classify::read(&commit.message);
         let mut stages = vec![reading.inputs(), model::file_inputs(&size).collect()];
         stages.extend(size.lines.map(|lines| model::line_inputs(lines).collect()));
@@ -48,7 +49,13 @@ impl Row {
     /// Each stage is weighed only while the score before it is in doubt.
     fn verdict(&self, weights: &[f32], stages: usize) -> bool {
         let mut total = score(&self.stages[0], weights);
-        for (inputs, doubt) in self.stages.iter().take(stages).skip(1).zip([UNCLEAR, CLOSE]) {
+        for (inputs, doubt) in self
+            .stages
+            .iter()
+            .take(stages)
+            .skip(1)
+            .zip([UNCLEAR, CLOSE])
+        {
             if !doubt.contains(&total) {
                 break;
             }
@@ -61,7 +68,9 @@ impl Row {
 /// A commit is an example at every stage, so that the same weights serve however much of its diff is known.
 fn train(rows: &[&Row], priors: &[f32]) -> Vec<f32> {
     // A label says nothing about the message where the shape decides anyway.
-    let weighed = rows.iter().filter(|row| row.changes_code && row.ruling.is_none());
+    let weighed = rows
+        .iter()
+        .filter(|row| row.changes_code && row.ruling.is_none());
     let examples = weighed.flat_map(|row| {
         (1..=row.stages.len()).map(|known| Example {
             inputs: row.stages[..known].concat(),
@@ -76,7 +85,8 @@ fn cross_validate(rows: &[Row], priors: &[f32]) -> Result<()> {
     const STAGES: [&str; 3] = ["message", "and files", "and lines"];
     let mut tallies = [[Tally::default(); STAGES.len()]; 2];
     for name in labelled::repositories(Set::Untyped)? {
-        let (tested, trained): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.repository == name);
+        let (tested, trained): (Vec<&Row>, Vec<&Row>) =
+            rows.iter().partition(|row| row.repository == name);
         let weights = train(&trained, priors);
         for row in tested {
             for (stages, tally) in (1..).zip(&mut tallies[usize::from(row.set == Set::Untyped)]) {
@@ -84,9 +94,15 @@ fn cross_validate(rows: &[Row], priors: &[f32]) -> Result<()> {
             }
         }
     }
-    for (title, tallies) in ["left out in turn", "the same, untyped"].into_iter().zip(tallies) {
+    for (title, tallies) in ["left out in turn", "the same, untyped"]
+        .into_iter()
+        .zip(tallies)
+    {
         Tally::print_header(title);
-        STAGES.into_iter().zip(tallies).for_each(|(stage, tally)| tally.print(stage));
+        STAGES
+            .into_iter()
+            .zip(tallies)
+            .for_each(|(stage, tally)| tally.print(stage));
     }
     Ok(())
 }
@@ -105,7 +121,10 @@ fn main() -> Result<()> {
     cross_validate(&rows, &priors)?;
 
     let weights = train(&rows.iter().collect::<Vec<_>>(), &priors);
-    let lines = parameters.iter().zip(&weights).map(|(parameter, weight)| format!("{} {weight:.2}\n", parameter.name));
+    let lines = parameters
+        .iter()
+        .zip(&weights)
+        .map(|(parameter, weight)| format!("{} {weight:.2}\n", parameter.name));
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src/classify/cues/weights.txt");
     let header = "# Log odds, written by `cargo bench --bench train`.\n";
     std::fs::write(&path, header.to_owned() + &lines.collect::<String>())?;

@@ -13,6 +13,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     classify::Said::of(&message, true);
     classify::fixed_commits(&message);
     let reading = classify::read(&message);
-    assert_eq!(classify::Said::of(&message, false).lean.is_candidate(None), reading.is_candidate(None));
+    assert_eq!(
+        classify::Said::of(&message, false).lean.is_candidate(None),
+        reading.is_candidate(None)
+    );
     assert!(!reading.reasons(None).is_empty());
 });

@@ -30,7 +30,9 @@ impl<'a> Lines<'a> {
 
     /// Where `line` starts; the end of the text for a line past it.
     pub fn start(&self, line: u32) -> usize {
-        self.starts.get(line as usize).map_or(self.text.len(), |start| *start as usize)
+        self.starts
+            .get(line as usize)
+            .map_or(self.text.len(), |start| *start as usize)
     }
 
     /// The line without its ending; empty past the end.
@@ -46,7 +48,9 @@ impl<'a> Lines<'a> {
 
     /// The line that holds the byte at `offset`.
     pub fn line_at(&self, offset: usize) -> u32 {
-        let after = self.starts.partition_point(|start| *start as usize <= offset) as u32;
+        let after = self
+            .starts
+            .partition_point(|start| *start as usize <= offset) as u32;
         after.min(self.count()).saturating_sub(1)
     }
 }
@@ -60,23 +64,37 @@ pub struct Hunk {
 
 impl Hunk {
     pub fn reversed(&self) -> Hunk {
-        Hunk { old: self.new.clone(), new: self.old.clone() }
+        Hunk {
+            old: self.new.clone(),
+            new: self.old.clone(),
+        }
     }
 }
 
 /// Lines around the changed region that the diff still sees, so that it can slide a hunk to a natural place.
 const MARGIN: u32 = 24;
 
-fn common_length<'a>(a: impl Iterator<Item = &'a [u8]>, b: impl Iterator<Item = &'a [u8]>) -> usize {
-    a.zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a.len()).sum()
+fn common_length<'a>(
+    a: impl Iterator<Item = &'a [u8]>,
+    b: impl Iterator<Item = &'a [u8]>,
+) -> usize {
+    a.zip(b)
+        .take_while(|(a, b)| a == b)
+        .map(|(a, _)| a.len())
+        .sum()
 }
 
 pub fn diff(old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
     // Most changes are local, and comparing bytes is far cheaper than interning lines.
     let prefix = common_length(old.text.chunks(128), new.text.chunks(128));
     let first = old.line_at(prefix).saturating_sub(MARGIN);
-    let suffix = common_length(old.text[prefix..].rchunks(128), new.text[prefix..].rchunks(128));
-    let shared = old.count().saturating_sub(old.line_at(old.text.len() - suffix) + 1 + MARGIN);
+    let suffix = common_length(
+        old.text[prefix..].rchunks(128),
+        new.text[prefix..].rchunks(128),
+    );
+    let shared = old
+        .count()
+        .saturating_sub(old.line_at(old.text.len() - suffix) + 1 + MARGIN);
 
     let mut input = InternedInput::<&[u8]>::default();
     let (before, after) = (first..old.count() - shared, first..new.count() - shared);
@@ -86,7 +104,12 @@ pub fn diff(old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_lines(&input);
     let shift = |lines: Range<u32>| lines.start + first..lines.end + first;
-    diff.hunks().map(|hunk| Hunk { old: shift(hunk.before), new: shift(hunk.after) }).collect()
+    diff.hunks()
+        .map(|hunk| Hunk {
+            old: shift(hunk.before),
+            new: shift(hunk.after),
+        })
+        .collect()
 }
 
 /// Where an old line is in the new version, or the hunk that replaced it.
@@ -117,7 +140,10 @@ impl Profile {
         let weigh = |line: &[u8]| (hash(line), line.trim_ascii().len() as u32);
         let mut lines: Vec<_> = text.split(|byte| *byte == b'\n').map(weigh).collect();
         lines.sort_unstable();
-        Profile { size: lines.iter().map(|line| line.1).sum(), lines }
+        Profile {
+            size: lines.iter().map(|line| line.1).sum(),
+            lines,
+        }
     }
 
     pub fn similarity(&self, other: &Profile) -> f32 {

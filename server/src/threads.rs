@@ -9,14 +9,22 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// How many workers there are: `RAYON_NUM_THREADS`, else one for each core.
 pub fn count() -> usize {
-    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+    let asked = std::env::var("RAYON_NUM_THREADS")
+        .ok()
+        .and_then(|text| text.parse().ok());
+    let cores = || {
+        std::thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(MAX_WORKERS)
+    };
     asked.filter(|count| *count > 0).unwrap_or_else(cores)
 }
 
 /// Starts the workers; in the `background` they yield to the editor. Later calls change nothing.
 pub fn start(background: bool) {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(count()).stack_size(STACK_BYTES);
+    let builder = rayon::ThreadPoolBuilder::new()
+        .num_threads(count())
+        .stack_size(STACK_BYTES);
     let lower = move |_| {
         if background {
             lower_priority();
@@ -27,12 +35,18 @@ pub fn start(background: bool) {
 
 /// Starts a thread with as much stack as a worker.
 pub fn spawn(work: impl FnOnce() + Send + 'static) {
-    let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    let _ = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(work);
 }
 
 /// Runs `work` on workers of its own, so that it does not queue behind what the others are doing.
 pub fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    match rayon::ThreadPoolBuilder::new().num_threads(count()).stack_size(STACK_BYTES).build() {
+    match rayon::ThreadPoolBuilder::new()
+        .num_threads(count())
+        .stack_size(STACK_BYTES)
+        .build()
+    {
         Ok(pool) => pool.install(work),
         Err(_) => work(),
     }

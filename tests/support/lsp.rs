@@ -37,10 +37,23 @@ pub fn range([line, character, end_line, end_character]: [u32; 4]) -> Value {
 }
 
 fn read_message(output: &mut impl BufRead) -> Option<Value> {
-    let headers: Vec<String> =
-        output.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let headers: Vec<String> = output
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
     let mut body = Vec::new();
-    output.take(headers.first()?.strip_prefix("Content-Length: ")?.parse().ok()?).read_to_end(&mut body).ok()?;
+    output
+        .take(
+            headers
+                .first()?
+                .strip_prefix("Content-Length: ")?
+                .parse()
+                .ok()?,
+        )
+        .read_to_end(&mut body)
+        .ok()?;
     serde_json::from_slice(&body).ok()
 }
 
@@ -57,7 +70,11 @@ impl Editor {
     /// The same with more `initialize` parameters.
     pub fn with(repo: &Repo, mut params: Value) -> Editor {
         let mut editor = Editor::spawn(repo, &[]);
-        params.as_object_mut().unwrap().entry("rootUri").or_insert(json!(uri(&repo.root)));
+        params
+            .as_object_mut()
+            .unwrap()
+            .entry("rootUri")
+            .or_insert(json!(uri(&repo.root)));
         editor.ask("initialize", params);
         editor.notify("initialized", json!({}));
         editor
@@ -65,19 +82,37 @@ impl Editor {
 
     /// A server that has not been initialised.
     pub fn spawn(repo: &Repo, flags: &[&str]) -> Editor {
-        let mut server =
-            repo.fixlens(&["lsp"]).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
+        let mut server = repo
+            .fixlens(&["lsp"])
+            .args(flags)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut output, (sender, messages)) =
+            (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             std::iter::from_fn(|| read_message(&mut output)).try_for_each(|one| sender.send(one))
         });
         let (input, root) = (server.stdin.take(), repo.root.clone());
-        Editor { server, input, heard: Vec::new(), answers: true, root, messages, counter: 0 }
+        Editor {
+            server,
+            input,
+            heard: Vec::new(),
+            answers: true,
+            root,
+            messages,
+            counter: 0,
+        }
     }
 
     pub fn send_raw(&mut self, body: &str) {
         let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-        self.input.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
+        self.input
+            .as_mut()
+            .unwrap()
+            .write_all(frame.as_bytes())
+            .unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -87,14 +122,20 @@ impl Editor {
     /// Sends a request, and returns its id.
     pub fn send(&mut self, method: &str, params: Value) -> Value {
         self.counter += 1;
-        self.send_raw(&json!({"jsonrpc": "2.0", "id": self.counter, "method": method, "params": params}).to_string());
+        self.send_raw(
+            &json!({"jsonrpc": "2.0", "id": self.counter, "method": method, "params": params})
+                .to_string(),
+        );
         json!(self.counter)
     }
 
     /// The whole response with this id.
     pub fn response(&mut self, id: &Value) -> Value {
         loop {
-            let message = self.messages.recv_timeout(PATIENCE).expect("the server answers");
+            let message = self
+                .messages
+                .recv_timeout(PATIENCE)
+                .expect("the server answers");
             if message.get("method").is_none() && message["id"] == *id {
                 return message;
             }
@@ -104,7 +145,9 @@ impl Editor {
                     "workspace/configuration" => json!([{"counts": "inlay"}]),
                     _ => Value::Null,
                 };
-                self.send_raw(&json!({"jsonrpc": "2.0", "id": message["id"], "result": result}).to_string());
+                self.send_raw(
+                    &json!({"jsonrpc": "2.0", "id": message["id"], "result": result}).to_string(),
+                );
             }
             self.heard.push(message);
         }
@@ -118,12 +161,19 @@ impl Editor {
     /// The result of a request that succeeds.
     pub fn ask(&mut self, method: &str, params: Value) -> Value {
         let response = self.call(method, params);
-        response.get("result").unwrap_or_else(|| panic!("{method}: {response}")).clone()
+        response
+            .get("result")
+            .unwrap_or_else(|| panic!("{method}: {response}"))
+            .clone()
     }
 
     /// Waits until `look` gives what is `expected`.
     #[track_caller]
-    pub fn sees<T: PartialEq<E> + Debug, E: Debug>(&mut self, look: impl Fn(&mut Editor) -> T, expected: E) {
+    pub fn sees<T: PartialEq<E> + Debug, E: Debug>(
+        &mut self,
+        look: impl Fn(&mut Editor) -> T,
+        expected: E,
+    ) {
         let start = Instant::now();
         loop {
             self.call("$/ping", Value::Null);
@@ -131,7 +181,10 @@ impl Editor {
             if seen == expected {
                 return;
             }
-            assert!(start.elapsed() < PATIENCE, "expected {expected:#?}\nbut saw {seen:#?}");
+            assert!(
+                start.elapsed() < PATIENCE,
+                "expected {expected:#?}\nbut saw {seen:#?}"
+            );
             std::thread::sleep(Duration::from_millis(10));
         }
     }
@@ -157,7 +210,10 @@ impl Editor {
 
     /// Opens a file as it is on disk.
     pub fn open(&mut self, path: &str) {
-        self.open_as(path, &std::fs::read_to_string(self.root.join(path)).unwrap());
+        self.open_as(
+            path,
+            &std::fs::read_to_string(self.root.join(path)).unwrap(),
+        );
     }
 
     pub fn open_as(&mut self, path: &str, text: &str) {
@@ -168,13 +224,21 @@ impl Editor {
     /// Replaces a [`range`], or else everything.
     pub fn edit(&mut self, path: &str, place: Option<[u32; 4]>, text: &str) {
         self.counter += 1;
-        let (document, change) =
-            (json!({"uri": self.uri(path), "version": self.counter}), json!({"range": place.map(range), "text": text}));
-        self.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": [change]}));
+        let (document, change) = (
+            json!({"uri": self.uri(path), "version": self.counter}),
+            json!({"range": place.map(range), "text": text}),
+        );
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": [change]}),
+        );
     }
 
     pub fn configure(&mut self, settings: Value) {
-        self.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+        self.notify(
+            "workspace/didChangeConfiguration",
+            json!({"settings": settings}),
+        );
     }
 
     /// The result of a `textDocument/` request.
@@ -185,8 +249,19 @@ impl Editor {
 
     /// "0: File: 1 fix · last today" for each lens.
     pub fn lenses(&mut self, path: &str) -> Vec<String> {
-        let lens = |lens: &Value| format!("{}: {}", lens["range"]["start"]["line"], text(&lens["command"]["title"]));
-        self.about("codeLens", path, json!({})).as_array().into_iter().flatten().map(lens).collect()
+        let lens = |lens: &Value| {
+            format!(
+                "{}: {}",
+                lens["range"]["start"]["line"],
+                text(&lens["command"]["title"])
+            )
+        };
+        self.about("codeLens", path, json!({}))
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(lens)
+            .collect()
     }
 
     /// Opens a fixed file, and waits for its counts.
@@ -198,30 +273,51 @@ impl Editor {
     /// Empty where there is none.
     pub fn hover(&mut self, path: &str, line: u32, character: u32) -> String {
         text(
-            &self.about("hover", path, json!({"position": {"line": line, "character": character}}))["contents"]["value"],
+            &self.about(
+                "hover",
+                path,
+                json!({"position": {"line": line, "character": character}}),
+            )["contents"]["value"],
         )
     }
 
     /// The parameters of each message of the server with this method.
     pub fn told(&self, method: &str) -> Vec<&Value> {
-        self.heard.iter().filter(|message| message["method"] == method).map(|message| &message["params"]).collect()
+        self.heard
+            .iter()
+            .filter(|message| message["method"] == method)
+            .map(|message| &message["params"])
+            .collect()
     }
 
     pub fn popups(&self) -> Vec<String> {
-        self.told("window/showMessage").into_iter().map(|popup| text(&popup["message"])).collect()
+        self.told("window/showMessage")
+            .into_iter()
+            .map(|popup| text(&popup["message"]))
+            .collect()
     }
 
     /// The diagnostics that were last published for a file.
     pub fn diagnostics(&self, path: &str) -> Vec<Value> {
-        let last = self.told("textDocument/publishDiagnostics").into_iter().rfind(|sent| sent["uri"] == self.uri(path));
-        last.map(|sent| sent["diagnostics"].as_array().unwrap().clone()).unwrap_or_default()
+        let last = self
+            .told("textDocument/publishDiagnostics")
+            .into_iter()
+            .rfind(|sent| sent["uri"] == self.uri(path));
+        last.map(|sent| sent["diagnostics"].as_array().unwrap().clone())
+            .unwrap_or_default()
     }
 
     /// "bug-magnet 3:4-10" for each diagnostic.
     pub fn hints(&self, path: &str) -> Vec<String> {
         let hint = |hint: &Value| {
             let (start, end) = (&hint["range"]["start"], &hint["range"]["end"]);
-            format!("{} {}:{}-{}", text(&hint["code"]), start["line"], start["character"], end["character"])
+            format!(
+                "{} {}:{}-{}",
+                text(&hint["code"]),
+                start["line"],
+                start["character"],
+                end["character"]
+            )
         };
         self.diagnostics(path).iter().map(hint).collect()
     }

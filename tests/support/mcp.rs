@@ -16,10 +16,22 @@ pub struct Mcp {
 impl Mcp {
     /// Starts `fixlens mcp` in the repository and shakes hands.
     pub fn start(repo: &Repo) -> Mcp {
-        let mut server = repo.fixlens(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut mcp = Mcp { replies: BufReader::new(server.stdout.take().unwrap()), server, last_id: 0 };
+        let mut server = repo
+            .fixlens(&["mcp"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut mcp = Mcp {
+            replies: BufReader::new(server.stdout.take().unwrap()),
+            server,
+            last_id: 0,
+        };
         let client = json!({"name": "test", "version": "1"});
-        mcp.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}));
+        mcp.request(
+            "initialize",
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}),
+        );
         mcp.send(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         mcp
     }
@@ -31,10 +43,15 @@ impl Mcp {
     /// The result of any request, such as `tools/list` or `prompts/get`.
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.last_id += 1;
-        self.send(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
-        let mut replies =
-            (&mut self.replies).lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        let reply = replies.find(|reply| reply["id"] == self.last_id).expect("the server ended");
+        self.send(
+            &json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
+        );
+        let mut replies = (&mut self.replies)
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        let reply = replies
+            .find(|reply| reply["id"] == self.last_id)
+            .expect("the server ended");
         assert!(reply["error"].is_null(), "{method}: {reply}");
         reply["result"].clone()
     }

@@ -31,13 +31,22 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Ran {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
 /// Runs a command with `input` on its standard input.
 pub fn feed(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
     std::thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input));
@@ -47,8 +56,16 @@ pub fn feed(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
 
 /// The `field` of each object in a JSON array, as text.
 pub fn column(list: &Value, field: &str) -> Vec<String> {
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    list.as_array().unwrap_or_else(|| panic!("not a list: {list}")).iter().map(|item| text(&item[field])).collect()
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    };
+    list.as_array()
+        .unwrap_or_else(|| panic!("not a list: {list}"))
+        .iter()
+        .map(|item| text(&item[field]))
+        .collect()
 }
 
 impl Repo {
@@ -61,7 +78,8 @@ impl Repo {
         let sandbox = Arc::new(tempfile::tempdir().unwrap());
         let root = dunce::canonicalize(sandbox.path()).unwrap().join("repo");
         std::fs::create_dir(&root).unwrap();
-        Repo { sandbox, root }.with_git(&[&["init", "-q", "--template=", "-b", "main"], flags].concat())
+        Repo { sandbox, root }
+            .with_git(&[&["init", "-q", "--template=", "-b", "main"], flags].concat())
     }
 
     /// A path beside the repository, such as "home" or "cache".
@@ -71,33 +89,60 @@ impl Repo {
 
     /// The same sandbox, working in another folder.
     pub fn at(&self, root: impl AsRef<Path>) -> Repo {
-        Repo { sandbox: self.sandbox.clone(), root: self.root.join(root) }
+        Repo {
+            sandbox: self.sandbox.clone(),
+            root: self.root.join(root),
+        }
     }
 
     /// A clone made with these flags, over a transport that honours depth and filters.
     pub fn cloned(&self, name: &str, flags: &[&str]) -> Repo {
         self.git(&["config", "uploadpack.allowFilter", "true"]);
-        let (url, clone) = (format!("file://{}", self.root.display()), self.at(self.beside(name)));
-        self.git(&[&["clone", "-q"], flags, &[&url, clone.root.to_str().unwrap()]].concat());
+        let (url, clone) = (
+            format!("file://{}", self.root.display()),
+            self.at(self.beside(name)),
+        );
+        self.git(
+            &[
+                &["clone", "-q"],
+                flags,
+                &[&url, clone.root.to_str().unwrap()],
+            ]
+            .concat(),
+        );
         clone
     }
 
     /// Any program, run in the repository with nothing of the developer's own set-up.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        let foreign = ["GIT_", "GH_", "GITHUB_TOKEN", "FIXLENS_", "XDG_", "RUST_BACKTRACE"];
-        for (name, _) in std::env::vars_os()
-            .filter(|(name, _)| foreign.iter().any(|start| name.to_string_lossy().starts_with(start)))
-        {
+        let foreign = [
+            "GIT_",
+            "GH_",
+            "GITHUB_TOKEN",
+            "FIXLENS_",
+            "XDG_",
+            "RUST_BACKTRACE",
+        ];
+        for (name, _) in std::env::vars_os().filter(|(name, _)| {
+            foreign
+                .iter()
+                .any(|start| name.to_string_lossy().starts_with(start))
+        }) {
             command.env_remove(name);
         }
-        command.current_dir(&self.root).env("HOME", self.beside("home")).env("FIXLENS_CACHE_DIR", self.beside("cache"));
+        command
+            .current_dir(&self.root)
+            .env("HOME", self.beside("home"))
+            .env("FIXLENS_CACHE_DIR", self.beside("cache"));
         command
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("GIT_EDITOR", "true")
             .env("GIT_CEILING_DIRECTORIES", self.sandbox.path());
         for role in ["AUTHOR", "COMMITTER"] {
-            command.env(format!("GIT_{role}_NAME"), "Test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
+            command
+                .env(format!("GIT_{role}_NAME"), "Test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
         }
         command
     }
@@ -135,7 +180,9 @@ impl Repo {
 
     /// Commits these files and whatever else has changed in the working tree.
     pub fn commit_files(self, time: i64, message: &str, files: &[(&str, &str)]) -> Repo {
-        files.iter().for_each(|(path, content)| self.write(path, content));
+        files
+            .iter()
+            .for_each(|(path, content)| self.write(path, content));
         self.git(&["add", "-A"]);
         self.git_at(time, &["commit", "-q", "--allow-empty", "-m", message]);
         self
@@ -172,7 +219,12 @@ impl Repo {
     /// What a command that succeeds prints.
     pub fn text(&self, args: &[&str]) -> String {
         let ran = self.run(args);
-        assert_eq!((ran.code, &ran.stderr[..]), (0, ""), "fixlens {args:?}: {}", ran.stdout);
+        assert_eq!(
+            (ran.code, &ran.stderr[..]),
+            (0, ""),
+            "fixlens {args:?}: {}",
+            ran.stdout
+        );
         ran.stdout
     }
 
@@ -183,7 +235,12 @@ impl Repo {
     /// The one line with which a command refuses to run.
     pub fn error(&self, args: &[&str]) -> String {
         let ran = self.run(args);
-        assert_eq!((ran.code, &ran.stdout[..], ran.stderr.lines().count()), (2, "", 1), "{args:?}: {}", ran.stderr);
+        assert_eq!(
+            (ran.code, &ran.stdout[..], ran.stderr.lines().count()),
+            (2, "", 1),
+            "{args:?}: {}",
+            ran.stderr
+        );
         ran.stderr.trim_end().to_owned()
     }
 
@@ -194,8 +251,13 @@ impl Repo {
     /// "settle: 2" for each fixed function of a file, most fixes first.
     pub fn function_counts(&self, path: &str) -> Vec<String> {
         let symbols = &self.json(&["show", path])["symbols"];
-        let counts = column(symbols, "qualified_name").into_iter().zip(column(symbols, "fix_count"));
-        counts.filter(|(_, count)| count != "0").map(|(name, count)| format!("{name}: {count}")).collect()
+        let counts = column(symbols, "qualified_name")
+            .into_iter()
+            .zip(column(symbols, "fix_count"));
+        counts
+            .filter(|(_, count)| count != "0")
+            .map(|(name, count)| format!("{name}: {count}"))
+            .collect()
     }
 }
 
@@ -210,7 +272,12 @@ impl Repo {
         let version = |number: usize| format!("def settle(total):\n    return total + {number}\n");
         let repo = self.commit(days_ago(400), "Add billing", "pay.py", &version(0));
         let fix = |repo: Repo, (day, number): (&i64, usize)| {
-            repo.commit(days_ago(*day), &format!("fix: wrong total {number}"), "pay.py", &version(number))
+            repo.commit(
+                days_ago(*day),
+                &format!("fix: wrong total {number}"),
+                "pay.py",
+                &version(number),
+            )
         };
         days.iter().zip(1..).fold(repo, fix)
     }

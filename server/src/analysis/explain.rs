@@ -51,27 +51,57 @@ pub struct Verdict {
 pub fn explain_message(config: &Config, message: &str, diff: Option<&DiffSize>) -> Verdict {
     if let Some(candidate) = config.fixes.by_pattern(|| message.to_owned()) {
         let key = if candidate { "patterns" } else { "exclude" };
-        return Verdict { candidate, reasons: vec![format!("the message matches [fixes] {key} in .fixlens.toml")] };
+        return Verdict {
+            candidate,
+            reasons: vec![format!(
+                "the message matches [fixes] {key} in .fixlens.toml"
+            )],
+        };
     }
     let reading = classify::read(message);
-    Verdict { candidate: reading.is_candidate(diff), reasons: reading.reasons(diff) }
+    Verdict {
+        candidate: reading.is_candidate(diff),
+        reasons: reading.reasons(diff),
+    }
 }
 
 fn files(scope: &Scope, changes: &[Change]) -> Vec<ExplainedFile> {
     let explain = |change: &Change| {
         let by_path = || {
             Arc::new(Delta::bare(
-                if change.old == change.new { Shape::Empty } else { scope.path_shape(&change.path) },
+                if change.old == change.new {
+                    Shape::Empty
+                } else {
+                    scope.path_shape(&change.path)
+                },
                 None,
             ))
         };
-        let delta = if changes.len() > MAX_COMMIT_FILES { by_path() } else { scope.examine(change) };
-        let changed = delta.edits.iter().filter_map(|edit| edit.changed()).filter(|_| delta.shape == Shape::CodeFix);
-        let (symbols, qualified_symbols) =
-            changed.map(|symbol| (symbol.name.clone(), symbol.qualified_name.clone())).unzip();
-        ExplainedFile { path: change.path.clone(), shape: delta.shape, symbols, qualified_symbols }
+        let delta = if changes.len() > MAX_COMMIT_FILES {
+            by_path()
+        } else {
+            scope.examine(change)
+        };
+        let changed = delta
+            .edits
+            .iter()
+            .filter_map(|edit| edit.changed())
+            .filter(|_| delta.shape == Shape::CodeFix);
+        let (symbols, qualified_symbols) = changed
+            .map(|symbol| (symbol.name.clone(), symbol.qualified_name.clone()))
+            .unzip();
+        ExplainedFile {
+            path: change.path.clone(),
+            shape: delta.shape,
+            symbols,
+            qualified_symbols,
+        }
     };
-    changes.par_iter().filter(|change| !scope.is_ignored(&change.path)).map(explain).collect()
+    changes
+        .par_iter()
+        .filter(|change| !scope.is_ignored(&change.path))
+        .map(explain)
+        .collect()
 }
 
 struct Explainer<'a> {
@@ -85,10 +115,22 @@ impl Explainer<'_> {
         self.history.note(node).id.short()
     }
 
-    fn evidence(&self, note: &Note, origin: Option<Origin>, diff: Option<&DiffSize>) -> Vec<String> {
+    fn evidence(
+        &self,
+        note: &Note,
+        origin: Option<Origin>,
+        diff: Option<&DiffSize>,
+    ) -> Vec<String> {
         let scope = self.history.scope;
-        let title =
-            |merge: &Note| scope.facts.said(merge).merge.as_ref().map(|merge| merge.title.clone()).unwrap_or_default();
+        let title = |merge: &Note| {
+            scope
+                .facts
+                .said(merge)
+                .merge
+                .as_ref()
+                .map(|merge| merge.title.clone())
+                .unwrap_or_default()
+        };
         let own = || explain_message(&scope.config, &scope.facts.message(&note.id), diff);
         match origin {
             Some(Origin::Always) => vec!["[fixes] always in .fixlens.toml lists it".to_owned()],
@@ -99,7 +141,11 @@ impl Explainer<'_> {
             _ if note.is_merge() && scope.overrule(note).is_none() => {
                 vec![format!(
                     "its title {} that it is a fix: {:?}",
-                    if origin.is_some() { "says" } else { "does not say" },
+                    if origin.is_some() {
+                        "says"
+                    } else {
+                        "does not say"
+                    },
                     title(note)
                 )]
             }
@@ -115,7 +161,9 @@ impl Explainer<'_> {
         let members = &self.history.branch(ruling.node)?.members;
         let order = |node: Node| (self.history.note(node).time, node);
         let is_newer = |other: &&Ruling| {
-            other.dropped.is_none() && members.contains(&other.node) && order(other.node) > order(ruling.node)
+            other.dropped.is_none()
+                && members.contains(&other.node)
+                && order(other.node) > order(ruling.node)
         };
         let newer: Vec<&Ruling> = self.rulings.iter().filter(is_newer).collect();
         let later = |path: &str| {
@@ -127,10 +175,18 @@ impl Explainer<'_> {
         };
         let is_covered = ruling.touches.iter().all(|touch| {
             let later = later(&touch.change.path);
-            let is_later = |symbol| later.iter().flat_map(|touch| &touch.symbols).any(|(old, _)| old.same_name(symbol));
+            let is_later = |symbol| {
+                later
+                    .iter()
+                    .flat_map(|touch| &touch.symbols)
+                    .any(|(old, _)| old.same_name(symbol))
+            };
             !later.is_empty() && touch.symbols.iter().all(|(_, new)| is_later(new))
         });
-        newer.last().filter(|_| is_covered).map(|ruling| ruling.node)
+        newer
+            .last()
+            .filter(|_| is_covered)
+            .map(|ruling| ruling.node)
     }
 
     /// Why a fix is not in today's numbers.
@@ -149,30 +205,55 @@ impl Explainer<'_> {
         };
         Some(match ruling.dropped {
             None => {
-                format!("it is one fix with {}, a newer commit of the same branch", self.name(self.superseded(ruling)?))
+                format!(
+                    "it is one fix with {}, a newer commit of the same branch",
+                    self.name(self.superseded(ruling)?)
+                )
             }
             Some(Dropped::Unknown) => "what it changed is missing from this clone".to_owned(),
-            Some(Dropped::Sweep(files)) => format!("it is a sweep over {}", text::count(files, "product file")),
+            Some(Dropped::Sweep(files)) => {
+                format!("it is a sweep over {}", text::count(files, "product file"))
+            }
             Some(Dropped::Listed) => "it is a sweep, listed in .git-blame-ignore-revs".to_owned(),
             Some(Dropped::NoCode) => {
-                "it only creates or deletes product files, and a new file was never broken".to_owned()
+                "it only creates or deletes product files, and a new file was never broken"
+                    .to_owned()
             }
-            Some(Dropped::Repair) => "it only repairs lines that its own branch added, which never shipped".to_owned(),
+            Some(Dropped::Repair) => {
+                "it only repairs lines that its own branch added, which never shipped".to_owned()
+            }
             Some(Dropped::RevertedBy(revert)) => format!("{} reverted it", self.name(revert)),
-            Some(Dropped::CopyOf(original)) => format!("it is a cherry-picked copy of {}", self.name(original)),
+            Some(Dropped::CopyOf(original)) => {
+                format!("it is a cherry-picked copy of {}", self.name(original))
+            }
         })
     }
 
     fn explain(&self, note: &Note) -> Explanation {
         let (scope, node) = (self.history.scope, self.history.graph.find(&note.id));
-        let origin = node.map_or_else(|| scope.own_candidacy(note), |node| self.history.candidacy(node));
-        let changes = if note.is_merge() { Some(Arc::default()) } else { scope.facts.paired(note) };
+        let origin = node.map_or_else(
+            || scope.own_candidacy(note),
+            |node| self.history.candidacy(node),
+        );
+        let changes = if note.is_merge() {
+            Some(Arc::default())
+        } else {
+            scope.facts.paired(note)
+        };
         let files = files(scope, changes.as_deref().unwrap_or_default());
-        let shape = files.iter().map(|file| file.shape).min().unwrap_or(Shape::Empty);
-        let diff_size = (!note.is_merge()).then(|| scope.diff_size(note, |_| true)).flatten();
+        let shape = files
+            .iter()
+            .map(|file| file.shape)
+            .min()
+            .unwrap_or(Shape::Empty);
+        let diff_size = (!note.is_merge())
+            .then(|| scope.diff_size(note, |_| true))
+            .flatten();
         let obstacle = match changes {
             _ if origin.is_none() => None,
-            _ if note.is_merge() => Some("a merge is no fix itself; the commits that it brought in can be".to_owned()),
+            _ if note.is_merge() => {
+                Some("a merge is no fix itself; the commits that it brought in can be".to_owned())
+            }
             None if note.is_boundary => {
                 Some("it is the edge of a shallow clone, so what it changed is unknown".to_owned())
             }
@@ -180,9 +261,10 @@ impl Explainer<'_> {
             Some(changes) if files.is_empty() && !changes.is_empty() => {
                 Some("it changes only ignored paths".to_owned())
             }
-            Some(_) if shape != Shape::CodeFix => {
-                Some(format!("it changes no product code, only {}", shape.description()))
-            }
+            Some(_) if shape != Shape::CodeFix => Some(format!(
+                "it changes no product code, only {}",
+                shape.description()
+            )),
             Some(_) => self.obstacle(note, node),
         };
         Explanation {
@@ -213,13 +295,27 @@ pub fn explain(scope: &Scope, specs: &[String]) -> Result<Vec<Explanation>> {
             .with_context(|| format!("commit {} cannot be read", text::plain(spec)))
     };
     let notes = specs.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let history = History::since(scope, notes.iter().map(|note| note.time).fold(scope.since(), i64::min));
+    let history = History::since(
+        scope,
+        notes
+            .iter()
+            .map(|note| note.time)
+            .fold(scope.since(), i64::min),
+    );
     let mut recent = history.commits();
     recent.retain(|node| history.note(*node).time >= scope.since());
-    let is_asked =
-        |node: &Node| notes.iter().any(|note| note.id == history.note(*node).id) && history.candidacy(*node).is_some();
-    let rulings =
-        if recent.iter().any(is_asked) { history.rule(&history.candidates(&recent), None) } else { Vec::new() };
+    let is_asked = |node: &Node| {
+        notes.iter().any(|note| note.id == history.note(*node).id)
+            && history.candidacy(*node).is_some()
+    };
+    let rulings = if recent.iter().any(is_asked) {
+        history.rule(&history.candidates(&recent), None)
+    } else {
+        Vec::new()
+    };
     let explainer = Explainer { history, rulings };
-    Ok(notes.par_iter().map(|note| explainer.explain(note)).collect())
+    Ok(notes
+        .par_iter()
+        .map(|note| explainer.explain(note))
+        .collect())
 }

@@ -37,7 +37,10 @@ impl Frame {
 
     /// Puts a sentence before the others in the note.
     pub fn noting(self, sentence: Option<String>) -> Frame {
-        let note = [sentence, self.note].into_iter().flatten().reduce(|first, rest| format!("{first} {rest}"));
+        let note = [sentence, self.note]
+            .into_iter()
+            .flatten()
+            .reduce(|first, rest| format!("{first} {rest}"));
         Frame { note, ..self }
     }
 }

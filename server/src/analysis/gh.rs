@@ -37,9 +37,15 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Failure::NotInstalled => f.write_str("gh is not installed; get it from https://cli.github.com"),
+            Failure::NotInstalled => {
+                f.write_str("gh is not installed; get it from https://cli.github.com")
+            }
             Failure::NotLoggedIn => f.write_str("gh is not logged in; run `gh auth login`"),
-            Failure::TimedOut => write!(f, "gh did not answer in {} seconds; check the network", TIMEOUT.as_secs()),
+            Failure::TimedOut => write!(
+                f,
+                "gh did not answer in {} seconds; check the network",
+                TIMEOUT.as_secs()
+            ),
             Failure::NoSuchPullRequest(number) => write!(f, "gh finds no pull request #{number}"),
             Failure::Other(cause) => write!(f, "gh failed: {cause}"),
         }
@@ -66,8 +72,14 @@ fn null_as_empty<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<St
 
 /// The title and description of a pull request of the repository in `folder`.
 pub fn pull_request(folder: &Path, number: u64) -> Result<PullRequest, Failure> {
-    let answer = about(folder, "view", number, &["--json", "title,body,url,state,mergedAt"])?;
-    serde_json::from_slice(&answer).map_err(|_| Failure::Other("its answer is not the JSON that was asked for".into()))
+    let answer = about(
+        folder,
+        "view",
+        number,
+        &["--json", "title,body,url,state,mergedAt"],
+    )?;
+    serde_json::from_slice(&answer)
+        .map_err(|_| Failure::Other("its answer is not the JSON that was asked for".into()))
 }
 
 /// A pull request's unified diff.
@@ -85,7 +97,11 @@ pub fn login(folder: &Path) -> Result<(), Failure> {
 }
 
 fn about(folder: &Path, verb: &str, number: u64, flags: &[&str]) -> Result<Vec<u8>, Failure> {
-    run(folder, &[&["pr", verb, &number.to_string()], flags].concat()).map_err(|failure| match failure {
+    run(
+        folder,
+        &[&["pr", verb, &number.to_string()], flags].concat(),
+    )
+    .map_err(|failure| match failure {
         Failure::Other(cause) if cause.contains("Could not resolve to a PullRequest") => {
             Failure::NoSuchPullRequest(number)
         }
@@ -98,7 +114,9 @@ fn program() -> Option<PathBuf> {
     let name = format!("gh{}", std::env::consts::EXE_SUFFIX);
     let folders = std::env::var_os("PATH")?;
     let absolute = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    absolute.map(|folder| folder.join(&name)).find(|path| path.is_file())
+    absolute
+        .map(|folder| folder.join(&name))
+        .find(|path| path.is_file())
 }
 
 fn read_in_background(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
@@ -114,8 +132,14 @@ fn read_in_background(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<
 /// Both outputs of `child`, unless it is still writing at the time limit.
 fn outputs(child: &mut Child) -> Option<(Vec<u8>, Vec<u8>)> {
     let deadline = Instant::now() + TIMEOUT;
-    let (answer, errors) = (read_in_background(child.stdout.take()), read_in_background(child.stderr.take()));
-    let receive = |pipe: Receiver<Vec<u8>>| pipe.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
+    let (answer, errors) = (
+        read_in_background(child.stdout.take()),
+        read_in_background(child.stderr.take()),
+    );
+    let receive = |pipe: Receiver<Vec<u8>>| {
+        pipe.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            .ok()
+    };
     Some((receive(answer)?, receive(errors)?))
 }
 
@@ -124,7 +148,11 @@ fn run(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Failure> {
     let mut child = Command::new(program().ok_or(Failure::NotInstalled)?)
         .args(arguments)
         .current_dir(folder)
-        .envs([("GH_PROMPT_DISABLED", "1"), ("GH_NO_UPDATE_NOTIFIER", "1"), ("NO_COLOR", "1")])
+        .envs([
+            ("GH_PROMPT_DISABLED", "1"),
+            ("GH_NO_UPDATE_NOTIFIER", "1"),
+            ("NO_COLOR", "1"),
+        ])
         .env_remove("GH_FORCE_TTY")
         .env_remove("CLICOLOR_FORCE")
         .stdin(Stdio::null())
@@ -142,6 +170,8 @@ fn run(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Failure> {
     match status.code() {
         Some(0) => Ok(answer),
         Some(NEEDS_LOGIN) => Err(Failure::NotLoggedIn),
-        _ => Err(Failure::Other(cause.map_or(status.to_string(), |line| text::clip(&text::plain(line), 200).into()))),
+        _ => Err(Failure::Other(cause.map_or(status.to_string(), |line| {
+            text::clip(&text::plain(line), 200).into()
+        }))),
     }
 }

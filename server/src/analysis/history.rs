@@ -59,15 +59,26 @@ fn find(scope: &Scope, path: &str, blob: Id, target: &Target) -> Result<Option<S
     let outline = match (target, || scope.facts.outline(path, blob)) {
         (Target::File, _) => return Ok(None),
         (Target::Line(_), read) => read().unwrap_or_default(),
-        (Target::Name(_), read) => read().map_err(|limit| anyhow!("{name} has file-level history only: {limit}"))?,
+        (Target::Name(_), read) => {
+            read().map_err(|limit| anyhow!("{name} has file-level history only: {limit}"))?
+        }
     };
     let placed = in_working_copy(scope, path, &outline.iter().collect::<Vec<_>>());
-    let mut both: Vec<(&Symbol, Symbol)> =
-        outline.iter().zip(placed).filter_map(|(then, now)| Some((then, now?))).collect();
+    let mut both: Vec<(&Symbol, Symbol)> = outline
+        .iter()
+        .zip(placed)
+        .filter_map(|(then, now)| Some((then, now?)))
+        .collect();
     match target {
         Target::Name(wanted) => {
             let is_exact = both.iter().any(|(_, now)| now.qualified_name == *wanted);
-            both.retain(|(_, now)| if is_exact { now.qualified_name == *wanted } else { now.is_called(wanted) });
+            both.retain(|(_, now)| {
+                if is_exact {
+                    now.qualified_name == *wanted
+                } else {
+                    now.is_called(wanted)
+                }
+            });
             let wanted = text::plain(wanted);
             ensure!(
                 !both.is_empty(),
@@ -77,20 +88,37 @@ fn find(scope: &Scope, path: &str, blob: Id, target: &Target) -> Result<Option<S
                 let places: Vec<String> = both
                     .iter()
                     .take(8)
-                    .map(|(_, now)| format!("{} (line {})", text::plain(&now.qualified_name), now.line + 1))
+                    .map(|(_, now)| {
+                        format!(
+                            "{} (line {})",
+                            text::plain(&now.qualified_name),
+                            now.line + 1
+                        )
+                    })
                     .collect();
-                bail!("{wanted} could be {}; give its qualified name or its line", places.join(" or "));
+                bail!(
+                    "{wanted} could be {}; give its qualified name or its line",
+                    places.join(" or ")
+                );
             }
         }
         Target::Line(line) => {
-            let text = scope.working_copy(path).or_else(|| scope.facts.text(Some(blob)).ok());
+            let text = scope
+                .working_copy(path)
+                .or_else(|| scope.facts.text(Some(blob)).ok());
             let count = text.map_or(u32::MAX, |text| Lines::new(&text).count());
-            ensure!((1..=count).contains(line), "{name} has no line {line}; its lines are 1 to {count}");
+            ensure!(
+                (1..=count).contains(line),
+                "{name} has no line {line}; its lines are 1 to {count}"
+            );
             both.retain(|(_, now)| now.contains_line(line - 1));
         }
         Target::File => {}
     }
-    Ok(both.into_iter().min_by_key(|(then, _)| then.bytes.len()).map(|(then, _)| then.clone()))
+    Ok(both
+        .into_iter()
+        .min_by_key(|(then, _)| then.bytes.len())
+        .map(|(then, _)| then.clone()))
 }
 
 /// The line, the shown fixes and all their parts, for the file or for one of its symbols.
@@ -100,10 +128,9 @@ fn select<'a>(file: Option<&'a FixedFile<'a>>, symbol: Option<&Symbol>) -> Selec
     let selected = file.and_then(|file| match symbol {
         None => Some((Some(file.line()), &file.fixes[..], &file.parts[..])),
         Some(symbol) => {
-            let fixed = file
-                .symbols
-                .iter()
-                .find(|fixed| (fixed.symbol.line, fixed.symbol.column) == (symbol.line, symbol.column))?;
+            let fixed = file.symbols.iter().find(|fixed| {
+                (fixed.symbol.line, fixed.symbol.column) == (symbol.line, symbol.column)
+            })?;
             Some((Some(fixed.line()), &fixed.fixes[..], &fixed.parts[..]))
         }
     });
@@ -116,12 +143,28 @@ fn all_time(view: &View, path: &str, steps: &[Step]) -> Result<View> {
     paths.extend(steps.iter().map(|step| step.path.clone()));
     paths.sort_unstable();
     paths.dedup();
-    let oldest = steps.iter().map(|step| step.time).min().unwrap_or(scope.clock.moment);
+    let oldest = steps
+        .iter()
+        .map(|step| step.time)
+        .min()
+        .unwrap_or(scope.clock.moment);
     let days = ((scope.clock.moment - oldest) / DAY + 1).max(i64::from(scope.clock.window_days));
-    Ok(View::focused(scope.with(&Options { window: Some(days as u32), ..scope.options.clone() })?, &paths))
+    Ok(View::focused(
+        scope.with(&Options {
+            window: Some(days as u32),
+            ..scope.options.clone()
+        })?,
+        &paths,
+    ))
 }
 
-pub fn history(view: &View, path: &str, target: &Target, span: Span, limit: usize) -> Result<Listing> {
+pub fn history(
+    view: &View,
+    path: &str,
+    target: &Target,
+    span: Span,
+    limit: usize,
+) -> Result<Listing> {
     let mut listing = Listing {
         path: path.to_owned(),
         symbol: None,
@@ -131,29 +174,54 @@ pub fn history(view: &View, path: &str, target: &Target, span: Span, limit: usiz
         truncated: false,
     };
     let Some(blob) = view.scope.blob(path) else {
-        return Ok(Listing { frame: Frame::of(view).noting(Some(why_unknown(view, path)?)), ..listing });
+        return Ok(Listing {
+            frame: Frame::of(view).noting(Some(why_unknown(view, path)?)),
+            ..listing
+        });
     };
     let symbol = find(&view.scope, path, blob, target)?;
-    let steps = if span == Span::Window { Vec::new() } else { trace(&view.scope, path, symbol.as_ref()) };
-    let wide = if span == Span::Window { view.clone() } else { all_time(view, path, &steps)? };
+    let steps = if span == Span::Window {
+        Vec::new()
+    } else {
+        trace(&view.scope, path, symbol.as_ref())
+    };
+    let wide = if span == Span::Window {
+        view.clone()
+    } else {
+        all_time(view, path, &steps)?
+    };
     let file = wide.file(path);
     let (_, fixes, parts) = select(file.as_ref(), symbol.as_ref());
     let entry = |commit: Id, time: i64, subject: &str, then: Option<&str>| {
         let fixed = parts.iter().find(|(fix, _)| fix.commit == commit);
-        let path = then.or(fixed.map(|(_, part)| &part.change.path[..])).unwrap_or(path).to_owned();
+        let path = then
+            .or(fixed.map(|(_, part)| &part.change.path[..]))
+            .unwrap_or(path)
+            .to_owned();
         let tests = fixed.map(|(fix, _)| fix.tests.clone()).unwrap_or_default();
-        Entry { commit, date: timestamp(time), subject: subject.to_owned(), path, fix: fixed.is_some(), tests }
+        Entry {
+            commit,
+            date: timestamp(time),
+            subject: subject.to_owned(),
+            path,
+            fix: fixed.is_some(),
+            tests,
+        }
     };
     listing.commits = match span {
-        Span::Changes => {
-            steps.iter().map(|step| entry(step.commit, step.time, &step.subject, Some(&step.path))).collect()
-        }
-        _ => fixes.iter().map(|fix| entry(fix.commit, fix.time, &fix.subject, None)).collect(),
+        Span::Changes => steps
+            .iter()
+            .map(|step| entry(step.commit, step.time, &step.subject, Some(&step.path)))
+            .collect(),
+        _ => fixes
+            .iter()
+            .map(|fix| entry(fix.commit, fix.time, &fix.subject, None))
+            .collect(),
     };
     let why = match (&symbol, target) {
-        (None, Target::Line(line)) => {
-            Some(format!("Line {line} is in no committed function, so this is the file's history."))
-        }
+        (None, Target::Line(line)) => Some(format!(
+            "Line {line} is in no committed function, so this is the file's history."
+        )),
         _ if !listing.commits.is_empty() => None,
         _ if span != Span::Window && view.scope.is_product(path) => {
             Some("It has no counted fix at any age.".to_owned())
@@ -164,9 +232,16 @@ pub fn history(view: &View, path: &str, target: &Target, span: Span, limit: usiz
     let is_cut = span != Span::Window
         && !view.scope.repo().shallow_boundary().is_empty()
         && !steps.iter().any(|step| step.is_addition);
-    let completeness = if is_cut { crate::model::Completeness::Shallow } else { wide.completeness() };
+    let completeness = if is_cut {
+        crate::model::Completeness::Shallow
+    } else {
+        wide.completeness()
+    };
     listing.frame = Frame::new(&view.scope.clock, completeness).noting(why);
     listing.line = select(view.file(path).as_ref(), symbol.as_ref()).0;
     listing.truncated = truncate(&mut listing.commits, limit);
-    Ok(Listing { symbol: symbol.map(|symbol| symbol.qualified_name), ..listing })
+    Ok(Listing {
+        symbol: symbol.map(|symbol| symbol.qualified_name),
+        ..listing
+    })
 }

@@ -84,18 +84,33 @@ fn defect_profile(view: &View, file: &FixedFile<'_>) -> DefectProfile {
 
 pub fn profiles(view: &View, paths: &[String], truncated: bool) -> Profiles {
     let scope = &view.scope;
-    let known = paths.iter().filter(|path| scope.blob(path).is_some() && scope.is_product(path));
-    let mut read: Vec<String> = known.flat_map(|path| sources(path, view.file(path).as_ref())).collect();
+    let known = paths
+        .iter()
+        .filter(|path| scope.blob(path).is_some() && scope.is_product(path));
+    let mut read: Vec<String> = known
+        .flat_map(|path| sources(path, view.file(path).as_ref()))
+        .collect();
     read.sort_unstable();
     read.dedup();
-    let activity = if read.is_empty() { Activity::default() } else { Activity::of(scope, Some(&read)) };
+    let activity = if read.is_empty() {
+        Activity::default()
+    } else {
+        Activity::of(scope, Some(&read))
+    };
     let commits = view.totals().commits;
     let target = |path: &String| {
         let file = view.file(path);
-        let changes = activity.files.get(path).map_or(0, |file| activity.within(scope, &file.commits).count());
+        let changes = activity
+            .files
+            .get(path)
+            .map_or(0, |file| activity.within(scope, &file.commits).count());
         let risk_type = match &file {
-            Some(file) if file.tally.magnet().is_some() || has_many_fixes(view, file) => RiskType::BugProne,
-            _ if changes >= BUSY || (changes >= BUSY / 2 && changes * 5 >= commits) => RiskType::ChurnHeavy,
+            Some(file) if file.tally.magnet().is_some() || has_many_fixes(view, file) => {
+                RiskType::BugProne
+            }
+            _ if changes >= BUSY || (changes >= BUSY / 2 && changes * 5 >= commits) => {
+                RiskType::ChurnHeavy
+            }
             _ => RiskType::Stable,
         };
         let why = file.is_none().then(|| why_silent(view, path));
@@ -107,5 +122,9 @@ pub fn profiles(view: &View, paths: &[String], truncated: bool) -> Profiles {
             note: why.map(|why| why.unwrap_or_else(|error| error.to_string())),
         }
     };
-    Profiles { targets: paths.iter().map(target).collect(), frame: Frame::of(view), truncated }
+    Profiles {
+        targets: paths.iter().map(target).collect(),
+        frame: Frame::of(view),
+        truncated,
+    }
 }

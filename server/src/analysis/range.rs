@@ -16,7 +16,11 @@ impl Range {
     pub fn parse(scope: &Scope, spec: &str) -> Result<Range> {
         let (repo, name) = (scope.repo(), text::plain(spec));
         let resolve = |side: &str| match side {
-            "" => scope.head.as_ref().map(|head| head.id).context("this repository has no commits yet"),
+            "" => scope
+                .head
+                .as_ref()
+                .map(|head| head.id)
+                .context("this repository has no commits yet"),
             _ => repo.resolve(side).map(|found| found.id),
         };
         let Some((from, to)) = spec.split_once("...").or_else(|| spec.split_once("..")) else {
@@ -25,7 +29,12 @@ impl Range {
                 !repo.is_boundary(&tip),
                 "the parent of {name} is not in this shallow clone; `git fetch --deepen=1` brings it"
             );
-            return Ok(Range { base: repo.commit(&tip).and_then(|commit| commit.parents.first().copied()), tip });
+            return Ok(Range {
+                base: repo
+                    .commit(&tip)
+                    .and_then(|commit| commit.parents.first().copied()),
+                tip,
+            });
         };
         let (from, tip) = (resolve(from)?, resolve(to)?);
         let remedy = match repo.shallow_boundary().is_empty() {
@@ -34,7 +43,9 @@ impl Range {
         };
         let base = repo.merge_base(&from, &tip);
         Ok(Range {
-            base: Some(base.with_context(|| format!("the sides of {name} have no common ancestor; {remedy}"))?),
+            base: Some(base.with_context(|| {
+                format!("the sides of {name} have no common ancestor; {remedy}")
+            })?),
             tip,
         })
     }
@@ -42,7 +53,10 @@ impl Range {
     /// The files whose contents or names differ between the base and the tip.
     pub fn changes(&self, scope: &Scope) -> Result<Vec<Change>> {
         let tree = |id: &Id| scope.facts.note(id).map(|note| note.tree);
-        let base = self.base.as_ref().map_or(Some(None), |base| tree(base).map(Some));
+        let base = self
+            .base
+            .as_ref()
+            .map_or(Some(None), |base| tree(base).map(Some));
         let changes = base.and_then(|base| scope.facts.paired_between(base, tree(&self.tip)?));
         let mut changes = changes.context(MISSING_TREES)?;
         changes.retain(|change| change.old != change.new || change.renamed_from.is_some());
@@ -50,4 +64,5 @@ impl Range {
     }
 }
 
-pub const MISSING_TREES: &str = "this clone lacks the trees to compare; `git fetch --refetch --no-filter` brings them";
+pub const MISSING_TREES: &str =
+    "this clone lacks the trees to compare; `git fetch --refetch --no-filter` brings them";

@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::frame::{Frame, truncate};
-use crate::model::{Age, Completeness, Id, Kind, Limit, Numbers, Shape, Symbol, Tally, path, text, timestamp};
+use crate::model::{
+    Age, Completeness, Id, Kind, Limit, Numbers, Shape, Symbol, Tally, path, text, timestamp,
+};
 use crate::syntax::{Care, Language};
 use crate::view::{Activity, Fix, FixedFile, Scope, View, place};
 
@@ -64,15 +66,24 @@ pub fn why_unknown(view: &View, path: &str) -> Result<String> {
     let (scope, name) = (&view.scope, text::plain(path));
     let on_disk = scope.repo().root().map(|root| path::on_disk(root, path));
     if scope.is_folder(path) || on_disk.as_ref().is_some_and(|file| file.is_dir()) {
-        bail!("{} is a folder; `fixlens top` lists a folder's files", if path.is_empty() { "." } else { &name });
+        bail!(
+            "{} is a folder; `fixlens top` lists a folder's files",
+            if path.is_empty() { "." } else { &name }
+        );
     }
-    match (&scope.options.rev, on_disk.is_some_and(|file| file.exists())) {
+    match (
+        &scope.options.rev,
+        on_disk.is_some_and(|file| file.exists()),
+    ) {
         _ if view.completeness() == Completeness::Partial && scope.is_hidden(path) => {
             Ok(format!("{name} cannot be looked up."))
         }
         (None, true) => Ok(format!("{name} is not committed, so it has no history.")),
         (None, false) => bail!("there is no file {name} in this repository; check the path"),
-        (Some(rev), _) => bail!("there is no file {name} at {}; check the path", text::plain(rev)),
+        (Some(rev), _) => bail!(
+            "there is no file {name} at {}; check the path",
+            text::plain(rev)
+        ),
     }
 }
 
@@ -83,22 +94,33 @@ pub fn why_silent(view: &View, path: &str) -> Result<String> {
         _ if view.scope.blob(path).is_none() => why_unknown(view, path)?,
         _ if view.scope.is_ignored(path) => format!("{name} is ignored in .fixlens.toml."),
         Shape::CodeFix => view.why_empty(path),
-        shape => format!("{name} is among the {}, and only fixes to product code count.", shape.description()),
+        shape => format!(
+            "{name} is among the {}, and only fixes to product code count.",
+            shape.description()
+        ),
     })
 }
 
 /// Where the head's `symbols` of a file are in the working copy.
 pub fn in_working_copy(scope: &Scope, path: &str, symbols: &[&Symbol]) -> Vec<Option<Symbol>> {
-    let edited = scope.working_copy(path).filter(|text| scope.repo().blob_id(text) != scope.blob(path));
+    let edited = scope
+        .working_copy(path)
+        .filter(|text| scope.repo().blob_id(text) != scope.blob(path));
     match edited.and_then(|new| Some((scope.facts.text(scope.blob(path)).ok()?, new))) {
         Some((old, new)) => place(path, symbols, &old, &new, Care::Normal),
-        None => symbols.iter().map(|symbol| Some((*symbol).clone())).collect(),
+        None => symbols
+            .iter()
+            .map(|symbol| Some((*symbol).clone()))
+            .collect(),
     }
 }
 
 /// `path`, and the files that its fixed functions came from.
 pub fn sources(path: &str, file: Option<&FixedFile<'_>>) -> Vec<String> {
-    let earlier = file.into_iter().flat_map(|file| &file.parts).map(|(_, part)| part.change.path.clone());
+    let earlier = file
+        .into_iter()
+        .flat_map(|file| &file.parts)
+        .map(|(_, part)| part.change.path.clone());
     let mut paths: Vec<String> = earlier.chain([path.to_owned()]).collect();
     paths.sort_unstable();
     paths.dedup();
@@ -106,11 +128,29 @@ pub fn sources(path: &str, file: Option<&FixedFile<'_>>) -> Vec<String> {
 }
 
 /// The functions of a file that were fixed or changed in the window, most fixes first.
-pub fn symbols(view: &View, path: &str, file: Option<&FixedFile<'_>>, activity: &Activity) -> Vec<ShownSymbol> {
+pub fn symbols(
+    view: &View,
+    path: &str,
+    file: Option<&FixedFile<'_>>,
+    activity: &Activity,
+) -> Vec<ShownSymbol> {
     type Row<'a> = (&'a Symbol, Option<Tally>, &'a [&'a Fix], usize);
     let mut rows: BTreeMap<(u32, u32), Row<'_>> = BTreeMap::new();
-    for (at, (symbol, commits)) in activity.files.get(path).into_iter().flat_map(|file| &file.symbols) {
-        rows.insert(*at, (symbol, None, &[], activity.within(&view.scope, commits).count()));
+    for (at, (symbol, commits)) in activity
+        .files
+        .get(path)
+        .into_iter()
+        .flat_map(|file| &file.symbols)
+    {
+        rows.insert(
+            *at,
+            (
+                symbol,
+                None,
+                &[],
+                activity.within(&view.scope, commits).count(),
+            ),
+        );
     }
     for fixed in file.into_iter().flat_map(|file| &file.symbols) {
         let at = (fixed.symbol.line, fixed.symbol.column);
@@ -118,9 +158,20 @@ pub fn symbols(view: &View, path: &str, file: Option<&FixedFile<'_>>, activity: 
         rows.insert(at, (fixed.symbol, Some(fixed.tally), &fixed.fixes, changes));
     }
     rows.retain(|_, row| row.3 > 0);
-    let placed = in_working_copy(&view.scope, path, &rows.values().map(|row| row.0).collect::<Vec<_>>());
+    let placed = in_working_copy(
+        &view.scope,
+        path,
+        &rows.values().map(|row| row.0).collect::<Vec<_>>(),
+    );
     let shown = |((_, tally, fixes, change_count), now): (Row<'_>, Option<Symbol>)| {
-        let Symbol { name, qualified_name, kind, line, end_line, .. } = now?;
+        let Symbol {
+            name,
+            qualified_name,
+            kind,
+            line,
+            end_line,
+            ..
+        } = now?;
         let (last_fix_days_ago, fix_count) = (tally.map(|tally| tally.last_fix()), fixes.len());
         let fixes = fixes.iter().map(|fix| fix.commit).collect();
         Some(ShownSymbol {
@@ -141,31 +192,55 @@ pub fn symbols(view: &View, path: &str, file: Option<&FixedFile<'_>>, activity: 
 }
 
 /// How finely a file's fixes are placed, and why when that falls short of functions.
-pub fn granularity(path: &str, file: Option<&FixedFile<'_>>, symbols: &[ShownSymbol]) -> (Granularity, Option<String>) {
-    let cause = Language::of(path).map_or(Some(Limit::NoGrammar), |_| file.and_then(|file| file.limit));
+pub fn granularity(
+    path: &str,
+    file: Option<&FixedFile<'_>>,
+    symbols: &[ShownSymbol],
+) -> (Granularity, Option<String>) {
+    let cause =
+        Language::of(path).map_or(Some(Limit::NoGrammar), |_| file.and_then(|file| file.limit));
     let granularity = if cause.is_some() && symbols.iter().all(|symbol| symbol.fix_count == 0) {
         Granularity::File
     } else {
         Granularity::Symbol
     };
-    let degraded = cause.filter(|_| file.is_some()).map(|cause| match granularity {
-        Granularity::File => format!("File-level numbers only: {cause}."),
-        Granularity::Symbol => format!("Some fixes count for the file only: in one version, {cause}."),
-    });
+    let degraded = cause
+        .filter(|_| file.is_some())
+        .map(|cause| match granularity {
+            Granularity::File => format!("File-level numbers only: {cause}."),
+            Granularity::Symbol => {
+                format!("Some fixes count for the file only: in one version, {cause}.")
+            }
+        });
     (granularity, degraded)
 }
 
 /// How often a file's code changed in the window; a fix is a change too.
-pub fn change_count(view: &View, path: &str, file: Option<&FixedFile<'_>>, activity: &Activity) -> usize {
-    let changes = activity.files.get(path).map_or(0, |file| activity.within(&view.scope, &file.commits).count());
+pub fn change_count(
+    view: &View,
+    path: &str,
+    file: Option<&FixedFile<'_>>,
+    activity: &Activity,
+) -> usize {
+    let changes = activity.files.get(path).map_or(0, |file| {
+        activity.within(&view.scope, &file.commits).count()
+    });
     changes.max(file.map_or(0, |file| file.fixes.len()))
 }
 
 pub fn show(view: &View, path: &str, limit: usize) -> Result<Shown> {
     let (scope, file) = (&view.scope, view.file(path));
-    let why = if file.is_none() { Some(why_silent(view, path)?) } else { None };
+    let why = if file.is_none() {
+        Some(why_silent(view, path)?)
+    } else {
+        None
+    };
     let is_read = scope.blob(path).is_some() && scope.is_product(path);
-    let activity = if is_read { Activity::of(scope, Some(&sources(path, file.as_ref()))) } else { Activity::default() };
+    let activity = if is_read {
+        Activity::of(scope, Some(&sources(path, file.as_ref())))
+    } else {
+        Activity::default()
+    };
     let mut symbols = symbols(view, path, file.as_ref(), &activity);
     let shown = |fix: &&Fix| ShownFix {
         commit: fix.commit,
@@ -174,7 +249,11 @@ pub fn show(view: &View, path: &str, limit: usize) -> Result<Shown> {
         subject: fix.subject.clone(),
         tests: fix.tests.clone(),
     };
-    let mut fixes: Vec<ShownFix> = file.iter().flat_map(|file| &file.fixes).map(shown).collect();
+    let mut fixes: Vec<ShownFix> = file
+        .iter()
+        .flat_map(|file| &file.fixes)
+        .map(shown)
+        .collect();
     let (granularity, degraded) = granularity(path, file.as_ref(), &symbols);
     Ok(Shown {
         path: path.to_owned(),

@@ -44,10 +44,25 @@ impl TopFile {
 /// The fixed files in `folder`, which is empty for the whole repository.
 pub fn top(view: &View, folder: &str, limit: usize) -> Result<Top> {
     let is_known = view.scope.is_folder(folder) || view.scope.blob(folder).is_some();
-    ensure!(is_known, "no committed file is in {}; check the path", text::plain(folder));
+    ensure!(
+        is_known,
+        "no committed file is in {}; check the path",
+        text::plain(folder)
+    );
     let mut files = view.files();
     files.retain(|file| path::is_within(file.path, folder));
     let (total, truncated) = (files.len(), truncate(&mut files, limit));
-    let why = files.is_empty().then(|| view.why_empty(if folder.is_empty() { "this repository" } else { folder }));
-    Ok(Top { frame: Frame::of(view).noting(why), files: files.iter().map(TopFile::of).collect(), total, truncated })
+    let why = files.is_empty().then(|| {
+        view.why_empty(if folder.is_empty() {
+            "this repository"
+        } else {
+            folder
+        })
+    });
+    Ok(Top {
+        frame: Frame::of(view).noting(why),
+        files: files.iter().map(TopFile::of).collect(),
+        total,
+        truncated,
+    })
 }

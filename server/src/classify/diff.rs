@@ -33,16 +33,26 @@ pub struct LineCounts {
 impl LineCounts {
     pub fn count(&mut self, line: &[u8], is_added: bool) {
         let line = line.trim_ascii();
-        let opens_with = |marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark.as_bytes()));
+        let opens_with =
+            |marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark.as_bytes()));
         if opens_with(&["//", "/*", "* ", "# "]) || !line.iter().any(u8::is_ascii_alphanumeric) {
             return;
         }
         let words = line.split(|byte| !byte.is_ascii_alphanumeric() && !b"_&|#".contains(byte));
-        let is_condition = |word: &&[u8]| matches!(*word, b"if" | b"elif" | b"unless" | b"and" | b"or" | b"&&" | b"||");
+        let is_condition = |word: &&[u8]| {
+            matches!(
+                *word,
+                b"if" | b"elif" | b"unless" | b"and" | b"or" | b"&&" | b"||"
+            )
+        };
         let conditions = words.filter(is_condition).count() as i32;
         self.conditions += if is_added { conditions } else { -conditions };
         self.directives += u32::from(opens_with(&["#if", "#include", "#define", "#pragma"]));
-        *if is_added { &mut self.added } else { &mut self.removed } += 1;
+        *if is_added {
+            &mut self.added
+        } else {
+            &mut self.removed
+        } += 1;
     }
 
     pub fn plus(self, other: LineCounts) -> LineCounts {
@@ -57,14 +67,21 @@ impl LineCounts {
 
 impl DiffSize {
     pub fn add_product(&mut self, path: &str, is_new: bool) {
-        self.header_files += u32::from([".h", ".hh", ".hpp", ".d.ts", ".pyi"].iter().any(|end| path.ends_with(end)));
+        self.header_files += u32::from(
+            [".h", ".hh", ".hpp", ".d.ts", ".pyi"]
+                .iter()
+                .any(|end| path.ends_with(end)),
+        );
         self.product_files += 1;
         self.new_product_files += u32::from(is_new);
     }
 
     pub fn add_document(&mut self, path: &str) {
         let path = path.to_ascii_lowercase();
-        if ["change", "news", "history", "relnotes", "release"].iter().any(|name| path.contains(name)) {
+        if ["change", "news", "history", "relnotes", "release"]
+            .iter()
+            .any(|name| path.contains(name))
+        {
             let is_fix = |part: &str| matches!(part, "fix" | "fixed" | "bugfix" | "bug");
             self.fix_notes += u32::from(path.split(['/', '.', '_', '-']).any(is_fix));
         } else {

@@ -29,7 +29,11 @@ impl Cue {
     }
 
     pub fn describe(&self) -> String {
-        let place = if self.place == Place::Subject { "subject" } else { "body" };
+        let place = if self.place == Place::Subject {
+            "subject"
+        } else {
+            "body"
+        };
         match self.quote.as_str() {
             "" => format!("the {place} {}", self.family().says),
             quote => format!("the {place} {} (\"{quote}\")", self.family().says),
@@ -79,7 +83,8 @@ const ADJUSTING: &[&str] = &[
 
 /// Verbs that make a statement of the words before them.
 const PREDICATES: &[&str] = &[
-    "fails", "throws", "does", "doesn't", "is", "should", "ignores", "returns", "breaks", "can't", "crashes", "hangs",
+    "fails", "throws", "does", "doesn't", "is", "should", "ignores", "returns", "breaks", "can't",
+    "crashes", "hangs",
 ];
 
 struct Classes {
@@ -133,36 +138,60 @@ static CLASSES: LazyLock<Classes> = LazyLock::new(|| Classes {
 
 impl Evidence {
     pub fn gather(subject: &str, (declared, sentence): (Declared, &str), body: &str) -> Evidence {
-        let mut evidence = Evidence { declared, ..Evidence::default() };
+        let mut evidence = Evidence {
+            declared,
+            ..Evidence::default()
+        };
         evidence.read_prefixes();
         evidence.read_sentence(&words::split(sentence));
         let is_feature = evidence.subject_has(&["add_verb", "feature_verb"]);
-        let body = if is_feature { body::before_list(body) } else { body };
+        let body = if is_feature {
+            body::before_list(body)
+        } else {
+            body
+        };
         evidence.read_body(body, !body::lists_commits(subject, body));
         evidence
     }
 
     pub fn find(&self, name: &str, place: Place) -> Option<&Cue> {
-        self.cues.iter().find(|cue| cue.place == place && cue.family().name == name)
+        self.cues
+            .iter()
+            .find(|cue| cue.place == place && cue.family().name == name)
     }
 
     pub fn with_role(&self, role: Role, place: Place) -> Option<&Cue> {
-        self.cues.iter().find(|cue| cue.place == place && cue.family().role == role)
+        self.cues
+            .iter()
+            .find(|cue| cue.place == place && cue.family().role == role)
     }
 
     /// Whether the subject has a cue of one of these families.
     pub fn subject_has(&self, names: &[&str]) -> bool {
-        self.cues.iter().any(|cue| cue.place == Place::Subject && names.contains(&cue.family().name))
+        self.cues
+            .iter()
+            .any(|cue| cue.place == Place::Subject && names.contains(&cue.family().name))
     }
 
     fn read_prefixes(&mut self) {
-        let Declared { fix, closes_issue, bug_number, ticket, other, scope } = self.declared;
+        let Declared {
+            fix,
+            closes_issue,
+            bug_number,
+            ticket,
+            other,
+            scope,
+        } = self.declared;
         self.mark(fix, "typed_fix", Place::Subject);
         self.mark(closes_issue, "issue_prefix", Place::Subject);
         self.mark(bug_number, "bug_number", Place::Subject);
         self.mark(ticket, "ticket", Place::Subject);
         self.mark(other == Some(Kind::Chore), "typed_chore", Place::Subject);
-        self.mark(other.is_some_and(|kind| kind != Kind::Chore), "typed_other", Place::Subject);
+        self.mark(
+            other.is_some_and(|kind| kind != Kind::Chore),
+            "typed_other",
+            Place::Subject,
+        );
         self.mark(scope.is_some(), "other_scope", Place::Subject);
     }
 
@@ -177,24 +206,42 @@ impl Evidence {
             // The verb has been counted already.
             let is_verb = Some(phrase.words.start) == verb_start && phrase.words.end <= verb_end;
             let names_job = lexicon::families()[phrase.family].role == Role::Chore
-                && words.get(phrase.words.end).is_some_and(|next| CLASSES.jobs.contains(&next.stem));
-            if !(is_verb || names_job || verb_start.is_some() && is_adjective(words, phrase.words.start)) {
+                && words
+                    .get(phrase.words.end)
+                    .is_some_and(|next| CLASSES.jobs.contains(&next.stem));
+            if !(is_verb
+                || names_job
+                || verb_start.is_some() && is_adjective(words, phrase.words.start))
+            {
                 self.add(&phrase, words, Place::Subject);
             }
         }
         let corrects = self.subject_has(&["fix_verb", "correct_verb"]);
         self.object = match words.iter().position(|word| word.stem == FIX) {
             _ if corrects => object(&words[verb_end..]),
-            Some(at) if words.get(at + 1).is_none_or(|next| next.opens_clause) => object(&words[..at]),
+            Some(at) if words.get(at + 1).is_none_or(|next| next.opens_clause) => {
+                object(&words[..at])
+            }
             Some(at) => object(&words[at + 1..]).worse(object(&words[..at])),
             None if self.declared.fix || self.declared.closes_issue => object(words),
             None => Object::Anything,
         };
-        self.mark(self.object != Object::Anything, "chore_object", Place::Subject);
+        self.mark(
+            self.object != Object::Anything,
+            "chore_object",
+            Place::Subject,
+        );
         self.read_sentence_form(words, verb_start.is_some());
         let has = |stem: Stem| words.iter().any(|word| word.stem == stem);
-        let is_telling = self.cues.iter().any(|cue| cue.family().priors[0] >= TELLING);
-        self.mark(words.len() <= TERSE_WORDS && !is_telling, "terse", Place::Subject);
+        let is_telling = self
+            .cues
+            .iter()
+            .any(|cue| cue.family().priors[0] >= TELLING);
+        self.mark(
+            words.len() <= TERSE_WORDS && !is_telling,
+            "terse",
+            Place::Subject,
+        );
         self.mark(words.len() >= DETAILED_WORDS, "detailed", Place::Subject);
         self.mark(has(ISSUE), "cites_issue", Place::Subject);
         self.mark(has(CODE), "names_code", Place::Subject);
@@ -203,8 +250,19 @@ impl Evidence {
 
     /// Cues that only hold together.
     fn read_sentence_form(&mut self, words: &[Word], has_verb: bool) {
-        let guards = self.subject_has(&["prevent_verb", "avoid_verb", "do_not_verb", "handle_verb", "correct_verb"])
-            || self.subject_has(&["escape_verb", "stop_verb", "resolve_verb", "remove_verb", "purpose"]);
+        let guards = self.subject_has(&[
+            "prevent_verb",
+            "avoid_verb",
+            "do_not_verb",
+            "handle_verb",
+            "correct_verb",
+        ]) || self.subject_has(&[
+            "escape_verb",
+            "stop_verb",
+            "resolve_verb",
+            "remove_verb",
+            "purpose",
+        ]);
         let guards = guards && !self.subject_has(&["upkeep"]);
         let complains = self.with_role(Role::Defect, Place::Subject).is_some()
             || self.subject_has(&[
@@ -219,11 +277,28 @@ impl Evidence {
             ]);
         self.mark(!has_verb && complains, "symptom_title", Place::Subject);
         let is_quoted = self.declared.ticket || self.declared.bug_number;
-        self.mark(is_quoted && !has_verb && states_behaviour(words), "ticket_statement", Place::Subject);
-        let is_other_work = self.subject_has(&["allow_verb", "use_verb", "update_verb", "remove_verb"]);
-        self.mark(self.declared.closes_issue && is_other_work, "issue_with_change", Place::Subject);
-        self.mark(self.subject_has(ADJUSTING) && self.subject_has(&["condition"]), "verb_with_case", Place::Subject);
-        self.mark(guards && self.with_role(Role::Defect, Place::Subject).is_some(), "guarded_defect", Place::Subject);
+        self.mark(
+            is_quoted && !has_verb && states_behaviour(words),
+            "ticket_statement",
+            Place::Subject,
+        );
+        let is_other_work =
+            self.subject_has(&["allow_verb", "use_verb", "update_verb", "remove_verb"]);
+        self.mark(
+            self.declared.closes_issue && is_other_work,
+            "issue_with_change",
+            Place::Subject,
+        );
+        self.mark(
+            self.subject_has(ADJUSTING) && self.subject_has(&["condition"]),
+            "verb_with_case",
+            Place::Subject,
+        );
+        self.mark(
+            guards && self.with_role(Role::Defect, Place::Subject).is_some(),
+            "guarded_defect",
+            Place::Subject,
+        );
     }
 
     fn read_body(&mut self, text: &str, keep_lists: bool) {
@@ -231,16 +306,27 @@ impl Evidence {
         let words = words::split(&body.prose);
         self.body_words = words.len();
         for at in (0..words.len()).filter(|at| words[*at].opens_sentence) {
-            let closes_issue = |verb: &Match| words.get(verb.words.end).is_some_and(|next| next.stem == ISSUE);
+            let closes_issue = |verb: &Match| {
+                words
+                    .get(verb.words.end)
+                    .is_some_and(|next| next.stem == ISSUE)
+            };
             if let Some(verb) = leading_verb(&words, at).filter(|verb| !closes_issue(verb)) {
                 self.add(&verb, &words, Place::Body);
             }
         }
-        let first_sentence = words.iter().skip(1).take_while(|word| !word.opens_sentence).count() + 1;
+        let first_sentence = words
+            .iter()
+            .skip(1)
+            .take_while(|word| !word.opens_sentence)
+            .count()
+            + 1;
         let (mut faults, mut opens_with_fault) = (0, false);
         for phrase in lexicon::phrases(&words) {
             let family = &lexicon::families()[phrase.family];
-            faults += usize::from(family.role == Role::Defect || matches!(family.name, "wrong" | "failure" | "fix"));
+            faults += usize::from(
+                family.role == Role::Defect || matches!(family.name, "wrong" | "failure" | "fix"),
+            );
             opens_with_fault |= faults > 0 && phrase.words.start < first_sentence;
             self.add(&phrase, &words, Place::Body);
         }
@@ -251,48 +337,87 @@ impl Evidence {
         let has_hash = words.iter().any(|word| word.stem == HASH) || text.contains("/commit/");
         self.mark(has_hash, "cites_commit", Place::Body);
         self.mark(words.len() >= LONG_BODY_WORDS, "long_body", Place::Body);
-        self.mark(has_hash && !references::fixed_commits(text).is_empty(), "blames", Place::Body);
+        self.mark(
+            has_hash && !references::fixed_commits(text).is_empty(),
+            "blames",
+            Place::Body,
+        );
     }
 
     fn add(&mut self, found: &Match, words: &[Word], place: Place) {
         let is_neutral = lexicon::families()[found.family].role == Role::Neutral;
-        if is_neutral || self.cues.iter().any(|cue| cue.family == found.family && cue.place == place) {
+        if is_neutral
+            || self
+                .cues
+                .iter()
+                .any(|cue| cue.family == found.family && cue.place == place)
+        {
             return;
         }
-        let shown = words[found.words.clone()].iter().filter(|word| !word.text.is_empty());
-        let is_plain =
-            |word: &Word| word.stem != CODE && word.text.len() <= 40 && !word.text.contains(char::is_control);
+        let shown = words[found.words.clone()]
+            .iter()
+            .filter(|word| !word.text.is_empty());
+        let is_plain = |word: &Word| {
+            word.stem != CODE && word.text.len() <= 40 && !word.text.contains(char::is_control)
+        };
         let mut quote = String::with_capacity(24);
         shown.for_each(|word| quote.extend([if is_plain(word) { word.text } else { "…" }, " "]));
         quote.pop();
-        self.cues.push(Cue { family: found.family, place, quote });
+        self.cues.push(Cue {
+            family: found.family,
+            place,
+            quote,
+        });
     }
 
     fn mark(&mut self, holds: bool, name: &str, place: Place) {
-        if holds && let Some(family) = lexicon::families().iter().position(|family| family.name == name) {
-            self.cues.push(Cue { family, place, quote: String::new() });
+        if holds
+            && let Some(family) = lexicon::families()
+                .iter()
+                .position(|family| family.name == name)
+        {
+            self.cues.push(Cue {
+                family,
+                place,
+                quote: String::new(),
+            });
         }
     }
 }
 
 impl Object {
     fn worse(self, other: Object) -> Object {
-        if self == Object::Anything { other } else { self }
+        if self == Object::Anything {
+            other
+        } else {
+            self
+        }
     }
 }
 
 /// "Tailer skips the last line": a ticket's title tells what is, a commit's what has changed.
 fn states_behaviour(words: &[Word]) -> bool {
-    let is_present_tense = |at: usize| words[at].text.ends_with('s') && lexicon::verb_at(words, at).is_some();
+    let is_present_tense =
+        |at: usize| words[at].text.ends_with('s') && lexicon::verb_at(words, at).is_some();
     let tells_change = words.iter().any(|word| word.text == "now");
-    let is_state = |at: usize| matches!(words[at].text, "is" | "are" | "was" | "were" | "gets" | "has" | "may");
-    !tells_change && (1..words.len().saturating_sub(1).min(6)).any(|at| is_present_tense(at) || is_state(at))
+    let is_state = |at: usize| {
+        matches!(
+            words[at].text,
+            "is" | "are" | "was" | "were" | "gets" | "has" | "may"
+        )
+    };
+    !tells_change
+        && (1..words.len().saturating_sub(1).min(6)).any(|at| is_present_tense(at) || is_state(at))
 }
 
 /// "fixed" inside a clause, as in "parse fixed headers".
 fn is_adjective(words: &[Word], at: usize) -> bool {
-    let follows_noun = words[..at].last().is_some_and(|word| !matches!(word.text, "and" | "also" | "is" | "be"));
-    let precedes_noun = words.get(at + 1).is_some_and(|next| !next.opens_clause && next.stem != ISSUE);
+    let follows_noun = words[..at]
+        .last()
+        .is_some_and(|word| !matches!(word.text, "and" | "also" | "is" | "be"));
+    let precedes_noun = words
+        .get(at + 1)
+        .is_some_and(|next| !next.opens_clause && next.stem != ISSUE);
     words[at].text == "fixed" && !words[at].opens_clause && follows_noun && precedes_noun
 }
 
@@ -311,23 +436,40 @@ fn leading_verb(words: &[Word], start: usize) -> Option<Match> {
     }
     let verb = lexicon::verb_at(words, at).or_else(|| lexicon::verb_at(words, start))?;
     // In "Export fails on commas" the first word is a noun.
-    let next = words.get(verb.words.end).filter(|next| !next.opens_clause).map_or("", |next| next.text);
+    let next = words
+        .get(verb.words.end)
+        .filter(|next| !next.opens_clause)
+        .map_or("", |next| next.text);
     (words[verb.words.start].stem == FIX || !PREDICATES.contains(&next)).then_some(verb)
 }
 
 /// Judges the noun phrase that `words` start with.
 fn object(words: &[Word]) -> Object {
     let classes = &*CLASSES;
-    let ends = |word: &Word| classes.places.contains(&word.stem) || classes.cases.contains(&word.stem);
+    let ends =
+        |word: &Word| classes.places.contains(&word.stem) || classes.cases.contains(&word.stem);
     let start = usize::from(words.first().is_some_and(ends));
     let words = &words[start..];
-    let end = (1..words.len()).find(|at| words[*at].opens_clause || ends(&words[*at])).unwrap_or(words.len());
-    let nouns: Vec<Stem> = words[..end].iter().map(|word| word.stem).filter(|s| !classes.filler.contains(s)).collect();
-    let is_narrowed = words[end..].iter().any(|word| classes.cases.contains(&word.stem));
+    let end = (1..words.len())
+        .find(|at| words[*at].opens_clause || ends(&words[*at]))
+        .unwrap_or(words.len());
+    let nouns: Vec<Stem> = words[..end]
+        .iter()
+        .map(|word| word.stem)
+        .filter(|s| !classes.filler.contains(s))
+        .collect();
+    let is_narrowed = words[end..]
+        .iter()
+        .any(|word| classes.cases.contains(&word.stem));
     // "The docs link in the footer returns 404" is a sentence about behaviour.
-    let is_narrowed = is_narrowed || words[end..].iter().any(|word| PREDICATES.contains(&word.text));
+    let is_narrowed = is_narrowed
+        || words[end..]
+            .iter()
+            .any(|word| PREDICATES.contains(&word.text));
     match nouns.last() {
-        Some(_) if !is_narrowed && nouns.iter().all(|noun| classes.chores.contains(noun)) => Object::Chore,
+        Some(_) if !is_narrowed && nouns.iter().all(|noun| classes.chores.contains(noun)) => {
+            Object::Chore
+        }
         Some(_) if nouns.len() > 3 => Object::Anything,
         Some(head) if classes.builds.contains(head) => Object::Build,
         Some(head) if classes.checks.contains(head) => Object::Doubtful,

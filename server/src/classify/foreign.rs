@@ -12,10 +12,19 @@ pub fn is_unspaced(c: char) -> bool {
 }
 
 const UNSPACED: &[(&str, &str)] = &[
-    ("fix", "修复 修復 修正 修补 解决 解決 纠正 直す 直し 수정 고침 해결 픽스"),
+    (
+        "fix",
+        "修复 修復 修正 修补 解决 解決 纠正 直す 直し 수정 고침 해결 픽스",
+    ),
     ("bug", "バグ 不具合 버그 오류 缺陷 漏洞"),
-    ("crash", "崩溃 崩潰 闪退 死锁 泄漏 泄露 空指针 クラッシュ 크래시"),
-    ("typo", "错别字 代码格式 代码风格 錯別字 错字 錯字 拼写 笔误 誤字 誤記 脱字 タイポ 오타"),
+    (
+        "crash",
+        "崩溃 崩潰 闪退 死锁 泄漏 泄露 空指针 クラッシュ 크래시",
+    ),
+    (
+        "typo",
+        "错别字 代码格式 代码风格 錯別字 错字 錯字 拼写 笔误 誤字 誤記 脱字 タイポ 오타",
+    ),
     ("docs", "文档 文檔 注释 註解 ドキュメント 문서 주석"),
     ("add", "新增 添加 增加 追加 추가"),
     ("refactor", "重构 重構 リファクタ 리팩"),
@@ -24,9 +33,15 @@ const UNSPACED: &[(&str, &str)] = &[
 /// The length and meaning of the known word that `text` starts with.
 pub fn unspaced_word(text: &str) -> Option<(usize, &'static str)> {
     let first = text.chars().next()?;
-    UNSPACED.iter().filter(|(_, words)| words.contains(first)).find_map(|(english, words)| {
-        words.split(' ').find(|word| text.starts_with(word)).map(|word| (word.len(), *english))
-    })
+    UNSPACED
+        .iter()
+        .filter(|(_, words)| words.contains(first))
+        .find_map(|(english, words)| {
+            words
+                .split(' ')
+                .find(|word| text.starts_with(word))
+                .map(|word| (word.len(), *english))
+        })
 }
 
 const INFLECTED: &[(&str, &str)] = &[
@@ -40,7 +55,10 @@ const INFLECTED: &[(&str, &str)] = &[
 ];
 
 const WHOLE: &[(&str, &str)] = &[
-    ("fix", "bugfix bugfixes bugfixed bugfixing hotfix hotfixes fixe fixx fixd"),
+    (
+        "fix",
+        "bugfix bugfixes bugfixed bugfixing hotfix hotfixes fixe fixx fixd",
+    ),
     (
         "fix",
         "corrige corriger corrigé corrigée correctif répare réparer résout corrigir corrigido corrigida corrigindo \
@@ -61,7 +79,9 @@ const WHOLE: &[(&str, &str)] = &[
 ];
 
 static MEANINGS: LazyLock<FxHashMap<Stem, Stem>> = LazyLock::new(|| {
-    let meanings = |(english, words): &'static (&str, &str)| words.split(' ').map(|word| (stem(word), stem(english)));
+    let meanings = |(english, words): &'static (&str, &str)| {
+        words.split(' ').map(|word| (stem(word), stem(english)))
+    };
     WHOLE.iter().flat_map(meanings).collect()
 });
 
@@ -73,5 +93,8 @@ pub fn translate(stem: Stem) -> Stem {
 /// The meaning of a lower-case word that is known by how it starts.
 pub fn inflected_word(word: &str) -> Option<&'static str> {
     let is_known = |starts: &str| starts.split(' ').any(|start| word.starts_with(start));
-    INFLECTED.iter().find(|(_, starts)| !word.is_ascii() && is_known(starts)).map(|(english, _)| *english)
+    INFLECTED
+        .iter()
+        .find(|(_, starts)| !word.is_ascii() && is_known(starts))
+        .map(|(english, _)| *english)
 }

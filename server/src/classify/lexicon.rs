@@ -10,8 +10,12 @@ use super::words::{self, Stem, Word, stem};
 /// Words that a `*` in a phrase may skip.
 const GAP: usize = 3;
 
-static LEXICON: LazyLock<Lexicon> =
-    LazyLock::new(|| Lexicon::parse(&[include_str!("cues/verbs.txt"), include_str!("cues/wording.txt")]));
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    Lexicon::parse(&[
+        include_str!("cues/verbs.txt"),
+        include_str!("cues/wording.txt"),
+    ])
+});
 
 /// Phrases that mean the same to the classifier and share a weight.
 #[derive(Debug)]
@@ -148,16 +152,20 @@ impl Lexicon {
         let family = self.families.len() as u16 - 1;
         let is_verb = self.families[usize::from(family)].role == Role::Verb;
         let seconds = match self.steps.get(usize::from(start)) {
-            Some(Step::OneOf(from, to)) => {
-                self.stems[usize::from(*from)..usize::from(*to)].iter().fold(0, |bits, stem| bits | bit(*stem))
-            }
+            Some(Step::OneOf(from, to)) => self.stems[usize::from(*from)..usize::from(*to)]
+                .iter()
+                .fold(0, |bits, stem| bits | bit(*stem)),
             _ => u64::MAX,
         };
         for stem in choices(first) {
             let head = self.heads.entry((stem, is_verb)).or_default();
             head.seconds |= seconds;
             let next = head.first.replace(self.phrases.len() as u16);
-            self.phrases.push(Phrase { family, rest: start..self.steps.len() as u16, next });
+            self.phrases.push(Phrase {
+                family,
+                rest: start..self.steps.len() as u16,
+                next,
+            });
         }
     }
 
@@ -165,13 +173,22 @@ impl Lexicon {
     fn longest(&self, words: &[Word], at: usize, verbs: bool) -> Option<(Match, bool)> {
         let phrase = |index: u16| &self.phrases[usize::from(index)];
         let head = self.heads.get(&(words.get(at)?.stem, verbs))?;
-        let first =
-            head.first.filter(|_| words.get(at + 1).is_none_or(|second| head.seconds & bit(second.stem) != 0))?;
+        let first = head.first.filter(|_| {
+            words
+                .get(at + 1)
+                .is_none_or(|second| head.seconds & bit(second.stem) != 0)
+        })?;
         std::iter::successors(Some(phrase(first)), |current| current.next.map(phrase))
             .filter_map(|each| {
                 let steps = &self.steps[each.rest.start.into()..each.rest.end.into()];
                 let words = at..self.follow(steps, words, at + 1)?;
-                Some((Match { family: each.family.into(), words }, steps))
+                Some((
+                    Match {
+                        family: each.family.into(),
+                        words,
+                    },
+                    steps,
+                ))
             })
             .max_by_key(|(_, steps)| steps.len())
             .map(|(found, steps)| (found, steps.iter().any(|step| matches!(step, Step::Gap))))
@@ -179,16 +196,19 @@ impl Lexicon {
 
     /// Where `steps` end when they match from `words[at]` within one clause.
     fn follow(&self, steps: &[Step], words: &[Word], at: usize) -> Option<usize> {
-        let Some((step, rest)) = steps.split_first() else { return Some(at) };
+        let Some((step, rest)) = steps.split_first() else {
+            return Some(at);
+        };
         let in_clause = |at: usize| words.get(at).filter(|word| !word.opens_clause);
         match *step {
             Step::OneOf(start, end) => {
-                in_clause(at).filter(|word| self.stems[start.into()..end.into()].contains(&word.stem))?;
+                in_clause(at)
+                    .filter(|word| self.stems[start.into()..end.into()].contains(&word.stem))?;
                 self.follow(rest, words, at + 1)
             }
-            Step::Gap => {
-                (at..=at + GAP).take_while(|at| in_clause(*at).is_some()).find_map(|at| self.follow(rest, words, at))
-            }
+            Step::Gap => (at..=at + GAP)
+                .take_while(|at| in_clause(*at).is_some())
+                .find_map(|at| self.follow(rest, words, at)),
             Step::ClauseEnd => in_clause(at).is_none().then_some(at),
         }
     }
@@ -208,7 +228,12 @@ impl Family {
             _ => Role::Hint,
         };
         let priors = [next(), next()].map(|weight| weight.parse().unwrap_or(0.0));
-        Family { name, role, says: next(), priors }
+        Family {
+            name,
+            role,
+            says: next(),
+            priors,
+        }
     }
 }
 

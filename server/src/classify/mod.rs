@@ -47,8 +47,14 @@ pub fn read(message: &str) -> Reading {
     let (declared, sentence) = subject::peel(subject);
     // "fix: revert the cache" gives its reason in its type.
     let may_revert = !declared.fix || reverted_subject(subject).is_some();
-    let (evidence, ruling) = if ["fixup!", "squash!", "amend!"].iter().any(|mark| subject.starts_with(mark)) {
-        (Evidence::default(), Some(Ruling::against("the commit is to be squashed into another")))
+    let (evidence, ruling) = if ["fixup!", "squash!", "amend!"]
+        .iter()
+        .any(|mark| subject.starts_with(mark))
+    {
+        (
+            Evidence::default(),
+            Some(Ruling::against("the commit is to be squashed into another")),
+        )
     } else if let Some(own_words) = revert_reason(subject, sentence).filter(|_| may_revert) {
         let evidence = Evidence::gather(own_words, subject::peel(own_words), body);
         let ruling = rules::rule_on_revert(&evidence);
@@ -59,7 +65,11 @@ pub fn read(message: &str) -> Reading {
         (evidence, ruling)
     };
     let score = model::message_inputs(&evidence).map(model::weigh).sum();
-    Reading { evidence, ruling, score }
+    Reading {
+        evidence,
+        ruling,
+        score,
+    }
 }
 
 impl Reading {
@@ -86,14 +96,28 @@ impl Reading {
     pub fn reasons(&self, diff: Option<&DiffSize>) -> Vec<String> {
         let candidate = self.is_candidate(diff);
         if self.lean() == Lean::Build {
-            let but = if candidate { "" } else { ", so its change to product code corrects no behaviour" };
-            return vec![format!("the subject says that it fixes the build or the tests{but}")];
+            let but = if candidate {
+                ""
+            } else {
+                ", so its change to product code corrects no behaviour"
+            };
+            return vec![format!(
+                "the subject says that it fixes the build or the tests{but}"
+            )];
         }
         let side = if candidate { 1.0 } else { -1.0 };
-        let cues = self.evidence.cues.iter().map(|cue| (model::cue_input(cue, &self.evidence), cue.describe()));
-        let sizes = self.diff_inputs(diff).filter_map(|input| Some((input, model::describe_diff(input.0)?.to_owned())));
-        let mut weighed: Vec<(f32, String)> =
-            cues.chain(sizes).map(|(input, says)| (side * model::weigh(input), says)).collect();
+        let cues = self
+            .evidence
+            .cues
+            .iter()
+            .map(|cue| (model::cue_input(cue, &self.evidence), cue.describe()));
+        let sizes = self
+            .diff_inputs(diff)
+            .filter_map(|input| Some((input, model::describe_diff(input.0)?.to_owned())));
+        let mut weighed: Vec<(f32, String)> = cues
+            .chain(sizes)
+            .map(|(input, says)| (side * model::weigh(input), says))
+            .collect();
         weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
         let first = match (&self.ruling, weighed.last()) {
             (Some(ruling), _) => Some(ruling.reason.clone()),
@@ -101,21 +125,35 @@ impl Reading {
             (None, Some((weight, says))) if *weight <= -1.0 => {
                 Some(format!("too little evidence of a fix, though {says}"))
             }
-            (None, _) => Some("the message does not say that it corrects wrong behaviour".to_owned()),
+            (None, _) => {
+                Some("the message does not say that it corrects wrong behaviour".to_owned())
+            }
         };
         let is_told = |says: &String| first.as_ref().is_some_and(|first| first.ends_with(says));
         weighed.retain(|(weight, says)| *weight > 0.0 && !is_told(says));
-        let notable = weighed.iter().filter(|(weight, _)| *weight >= NOTABLE).count().max(usize::from(first.is_none()));
-        first.into_iter().chain(weighed.into_iter().take(notable).map(|(_, says)| says)).take(MOST_REASONS).collect()
+        let notable = weighed
+            .iter()
+            .filter(|(weight, _)| *weight >= NOTABLE)
+            .count()
+            .max(usize::from(first.is_none()));
+        first
+            .into_iter()
+            .chain(weighed.into_iter().take(notable).map(|(_, says)| says))
+            .take(MOST_REASONS)
+            .collect()
     }
 
     fn says_fix(&self) -> bool {
-        self.lean() == Lean::Clear(true) && self.evidence.subject_has(&["typed_fix", "fix_verb", "fix", "issue_prefix"])
+        self.lean() == Lean::Clear(true)
+            && self
+                .evidence
+                .subject_has(&["typed_fix", "fix_verb", "fix", "issue_prefix"])
     }
 
     /// Whether the message plainly says it is other work.
     pub fn rules_out(&self) -> bool {
-        self.lean() == Lean::Build || !self.is_candidate(None) && rules::names_other_work(&self.evidence)
+        self.lean() == Lean::Build
+            || !self.is_candidate(None) && rules::names_other_work(&self.evidence)
     }
 
     /// Whether the message's wording is that of other work, and not merely silent.
@@ -134,7 +172,9 @@ impl Reading {
     }
 
     fn diff_inputs(&self, diff: Option<&DiffSize>) -> impl Iterator<Item = Input> {
-        diff.filter(|_| !self.is_clear()).into_iter().flat_map(|diff| model::diff_inputs(self.score, diff))
+        diff.filter(|_| !self.is_clear())
+            .into_iter()
+            .flat_map(|diff| model::diff_inputs(self.score, diff))
     }
 }
 
@@ -145,9 +185,15 @@ fn bounded(message: &str) -> &str {
 /// A forge's merge message carries the pull request's title on a later line.
 fn title_and_body(message: &str) -> (&str, &str) {
     let (subject, body) = first_line(message);
-    let is_forge_merge = ["Merge pull request ", "Backport pull request "].iter().any(|form| subject.starts_with(form))
+    let is_forge_merge = ["Merge pull request ", "Backport pull request "]
+        .iter()
+        .any(|form| subject.starts_with(form))
         || subject.starts_with("Merge branch ") && body.contains("See merge request ");
-    if is_forge_merge && !body.trim().is_empty() { first_line(body) } else { (subject, body) }
+    if is_forge_merge && !body.trim().is_empty() {
+        first_line(body)
+    } else {
+        (subject, body)
+    }
 }
 
 fn first_line(text: &str) -> (&str, &str) {
@@ -159,16 +205,37 @@ fn first_line(text: &str) -> (&str, &str) {
 /// For a revert, the part of its subject that does not repeat the reverted commit's.
 fn revert_reason<'a>(subject: &'a str, sentence: &'a str) -> Option<&'a str> {
     if let Some(quoted) = reverted_subject(subject).or_else(|| reverted_subject(sentence)) {
-        return subject.rsplit_once(quoted).map(|(_, after)| after.trim_start_matches('"'));
+        return subject
+            .rsplit_once(quoted)
+            .map(|(_, after)| after.trim_start_matches('"'));
     }
     let (verb, rest) = sentence.split_once(' ')?;
     // "Undo" and "roll back" are also things that a product does.
-    let is_revert =
-        ["revert", "reverts", "reverted", "reverting", "reapply"].iter().any(|v| verb.eq_ignore_ascii_case(v))
-            || references::is_revert(sentence) && (rest.contains('"') || subject::says_fix(rest));
+    let is_revert = ["revert", "reverts", "reverted", "reverting", "reapply"]
+        .iter()
+        .any(|v| verb.eq_ignore_ascii_case(v))
+        || references::is_revert(sentence) && (rest.contains('"') || subject::says_fix(rest));
     let unquoted = is_revert.then(|| rest.rsplit_once('"').map_or(rest, |(_, after)| after))?;
     // In "Revert the fix for the crash", the crash belongs to the reverted commit.
-    let links = [" because ", " due to ", " since ", " as ", " which ", " to fix ", " to avoid ", ", ", ": "];
-    let reason = links.iter().filter_map(|link| unquoted.find(link)).min().map_or("", |at| &unquoted[at..]);
-    Some(if subject::says_fix(unquoted) { reason } else { unquoted })
+    let links = [
+        " because ",
+        " due to ",
+        " since ",
+        " as ",
+        " which ",
+        " to fix ",
+        " to avoid ",
+        ", ",
+        ": ",
+    ];
+    let reason = links
+        .iter()
+        .filter_map(|link| unquoted.find(link))
+        .min()
+        .map_or("", |at| &unquoted[at..]);
+    Some(if subject::says_fix(unquoted) {
+        reason
+    } else {
+        unquoted
+    })
 }

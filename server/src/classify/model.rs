@@ -27,37 +27,73 @@ pub struct Parameter {
 /// Name, prior and wording of each property of a diff, in the order of [`file_inputs`] and [`line_inputs`].
 const DIFF_CUES: [(&str, f32, &str); 15] = [
     ("files.bias", 0.0, ""),
-    ("files.spread", -0.5, "the change spans several product files"),
+    (
+        "files.spread",
+        -0.5,
+        "the change spans several product files",
+    ),
     ("files.new", -0.7, "the change adds product files"),
     ("files.headers", -0.8, "the change is only in headers"),
     ("files.tested", 0.5, "a narrow change comes with tests"),
-    ("files.configured", -0.6, "the change comes with build or other settings"),
-    ("files.documented", -0.5, "the change comes with documentation"),
-    ("files.fix_note", 2.0, "the change comes with a changelog entry that is filed as a fix"),
+    (
+        "files.configured",
+        -0.6,
+        "the change comes with build or other settings",
+    ),
+    (
+        "files.documented",
+        -0.5,
+        "the change comes with documentation",
+    ),
+    (
+        "files.fix_note",
+        2.0,
+        "the change comes with a changelog entry that is filed as a fix",
+    ),
     ("lines.bias", 0.0, ""),
     ("lines.few", 0.4, "the change is small"),
     ("lines.many", -0.5, "the change is large"),
     ("lines.fewer", -0.4, "the change leaves less code"),
     ("lines.replaced", -0.3, "the change only replaces lines"),
     ("lines.condition", 0.5, "the change adds a condition"),
-    ("lines.directives", -0.8, "the change edits preprocessor lines"),
+    (
+        "lines.directives",
+        -0.8,
+        "the change edits preprocessor lines",
+    ),
 ];
 const FIRST_FILE_CUE: usize = 1;
 const FIRST_LINE_CUE: usize = FIRST_FILE_CUE + 8;
 
 static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
     let weight = |line: &str| line.rsplit(' ').next()?.parse().ok();
-    include_str!("cues/weights.txt").lines().filter(|line| !line.starts_with('#')).filter_map(weight).collect()
+    include_str!("cues/weights.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(weight)
+        .collect()
 });
 
 /// Every parameter, in the order of `cues/weights.txt`: the bias, the diff, then each family in each place.
 pub fn parameters() -> Vec<Parameter> {
-    let fixed = [("bias", -1.9)].into_iter().chain(DIFF_CUES.map(|(name, prior, _)| (name, prior)));
+    let fixed = [("bias", -1.9)]
+        .into_iter()
+        .chain(DIFF_CUES.map(|(name, prior, _)| (name, prior)));
     let cues = lexicon::families().iter().flat_map(|family| {
-        [("subject", family.priors[0]), ("body", family.priors[1])]
-            .map(|(place, prior)| Parameter { name: format!("{place}.{}", family.name), prior })
+        [("subject", family.priors[0]), ("body", family.priors[1])].map(|(place, prior)| {
+            Parameter {
+                name: format!("{place}.{}", family.name),
+                prior,
+            }
+        })
     });
-    fixed.map(|(name, prior)| Parameter { name: name.to_owned(), prior }).chain(cues).collect()
+    fixed
+        .map(|(name, prior)| Parameter {
+            name: name.to_owned(),
+            prior,
+        })
+        .chain(cues)
+        .collect()
 }
 
 /// A parameter's index and the value that multiplies its weight.
@@ -69,8 +105,15 @@ pub(super) fn cue_input(cue: &Cue, evidence: &Evidence) -> Input {
         Place::Subject => (index, 1.0),
         Place::Body => {
             // A feature's body tells of the faults that motivated it, or that it must not have.
-            let trust = if evidence.subject_has(&["feature_verb"]) { 0.5 } else { 1.0 };
-            (index + 1, trust * (USUAL_BODY / evidence.body_words as f32).min(2.0).sqrt())
+            let trust = if evidence.subject_has(&["feature_verb"]) {
+                0.5
+            } else {
+                1.0
+            };
+            (
+                index + 1,
+                trust * (USUAL_BODY / evidence.body_words as f32).min(2.0).sqrt(),
+            )
         }
     }
 }
@@ -120,11 +163,19 @@ pub(super) fn is_close(score: f32, diff: &DiffSize) -> bool {
 
 /// What a diff adds to an unclear message of this score.
 pub(super) fn diff_inputs(score: f32, diff: &DiffSize) -> impl Iterator<Item = Input> + use<> {
-    file_inputs(diff).chain(diff.lines.filter(|_| is_close(score, diff)).into_iter().flat_map(line_inputs))
+    file_inputs(diff).chain(
+        diff.lines
+            .filter(|_| is_close(score, diff))
+            .into_iter()
+            .flat_map(line_inputs),
+    )
 }
 
 pub(super) fn describe_diff(index: usize) -> Option<&'static str> {
-    DIFF_CUES.get(index.checked_sub(FIRST_FILE_CUE)?).map(|(_, _, says)| *says).filter(|says| !says.is_empty())
+    DIFF_CUES
+        .get(index.checked_sub(FIRST_FILE_CUE)?)
+        .map(|(_, _, says)| *says)
+        .filter(|says| !says.is_empty())
 }
 
 pub(super) fn weigh((index, value): Input) -> f32 {

@@ -25,7 +25,12 @@ impl Lean {
             Lean::Clear(verdict) => verdict,
             Lean::Build => diff.is_none_or(|diff| diff.product_files == 0),
             Lean::Unclear(score) => {
-                score + diff.into_iter().flat_map(|diff| model::diff_inputs(score, diff)).map(model::weigh).sum::<f32>()
+                score
+                    + diff
+                        .into_iter()
+                        .flat_map(|diff| model::diff_inputs(score, diff))
+                        .map(model::weigh)
+                        .sum::<f32>()
                     >= 0.0
             }
         }
@@ -57,17 +62,28 @@ impl Said {
             Some(merge) => (Lean::Clear(merge.says_fix), merge.says_fix, false, false),
             None => {
                 let reading = read(message);
-                (reading.lean(), reading.says_fix(), reading.rules_out(), reading.leans_against())
+                (
+                    reading.lean(),
+                    reading.says_fix(),
+                    reading.rules_out(),
+                    reading.leans_against(),
+                )
             }
         };
-        let may_revert = ["evert", "EVERT", "Undo", " undo", "ackout"].iter().any(|part| message.contains(part));
+        let may_revert = ["evert", "EVERT", "Undo", " undo", "ackout"]
+            .iter()
+            .any(|part| message.contains(part));
         Said {
             lean,
             says_fix,
             rules_out,
             leans_against,
             is_revert: is_revert(message),
-            reverts: if may_revert { reverted(message).into_iter().map(str::to_owned).collect() } else { Vec::new() },
+            reverts: if may_revert {
+                reverted(message).into_iter().map(str::to_owned).collect()
+            } else {
+                Vec::new()
+            },
             reverted_subject: reverted_subject(message).map(str::to_owned),
             picked_from: picked_from(message).map(str::to_owned),
             merge,

@@ -51,18 +51,24 @@ impl Kind {
 
     fn named(name: &str) -> Option<Kind> {
         Some(match name {
-            "feat" | "feature" | "features" | "enh" | "enhancement" | "new" | "✨" | "sparkles" => Kind::Feature,
-            "refactor" | "refactoring" | "refact" | "ref" | "cleanup" | "cln" | "depr" | "♻" | "recycle" => {
-                Kind::Refactor
+            "feat" | "feature" | "features" | "enh" | "enhancement" | "new" | "✨" | "sparkles" => {
+                Kind::Feature
             }
+            "refactor" | "refactoring" | "refact" | "ref" | "cleanup" | "cln" | "depr" | "♻"
+            | "recycle" => Kind::Refactor,
             "perf" | "performance" | "⚡" | "zap" => Kind::Performance,
             "chore" | "maint" | "mnt" | "internal" | "nfc" | "task" => Kind::Chore,
-            "style" | "sty" | "lint" | "lints" | "clippy" | "ruff" | "pmd" | "checkstyle" | "spelling" | "typo"
-            | "typos" | "🎨" | "🚨" | "✏" | "art" | "pencil2" => Kind::Style,
-            "doc" | "docs" | "documentation" | "readme" | "changelog" | "javadoc" | "docs-infra" | "📝" | "📚"
-            | "memo" => Kind::Docs,
-            "test" | "tests" | "testing" | "tst" | "e2e" | "bench" | "✅" | "white_check_mark" => Kind::Tests,
-            "ci" | "build" | "bld" | "cmake" | "makefile" | "meson" | "💚" | "👷" | "green_heart" => Kind::Tooling,
+            "style" | "sty" | "lint" | "lints" | "clippy" | "ruff" | "pmd" | "checkstyle"
+            | "spelling" | "typo" | "typos" | "🎨" | "🚨" | "✏" | "art" | "pencil2" => {
+                Kind::Style
+            }
+            "doc" | "docs" | "documentation" | "readme" | "changelog" | "javadoc"
+            | "docs-infra" | "📝" | "📚" | "memo" => Kind::Docs,
+            "test" | "tests" | "testing" | "tst" | "e2e" | "bench" | "✅" | "white_check_mark" => {
+                Kind::Tests
+            }
+            "ci" | "build" | "bld" | "cmake" | "makefile" | "meson" | "💚" | "👷"
+            | "green_heart" => Kind::Tooling,
             "deps" | "dep" | "deps-dev" | "dependencies" | "release" | "⬆" | "🔖" | "arrow_up" => {
                 Kind::Dependencies
             }
@@ -98,12 +104,15 @@ impl Declared {
             _ => None,
         };
         let inner = &text[first.len_utf8()..];
-        if let Some((tag, after)) = closer.and_then(|closer| inner.split_once(closer)).filter(|(tag, _)| tag.len() < 48)
+        if let Some((tag, after)) = closer
+            .and_then(|closer| inner.split_once(closer))
+            .filter(|(tag, _)| tag.len() < 48)
         {
             self.note(tag);
             return Some(after);
         }
-        if !first.is_alphanumeric() && !matches!(first, '`' | '_' | '"') && !text.starts_with("--") {
+        if !first.is_alphanumeric() && !matches!(first, '`' | '_' | '"') && !text.starts_with("--")
+        {
             self.note(&text[..first.len_utf8()]);
             return Some(inner);
         }
@@ -119,7 +128,9 @@ impl Declared {
             "fix" if word.ends_with(':') => return None,
             "fix" | "fixes" | "fixed" | "fixing" if reference.is_some() => self.closes_issue = true,
             "bug" if reference.is_some() || digits > 0 => self.bug_number = true,
-            "issue" | "ticket" | "refs" | "closes" | "close" | "resolves" if reference.is_some() || digits > 0 => {
+            "issue" | "ticket" | "refs" | "closes" | "close" | "resolves"
+                if reference.is_some() || digits > 0 =>
+            {
                 self.ticket = true;
             }
             _ => return None,
@@ -130,15 +141,24 @@ impl Declared {
     /// `type(scope)!:` or `area:`.
     fn peel_label<'a>(&mut self, text: &'a str) -> Option<&'a str> {
         let (label, after) = text.split_once([':', '：'])?;
-        let (name, scope) = label.trim_end_matches('!').split_once('(').unwrap_or((label.trim_end_matches('!'), ""));
-        let spaces = name.trim().matches(' ').count().saturating_sub(name.matches(", ").count());
+        let (name, scope) = label
+            .trim_end_matches('!')
+            .split_once('(')
+            .unwrap_or((label.trim_end_matches('!'), ""));
+        let spaces = name
+            .trim()
+            .matches(' ')
+            .count()
+            .saturating_sub(name.matches(", ").count());
         if after.starts_with([':', '/']) || label.len() > 60 || label.contains('`') || spaces > 1 {
             return None;
         }
         if !self.note(name) && is_sentence(name, after) {
             return None;
         }
-        self.scope = self.scope.or(Kind::named(&scope.trim_end_matches(')').to_lowercase()));
+        self.scope = self
+            .scope
+            .or(Kind::named(&scope.trim_end_matches(')').to_lowercase()));
         Some(after)
     }
 
@@ -148,7 +168,16 @@ impl Declared {
         let stems: Vec<_> = words::split(&name).iter().map(|word| word.stem).collect();
         let is_fix = matches!(
             name.as_str(),
-            "bug" | "bugs" | "bug fix" | "bug-fix" | "hot fix" | "hot-fix" | "regression" | "regr" | "crash" | "defect"
+            "bug"
+                | "bugs"
+                | "bug fix"
+                | "bug-fix"
+                | "hot fix"
+                | "hot-fix"
+                | "regression"
+                | "regr"
+                | "crash"
+                | "defect"
         ) || matches!(
             name.as_str(),
             "🐛" | "🐞" | "🪲" | "🚑" | "🩹" | "🔒" | "ambulance" | "adhesive_bandage" | "beetle"
@@ -159,7 +188,11 @@ impl Declared {
             self.closes_issue = true;
         } else if let Some(kind) = Kind::named(&name) {
             // After `fix:`, another label is the area that was fixed.
-            let slot = if self.fix { &mut self.scope } else { &mut self.other };
+            let slot = if self.fix {
+                &mut self.scope
+            } else {
+                &mut self.other
+            };
             slot.get_or_insert(kind);
         } else {
             let is_number = tag.len() > 3 && tag.trim().bytes().all(|byte| byte.is_ascii_digit());
@@ -176,7 +209,8 @@ fn is_sentence(label: &str, after: &str) -> bool {
     let is_defect = |phrase: &Match| lexicon::families()[phrase.family].role == Role::Defect;
     words.iter().any(|word| word.stem == FIX)
         || label.trim().contains(' ') && lexicon::verb_at(&words, 0).is_some()
-        || lexicon::phrases(&words).iter().any(is_defect) && lexicon::verb_at(&words::split(after), 0).is_none()
+        || lexicon::phrases(&words).iter().any(is_defect)
+            && lexicon::verb_at(&words::split(after), 0).is_none()
 }
 
 pub fn says_fix(text: &str) -> bool {
@@ -185,6 +219,12 @@ pub fn says_fix(text: &str) -> bool {
 
 /// Length of `#12` or `ABC-12` at the front.
 fn reference_length(text: &str) -> Option<usize> {
-    let digits = text.strip_prefix('#').map_or(0, |number| number.bytes().take_while(u8::is_ascii_digit).count());
-    if digits > 0 { Some(1 + digits) } else { words::ticket_length(text).filter(|_| !text.starts_with("CVE")) }
+    let digits = text.strip_prefix('#').map_or(0, |number| {
+        number.bytes().take_while(u8::is_ascii_digit).count()
+    });
+    if digits > 0 {
+        Some(1 + digits)
+    } else {
+        words::ticket_length(text).filter(|_| !text.starts_with("CVE"))
+    }
 }

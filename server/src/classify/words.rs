@@ -40,7 +40,11 @@ pub const fn stem_bytes(bytes: &[u8]) -> Stem {
     }
     let (mut hash, mut at) = (0xcbf2_9ce4_8422_2325_u64, 0);
     while at < end {
-        let byte = if at + 1 == end && bytes[at] == b'y' { b'i' } else { bytes[at] };
+        let byte = if at + 1 == end && bytes[at] == b'y' {
+            b'i'
+        } else {
+            bytes[at]
+        };
         hash = (hash ^ byte as u64).wrapping_mul(0x0100_0000_01b3);
         at += 1;
     }
@@ -51,8 +55,8 @@ pub const fn stem_bytes(bytes: &[u8]) -> Stem {
 const fn ending(word: &[u8]) -> usize {
     match word {
         // These mean something other than their stems.
-        b"does" | b"news" | b"oops" | b"missing" | b"warning" | b"naming" | b"wording" | b"typing" | b"noted"
-        | b"noting" => 0,
+        b"does" | b"news" | b"oops" | b"missing" | b"warning" | b"naming" | b"wording"
+        | b"typing" | b"noted" | b"noting" => 0,
         b"warnings" | b"typings" | b"freed" | b"use" => 1,
         b"uses" => 2,
         b"using" | [_, _, _, .., b'i', b'n', b'g'] => 3,
@@ -78,7 +82,9 @@ pub fn split(text: &str) -> Vec<Word<'_>> {
     };
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let taken = splitter.take_plain(rest).unwrap_or_else(|| splitter.take(rest, first));
+        let taken = splitter
+            .take_plain(rest)
+            .unwrap_or_else(|| splitter.take(rest, first));
         rest = &rest[taken..];
     }
     splitter.words
@@ -96,7 +102,8 @@ impl<'a> Splitter<'a> {
     fn take_plain(&mut self, rest: &'a str) -> Option<usize> {
         let length = rest.bytes().position(|byte| !byte.is_ascii_lowercase())?;
         let (word, after) = rest.as_bytes().split_at(length);
-        let is_plain = matches!(after, [b' ', ..]) && !matches!(word, [] | [.., b'n', b't'] | b"cannot" | b"donot");
+        let is_plain = matches!(after, [b' ', ..])
+            && !matches!(word, [] | [.., b'n', b't'] | b"cannot" | b"donot");
         is_plain.then(|| self.push(foreign::translate(stem_bytes(word)), &rest[..length]) + 1)
     }
 
@@ -114,32 +121,49 @@ impl<'a> Splitter<'a> {
         if first == '`'
             && let Some(length) = rest.bytes().skip(1).take(120).position(|byte| byte == b'`')
         {
-            let stem = if is_throwable(&rest[1..=length]) { THROWABLE } else { CODE };
+            let stem = if is_throwable(&rest[1..=length]) {
+                THROWABLE
+            } else {
+                CODE
+            };
             return self.push(stem, &rest[..length + 2]);
         }
         if first == '#' && rest[1..].starts_with(|c: char| c.is_ascii_digit()) {
             return self.push(ISSUE, &rest[..1 + word_length(&rest[1..])]);
         }
-        if let Some(flag) = rest.strip_prefix("--").filter(|flag| flag.starts_with(char::is_alphabetic)) {
+        if let Some(flag) = rest
+            .strip_prefix("--")
+            .filter(|flag| flag.starts_with(char::is_alphabetic))
+        {
             return self.push(CODE, &rest[..2 + flag_length(flag)]);
         }
-        if let Some(flag) = rest.strip_prefix("-W").filter(|flag| flag.starts_with(char::is_lowercase)) {
+        if let Some(flag) = rest
+            .strip_prefix("-W")
+            .filter(|flag| flag.starts_with(char::is_lowercase))
+        {
             return self.push(stem("werror"), &rest[..2 + flag_length(flag)]);
         }
         if first.is_alphanumeric() || first == '_' {
             return self.take_word(rest);
         }
         self.opens_sentence |= matches!(first, '.' | ';' | ':' | '\u{b6}');
-        self.opens_clause |=
-            matches!(first, '.' | ',' | ';' | ':' | '!' | '?' | '(' | ')' | '[' | ']' | '\u{b6}' | '&');
+        self.opens_clause |= matches!(
+            first,
+            '.' | ',' | ';' | ':' | '!' | '?' | '(' | ')' | '[' | ']' | '\u{b6}' | '&'
+        );
         first.len_utf8()
     }
 
     fn take_word(&mut self, rest: &'a str) -> usize {
         let (text, after) = rest.split_at(word_length(rest));
         if after.starts_with("://") {
-            let link = rest.split([' ', '\n', ')', '\u{b6}']).next().unwrap_or(rest);
-            let is_issue = ["/issues/", "/browse/", "bug"].iter().any(|part| link.contains(part));
+            let link = rest
+                .split([' ', '\n', ')', '\u{b6}'])
+                .next()
+                .unwrap_or(rest);
+            let is_issue = ["/issues/", "/browse/", "bug"]
+                .iter()
+                .any(|part| link.contains(part));
             return self.push(if is_issue { ISSUE } else { CODE }, link);
         }
         if let Some(length) = ticket_length(rest).filter(|_| text != "CVE") {
@@ -169,7 +193,8 @@ impl<'a> Splitter<'a> {
             self.lowered.push_str(text);
             self.lowered.make_ascii_lowercase();
         } else {
-            self.lowered.push_str(&text.to_lowercase().replace('’', "'"));
+            self.lowered
+                .push_str(&text.to_lowercase().replace('’', "'"));
         }
         if let Some(verb) = negated_verb(&self.lowered).map(stem) {
             self.push(verb, text);
@@ -177,7 +202,10 @@ impl<'a> Splitter<'a> {
             return text.len();
         }
         // "fixed-size" is an adjective.
-        let word = if self.lowered == "fixed" && after.starts_with('-') && after[1..].starts_with(char::is_lowercase) {
+        let word = if self.lowered == "fixed"
+            && after.starts_with('-')
+            && after[1..].starts_with(char::is_lowercase)
+        {
             "constant"
         } else {
             foreign::inflected_word(&self.lowered).unwrap_or(&self.lowered)
@@ -190,14 +218,21 @@ impl<'a> Splitter<'a> {
     }
 
     fn push(&mut self, stem: Stem, text: &'a str) -> usize {
-        let (opens_clause, opens_sentence) = (take(&mut self.opens_clause), take(&mut self.opens_sentence));
-        self.words.push(Word { stem, text, opens_clause, opens_sentence });
+        let (opens_clause, opens_sentence) =
+            (take(&mut self.opens_clause), take(&mut self.opens_sentence));
+        self.words.push(Word {
+            stem,
+            text,
+            opens_clause,
+            opens_sentence,
+        });
         text.len()
     }
 }
 
 fn flag_length(flag: &str) -> usize {
-    flag.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(flag.len())
+    flag.find(|c: char| !c.is_alphanumeric() && c != '-')
+        .unwrap_or(flag.len())
 }
 
 /// Length of the word at the front, with inner dots, apostrophes and `::`.
@@ -209,7 +244,11 @@ fn word_length(text: &str) -> usize {
             continue;
         }
         let after = &text[at + c.len_utf8()..];
-        if c == ':' && after.strip_prefix(':').is_some_and(|name| name.starts_with(is_letter)) {
+        if c == ':'
+            && after
+                .strip_prefix(':')
+                .is_some_and(|name| name.starts_with(is_letter))
+        {
             chars.next();
         } else if !(matches!(c, '.' | '\'' | '’') && after.starts_with(is_letter)) {
             return at;
@@ -220,17 +259,29 @@ fn word_length(text: &str) -> usize {
 
 /// Length of a tracker key such as `ABC-123` at the front.
 pub fn ticket_length(text: &str) -> Option<usize> {
-    let key = text.bytes().take(16).take_while(u8::is_ascii_alphanumeric).count();
+    let key = text
+        .bytes()
+        .take(16)
+        .take_while(u8::is_ascii_alphanumeric)
+        .count();
     let (name, rest) = text.split_at(key);
-    let digits = rest.strip_prefix('-')?.bytes().take_while(u8::is_ascii_digit).count();
-    let is_key = name.starts_with(|c: char| c.is_ascii_uppercase()) && !name.contains(|c: char| c.is_lowercase());
+    let digits = rest
+        .strip_prefix('-')?
+        .bytes()
+        .take_while(u8::is_ascii_digit)
+        .count();
+    let is_key = name.starts_with(|c: char| c.is_ascii_uppercase())
+        && !name.contains(|c: char| c.is_lowercase());
     let is_standard = matches!(name, "UTF" | "SHA" | "ISO" | "RFC" | "FIX");
-    (digits > 0 && (is_key && !is_standard || matches!(name, "gh" | "bpo" | "issue"))).then_some(key + 1 + digits)
+    (digits > 0 && (is_key && !is_standard || matches!(name, "gh" | "bpo" | "issue")))
+        .then_some(key + 1 + digits)
 }
 
 fn is_throwable(name: &str) -> bool {
     let name = name.strip_suffix('s').unwrap_or(name);
-    ["Exception", "Error"].iter().any(|end| name.len() > end.len() && name.ends_with(end))
+    ["Exception", "Error"]
+        .iter()
+        .any(|end| name.len() > end.len() && name.ends_with(end))
 }
 
 fn negated_verb(word: &str) -> Option<&str> {
@@ -238,7 +289,9 @@ fn negated_verb(word: &str) -> Option<&str> {
         "cannot" | "can't" | "cant" => Some("can"),
         "won't" | "wont" => Some("will"),
         "donot" => Some("do"),
-        "dont" | "doesnt" | "didnt" | "isnt" | "wasnt" | "shouldnt" | "wouldnt" | "couldnt" => word.strip_suffix("nt"),
+        "dont" | "doesnt" | "didnt" | "isnt" | "wasnt" | "shouldnt" | "wouldnt" | "couldnt" => {
+            word.strip_suffix("nt")
+        }
         _ => word.strip_suffix("n't"),
     }
 }

@@ -18,32 +18,49 @@ pub struct Args {
 }
 
 fn row(ranking: &Ranking) -> [String; 4] {
-    let cell = |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share));
-    [ranking.name.to_owned(), cell(ranking.top_files), cell(ranking.top_lines), cell(ranking.top_function_lines)]
+    let cell =
+        |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share));
+    [
+        ranking.name.to_owned(),
+        cell(ranking.top_files),
+        cell(ranking.top_lines),
+        cell(ranking.top_function_lines),
+    ]
 }
 
 impl Args {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let scope = global.scope()?;
         let cut = self.cut.as_deref();
-        output::answer(global, &progress::during(&scope, || backtest(&scope, cut))?, |test| {
-            let Some(summary) = &test.summary else { return footer(&test.frame, false) };
-            let title = format!(
-                "Ranked from history up to {}: {} and {}.\nSince then{}: {} in those files, {} in those functions.\n",
-                test.cut,
-                count(test.files, "file"),
-                count(test.functions, "function"),
-                scope.clock.as_of_suffix(),
-                count(test.later_fixes, "fix"),
-                test.later_function_fixes,
-            );
-            let headings = ["ranking", ">top 10% of files", ">top 20% of lines, by file", ">by function"];
-            blocks([
-                title,
-                table(headings, test.rankings.iter().map(row)),
-                format!("{summary}\n"),
-                footer(&test.frame, false),
-            ])
-        })
+        output::answer(
+            global,
+            &progress::during(&scope, || backtest(&scope, cut))?,
+            |test| {
+                let Some(summary) = &test.summary else {
+                    return footer(&test.frame, false);
+                };
+                let title = format!(
+                    "Ranked from history up to {}: {} and {}.\nSince then{}: {} in those files, {} in those functions.\n",
+                    test.cut,
+                    count(test.files, "file"),
+                    count(test.functions, "function"),
+                    scope.clock.as_of_suffix(),
+                    count(test.later_fixes, "fix"),
+                    test.later_function_fixes,
+                );
+                let headings = [
+                    "ranking",
+                    ">top 10% of files",
+                    ">top 20% of lines, by file",
+                    ">by function",
+                ];
+                blocks([
+                    title,
+                    table(headings, test.rankings.iter().map(row)),
+                    format!("{summary}\n"),
+                    footer(&test.frame, false),
+                ])
+            },
+        )
     }
 }

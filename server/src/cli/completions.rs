@@ -8,7 +8,9 @@ use super::{Cli, Exit, output};
 
 /// Print the completion script for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  fixlens completions bash > ~/.local/share/bash-completion/completions/fixlens")]
+#[command(
+    after_help = "Example:\n  fixlens completions bash > ~/.local/share/bash-completion/completions/fixlens"
+)]
 pub struct Args {
     shell: Shell,
 }

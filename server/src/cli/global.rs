@@ -50,8 +50,11 @@ impl Global {
     }
 
     pub fn options(&self) -> Options {
-        let from_environment =
-            || std::env::var_os("FIXLENS_CACHE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        let from_environment = || {
+            std::env::var_os("FIXLENS_CACHE_DIR")
+                .filter(|dir| !dir.is_empty())
+                .map(PathBuf::from)
+        };
         Options {
             rev: self.rev.clone(),
             as_of: self.as_of.unwrap_or_default(),
@@ -77,15 +80,20 @@ impl Global {
 
     /// The repository path of what the user typed, and the view of the innermost repository that holds it.
     pub fn view_at(&self, typed: &Path) -> Result<(View, String)> {
-        self.scope_at(typed).map(|(scope, path)| (view_of(scope), path))
+        self.scope_at(typed)
+            .map(|(scope, path)| (view_of(scope), path))
     }
 
     /// Like [`Global::view_at`], for an answer that needs no counts.
     pub fn scope_at(&self, typed: &Path) -> Result<(Scope, String)> {
         let (here, file) = (self.folder(), self.folder().join(typed));
-        let holder = file.ancestors().find(|folder| folder.is_dir()).and_then(|folder| git::real_path(folder).ok());
+        let holder = file
+            .ancestors()
+            .find(|folder| folder.is_dir())
+            .and_then(|folder| git::real_path(folder).ok());
         let is_below = |holder: &PathBuf| {
-            git::real_path(&here).is_ok_and(|here| holder.starts_with(here)) || Repo::discover(&here).is_err()
+            git::real_path(&here).is_ok_and(|here| holder.starts_with(here))
+                || Repo::discover(&here).is_err()
         };
         let scope = self.scope_in(&holder.filter(is_below).unwrap_or_else(|| here.clone()))?;
         let path = scope.resolve_path(&here, typed)?;

@@ -36,15 +36,25 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let (view, path) = global.view_at(&self.path)?;
-        let target = self.line.map(Target::Line).or(self.symbol.map(Target::Name)).unwrap_or(Target::File);
+        let target = self
+            .line
+            .map(Target::Line)
+            .or(self.symbol.map(Target::Name))
+            .unwrap_or(Target::File);
         let span = match (self.changes, self.all) {
             (true, _) => Span::Changes,
             (_, true) => Span::All,
             _ => Span::Window,
         };
-        let listing = progress::during(&view.scope, || history(&view, &path, &target, span, self.limit))?;
+        let listing = progress::during(&view.scope, || {
+            history(&view, &path, &target, span, self.limit)
+        })?;
         let row = |entry: &Entry| {
-            let place = if entry.path == path { String::new() } else { format!("  (in {})", entry.path) };
+            let place = if entry.path == path {
+                String::new()
+            } else {
+                format!("  (in {})", entry.path)
+            };
             let kind = if entry.fix { "fix" } else { "change" };
             [
                 entry.commit.short(),
@@ -55,8 +65,15 @@ impl Args {
         };
         output::answer(global, &listing, |listing| {
             blocks([
-                listing.line.as_ref().map(|line| format!("{line}\n")).unwrap_or_default(),
-                table(["commit", "date", "kind", "subject"], listing.commits.iter().map(row)),
+                listing
+                    .line
+                    .as_ref()
+                    .map(|line| format!("{line}\n"))
+                    .unwrap_or_default(),
+                table(
+                    ["commit", "date", "kind", "subject"],
+                    listing.commits.iter().map(row),
+                ),
                 footer(&listing.frame, listing.truncated),
             ])
         })

@@ -10,7 +10,9 @@ use crate::analysis::lore::{LIMIT, Request, lore};
 
 /// What a folder's history teaches, as tables for its AGENTS.md
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  fixlens lore src/parser\n  fixlens lore src/parser --since v2.0 --grep cache")]
+#[command(
+    after_help = "Examples:\n  fixlens lore src/parser\n  fixlens lore src/parser --since v2.0 --grep cache"
+)]
 pub struct Args {
     /// The folder [default: the whole repository]
     dir: Option<PathBuf>,
@@ -35,8 +37,16 @@ impl Args {
             None => (global.scope()?, String::new()),
         };
         let (since, grep) = (self.since.as_deref(), self.grep.as_deref());
-        let request = Request { folder: &folder, since, grep, prs: self.prs, limit: self.limit };
+        let request = Request {
+            folder: &folder,
+            since,
+            grep,
+            prs: self.prs,
+            limit: self.limit,
+        };
         let lore = progress::during(&scope, || lore(&scope, &request))?;
-        output::answer(global, &lore, |lore| blocks([lore.markdown(), footer(&lore.frame, lore.truncated)]))
+        output::answer(global, &lore, |lore| {
+            blocks([lore.markdown(), footer(&lore.frame, lore.truncated)])
+        })
     }
 }

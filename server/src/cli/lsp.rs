@@ -14,6 +14,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        Ok(if crate::lsp::serve(global.options())? { Exit::Done } else { Exit::Failed })
+        Ok(if crate::lsp::serve(global.options())? {
+            Exit::Done
+        } else {
+            Exit::Failed
+        })
     }
 }

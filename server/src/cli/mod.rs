@@ -81,7 +81,10 @@ enum Exit {
 
 fn run(cli: Cli) -> Result<Exit> {
     let global = &cli.global;
-    match cli.command.unwrap_or_else(|| Command::Top(top::Args::by_default(cli.limit))) {
+    match cli
+        .command
+        .unwrap_or_else(|| Command::Top(top::Args::by_default(cli.limit)))
+    {
         Command::Top(args) => args.run(global),
         Command::Show(args) => args.run(global),
         Command::History(args) => args.run(global),

@@ -26,14 +26,31 @@ pub struct Args {
 }
 
 fn number(typed: &str) -> Result<u32, &'static str> {
-    typed.trim_start_matches('#').parse().ok().filter(|number| *number > 0).ok_or("expected a number such as 1234")
+    typed
+        .trim_start_matches('#')
+        .parse()
+        .ok()
+        .filter(|number| *number > 0)
+        .ok_or("expected a number such as 1234")
 }
 
 fn for_people(request: &PullRequest) -> String {
-    let inert = |text: &str| text.lines().map(|line| plain_code(line) + "\n").collect::<String>();
-    let facts = [&request.state, &request.merged_at, &request.url].into_iter().flatten().map(|fact| plain(fact));
+    let inert = |text: &str| {
+        text.lines()
+            .map(|line| plain_code(line) + "\n")
+            .collect::<String>()
+    };
+    let facts = [&request.state, &request.merged_at, &request.url]
+        .into_iter()
+        .flatten()
+        .map(|fact| plain(fact));
     blocks([
-        format!("#{} {}\n{}", request.number, plain(&request.title), inert(&facts.collect::<Vec<_>>().join(" · "))),
+        format!(
+            "#{} {}\n{}",
+            request.number,
+            plain(&request.title),
+            inert(&facts.collect::<Vec<_>>().join(" · "))
+        ),
         inert(request.body.trim()),
         inert(request.diff.as_deref().unwrap_or("")),
         inert(request.note.as_deref().unwrap_or("")),
@@ -42,8 +59,21 @@ fn for_people(request: &PullRequest) -> String {
 
 impl Args {
     pub fn run(self, global: &Global) -> Result<Exit> {
-        let Args { number, file, max_lines, no_diff } = self;
-        let answer = pull_request(&global.scope()?, &Request { number, file, max_lines, no_diff })?;
+        let Args {
+            number,
+            file,
+            max_lines,
+            no_diff,
+        } = self;
+        let answer = pull_request(
+            &global.scope()?,
+            &Request {
+                number,
+                file,
+                max_lines,
+                no_diff,
+            },
+        )?;
         output::answer(global, &answer, for_people)
     }
 }

@@ -18,7 +18,8 @@ pub fn during<T>(scope: &Scope, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|threads| {
         threads.spawn(move || {
             let style = ProgressStyle::with_template("Reading history {bar:30} {elapsed}");
-            let bar = ProgressBar::new(1).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            let bar = ProgressBar::new(1)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 let (done, total) = scope.facts.progress.read();
                 bar.set_length(total.max(1) as u64);

@@ -12,7 +12,9 @@ use crate::model::text::percent;
 
 /// Functions or files ranked by fixes, churn, complexity, coupling and ownership
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  fixlens risk src/parser\n  fixlens risk --by file --signal coupling")]
+#[command(
+    after_help = "Examples:\n  fixlens risk src/parser\n  fixlens risk --by file --signal coupling"
+)]
 pub struct Args {
     /// Only this file or folder
     path: Option<PathBuf>,
@@ -28,18 +30,32 @@ pub struct Args {
 }
 
 fn row(entry: &Entry) -> [String; 3] {
-    let line = entry.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let place = format!("{}{line} {}", entry.path, entry.qualified_name.as_deref().unwrap_or(""));
+    let line = entry
+        .line
+        .map(|line| format!(":{line}"))
+        .unwrap_or_default();
+    let place = format!(
+        "{}{line} {}",
+        entry.path,
+        entry.qualified_name.as_deref().unwrap_or("")
+    );
     [format!("{:.1}", entry.score), place, entry.why.clone()]
 }
 
 fn cluster_row(cluster: &Cluster) -> [String; 3] {
     let name = |member: &Member| {
-        member.symbol.as_ref().map_or(member.path.clone(), |name| format!("{name} ({})", member.path))
+        member.symbol.as_ref().map_or(member.path.clone(), |name| {
+            format!("{name} ({})", member.path)
+        })
     };
-    let more = (cluster.size > cluster.members.len()).then(|| format!("{} more", cluster.size - cluster.members.len()));
+    let more = (cluster.size > cluster.members.len())
+        .then(|| format!("{} more", cluster.size - cluster.members.len()));
     let names: Vec<String> = cluster.members.iter().map(name).chain(more).collect();
-    [cluster.support.to_string(), percent(cluster.confidence), names.join(", ")]
+    [
+        cluster.support.to_string(),
+        percent(cluster.confidence),
+        names.join(", "),
+    ]
 }
 
 impl Args {
@@ -48,21 +64,37 @@ impl Args {
             Some(path) => global.view_at(path)?,
             None => (global.view()?, String::new()),
         };
-        let request = Request { path, by: self.by, signal: self.signal, limit: self.limit };
-        output::answer(global, &progress::during(&view.scope, || risk(&view, &request))?, |risk| {
-            let clock = &view.scope.clock;
-            let subject =
-                self.signal.map_or("Where bugs live".to_owned(), |signal| format!("By {} alone", signal.name()));
-            let title = risk
-                .entries
-                .first()
-                .map(|_| format!("{subject}, over the last {}{}\n", clock.window(), clock.as_of_suffix()));
-            blocks([
-                title.unwrap_or_default(),
-                table([">score", "where", "why"], risk.entries.iter().map(row)),
-                table([">support", ">confidence", "cluster"], risk.clusters.iter().flatten().map(cluster_row)),
-                footer(&risk.frame, risk.truncated),
-            ])
-        })
+        let request = Request {
+            path,
+            by: self.by,
+            signal: self.signal,
+            limit: self.limit,
+        };
+        output::answer(
+            global,
+            &progress::during(&view.scope, || risk(&view, &request))?,
+            |risk| {
+                let clock = &view.scope.clock;
+                let subject = self.signal.map_or("Where bugs live".to_owned(), |signal| {
+                    format!("By {} alone", signal.name())
+                });
+                let title = risk.entries.first().map(|_| {
+                    format!(
+                        "{subject}, over the last {}{}\n",
+                        clock.window(),
+                        clock.as_of_suffix()
+                    )
+                });
+                blocks([
+                    title.unwrap_or_default(),
+                    table([">score", "where", "why"], risk.entries.iter().map(row)),
+                    table(
+                        [">support", ">confidence", "cluster"],
+                        risk.clusters.iter().flatten().map(cluster_row),
+                    ),
+                    footer(&risk.frame, risk.truncated),
+                ])
+            },
+        )
     }
 }

@@ -20,7 +20,10 @@ pub struct Args {
 }
 
 fn symbol_row(symbol: &ShownSymbol) -> [String; 5] {
-    let last = symbol.last_fix_days_ago.map(|age| age.to_string()).unwrap_or_default();
+    let last = symbol
+        .last_fix_days_ago
+        .map(|age| age.to_string())
+        .unwrap_or_default();
     [
         symbol.fix_count.to_string(),
         symbol.change_count.to_string(),
@@ -31,7 +34,11 @@ fn symbol_row(symbol: &ShownSymbol) -> [String; 5] {
 }
 
 fn fix_row(fix: &ShownFix) -> [String; 3] {
-    [fix.commit.short(), fix.date.chars().take(10).collect(), fix.subject.clone()]
+    [
+        fix.commit.short(),
+        fix.date.chars().take(10).collect(),
+        fix.subject.clone(),
+    ]
 }
 
 impl Args {
@@ -41,8 +48,15 @@ impl Args {
         output::answer(global, &shown, |shown| {
             let fixed = shown.symbols.iter().filter(|symbol| symbol.fix_count > 0);
             blocks([
-                shown.line.as_ref().map(|line| format!("{line}\n")).unwrap_or_default(),
-                table([">fixes", ">changes", "last fix", ">line", "function"], fixed.map(symbol_row)),
+                shown
+                    .line
+                    .as_ref()
+                    .map(|line| format!("{line}\n"))
+                    .unwrap_or_default(),
+                table(
+                    [">fixes", ">changes", "last fix", ">line", "function"],
+                    fixed.map(symbol_row),
+                ),
                 table(["commit", "date", "fix"], shown.fixes.iter().map(fix_row)),
                 footer(&shown.frame, shown.truncated),
             ])

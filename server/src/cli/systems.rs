@@ -50,21 +50,46 @@ pub struct Args {
 }
 
 fn count(typed: &str) -> Result<Count, String> {
-    typed.parse::<i64>().map_err(|_| "expected a whole number".to_owned())?.try_into()
+    typed
+        .parse::<i64>()
+        .map_err(|_| "expected a whole number".to_owned())?
+        .try_into()
 }
 
 fn row(system: &System) -> [String; 4] {
-    [system.name.clone(), system.verdict.name().to_owned(), system.percentile.to_string(), system.why.clone()]
+    [
+        system.name.clone(),
+        system.verdict.name().to_owned(),
+        system.percentile.to_string(),
+        system.why.clone(),
+    ]
 }
 
 fn listing((title, commits): (String, &[Cited])) -> String {
-    let line = |cited: &Cited| format!("  {}  {:.10}  {}\n", cited.commit.short(), cited.date, plain(&cited.title()));
-    format!("{}\n{}", plain(&title), commits.iter().map(line).collect::<String>())
+    let line = |cited: &Cited| {
+        format!(
+            "  {}  {:.10}  {}\n",
+            cited.commit.short(),
+            cited.date,
+            plain(&cited.title())
+        )
+    };
+    format!(
+        "{}\n{}",
+        plain(&title),
+        commits.iter().map(line).collect::<String>()
+    )
 }
 
 fn for_people(answer: &Systems) -> String {
-    let title = answer.systems.first().map(|_| format!("{}\n", plain(&answer.heading())));
-    let verdicts = table(["system", "verdict", ">percentile", "why"], answer.systems.iter().map(row));
+    let title = answer
+        .systems
+        .first()
+        .map(|_| format!("{}\n", plain(&answer.heading())));
+    let verdicts = table(
+        ["system", "verdict", ">percentile", "why"],
+        answer.systems.iter().map(row),
+    );
     let listings = answer.listings().into_iter().map(listing);
     blocks(
         [title.unwrap_or_default(), verdicts]
@@ -77,12 +102,33 @@ fn for_people(answer: &Systems) -> String {
 impl Args {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let (scope, here) = (global.scope()?, global.folder());
-        let Args { depth, lookback_days, window_hours, focus, label, label_url, regression_days, keywords, out, limit } =
-            self;
+        let Args {
+            depth,
+            lookback_days,
+            window_hours,
+            focus,
+            label,
+            label_url,
+            regression_days,
+            keywords,
+            out,
+            limit,
+        } = self;
         let typed = focus.iter().filter(|file| !file.as_os_str().is_empty());
-        let focus = typed.map(|file| scope.resolve_path(&here, file)).collect::<Result<_>>()?;
-        let request =
-            Request { depth, lookback_days, window_hours, regression_days, focus, label, label_url, keywords, limit };
+        let focus = typed
+            .map(|file| scope.resolve_path(&here, file))
+            .collect::<Result<_>>()?;
+        let request = Request {
+            depth,
+            lookback_days,
+            window_hours,
+            regression_days,
+            focus,
+            label,
+            label_url,
+            keywords,
+            limit,
+        };
         let answer = progress::during(&scope, || systems(&scope, &request))?;
         if let Some(folder) = out {
             systems_files::write(&here.join(folder), &answer)?;

@@ -24,7 +24,11 @@ pub struct Args {
 
 fn row(file: &TopFile) -> [String; 4] {
     let magnet = file.tally.magnet().map_or("", |_| " (bug magnet)");
-    let mostly = file.mostly_in.as_ref().map(|name| format!("; mostly in {name}")).unwrap_or_default();
+    let mostly = file
+        .mostly_in
+        .as_ref()
+        .map(|name| format!("; mostly in {name}"))
+        .unwrap_or_default();
     let tally = &file.tally;
     [
         tally.count().to_string(),
@@ -36,7 +40,10 @@ fn row(file: &TopFile) -> [String; 4] {
 
 impl Args {
     pub fn by_default(limit: Option<usize>) -> Args {
-        Args { dir: None, limit: limit.unwrap_or(LIMIT) }
+        Args {
+            dir: None,
+            limit: limit.unwrap_or(LIMIT),
+        }
     }
 
     pub fn run(self, global: &Global) -> Result<Exit> {
@@ -46,12 +53,22 @@ impl Args {
         };
         output::answer(global, &top(&view, &folder, self.limit)?, |top| {
             let clock = &view.scope.clock;
-            let title = top
-                .files
-                .first()
-                .map(|_| format!("The most-fixed files of the last {}{}\n", clock.window(), clock.as_of_suffix()));
-            let files = table([">fixes", ">mass", "last fix", "file"], top.files.iter().map(row));
-            blocks([title.unwrap_or_default(), files, footer(&top.frame, top.truncated)])
+            let title = top.files.first().map(|_| {
+                format!(
+                    "The most-fixed files of the last {}{}\n",
+                    clock.window(),
+                    clock.as_of_suffix()
+                )
+            });
+            let files = table(
+                [">fixes", ">mass", "last fix", "file"],
+                top.files.iter().map(row),
+            );
+            blocks([
+                title.unwrap_or_default(),
+                files,
+                footer(&top.frame, top.truncated),
+            ])
         })
     }
 }

@@ -50,8 +50,13 @@ impl Fixes {
     /// What `patterns` and `exclude` say of a message, which is read only if there are any; `exclude` wins.
     pub fn by_pattern(&self, message: impl FnOnce() -> String) -> Option<bool> {
         let message = (!self.patterns.is_empty() || !self.exclude.is_empty()).then(message)?;
-        let matches = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.0.is_match(&message));
-        if matches(&self.exclude) { Some(false) } else { matches(&self.patterns).then_some(true) }
+        let matches =
+            |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.0.is_match(&message));
+        if matches(&self.exclude) {
+            Some(false)
+        } else {
+            matches(&self.patterns).then_some(true)
+        }
     }
 }
 
@@ -131,16 +136,30 @@ impl Config {
         let config: Config = toml::from_str(&text).map_err(|error| {
             let span = error.span().unwrap_or_default();
             // The span of a wrong item is its whole list.
-            let item = error.message().strip_prefix('"').and_then(|rest| rest.split('"').next());
-            let offset = item.and_then(|item| text.get(span.clone())?.find(item)).unwrap_or(0);
-            error_at(&text[..text.floor_char_boundary(span.start + offset)], &plain_cause(error.message()))
+            let item = error
+                .message()
+                .strip_prefix('"')
+                .and_then(|rest| rest.split('"').next());
+            let offset = item
+                .and_then(|item| text.get(span.clone())?.find(item))
+                .unwrap_or(0);
+            error_at(
+                &text[..text.floor_char_boundary(span.start + offset)],
+                &plain_cause(error.message()),
+            )
         })?;
-        Ok(Config { source: text, ..config })
+        Ok(Config {
+            source: text,
+            ..config
+        })
     }
 
     /// `error` as a fault of the value of `base`, which only the repository can check.
     pub fn wrong_base(&self, error: &anyhow::Error) -> anyhow::Error {
-        let above = self.source.split_inclusive('\n').take_while(|line| !line.trim_start().starts_with("base"));
+        let above = self
+            .source
+            .split_inclusive('\n')
+            .take_while(|line| !line.trim_start().starts_with("base"));
         error_at(&above.collect::<String>(), &error.to_string())
     }
 }
@@ -148,8 +167,14 @@ impl Config {
 /// UTF-8, or the UTF-16 that Notepad and PowerShell write, which has a byte order mark.
 fn decode(bytes: &[u8]) -> Result<String> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    match text.split_once(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
-        Some((before, _)) => Err(error_at(before, "the file is not UTF-8; save it with that encoding")),
+    match text
+        .split_once(char::REPLACEMENT_CHARACTER)
+        .filter(|_| is_malformed)
+    {
+        Some((before, _)) => Err(error_at(
+            before,
+            "the file is not UTF-8; save it with that encoding",
+        )),
         None => Ok(text.into_owned()),
     }
 }
@@ -157,8 +182,15 @@ fn decode(bytes: &[u8]) -> Result<String> {
 /// An error at the end of the text `before`, with the key that it concerns if that is on the same line.
 fn error_at(before: &str, cause: &str) -> anyhow::Error {
     let line = before.rsplit('\n').next().unwrap_or(before);
-    let key = line.split_once('=').map(|(key, _)| format!("{}: ", key.trim())).unwrap_or_default();
-    anyhow!("{FILE_NAME}:{}: {}", before.matches('\n').count() + 1, text::plain(&(key + cause)))
+    let key = line
+        .split_once('=')
+        .map(|(key, _)| format!("{}: ", key.trim()))
+        .unwrap_or_default();
+    anyhow!(
+        "{FILE_NAME}:{}: {}",
+        before.matches('\n').count() + 1,
+        text::plain(&(key + cause))
+    )
 }
 
 /// The parser's message in the words of the file rather than of Rust.
@@ -172,6 +204,13 @@ fn plain_cause(message: &str) -> String {
     ];
     let cause = message.split_whitespace().collect::<Vec<_>>().join(" ");
     let is_escape = cause.contains("escaped value") || cause.contains("unicode value");
-    let hint = if is_escape { "; put text with backslashes in 'single quotes'" } else { "" };
-    words.iter().fold(cause, |cause, (rust, plain)| cause.replace(rust, plain)) + hint
+    let hint = if is_escape {
+        "; put text with backslashes in 'single quotes'"
+    } else {
+        ""
+    };
+    words
+        .iter()
+        .fold(cause, |cause, (rust, plain)| cause.replace(rust, plain))
+        + hint
 }

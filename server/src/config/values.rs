@@ -53,7 +53,9 @@ impl TryFrom<f64> for Positive {
 
     fn try_from(value: f64) -> Result<Positive, String> {
         let valid = value.is_finite() && value > 0.0;
-        valid.then_some(Positive(value)).ok_or_else(|| format!("{value} is not a number above 0"))
+        valid
+            .then_some(Positive(value))
+            .ok_or_else(|| format!("{value} is not a number above 0"))
     }
 }
 
@@ -91,7 +93,9 @@ impl TryFrom<String> for CommitPrefix {
         if (4..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Ok(CommitPrefix(text));
         }
-        Err(format!("{text:?} is not a commit hash, or a prefix of at least 4 hex digits"))
+        Err(format!(
+            "{text:?} is not a commit hash, or a prefix of at least 4 hex digits"
+        ))
     }
 }
 
@@ -105,10 +109,18 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Pattern, String> {
-        let built = RegexBuilder::new(&text).case_insensitive(true).multi_line(true).crlf(true).build();
+        let built = RegexBuilder::new(&text)
+            .case_insensitive(true)
+            .multi_line(true)
+            .crlf(true)
+            .build();
         built.map(Pattern).map_err(|error| {
             let error = error.to_string();
-            let cause = error.lines().last().unwrap_or("").trim_start_matches("error: ");
+            let cause = error
+                .lines()
+                .last()
+                .unwrap_or("")
+                .trim_start_matches("error: ");
             format!("{text:?} is not a regular expression: {cause}")
         })
     }
@@ -124,7 +136,9 @@ impl TryFrom<String> for PathPattern {
 
     fn try_from(text: String) -> Result<PathPattern, String> {
         if text.is_empty() || text.starts_with('!') {
-            return Err(format!("{text:?} is not a glob: it can be neither empty nor negated"));
+            return Err(format!(
+                "{text:?} is not a glob: it can be neither empty nor negated"
+            ));
         }
         let slashed = text.replace('\\', "/");
         let trimmed = slashed.trim_end_matches('/');

@@ -42,7 +42,11 @@ impl Churn {
         }
         removed.sort_unstable();
         added.sort_unstable();
-        Churn { removed, added, old_lines: old.count() }
+        Churn {
+            removed,
+            added,
+            old_lines: old.count(),
+        }
     }
 }
 
@@ -65,16 +69,29 @@ impl Facts {
     /// What a change did to a file's contents. With `heed_header`, a "do not edit" header makes it generated.
     pub fn delta(&self, change: &Change, heed_header: bool) -> Arc<Delta> {
         if change.old == change.new || change.is_link {
-            let shape = if change.old == change.new { Shape::Empty } else { Shape::ConfigOther };
+            let shape = if change.old == change.new {
+                Shape::Empty
+            } else {
+                Shape::ConfigOther
+            };
             return Arc::new(Delta::bare(shape, None));
         }
-        let key = Key::new("delta", &(change.old, change.new, syntax::dialect(&change.path), heed_header));
+        let key = Key::new(
+            "delta",
+            &(
+                change.old,
+                change.new,
+                syntax::dialect(&change.path),
+                heed_header,
+            ),
+        );
         if let Some(delta) = self.deltas.get(&key) {
             return delta.clone();
         }
         let delta = Arc::new(self.store.get(&key).unwrap_or_else(|| {
-            let delta =
-                self.compare(change, heed_header).unwrap_or_else(|limit| Delta::bare(Shape::CodeFix, Some(limit)));
+            let delta = self
+                .compare(change, heed_header)
+                .unwrap_or_else(|limit| Delta::bare(Shape::CodeFix, Some(limit)));
             if !delta.limit.is_some_and(is_passing) {
                 self.store.put(&key, Keep::Always, &delta);
             }
@@ -88,7 +105,9 @@ impl Facts {
         let (old, new) = self.texts(change)?;
         let compare = || match if change.new.is_some() { &new } else { &old } {
             _ if old.is_empty() && new.is_empty() => Delta::bare(Shape::Empty, None),
-            text if heed_header && syntax::is_generated(&change.path, text) => Delta::bare(Shape::Generated, None),
+            text if heed_header && syntax::is_generated(&change.path, text) => {
+                Delta::bare(Shape::Generated, None)
+            }
             _ => syntax::delta(&change.path, &old, &new, Care::Normal),
         };
         guarded(compare).ok_or(Limit::Failed)
@@ -110,15 +129,22 @@ impl Facts {
 
     /// `None` when the contents cannot be read.
     pub fn line_counts(&self, change: &Change) -> Option<LineCounts> {
-        self.remember(&Key::new("line counts", &(change.old, change.new)), Keep::Always, || {
-            let (old, new) = self.texts(change).ok()?;
-            let (old, new, mut counts) = (Lines::new(&old), Lines::new(&new), LineCounts::default());
-            for hunk in lines::diff(&old, &new) {
-                old.range(hunk.old).for_each(|line| counts.count(line, false));
-                new.range(hunk.new).for_each(|line| counts.count(line, true));
-            }
-            Some(counts)
-        })
+        self.remember(
+            &Key::new("line counts", &(change.old, change.new)),
+            Keep::Always,
+            || {
+                let (old, new) = self.texts(change).ok()?;
+                let (old, new, mut counts) =
+                    (Lines::new(&old), Lines::new(&new), LineCounts::default());
+                for hunk in lines::diff(&old, &new) {
+                    old.range(hunk.old)
+                        .for_each(|line| counts.count(line, false));
+                    new.range(hunk.new)
+                        .for_each(|line| counts.count(line, true));
+                }
+                Some(counts)
+            },
+        )
     }
 
     /// Every function, method and type of a blob, in order.
@@ -134,10 +160,14 @@ impl Facts {
         if let Some(found) = self.located.get(&asked) {
             return Ok(found.clone());
         }
-        let found = self.symbols(&asked, path, blob, |text| syntax::locate(path, text, wanted))?;
+        let found = self.symbols(&asked, path, blob, |text| {
+            syntax::locate(path, text, wanted)
+        })?;
         // A symbol that is declared as it was is the answer for that one alone, too.
         for one in wanted.chunks(1) {
-            let is_it = |symbol: &&Symbol| symbol.name == one[0].name && symbol.declaration == one[0].declaration;
+            let is_it = |symbol: &&Symbol| {
+                symbol.name == one[0].name && symbol.declaration == one[0].declaration
+            };
             let declared: Vec<Symbol> = found.iter().filter(is_it).cloned().collect();
             if !declared.is_empty() {
                 self.located.insert(key(one), declared);
@@ -155,7 +185,9 @@ impl Facts {
     ) -> Result<Vec<Symbol>, Limit> {
         syntax::Language::of(path).ok_or(Limit::NoGrammar)?;
         self.store.get(key).unwrap_or_else(|| {
-            let found = self.text(Some(blob)).and_then(|text| guarded(|| read(&text)).unwrap_or(Err(Limit::Failed)));
+            let found = self
+                .text(Some(blob))
+                .and_then(|text| guarded(|| read(&text)).unwrap_or(Err(Limit::Failed)));
             if !found.as_ref().is_err_and(|limit| is_passing(*limit)) {
                 self.store.put(key, Keep::Always, &found);
             }

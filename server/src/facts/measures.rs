@@ -26,32 +26,54 @@ pub struct Size {
 impl Facts {
     /// The size of each file, in order.
     pub fn sizes(&self, files: &[(String, Id)]) -> Vec<Size> {
-        let keys: Vec<Key> =
-            files.iter().map(|(path, blob)| Key::new("size", &(blob, syntax::dialect(path)))).collect();
+        let keys: Vec<Key> = files
+            .iter()
+            .map(|(path, blob)| Key::new("size", &(blob, syntax::dialect(path))))
+            .collect();
         let stored = self.store.get_all::<Size>(&keys);
-        self.progress.expect(stored.iter().filter(|size| size.is_none()).count());
+        self.progress
+            .expect(stored.iter().filter(|size| size.is_none()).count());
         let complete = |((stored, key), (path, blob)): ((Option<Size>, &Key), &(String, Id))| {
             stored.unwrap_or_else(|| {
                 let size = self.size(path, *blob);
-                if !size.measures.as_ref().is_err_and(|limit| is_passing(*limit)) {
+                if !size
+                    .measures
+                    .as_ref()
+                    .is_err_and(|limit| is_passing(*limit))
+                {
                     self.store.put(key, Keep::Always, &size);
                 }
                 self.progress.advance();
                 size
             })
         };
-        stored.into_par_iter().zip(&keys).zip(files).with_max_len(4).map(complete).collect()
+        stored
+            .into_par_iter()
+            .zip(&keys)
+            .zip(files)
+            .with_max_len(4)
+            .map(complete)
+            .collect()
     }
 
     fn size(&self, path: &str, blob: Id) -> Size {
         let text = match self.text(Some(blob)) {
             Ok(text) => text,
-            Err(limit) => return Size { lines: 0, is_binary: false, is_generated: false, measures: Err(limit) },
+            Err(limit) => {
+                return Size {
+                    lines: 0,
+                    is_binary: false,
+                    is_generated: false,
+                    measures: Err(limit),
+                };
+            }
         };
         let is_binary = text[..text.len().min(BINARY_PROBE)].contains(&0);
         let measures = guarded(|| syntax::measure(path, &text)).unwrap_or(Err(Limit::Failed));
         Size {
-            lines: measures.as_ref().map_or_else(|_| Lines::new(&text).count(), |measures| measures.lines),
+            lines: measures
+                .as_ref()
+                .map_or_else(|_| Lines::new(&text).count(), |measures| measures.lines),
             is_binary,
             is_generated: syntax::is_generated(path, &text),
             measures,

@@ -68,7 +68,9 @@ impl Facts {
         keep: Keep,
         work: impl FnOnce() -> Option<T>,
     ) -> Option<T> {
-        self.store.get(key).or_else(|| work().inspect(|value| self.store.put(key, keep, value)))
+        self.store
+            .get(key)
+            .or_else(|| work().inspect(|value| self.store.put(key, keep, value)))
     }
 
     /// Writes what has been learned to the index. Dropping does so too.

@@ -42,11 +42,16 @@ mod once {
 
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    pub fn serialize<T: Serialize, S: Serializer>(cell: &OnceLock<T>, serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<T: Serialize, S: Serializer>(
+        cell: &OnceLock<T>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         cell.get().serialize(serializer)
     }
 
-    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<OnceLock<T>, D::Error> {
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<OnceLock<T>, D::Error> {
         Ok(Option::<T>::deserialize(from)?.map_or_else(OnceLock::new, OnceLock::from))
     }
 }
@@ -80,8 +85,13 @@ impl Facts {
         }
         let commit = self.repo.commit(id)?;
         if notes.weeks_read.insert(week(commit.time)) {
-            let stored: Vec<Arc<Note>> = self.store.get(&self.week_key(week(commit.time))).unwrap_or_default();
-            let usable = stored.into_iter().filter(|note| !self.repo.is_boundary(&note.id));
+            let stored: Vec<Arc<Note>> = self
+                .store
+                .get(&self.week_key(week(commit.time)))
+                .unwrap_or_default();
+            let usable = stored
+                .into_iter()
+                .filter(|note| !self.repo.is_boundary(&note.id));
             notes.by_id.extend(usable.map(|note| (note.id, note)));
         }
         let fresh = || Note {
@@ -97,17 +107,28 @@ impl Facts {
             parents: commit.parents,
             message: Mutex::new(Some(commit.message)),
         };
-        Some(notes.by_id.entry(*id).or_insert_with(|| Arc::new(fresh())).clone())
+        Some(
+            notes
+                .by_id
+                .entry(*id)
+                .or_insert_with(|| Arc::new(fresh()))
+                .clone(),
+        )
     }
 
     pub fn message(&self, id: &Id) -> String {
-        self.repo.commit(id).map(|commit| commit.message).unwrap_or_default()
+        self.repo
+            .commit(id)
+            .map(|commit| commit.message)
+            .unwrap_or_default()
     }
 
     pub fn said<'a>(&self, note: &'a Note) -> &'a Said {
         note.said.get_or_init(|| {
             note.is_unsaved.store(!note.is_boundary, Relaxed);
-            let message = lock(&note.message).take().unwrap_or_else(|| self.message(&note.id));
+            let message = lock(&note.message)
+                .take()
+                .unwrap_or_else(|| self.message(&note.id));
             guarded(|| Said::of(&message, note.is_merge())).unwrap_or_else(|| Said::of("", false))
         })
     }
@@ -125,8 +146,12 @@ impl Facts {
     /// Whether the commit changed one of `paths`, reading no more trees than that takes.
     pub fn touches(&self, note: &Note, paths: &[String]) -> bool {
         match note.changes.get() {
-            Some(changes) => paths.iter().any(|path| Change::find(changes, path).is_some()),
-            None => self.diff(note, Some(paths)).is_some_and(|changes| !changes.is_empty()),
+            Some(changes) => paths
+                .iter()
+                .any(|path| Change::find(changes, path).is_some()),
+            None => self
+                .diff(note, Some(paths))
+                .is_some_and(|changes| !changes.is_empty()),
         }
     }
 
@@ -141,10 +166,16 @@ impl Facts {
 
     pub(super) fn save_notes(&self) {
         let notes = lock(&self.notes);
-        let unsaved = notes.by_id.values().filter(|note| note.is_unsaved.swap(false, Relaxed));
-        let mut weeks: FxHashMap<i64, Vec<&Note>> = unsaved.map(|note| (week(note.time), Vec::new())).collect();
+        let unsaved = notes
+            .by_id
+            .values()
+            .filter(|note| note.is_unsaved.swap(false, Relaxed));
+        let mut weeks: FxHashMap<i64, Vec<&Note>> =
+            unsaved.map(|note| (week(note.time), Vec::new())).collect();
         for note in notes.by_id.values().filter(|note| !note.is_boundary) {
-            weeks.entry(week(note.time)).and_modify(|week| week.push(note));
+            weeks
+                .entry(week(note.time))
+                .and_modify(|week| week.push(note));
         }
         for (week, notes) in weeks {
             self.store.put(&self.week_key(week), Keep::Always, &notes);

@@ -31,15 +31,26 @@ struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     /// The unpaired deletions and additions.
     fn free(&self) -> (Vec<usize>, Vec<usize>) {
-        let is_free = |at: &usize| !self.is_paired[*at] && self.changes[*at].old.zip(self.changes[*at].new).is_none();
-        (0..self.changes.len()).filter(is_free).partition(|at| self.changes[*at].new.is_none())
+        let is_free = |at: &usize| {
+            !self.is_paired[*at] && self.changes[*at].old.zip(self.changes[*at].new).is_none()
+        };
+        (0..self.changes.len())
+            .filter(is_free)
+            .partition(|at| self.changes[*at].new.is_none())
     }
 
-    fn groups<K: Eq + std::hash::Hash>(&self, key: impl Fn(&'a Change) -> K) -> Vec<(Vec<usize>, Vec<usize>)> {
+    fn groups<K: Eq + std::hash::Hash>(
+        &self,
+        key: impl Fn(&'a Change) -> K,
+    ) -> Vec<(Vec<usize>, Vec<usize>)> {
         let mut groups: FxHashMap<K, (Vec<usize>, Vec<usize>)> = FxHashMap::default();
         let (deleted, added) = self.free();
-        deleted.into_iter().for_each(|at| groups.entry(key(&self.changes[at])).or_default().0.push(at));
-        added.into_iter().for_each(|at| groups.entry(key(&self.changes[at])).or_default().1.push(at));
+        deleted
+            .into_iter()
+            .for_each(|at| groups.entry(key(&self.changes[at])).or_default().0.push(at));
+        added
+            .into_iter()
+            .for_each(|at| groups.entry(key(&self.changes[at])).or_default().1.push(at));
         groups.into_values().collect()
     }
 
@@ -51,13 +62,20 @@ impl<'a> Pairing<'a> {
     }
 
     fn pair_in_order(&mut self, groups: Vec<(Vec<usize>, Vec<usize>)>) {
-        for (deleted, added) in groups.into_iter().flat_map(|(deleted, added)| deleted.into_iter().zip(added)) {
+        for (deleted, added) in groups
+            .into_iter()
+            .flat_map(|(deleted, added)| deleted.into_iter().zip(added))
+        {
             self.pair(deleted, added);
         }
     }
 
     fn profile(&self, at: usize) -> Option<&Profile> {
-        let read = || match self.facts.repo.blob(&blob(&self.changes[at]).filter(|_| !self.changes[at].is_link)?) {
+        let read = || match self
+            .facts
+            .repo
+            .blob(&blob(&self.changes[at]).filter(|_| !self.changes[at].is_link)?)
+        {
             Blob::Content(text) => Some(Profile::of(&text)),
             Blob::TooLarge => None,
             Blob::Missing => {
@@ -76,10 +94,14 @@ impl<'a> Pairing<'a> {
             _ if deleted.len() == 1 && added.len() == 1 && name(old) == name(new) => SIMILAR,
             _ => 0.0,
         };
-        let pairs = deleted.iter().flat_map(|old| added.iter().map(|new| (score(*old, *new), *old, *new)));
+        let pairs = deleted
+            .iter()
+            .flat_map(|old| added.iter().map(|new| (score(*old, *new), *old, *new)));
         let mut similar: Vec<_> = pairs.filter(|pair| pair.0 >= SIMILAR).collect();
         similar.sort_by(|a, b| b.0.total_cmp(&a.0));
-        similar.into_iter().for_each(|(_, old, new)| self.pair(old, new));
+        similar
+            .into_iter()
+            .for_each(|(_, old, new)| self.pair(old, new));
     }
 
     fn run(&mut self) {
@@ -108,9 +130,18 @@ fn blob(change: &Change) -> Option<Id> {
 impl Facts {
     /// Indexes of the deleted and the added side of each rename, and whether all contents were at hand.
     fn pairs(&self, changes: &[Change]) -> (Vec<(usize, usize)>, bool) {
-        let (is_paired, profiles) = (vec![false; changes.len()], changes.iter().map(|_| OnceCell::new()).collect());
-        let mut pairing =
-            Pairing { facts: self, changes, pairs: Vec::new(), is_paired, profiles, is_certain: Cell::new(true) };
+        let (is_paired, profiles) = (
+            vec![false; changes.len()],
+            changes.iter().map(|_| OnceCell::new()).collect(),
+        );
+        let mut pairing = Pairing {
+            facts: self,
+            changes,
+            pairs: Vec::new(),
+            is_paired,
+            profiles,
+            is_certain: Cell::new(true),
+        };
         pairing.run();
         (pairing.pairs, pairing.is_certain.get())
     }
@@ -118,7 +149,9 @@ impl Facts {
     /// Like [`Facts::changes`], with each rename as one change.
     pub fn paired(&self, note: &Note) -> Option<Arc<[Change]>> {
         let changes = self.changes(note)?;
-        if !changes.iter().any(|change| change.old.is_none()) || !changes.iter().any(|change| change.new.is_none()) {
+        if !changes.iter().any(|change| change.old.is_none())
+            || !changes.iter().any(|change| change.new.is_none())
+        {
             return Some(changes.clone());
         }
         if let Some(paired) = self.paired.get(&note.id) {
@@ -149,27 +182,34 @@ impl Facts {
 
     /// The name in the tree `to` of a file that has `path` in `from` only, by likeness alone.
     pub fn renamed_between(&self, from: Id, to: Id, path: &str) -> Option<String> {
-        self.remember(&Key::new("renamed", &(from, to, path)), Keep::ManyRecent, || {
-            let mut changes = self.repo.diff_trees(Some(from), to, None)?;
-            changes.retain(|change| change.old.zip(change.new).is_none());
-            changes.retain(|change| {
-                if change.new.is_none() {
-                    change.path == path
-                } else {
-                    path::extension(&change.path) == path::extension(path)
-                }
-            });
-            let (pairs, is_certain) = self.pairs(&changes);
-            let found = pairs.first().map(|(_, added)| changes[*added].path.clone());
-            (is_certain || found.is_some()).then_some(found)
-        })?
+        self.remember(
+            &Key::new("renamed", &(from, to, path)),
+            Keep::ManyRecent,
+            || {
+                let mut changes = self.repo.diff_trees(Some(from), to, None)?;
+                changes.retain(|change| change.old.zip(change.new).is_none());
+                changes.retain(|change| {
+                    if change.new.is_none() {
+                        change.path == path
+                    } else {
+                        path::extension(&change.path) == path::extension(path)
+                    }
+                });
+                let (pairs, is_certain) = self.pairs(&changes);
+                let found = pairs.first().map(|(_, added)| changes[*added].path.clone());
+                (is_certain || found.is_some()).then_some(found)
+            },
+        )?
     }
 
     /// Whether two blobs share enough text to be versions of one file.
     pub fn are_similar(&self, one: Id, other: Id) -> bool {
         let profile = |id: &Id| self.repo.blob(id).content().map(|text| Profile::of(&text));
         let compare = || Some(profile(&one)?.similarity(&profile(&other)?) >= SIMILAR);
-        one == other || self.remember(&Key::new("similar", &(one, other)), Keep::Always, compare).unwrap_or(false)
+        one == other
+            || self
+                .remember(&Key::new("similar", &(one, other)), Keep::Always, compare)
+                .unwrap_or(false)
     }
 }
 

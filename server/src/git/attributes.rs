@@ -15,7 +15,9 @@ impl Attributes {
     pub fn parse(text: &[u8]) -> Attributes {
         let mut rules = Vec::new();
         for (kind, assignments, _) in gix::attrs::parse(text).flatten() {
-            let Kind::Pattern(pattern) = kind else { continue };
+            let Kind::Pattern(pattern) = kind else {
+                continue;
+            };
             for assignment in assignments.flatten() {
                 let shape = match assignment.name.as_str() {
                     "linguist-generated" | "linguist-vendored" => Shape::Generated,
@@ -38,8 +40,18 @@ impl Attributes {
         let name_at = path.rfind('/').map(|slash| slash + 1);
         let matches = |pattern: &Pattern| {
             let mode = Mode::NO_MATCH_SLASH_LITERAL;
-            pattern.matches_repo_relative_path(path.into(), name_at, Some(false), Case::Sensitive, mode)
+            pattern.matches_repo_relative_path(
+                path.into(),
+                name_at,
+                Some(false),
+                Case::Sensitive,
+                mode,
+            )
         };
-        self.rules.iter().rev().find(|rule| rule.1 == shape && matches(&rule.0)).map(|rule| rule.2)
+        self.rules
+            .iter()
+            .rev()
+            .find(|rule| rule.1 == shape && matches(&rule.0))
+            .map(|rule| rule.2)
     }
 }

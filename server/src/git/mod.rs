@@ -51,24 +51,39 @@ pub fn real_path(path: &Path) -> std::io::Result<PathBuf> {
 impl Repo {
     /// Opens the repository that holds `folder`.
     pub fn discover(folder: &Path) -> Result<Repo> {
-        let folder = real_path(folder).map_err(|error| anyhow!("cannot open {}: {error}", folder.display()))?;
+        let folder = real_path(folder)
+            .map_err(|error| anyhow!("cannot open {}: {error}", folder.display()))?;
         let Ok((found, _)) = gix::discover::upwards(&folder) else {
-            bail!("{} is not in a git repository; run fixlens inside one, or pass -C DIR", folder.display());
+            bail!(
+                "{} is not in a git repository; run fixlens inside one, or pass -C DIR",
+                folder.display()
+            );
         };
         let (git_dir, root) = found.into_repository_and_work_tree_directories();
         // The user's and the system's git settings bear on nothing that is read here.
-        let local = gix::open::Options::isolated().open(root.unwrap_or(git_dir)).map_err(|error| {
-            anyhow!("cannot read the git repository at {}: {error}; see what `git status` says", folder.display())
-        })?;
+        let local = gix::open::Options::isolated()
+            .open(root.unwrap_or(git_dir))
+            .map_err(|error| {
+                anyhow!(
+                    "cannot read the git repository at {}: {error}; see what `git status` says",
+                    folder.display()
+                )
+            })?;
         let real = |path: &Path| real_path(path).unwrap_or_else(|_| path.to_owned());
         let shallow = local.shallow_commits().ok().flatten();
         Ok(Repo {
-            handles: (0..=crate::threads::count()).map(|_| Mutex::default()).collect(),
+            handles: (0..=crate::threads::count())
+                .map(|_| Mutex::default())
+                .collect(),
             root: local.workdir().map(real),
             git_dir: real(local.git_dir()),
             common_dir: real(local.common_dir()),
             hash: local.object_hash(),
-            shallow: shallow.iter().flat_map(|ids| ids.iter()).map(|oid| id(oid)).collect(),
+            shallow: shallow
+                .iter()
+                .flat_map(|ids| ids.iter())
+                .map(|oid| id(oid))
+                .collect(),
             missing: DashSet::new(),
             shared: local.into_sync(),
         })
@@ -98,7 +113,11 @@ impl Repo {
 
     /// The objects that `git replace` stands in for, each with its replacement.
     pub fn replacements(&self) -> Vec<(Id, Id)> {
-        self.shared.objects.replacements().map(|(old, new)| (id(&old), id(&new))).collect()
+        self.shared
+            .objects
+            .replacements()
+            .map(|(old, new)| (id(&old), id(&new)))
+            .collect()
     }
 
     pub fn is_boundary(&self, commit: &Id) -> bool {
@@ -114,7 +133,11 @@ impl Repo {
 
     /// A value from the repository's own git config, such as `remote.origin.url`.
     pub fn setting(&self, key: &str) -> Option<String> {
-        self.with(|repo| repo.config_snapshot().string(key).map(|value| value.to_string()))
+        self.with(|repo| {
+            repo.config_snapshot()
+                .string(key)
+                .map(|value| value.to_string())
+        })
     }
 
     /// Frees the delta caches, for a process that stays alive.
@@ -127,12 +150,16 @@ impl Repo {
     /// Runs `read` on this thread's handle. `read` must not call back into `self` or start parallel work.
     fn with<T>(&self, read: impl FnOnce(&gix::Repository) -> T) -> T {
         let slot = rayon::current_thread_index().map_or(0, |index| index + 1) % self.handles.len();
-        let mut handle = self.handles[slot].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut handle = self.handles[slot]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         read(handle.get_or_insert_with(|| {
             let mut local = self.shared.to_thread_local();
-            local
-                .objects
-                .set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::MemoryCappedHashmap::new(PACK_CACHE_BYTES)));
+            local.objects.set_pack_cache(|| {
+                Box::new(gix::odb::pack::cache::lru::MemoryCappedHashmap::new(
+                    PACK_CACHE_BYTES,
+                ))
+            });
             local
         }))
     }

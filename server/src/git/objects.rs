@@ -18,7 +18,11 @@ pub enum Blob {
 
 impl Blob {
     pub fn content(self) -> Option<Vec<u8>> {
-        if let Blob::Content(bytes) = self { Some(bytes) } else { None }
+        if let Blob::Content(bytes) = self {
+            Some(bytes)
+        } else {
+            None
+        }
     }
 }
 
@@ -49,15 +53,21 @@ impl Repo {
     }
 
     pub fn blob(&self, id: &Id) -> Blob {
-        if self.size(id).is_some_and(|size| size > MAX_FILE_BYTES as u64) {
+        if self
+            .size(id)
+            .is_some_and(|size| size > MAX_FILE_BYTES as u64)
+        {
             return Blob::TooLarge;
         }
-        self.object(id, Kind::Blob).map_or(Blob::Missing, Blob::Content)
+        self.object(id, Kind::Blob)
+            .map_or(Blob::Missing, Blob::Content)
     }
 
     /// The id that `content` would have as a blob.
     pub fn blob_id(&self, content: &[u8]) -> Option<Id> {
-        gix::objs::compute_hash(self.hash, Kind::Blob, content).ok().map(|oid| id(&oid))
+        gix::objs::compute_hash(self.hash, Kind::Blob, content)
+            .ok()
+            .map(|oid| id(&oid))
     }
 
     /// Reads a commit. Parsed here because old histories hold commits that a strict parser rejects.
@@ -79,8 +89,13 @@ impl Repo {
                 _ => {}
             }
         }
-        let decode =
-            |bytes: &[u8]| encoding.unwrap_or(encoding_rs::UTF_8).decode_with_bom_removal(bytes).0.into_owned();
+        let decode = |bytes: &[u8]| {
+            encoding
+                .unwrap_or(encoding_rs::UTF_8)
+                .decode_with_bom_removal(bytes)
+                .0
+                .into_owned()
+        };
         let is_boundary = self.shallow.contains(id);
         Some(Commit {
             id: *id,
@@ -98,6 +113,14 @@ impl Repo {
 /// Splits `Name <email> 1700000000 +0100`. An unreadable time is 1970.
 fn person_and_time(value: &[u8]) -> (&[u8], i64) {
     let (person, rest) = value.split_at(memchr::memrchr(b'>', value).map_or(0, |at| at + 1));
-    let seconds = std::str::from_utf8(rest).ok().and_then(|rest| rest.split_whitespace().next());
-    (person, seconds.and_then(|text| text.parse::<i64>().ok()).unwrap_or(0).clamp(0, 1 << 37))
+    let seconds = std::str::from_utf8(rest)
+        .ok()
+        .and_then(|rest| rest.split_whitespace().next());
+    (
+        person,
+        seconds
+            .and_then(|text| text.parse::<i64>().ok())
+            .unwrap_or(0)
+            .clamp(0, 1 << 37),
+    )
 }

@@ -36,7 +36,10 @@ impl Entry<'_> {
     /// Git sorts a folder as if its name ended in a slash.
     fn order(&self, other: &Entry<'_>) -> Ordering {
         let slash = |entry: &Entry<'_>| entry.is_tree().then_some(&b'/');
-        self.name.iter().chain(slash(self)).cmp(other.name.iter().chain(slash(other)))
+        self.name
+            .iter()
+            .chain(slash(self))
+            .cmp(other.name.iter().chain(slash(other)))
     }
 }
 
@@ -50,7 +53,14 @@ fn split_entry(data: &[u8], hash_length: usize) -> Option<(Entry<'_>, &[u8])> {
     let (raw, rest) = data.split_at(entry_length(data, hash_length)?);
     let (label, id) = raw.split_at(raw.len() - hash_length);
     let space = label.iter().position(|byte| *byte == b' ')?;
-    Some((Entry { mode: &label[..space], name: &label[space + 1..label.len() - 1], id }, rest))
+    Some((
+        Entry {
+            mode: &label[..space],
+            name: &label[space + 1..label.len() - 1],
+            id,
+        },
+        rest,
+    ))
 }
 
 struct Differ<'a> {
@@ -61,11 +71,18 @@ struct Differ<'a> {
 }
 
 impl Differ<'_> {
-    fn trees(&mut self, old: Option<Id>, new: Option<Id>, prefix: &str, depth: usize) -> Option<()> {
+    fn trees(
+        &mut self,
+        old: Option<Id>,
+        new: Option<Id>,
+        prefix: &str,
+        depth: usize,
+    ) -> Option<()> {
         if old == new || depth > MAX_DEPTH {
             return Some(());
         }
-        let read = |id: Option<Id>| id.map_or(Some(Vec::new()), |id| self.repo.object(&id, Kind::Tree));
+        let read =
+            |id: Option<Id>| id.map_or(Some(Vec::new()), |id| self.repo.object(&id, Kind::Tree));
         let (new, old) = (read(new)?, read(old)?);
         let (mut old, mut new) = (&old[..], &new[..]);
         let hash_length = self.repo.hash.len_in_bytes();
@@ -75,7 +92,8 @@ impl Differ<'_> {
             {
                 (old, new) = (&old[length..], &new[length..]);
             }
-            let (mut left, mut right) = (split_entry(old, hash_length), split_entry(new, hash_length));
+            let (mut left, mut right) =
+                (split_entry(old, hash_length), split_entry(new, hash_length));
             match left.zip(right).map(|(left, right)| left.0.order(&right.0)) {
                 Some(Ordering::Less) => right = None,
                 Some(Ordering::Greater) => left = None,
@@ -84,29 +102,58 @@ impl Differ<'_> {
             }
             old = left.map_or(old, |left| left.1);
             new = right.map_or(new, |right| right.1);
-            self.entries(left.map(|left| left.0), right.map(|right| right.0), prefix, depth)?;
+            self.entries(
+                left.map(|left| left.0),
+                right.map(|right| right.0),
+                prefix,
+                depth,
+            )?;
         }
     }
 
-    fn entries(&mut self, old: Option<Entry<'_>>, new: Option<Entry<'_>>, prefix: &str, depth: usize) -> Option<()> {
+    fn entries(
+        &mut self,
+        old: Option<Entry<'_>>,
+        new: Option<Entry<'_>>,
+        prefix: &str,
+        depth: usize,
+    ) -> Option<()> {
         let entry = new.or(old)?;
         let path = [prefix, &path::decode(entry.name)].concat();
-        if self.only.is_some_and(|only| !only.iter().any(|file| path::is_within(file, &path))) {
+        if self
+            .only
+            .is_some_and(|only| !only.iter().any(|file| path::is_within(file, &path)))
+        {
             return Some(());
         }
         let (old, new) = (old.map(|old| old.id()), new.map(|new| new.id()));
         if entry.is_tree() {
             return self.trees(old, new, &(path + "/"), depth + 1);
         }
-        self.changes.push(Change { path, renamed_from: None, old, new, is_link: entry.is_link() });
+        self.changes.push(Change {
+            path,
+            renamed_from: None,
+            old,
+            new,
+            is_link: entry.is_link(),
+        });
         Some(())
     }
 }
 
 impl Repo {
     /// The files that differ between two trees, in path order; `None` when a tree is missing.
-    pub fn diff_trees(&self, old: Option<Id>, new: Id, only: Option<&[String]>) -> Option<Vec<Change>> {
-        let mut differ = Differ { repo: self, only, changes: Vec::new() };
+    pub fn diff_trees(
+        &self,
+        old: Option<Id>,
+        new: Id,
+        only: Option<&[String]>,
+    ) -> Option<Vec<Change>> {
+        let mut differ = Differ {
+            repo: self,
+            only,
+            changes: Vec::new(),
+        };
         differ.trees(old, Some(new), "", 0)?;
         differ.changes.sort_by(|a, b| a.path.cmp(&b.path));
         Some(differ.changes)
@@ -114,33 +161,54 @@ impl Repo {
 
     /// Every regular file of a tree, with its blob.
     pub fn files(&self, tree: Id) -> Option<Vec<(String, Id)>> {
-        let files = self.diff_trees(None, tree, None)?.into_iter().filter(|file| !file.is_link);
-        Some(files.filter_map(|file| Some((file.path, file.new?))).collect())
+        let files = self
+            .diff_trees(None, tree, None)?
+            .into_iter()
+            .filter(|file| !file.is_link);
+        Some(
+            files
+                .filter_map(|file| Some((file.path, file.new?)))
+                .collect(),
+        )
     }
 
     /// The files and folders directly in a tree: name, id, and whether it is a folder.
     pub fn children(&self, tree: &Id) -> Option<Vec<(String, Id, bool)>> {
         let data = self.object(tree, Kind::Tree)?;
-        let child = |entry: Entry<'_>| (path::decode(entry.name).into_owned(), entry.id(), entry.is_tree());
+        let child = |entry: Entry<'_>| {
+            (
+                path::decode(entry.name).into_owned(),
+                entry.id(),
+                entry.is_tree(),
+            )
+        };
         Some(self.entries(&data).map(child).collect())
     }
 
     /// The blob at `path` in `tree`.
     pub fn file_at(&self, tree: &Id, path: &str) -> Option<Id> {
-        self.entry_at(tree, path).filter(|entry| !entry.1).map(|entry| entry.0)
+        self.entry_at(tree, path)
+            .filter(|entry| !entry.1)
+            .map(|entry| entry.0)
     }
 
     /// The tree at `path` in `tree`; the empty path is the tree itself.
     pub fn folder_at(&self, tree: &Id, path: &str) -> Option<Id> {
-        self.entry_at(tree, path).filter(|entry| entry.1).map(|entry| entry.0)
+        self.entry_at(tree, path)
+            .filter(|entry| entry.1)
+            .map(|entry| entry.0)
     }
 
     fn entry_at(&self, tree: &Id, path: &str) -> Option<(Id, bool)> {
         let path = path::encode(path);
-        let mut names = path.split(|byte| *byte == b'/').filter(|name| !name.is_empty());
+        let mut names = path
+            .split(|byte| *byte == b'/')
+            .filter(|name| !name.is_empty());
         names.try_fold((*tree, true), |(tree, is_tree), name| {
             let data = is_tree.then(|| self.object(&tree, Kind::Tree))??;
-            let entry = self.entries(&data).find(|entry| entry.name == name && entry.mode != b"160000")?;
+            let entry = self
+                .entries(&data)
+                .find(|entry| entry.name == name && entry.mode != b"160000")?;
             Some((entry.id(), entry.is_tree()))
         })
     }

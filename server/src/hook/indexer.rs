@@ -18,18 +18,30 @@ fn marker(scope: &Scope) -> Option<PathBuf> {
 
 pub(super) fn start(scope: &Scope) -> Option<()> {
     let marker = marker(scope).filter(|_| scope.facts.store.trouble().is_none())?;
-    let age = fs::metadata(&marker).ok().and_then(|marker| marker.modified().ok()?.elapsed().ok());
+    let age = fs::metadata(&marker)
+        .ok()
+        .and_then(|marker| marker.modified().ok()?.elapsed().ok());
     if age.is_some_and(|age| age > ABANDONED) {
         fs::remove_file(&marker).ok()?;
     }
     File::create_new(&marker).ok()?;
     let mut command = Command::new(std::env::current_exe().ok()?);
-    command.args(std::env::args_os().skip(1)).arg(format!("--{INDEX_FLAG}")).arg(scope.repo().root()?);
+    command
+        .args(std::env::args_os().skip(1))
+        .arg(format!("--{INDEX_FLAG}"))
+        .arg(scope.repo().root()?);
     // The agent waits for the hook's pipes to close, and may end its process group.
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command.spawn().map(drop).or_else(|_| fs::remove_file(&marker)).ok()
+    command
+        .spawn()
+        .map(drop)
+        .or_else(|_| fs::remove_file(&marker))
+        .ok()
 }
 
 /// The indexer's work.

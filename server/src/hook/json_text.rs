@@ -17,7 +17,10 @@ pub struct Child {
 
 impl JsonText {
     fn skip(&self, at: usize, marks: &str) -> usize {
-        self.0.len() - self.0[at..].trim_start_matches(|c: char| c.is_whitespace() || marks.contains(c)).len()
+        self.0.len()
+            - self.0[at..]
+                .trim_start_matches(|c: char| c.is_whitespace() || marks.contains(c))
+                .len()
     }
 
     /// The value that starts at `at`, and where it ends.
@@ -31,7 +34,8 @@ impl JsonText {
     }
 
     pub fn value(&self, span: &Range<usize>) -> Value {
-        self.read(span.start).map_or(Value::Null, |(value, _)| value)
+        self.read(span.start)
+            .map_or(Value::Null, |(value, _)| value)
     }
 
     /// Nothing, for a value that is neither an object nor an array.
@@ -39,17 +43,32 @@ impl JsonText {
         let (is_object, mut at) = (self.0[parent.start..].starts_with('{'), parent.start + 1);
         let next = || {
             let start = self.skip(at, ",");
-            let key: Option<(String, usize)> = if is_object { Some(self.read(start)?) } else { None };
+            let key: Option<(String, usize)> = if is_object {
+                Some(self.read(start)?)
+            } else {
+                None
+            };
             let from = key.as_ref().map_or(start, |(_, end)| self.skip(*end, ":"));
             (_, at) = self.read::<IgnoredAny>(from)?;
-            Some(Child { key: key.map(|(key, _)| key), start, value: from..at })
+            Some(Child {
+                key: key.map(|(key, _)| key),
+                start,
+                value: from..at,
+            })
         };
-        if self.0[parent.start..].starts_with(['{', '[']) { std::iter::from_fn(next).collect() } else { Vec::new() }
+        if self.0[parent.start..].starts_with(['{', '[']) {
+            std::iter::from_fn(next).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// Of two members with one name the last counts, as in JavaScript.
     pub fn member(&self, parent: &Range<usize>, key: &str) -> Option<Range<usize>> {
-        self.children(parent).into_iter().rfind(|child| child.key.as_deref() == Some(key)).map(|child| child.value)
+        self.children(parent)
+            .into_iter()
+            .rfind(|child| child.key.as_deref() == Some(key))
+            .map(|child| child.value)
     }
 
     /// The indentation of the line that holds `at`.
@@ -60,18 +79,38 @@ impl JsonText {
 
     /// Adds a last child, laid out like the rest of the text.
     pub fn append(&mut self, parent: &Range<usize>, key: Option<&str>, value: &Value) {
-        let first = self.children(&self.root()).first().map(|child| self.indent_at(child.start));
+        let first = self
+            .children(&self.root())
+            .first()
+            .map(|child| self.indent_at(child.start));
         let step = first.filter(|step| !step.is_empty()).unwrap_or("  ");
-        let margin = format!("{}{}", if self.0.contains("\r\n") { "\r\n" } else { "\n" }, self.indent_at(parent.start));
-        let whole = format!("{}{value:#}", key.map(|key| format!("\"{key}\": ")).unwrap_or_default());
+        let margin = format!(
+            "{}{}",
+            if self.0.contains("\r\n") {
+                "\r\n"
+            } else {
+                "\n"
+            },
+            self.indent_at(parent.start)
+        );
+        let whole = format!(
+            "{}{value:#}",
+            key.map(|key| format!("\"{key}\": ")).unwrap_or_default()
+        );
         let lay_out = |line: &str| {
             let text = line.trim_start();
-            format!("{margin}{}{text}", step.repeat(1 + (line.len() - text.len()) / 2))
+            format!(
+                "{margin}{}{text}",
+                step.repeat(1 + (line.len() - text.len()) / 2)
+            )
         };
         let child: String = whole.lines().map(lay_out).collect();
         match self.children(parent).last() {
             Some(last) => self.0.insert_str(last.value.end, &format!(",{child}")),
-            None => self.0.replace_range(parent.start + 1..parent.end - 1, &format!("{child}{margin}")),
+            None => self.0.replace_range(
+                parent.start + 1..parent.end - 1,
+                &format!("{child}{margin}"),
+            ),
         }
     }
 
@@ -79,7 +118,9 @@ impl JsonText {
     pub fn prune(&mut self, trail: &[Range<usize>]) {
         for (depth, pair) in trail.windows(2).enumerate().rev() {
             let children = self.children(&pair[0]);
-            let Some(at) = children.iter().position(|child| child.value == pair[1]) else { return };
+            let Some(at) = children.iter().position(|child| child.value == pair[1]) else {
+                return;
+            };
             let span = match (at.checked_sub(1), children.get(at + 1)) {
                 (Some(before), _) => children[before].value.end..pair[1].end,
                 (None, Some(after)) => children[at].start..after.start,

@@ -69,8 +69,13 @@ impl Views<'_> {
         let refreshed = || {
             let ((sender, receiver), scope) = (mpsc::channel(), scope.clone());
             crate::threads::start(false);
-            std::thread::Builder::new().stack_size(8 << 20).spawn(move || sender.send(View::of(scope)).is_ok()).ok()?;
-            receiver.recv_timeout(self.deadline.saturating_duration_since(Instant::now())).ok()
+            std::thread::Builder::new()
+                .stack_size(8 << 20)
+                .spawn(move || sender.send(View::of(scope)).is_ok())
+                .ok()?;
+            receiver
+                .recv_timeout(self.deadline.saturating_duration_since(Instant::now()))
+                .ok()
         };
         let view = View::stored(&scope).or_else(|| View::is_warm(&scope).then(refreshed)?);
         if view.is_none() {
@@ -81,33 +86,77 @@ impl Views<'_> {
 
     fn notice(&mut self, file: PathBuf) -> Option<Notice> {
         let scope = Scope::open(file.parent()?, self.options).ok()?;
-        let (root, path) = (scope.repo().root()?.to_owned(), scope.resolve_path(file.parent()?, &file).ok()?);
+        let (root, path) = (
+            scope.repo().root()?.to_owned(),
+            scope.resolve_path(file.parent()?, &file).ok()?,
+        );
         if !self.known.iter().any(|(known, _)| *known == root) {
             self.known.push((root.clone(), self.load(scope)));
         }
-        let view = self.known.iter().find(|(known, _)| *known == root)?.1.as_ref()?;
-        let line = view.file(&path).filter(|fixed| has_many_fixes(view, fixed))?.line();
-        Some(Notice { decision: decisions::about(&root, &path), file, path, line })
+        let view = self
+            .known
+            .iter()
+            .find(|(known, _)| *known == root)?
+            .1
+            .as_ref()?;
+        let line = view
+            .file(&path)
+            .filter(|fixed| has_many_fixes(view, fixed))?
+            .line();
+        Some(Notice {
+            decision: decisions::about(&root, &path),
+            file,
+            path,
+            line,
+        })
     }
 }
 
 /// The hook's output for the event on `input`, if it has anything to say. `folder` stands in for a missing `cwd`.
-pub fn respond(agent: Agent, on_read: bool, input: impl Read, folder: &Path, options: &Options) -> Option<String> {
+pub fn respond(
+    agent: Agent,
+    on_read: bool,
+    input: impl Read,
+    folder: &Path,
+    options: &Options,
+) -> Option<String> {
     let mut bytes = Vec::new();
     input.take(MAX_EVENT_BYTES).read_to_end(&mut bytes).ok()?;
     let (event, records) = (Event::parse(&bytes, on_read)?, Records::open()?);
     let folder = folder.join(event.cwd.as_deref().unwrap_or_default());
-    let mut views = Views { options, deadline: Instant::now() + PATIENCE, known: Vec::new() };
-    let files = event.files.iter().filter_map(|file| real_path(&folder.join(file)).ok());
+    let mut views = Views {
+        options,
+        deadline: Instant::now() + PATIENCE,
+        known: Vec::new(),
+    };
+    let files = event
+        .files
+        .iter()
+        .filter_map(|file| real_path(&folder.join(file)).ok());
     let told: Vec<Notice> = files
         .filter(|file| !records.has(agent, &event, file))
         .filter_map(|file| views.notice(file))
-        .filter(|notice| records.claim(&Firing::new(agent, &event, &notice.file, &notice.path), &event, &notice.file))
+        .filter(|notice| {
+            records.claim(
+                &Firing::new(agent, &event, &notice.file, &notice.path),
+                &event,
+                &notice.file,
+            )
+        })
         .take(MAX_FILES_TOLD)
         .collect();
     // Two lines at most, however many files a patch holds.
-    let counts = told.iter().map(|notice| notice.line.clone()).reduce(|all, next| format!("{all} {next}"))?;
-    let decision = told.iter().find_map(|notice| notice.decision.as_ref()).map(|line| format!("\n[fixlens] {line}"));
+    let counts = told
+        .iter()
+        .map(|notice| notice.line.clone())
+        .reduce(|all, next| format!("{all} {next}"))?;
+    let decision = told
+        .iter()
+        .find_map(|notice| notice.decision.as_ref())
+        .map(|line| format!("\n[fixlens] {line}"));
     let context = format!("[fixlens] {counts}{}", decision.unwrap_or_default());
-    Some(format!("{}\n", json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": context}})))
+    Some(format!(
+        "{}\n",
+        json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": context}})
+    ))
 }

@@ -36,7 +36,11 @@ impl Firing {
         let shared = event.transcript.as_ref().map(PathBuf::from);
         // Claude Code keeps a subagent's transcript in a folder named after the session's.
         let own = shared.as_ref().zip(event.subagent.as_ref());
-        let own = own.map(|(shared, id)| shared.with_extension("").join(format!("subagents/agent-{id}.jsonl")));
+        let own = own.map(|(shared, id)| {
+            shared
+                .with_extension("")
+                .join(format!("subagents/agent-{id}.jsonl"))
+        });
         let transcript = own.filter(|own| own.is_file()).or(shared);
         Firing {
             version: VERSION,
@@ -46,7 +50,10 @@ impl Firing {
             tool: event.tool.clone(),
             file: file.to_string_lossy().into_owned(),
             path: path.to_owned(),
-            transcript_bytes: transcript.as_ref().and_then(|file| fs::metadata(file).ok()).map_or(0, |file| file.len()),
+            transcript_bytes: transcript
+                .as_ref()
+                .and_then(|file| fs::metadata(file).ok())
+                .map_or(0, |file| file.len()),
             transcript,
         }
     }
@@ -58,19 +65,36 @@ pub struct Records {
 
 /// FNV-1a, which no later build will compute differently.
 fn stable_hash(bytes: &[u8]) -> u128 {
-    let step = |hash: u128, byte: &u8| (hash ^ u128::from(*byte)).wrapping_mul(0x0100_0000_0000_0000_0000_013b);
-    bytes.iter().fold(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, step)
+    let step = |hash: u128, byte: &u8| {
+        (hash ^ u128::from(*byte)).wrapping_mul(0x0100_0000_0000_0000_0000_013b)
+    };
+    bytes
+        .iter()
+        .fold(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, step)
 }
 
 impl Records {
     pub fn open() -> Option<Records> {
-        let named = std::env::var_os("FIXLENS_DATA_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        Some(Records { folder: named.or_else(|| Some(dirs::data_local_dir()?.join("fixlens")))?.join("hook") })
+        let named = std::env::var_os("FIXLENS_DATA_DIR")
+            .filter(|folder| !folder.is_empty())
+            .map(PathBuf::from);
+        Some(Records {
+            folder: named
+                .or_else(|| Some(dirs::data_local_dir()?.join("fixlens")))?
+                .join("hook"),
+        })
     }
 
     fn place(&self, agent: Agent, event: &Event, file: &Path) -> PathBuf {
-        let conversation = [agent.name(), &event.session, event.subagent.as_deref().unwrap_or_default(), ""].join("\0");
-        let hash = stable_hash(&[conversation.as_bytes(), file.as_os_str().as_encoded_bytes()].concat());
+        let conversation = [
+            agent.name(),
+            &event.session,
+            event.subagent.as_deref().unwrap_or_default(),
+            "",
+        ]
+        .join("\0");
+        let hash =
+            stable_hash(&[conversation.as_bytes(), file.as_os_str().as_encoded_bytes()].concat());
         self.folder.join(format!("{hash:032x}.json"))
     }
 
@@ -80,17 +104,27 @@ impl Records {
 
     /// Whether this process is the one to speak.
     pub fn claim(&self, firing: &Firing, event: &Event, file: &Path) -> bool {
-        let created =
-            create_private(&self.folder).and_then(|()| File::create_new(self.place(firing.agent, event, file)));
-        created.map(|mut record| record.write_all(&serde_json::to_vec(firing).unwrap_or_default())).is_ok()
+        let created = create_private(&self.folder)
+            .and_then(|()| File::create_new(self.place(firing.agent, event, file)));
+        created
+            .map(|mut record| record.write_all(&serde_json::to_vec(firing).unwrap_or_default()))
+            .is_ok()
     }
 
     /// Every record that this version can read, and how many others there are.
     pub fn all(&self) -> (Vec<Firing>, usize) {
-        let files: Vec<PathBuf> =
-            fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let files: Vec<PathBuf> = fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
         let read = |file: &PathBuf| serde_json::from_slice::<Firing>(&fs::read(file).ok()?).ok();
-        let firings: Vec<Firing> = files.iter().filter_map(read).filter(|firing| firing.version == VERSION).collect();
+        let firings: Vec<Firing> = files
+            .iter()
+            .filter_map(read)
+            .filter(|firing| firing.version == VERSION)
+            .collect();
         let others = files.len() - firings.len();
         (firings, others)
     }

@@ -17,9 +17,11 @@ use crate::model::path;
 use crate::model::text::count;
 
 /// Where a command can start: on a line, after an operator, a runner, a variable, or a quote within JSON arguments.
-const COMMAND: &str = r#"(?m)(^|[;&|("]|(\b(run|exec|npx|time)|\s-(m|l?c))\s|=\S*\s|\btimeout\s+\S+\s)\s*(\S*/)?"#;
+const COMMAND: &str =
+    r#"(?m)(^|[;&|("]|(\b(run|exec|npx|time)|\s-(m|l?c))\s|=\S*\s|\btimeout\s+\S+\s)\s*(\S*/)?"#;
 const TESTS: &str = r"(pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|pest|ctest|bats|prove|nextest|node\s+--test|make\s+check|(cargo|go|npm|pnpm|yarn|bun|deno|dotnet|swift|mvnw?|gradlew?|make|just|rake|rails|mix|composer|bazel|playwright)(\s+[-+]\S+)*(\s+run)?\s+(\S*:)?(test|tests|nextest))\b";
-const HISTORY: &str = r"(git(\s+(-C\s+\S+|--\S+))*\s+(log|show|blame)|fixlens(\s+\S+)*?\s+(history|show|explain))\b";
+const HISTORY: &str =
+    r"(git(\s+(-C\s+\S+|--\S+))*\s+(log|show|blame)|fixlens(\s+\S+)*?\s+(history|show|explain))\b";
 
 #[derive(Default, Serialize)]
 pub struct Counts {
@@ -57,14 +59,40 @@ struct Reader {
 
 /// The name and the arguments of each tool call on a line of Claude Code's or Codex's transcript.
 fn calls(line: &Value) -> impl Iterator<Item = (&str, String)> {
-    let items = line["message"]["content"].as_array().into_iter().flatten().chain([&line["payload"]]);
-    let kinds = ["tool_use", "function_call", "custom_tool_call", "local_shell_call"];
-    items.filter(move |item| kinds.iter().any(|kind| item["type"] == *kind)).map(|call| {
-        let given = ["input", "arguments", "action"].iter().find_map(|key| call.get(key)).unwrap_or(&Value::Null);
-        let parsed: Option<Value> = given.as_str().and_then(|text| serde_json::from_str(text).ok());
-        let (name, input) = (call["name"].as_str().unwrap_or_default(), parsed.as_ref().unwrap_or(given));
-        (name, if name.ends_with("get_fix_history") { input.to_string() } else { super::event::command_of(input) })
-    })
+    let items = line["message"]["content"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain([&line["payload"]]);
+    let kinds = [
+        "tool_use",
+        "function_call",
+        "custom_tool_call",
+        "local_shell_call",
+    ];
+    items
+        .filter(move |item| kinds.iter().any(|kind| item["type"] == *kind))
+        .map(|call| {
+            let given = ["input", "arguments", "action"]
+                .iter()
+                .find_map(|key| call.get(key))
+                .unwrap_or(&Value::Null);
+            let parsed: Option<Value> = given
+                .as_str()
+                .and_then(|text| serde_json::from_str(text).ok());
+            let (name, input) = (
+                call["name"].as_str().unwrap_or_default(),
+                parsed.as_ref().unwrap_or(given),
+            );
+            (
+                name,
+                if name.ends_with("get_fix_history") {
+                    input.to_string()
+                } else {
+                    super::event::command_of(input)
+                },
+            )
+        })
 }
 
 impl Reader {
@@ -74,7 +102,10 @@ impl Reader {
         for line in BufReader::new(file).split(b'\n').map_while(Result::ok) {
             let entry: Value = serde_json::from_slice(&line).unwrap_or_default();
             for (name, command) in calls(&entry).filter(|(name, _)| *name != "apply_patch") {
-                let (runs_tests, reads) = (self.tests.is_match(&command), self.history.is_match(&command));
+                let (runs_tests, reads) = (
+                    self.tests.is_match(&command),
+                    self.history.is_match(&command),
+                );
                 acts.push(Act {
                     at,
                     runs_tests,
@@ -87,36 +118,61 @@ impl Reader {
     }
 }
 
-fn tally<'a>(firings: impl Iterator<Item = &'a Firing>, acts: &BTreeMap<&PathBuf, Option<Vec<Act>>>) -> Counts {
+fn tally<'a>(
+    firings: impl Iterator<Item = &'a Firing>,
+    acts: &BTreeMap<&PathBuf, Option<Vec<Act>>>,
+) -> Counts {
     let (mut counts, mut sessions) = (Counts::default(), FxHashSet::default());
     for firing in firings {
         counts.fired += 1;
         counts.conversations += usize::from(sessions.insert(&firing.session));
-        let Some(acts) = firing.transcript.as_ref().and_then(|file| acts.get(file)?.as_ref()) else { continue };
+        let Some(acts) = firing
+            .transcript
+            .as_ref()
+            .and_then(|file| acts.get(file)?.as_ref())
+        else {
+            continue;
+        };
         let after = || acts.iter().filter(|act| act.at >= firing.transcript_bytes);
         let is_about_file = |command: &String| command.contains(path::file_name(&firing.path));
         counts.with_transcript += 1;
-        counts.read_history += usize::from(after().any(|act| act.history.as_ref().is_some_and(is_about_file)));
+        counts.read_history +=
+            usize::from(after().any(|act| act.history.as_ref().is_some_and(is_about_file)));
         counts.ran_tests += usize::from(after().any(|act| act.runs_tests));
     }
     counts
 }
 
 pub fn stats() -> Result<Stats> {
-    let records = Records::open().context("this user has no data folder; name one in FIXLENS_DATA_DIR")?;
+    let records =
+        Records::open().context("this user has no data folder; name one in FIXLENS_DATA_DIR")?;
     let reader = Reader {
         tests: Regex::new(&format!("{COMMAND}{TESTS}"))?,
         history: Regex::new(&format!("{COMMAND}{HISTORY}"))?,
     };
     let ((firings, others), mut acts) = (records.all(), BTreeMap::new());
-    for file in firings.iter().filter_map(|firing| firing.transcript.as_ref()) {
+    for file in firings
+        .iter()
+        .filter_map(|firing| firing.transcript.as_ref())
+    {
         acts.entry(file).or_insert_with(|| reader.acts(file));
     }
-    let of_agent = |agent: Agent| (agent, tally(firings.iter().filter(|firing| firing.agent == agent), &acts));
+    let of_agent = |agent: Agent| {
+        (
+            agent,
+            tally(firings.iter().filter(|firing| firing.agent == agent), &acts),
+        )
+    };
     let note = match (firings.len(), others) {
-        (0, 0) => Some("The hook has not spoken yet; `fixlens hook install claude` or `codex` sets it up.".to_owned()),
+        (0, 0) => Some(
+            "The hook has not spoken yet; `fixlens hook install claude` or `codex` sets it up."
+                .to_owned(),
+        ),
         (_, 0) => None,
-        _ => Some(format!("Left out: {}, damaged or from another version.", count(others, "record"))),
+        _ => Some(format!(
+            "Left out: {}, damaged or from another version.",
+            count(others, "record")
+        )),
     };
     Ok(Stats {
         all: tally(firings.iter(), &acts),

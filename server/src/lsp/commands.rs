@@ -37,13 +37,29 @@ pub struct Argument {
 
 impl Argument {
     pub fn file(uri: Uri) -> Argument {
-        Argument { uri, line: None, character: None, commit: None }
+        Argument {
+            uri,
+            line: None,
+            character: None,
+            commit: None,
+        }
     }
 }
 
-fn command(name: &str, title: String, uri: &Uri, at: Option<Position>, commit: Option<&str>) -> Command {
+fn command(
+    name: &str,
+    title: String,
+    uri: &Uri,
+    at: Option<Position>,
+    commit: Option<&str>,
+) -> Command {
     let (line, character) = at.map(|at| (at.line, at.character)).unzip();
-    let argument = Argument { uri: uri.clone(), line, character, commit: commit.map(str::to_owned) };
+    let argument = Argument {
+        uri: uri.clone(),
+        line,
+        character,
+        commit: commit.map(str::to_owned),
+    };
     Command::new(title, name.to_owned(), Some(vec![json!(argument)]))
 }
 
@@ -67,20 +83,44 @@ pub struct Target {
     argument: Argument,
 }
 
-fn look_up(document: &Document, state: &State, at: Option<Position>) -> Option<Result<(View, Home, Topic)>> {
+fn look_up(
+    document: &Document,
+    state: &State,
+    at: Option<Position>,
+) -> Option<Result<(View, Home, Topic)>> {
     let home = document.home.clone()?;
     let repository = state.repositories.get(&home.root)?;
-    let Some(view) = repository.view_of(&home.path) else { return Some(Err(anyhow!("{}", repository.message()))) };
-    let symbol = document.layout().zip(at).and_then(|(layout, at)| layout.marks.symbols.get(layout.around(at)?.index));
-    Some(Ok((view.clone(), home, symbol.map_or(Topic::File, |(symbol, _)| Topic::Symbol(symbol.clone())))))
+    let Some(view) = repository.view_of(&home.path) else {
+        return Some(Err(anyhow!("{}", repository.message())));
+    };
+    let symbol = document
+        .layout()
+        .zip(at)
+        .and_then(|(layout, at)| layout.marks.symbols.get(layout.around(at)?.index));
+    Some(Ok((
+        view.clone(),
+        home,
+        symbol.map_or(Topic::File, |(symbol, _)| Topic::Symbol(symbol.clone())),
+    )))
 }
 
 impl Target {
     pub fn of(session: &Arc<Session>, argument: Argument) -> Result<Target> {
-        let at = argument.line.map(|line| Position::new(line, argument.character.unwrap_or_default()));
-        let found = session.with_document(&argument.uri, |document, state| look_up(document, state, at)).flatten();
+        let at = argument
+            .line
+            .map(|line| Position::new(line, argument.character.unwrap_or_default()));
+        let found = session
+            .with_document(&argument.uri, |document, state| {
+                look_up(document, state, at)
+            })
+            .flatten();
         let (view, home, topic) = found.context("This file is not in a git repository.")??;
-        Ok(Target { view, home, topic, argument })
+        Ok(Target {
+            view,
+            home,
+            topic,
+            argument,
+        })
     }
 
     /// The file's fixes, or why it has none.
@@ -93,15 +133,31 @@ impl Target {
 
     /// The fix of the file that the argument's commit abbreviates.
     pub fn fix(&self) -> Result<&Fix> {
-        let commit = self.argument.commit.as_deref().context("The argument needs a commit.")?;
+        let commit = self
+            .argument
+            .commit
+            .as_deref()
+            .context("The argument needs a commit.")?;
         let mut fixes = self.file()?.parts.into_iter().map(|(fix, _)| fix);
         let found = fixes.find(|fix| commit.len() >= 4 && fix.commit.starts_with(commit));
-        found.with_context(|| format!("{} is not a counted fix of {}.", plain(commit), plain(&self.home.path)))
+        found.with_context(|| {
+            format!(
+                "{} is not a counted fix of {}.",
+                plain(commit),
+                plain(&self.home.path)
+            )
+        })
     }
 
     fn open_page(self, session: &Session, topic: Topic) -> Result<Value> {
-        let page = Page { root: self.home.root, path: self.home.path, uri: self.argument.uri, topic };
-        let uri = uri::of_path(&session.pages.write(&self.view, page)?).context("The page's path has no URI.")?;
+        let page = Page {
+            root: self.home.root,
+            path: self.home.path,
+            uri: self.argument.uri,
+            topic,
+        };
+        let uri = uri::of_path(&session.pages.write(&self.view, page)?)
+            .context("The page's path has no URI.")?;
         self.view.scope.facts.rest();
         session.state().editor.show_document(uri.clone());
         Ok(json!({ "uri": uri }))
@@ -110,10 +166,19 @@ impl Target {
     /// Takes out the whole entry: otherwise the next commit of its pull request would take its place.
     fn reject(&self, session: &Session) -> Result<Value> {
         let (fix, file) = (self.fix()?, self.file()?);
-        let entry: Vec<&Fix> = file.parts.iter().map(|(own, _)| *own).filter(|own| own.group == fix.group).collect();
+        let entry: Vec<&Fix> = file
+            .parts
+            .iter()
+            .map(|(own, _)| *own)
+            .filter(|own| own.group == fix.group)
+            .collect();
         not_a_fix::mark(&self.home.root, &entry)?;
         let state = session.state();
-        let done = format!("{} no longer counts; {} lists it under never.", fix.commit.short(), config::FILE_NAME);
+        let done = format!(
+            "{} no longer counts; {} lists it under never.",
+            fix.commit.short(),
+            config::FILE_NAME
+        );
         state.editor.tell(MessageType::INFO, &done);
         state.wake_for(&self.argument.uri, Wake::Refresh);
         Ok(Value::Null)

@@ -68,9 +68,20 @@ pub struct Function {
 /// The symbol's name; while that is being retyped, the word in its place.
 fn name_range(grid: &Grid<'_>, symbol: &Symbol) -> Range {
     let (line, column) = (grid.line(symbol.line), symbol.column as usize);
-    let nearest = line.match_indices(&symbol.name).map(|(at, _)| at).min_by_key(|at| at.abs_diff(column));
-    let word = || line.get(column..).unwrap_or("").split(|c: char| !c.is_alphanumeric() && c != '_').next();
-    let (start, length) = nearest.map_or_else(|| (column, word().map_or(0, str::len)), |at| (at, symbol.name.len()));
+    let nearest = line
+        .match_indices(&symbol.name)
+        .map(|(at, _)| at)
+        .min_by_key(|at| at.abs_diff(column));
+    let word = || {
+        line.get(column..)
+            .unwrap_or("")
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()
+    };
+    let (start, length) = nearest.map_or_else(
+        || (column, word().map_or(0, str::len)),
+        |at| (at, symbol.name.len()),
+    );
     grid.range(symbol.line, start..start + length)
 }
 
@@ -79,33 +90,62 @@ impl Layout {
         let grid = Grid::new(text, encoding);
         let function = |(index, symbol): (usize, Symbol)| {
             let (name, line_end) = (name_range(&grid, &symbol), grid.end_of(symbol.line));
-            Some(Function { index, tally: marks.symbols.get(index)?.1, symbol, name, line_end })
+            Some(Function {
+                index,
+                tally: marks.symbols.get(index)?.1,
+                symbol,
+                name,
+                line_end,
+            })
         };
-        let mut functions: Vec<Function> = marks.place(text).into_iter().filter_map(function).collect();
+        let mut functions: Vec<Function> =
+            marks.place(text).into_iter().filter_map(function).collect();
         functions.sort_by_key(|function| function.name.start);
         let first = grid.line(0);
-        let tail = first.char_indices().skip(1).map(|(at, _)| at).find(|at| at + 3 >= first.len());
-        Layout { marks: marks.clone(), corner: grid.range(0, tail.unwrap_or(0)..first.len()), functions }
+        let tail = first
+            .char_indices()
+            .skip(1)
+            .map(|(at, _)| at)
+            .find(|at| at + 3 >= first.len());
+        Layout {
+            marks: marks.clone(),
+            corner: grid.range(0, tail.unwrap_or(0)..first.len()),
+            functions,
+        }
     }
 
     pub fn named_at(&self, position: Position) -> Option<&Function> {
-        self.functions.iter().find(|function| touches(function.name, position))
+        self.functions
+            .iter()
+            .find(|function| touches(function.name, position))
     }
 
     /// Of those whose name is on the line, the last that starts by `position`, else the first.
     pub fn declared_at(&self, position: Position) -> Option<&Function> {
-        let on_line = || self.functions.iter().filter(|function| function.symbol.line == position.line);
-        on_line().rfind(|function| function.name.start <= position).or(on_line().next())
+        let on_line = || {
+            self.functions
+                .iter()
+                .filter(|function| function.symbol.line == position.line)
+        };
+        on_line()
+            .rfind(|function| function.name.start <= position)
+            .or(on_line().next())
     }
 
     /// The one declared at `position`, else the innermost around it.
     pub fn around(&self, position: Position) -> Option<&Function> {
-        let holders = self.functions.iter().filter(|function| function.symbol.contains_line(position.line));
-        self.declared_at(position).or(holders.min_by_key(|function| function.symbol.line_count()))
+        let holders = self
+            .functions
+            .iter()
+            .filter(|function| function.symbol.contains_line(position.line));
+        self.declared_at(position)
+            .or(holders.min_by_key(|function| function.symbol.line_count()))
     }
 
     pub fn most_fixed(&self) -> Option<&Function> {
-        self.functions.iter().find(|function| Some(function.index) == self.marks.top)
+        self.functions
+            .iter()
+            .find(|function| Some(function.index) == self.marks.top)
     }
 }
 
@@ -146,7 +186,9 @@ impl Document {
 
     /// `None` for a silent file. Worked out once for each version that is asked about.
     pub fn layout(&self) -> Option<&Layout> {
-        self.layout.get_or_init(|| Some(Layout::of(self.marks.as_ref()?, &self.text, self.encoding))).as_ref()
+        self.layout
+            .get_or_init(|| Some(Layout::of(self.marks.as_ref()?, &self.text, self.encoding)))
+            .as_ref()
     }
 
     pub fn edit(&mut self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
@@ -157,8 +199,10 @@ impl Document {
             };
             let grid = self.grid();
             let (start, end) = (grid.offset(range.start), grid.offset(range.end));
-            Arc::make_mut(&mut self.text).replace_range(start.min(end)..start.max(end), &change.text);
+            Arc::make_mut(&mut self.text)
+                .replace_range(start.min(end)..start.max(end), &change.text);
         }
-        (self.source, self.layout, self.breaches) = (Source::Editor { version }, OnceCell::new(), None);
+        (self.source, self.layout, self.breaches) =
+            (Source::Editor { version }, OnceCell::new(), None);
     }
 }

@@ -33,17 +33,30 @@ impl Abilities {
         let all = serde_json::to_value(capabilities).unwrap_or_default();
         let at = |path: &str| all.pointer(path).filter(|value| !value.is_null());
         let has = |path: &str| at(path).is_some_and(|value| value == true);
-        let lists = |path: &str, item: &str| at(path)?.as_array().map(|items| items.iter().any(|own| own == item));
+        let lists = |path: &str, item: &str| {
+            at(path)?
+                .as_array()
+                .map(|items| items.iter().any(|own| own == item))
+        };
         let encoding = at("/general/positionEncodings").and_then(|offered| {
-            offered.as_array()?.iter().find(|name| *name == "utf-8" || *name == "utf-16")?.as_str()
+            offered
+                .as_array()?
+                .iter()
+                .find(|name| *name == "utf-8" || *name == "utf-16")?
+                .as_str()
         });
         let formats = |format| lists("/textDocument/hover/contentFormat", format) == Some(true);
         Abilities {
-            encoding: if encoding == Some("utf-8") { Encoding::Utf8 } else { Encoding::Utf16 },
+            encoding: if encoding == Some("utf-8") {
+                Encoding::Utf8
+            } else {
+                Encoding::Utf16
+            },
             needs_markdown: formats("markdown") && !formats("plaintext"),
             refuses_related_places: at("/textDocument/publishDiagnostics/relatedInformation")
                 .is_some_and(|value| value == false),
-            takes_action_literals: at("/textDocument/codeAction/codeActionLiteralSupport").is_some(),
+            takes_action_literals: at("/textDocument/codeAction/codeActionLiteralSupport")
+                .is_some(),
             gives_settings: has("/workspace/configuration"),
             takes_status: has("/experimental/fixlensStatus"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
@@ -71,29 +84,46 @@ impl Editor {
                 send.await;
             }
         });
-        Editor { can: Abilities::default(), client, queue }
+        Editor {
+            can: Abilities::default(),
+            client,
+            queue,
+        }
     }
 
     pub fn notify<N: Notification<Params: Send> + 'static>(&self, params: N::Params) {
         let client = self.client.clone();
-        let _ = self.queue.send(Box::pin(async move { client.send_notification::<N>(params).await }));
+        let _ = self.queue.send(Box::pin(async move {
+            client.send_notification::<N>(params).await
+        }));
     }
 
     /// Starts an exchange in its turn. An editor that never answers holds up nothing else.
-    pub fn ask<F: Future<Output: Send> + Send + 'static>(&self, exchange: impl FnOnce(Client) -> F) {
+    pub fn ask<F: Future<Output: Send> + Send + 'static>(
+        &self,
+        exchange: impl FnOnce(Client) -> F,
+    ) {
         let exchange = exchange(self.client.clone());
-        let _ = self.queue.send(Box::pin(async move { drop(tokio::spawn(exchange)) }));
+        let _ = self
+            .queue
+            .send(Box::pin(async move { drop(tokio::spawn(exchange)) }));
     }
 
     /// A popup. VS Code would make a link, which may run a command, of `[text](target)`.
     pub fn tell(&self, typ: MessageType, message: &str) {
-        let message = format!("fixlens: {}", text::plain(message).replace("](", "]\u{200b}("));
+        let message = format!(
+            "fixlens: {}",
+            text::plain(message).replace("](", "]\u{200b}(")
+        );
         self.notify::<notification::ShowMessage>(ShowMessageParams { typ, message });
     }
 
     pub fn log(&self, message: &str) {
         let message = text::plain(message).into_owned();
-        self.notify::<notification::LogMessage>(LogMessageParams { typ: MessageType::INFO, message });
+        self.notify::<notification::LogMessage>(LogMessageParams {
+            typ: MessageType::INFO,
+            message,
+        });
     }
 
     pub fn refresh_counts(&self) {
@@ -107,8 +137,16 @@ impl Editor {
 
     /// Tries even if the editor did not offer to, since Helix does not.
     pub fn show_document(&self, uri: Uri) {
-        let (editor, fallback) = (self.clone(), format!("The fix history is at {}", uri.as_str()));
-        let params = ShowDocumentParams { uri, external: Some(false), take_focus: Some(true), selection: None };
+        let (editor, fallback) = (
+            self.clone(),
+            format!("The fix history is at {}", uri.as_str()),
+        );
+        let params = ShowDocumentParams {
+            uri,
+            external: Some(false),
+            take_focus: Some(true),
+            selection: None,
+        };
         self.ask(|client| async move {
             if client.show_document(params).await != Ok(true) {
                 editor.tell(MessageType::INFO, &fallback);
@@ -126,15 +164,32 @@ impl Editor {
 
     async fn report(self, progress: Arc<Progress>, mut ended: oneshot::Receiver<String>) {
         let token = ProgressToken::String(format!("fixlens/{}", self.client.next_request_id()));
-        if self.client.create_work_done_progress(token.clone()).await.is_err() {
+        if self
+            .client
+            .create_work_done_progress(token.clone())
+            .await
+            .is_err()
+        {
             return;
         }
         let send = |step| {
             let value = ProgressParamsValue::WorkDone(step);
-            self.notify::<notification::Progress>(ProgressParams { token: token.clone(), value });
+            self.notify::<notification::Progress>(ProgressParams {
+                token: token.clone(),
+                value,
+            });
         };
-        let (title, message, mut percentage) = ("fixlens".to_owned(), Some("Reading history".to_owned()), Some(0));
-        send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, message, percentage, cancellable: None }));
+        let (title, message, mut percentage) = (
+            "fixlens".to_owned(),
+            Some("Reading history".to_owned()),
+            Some(0),
+        );
+        send(WorkDoneProgress::Begin(WorkDoneProgressBegin {
+            title,
+            message,
+            percentage,
+            cancellable: None,
+        }));
         let message = loop {
             if let Ok(words) = tokio::time::timeout(PROGRESS_TICK, &mut ended).await {
                 break words.ok();
@@ -142,7 +197,10 @@ impl Editor {
             // More steps become known as the work goes on, but a percentage may not fall.
             let (done, total) = progress.read();
             percentage = percentage.max(Some((done * 90 / total.max(done).max(1)) as u32));
-            send(WorkDoneProgress::Report(WorkDoneProgressReport { percentage, ..Default::default() }));
+            send(WorkDoneProgress::Report(WorkDoneProgressReport {
+                percentage,
+                ..Default::default()
+            }));
         };
         send(WorkDoneProgress::End(WorkDoneProgressEnd { message }));
     }

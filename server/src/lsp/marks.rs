@@ -45,8 +45,16 @@ impl Marks {
             path: path.to_owned(),
             tally: file.tally,
             line: file.line(),
-            symbols: file.symbols.iter().map(|fixed| (fixed.symbol.clone(), fixed.tally)).collect(),
-            top: top.and_then(|top| file.symbols.iter().position(|fixed| fixed.symbol == top.symbol)),
+            symbols: file
+                .symbols
+                .iter()
+                .map(|fixed| (fixed.symbol.clone(), fixed.tally))
+                .collect(),
+            top: top.and_then(|top| {
+                file.symbols
+                    .iter()
+                    .position(|fixed| fixed.symbol == top.symbol)
+            }),
             fix_times: file.fixes.iter().map(|fix| fix.time).collect(),
             head: view.scope.facts.text(view.scope.blob(path)).ok(),
             guard: OnceLock::new(),
@@ -55,21 +63,38 @@ impl Marks {
 
     /// The head's text, unless it or the buffer is past comparing.
     fn comparable(&self, buffer: &str) -> Option<&[u8]> {
-        self.head.as_deref().filter(|_| buffer.len() <= MAX_FILE_BYTES)
+        self.head
+            .as_deref()
+            .filter(|_| buffer.len() <= MAX_FILE_BYTES)
     }
 
     /// Each of the symbols that the buffer still holds, with its index.
     pub fn place(&self, buffer: &str) -> Vec<(usize, Symbol)> {
         let symbols: Vec<&Symbol> = self.symbols.iter().map(|(symbol, _)| symbol).collect();
-        let placed = self
-            .comparable(buffer)
-            .and_then(|head| guarded(|| place(&self.path, &symbols, head, &as_stored(buffer, head), Care::Quick)));
-        placed.into_iter().flatten().enumerate().filter_map(|(index, now)| Some((index, now?))).collect()
+        let placed = self.comparable(buffer).and_then(|head| {
+            guarded(|| {
+                place(
+                    &self.path,
+                    &symbols,
+                    head,
+                    &as_stored(buffer, head),
+                    Care::Quick,
+                )
+            })
+        });
+        placed
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .filter_map(|(index, now)| Some((index, now?)))
+            .collect()
     }
 
     /// Reads history the first time that the buffer differs from the head.
     pub fn breaches(&self, view: &View, buffer: &str) -> Vec<Breach> {
-        let Some(head) = self.comparable(buffer) else { return Vec::new() };
+        let Some(head) = self.comparable(buffer) else {
+            return Vec::new();
+        };
         let buffer = as_stored(buffer, head);
         if lines::diff(&Lines::new(head), &Lines::new(&buffer)).is_empty() {
             return Vec::new();
@@ -79,9 +104,17 @@ impl Marks {
             view.scope.facts.rest();
             guard
         });
-        let found = guard.as_ref().and_then(|guard| guarded(|| guard.check(&buffer, &view.scope.clock)));
+        let found = guard
+            .as_ref()
+            .and_then(|guard| guarded(|| guard.check(&buffer, &view.scope.clock)));
         let found = found.into_iter().flatten();
-        found.map(|found| Breach { lines: found.lines, commit: found.fix.commit, sentence: found.sentence }).collect()
+        found
+            .map(|found| Breach {
+                lines: found.lines,
+                commit: found.fix.commit,
+                sentence: found.sentence,
+            })
+            .collect()
     }
 }
 
@@ -90,13 +123,35 @@ fn as_stored<'a>(buffer: &'a str, head: &[u8]) -> Cow<'a, [u8]> {
     let buffer = buffer.as_bytes();
     if std::str::from_utf8(head).is_ok() {
         let lacks_mark = head.starts_with(BOM) && !buffer.starts_with(BOM);
-        return if lacks_mark { [BOM, buffer].concat().into() } else { buffer.into() };
+        return if lacks_mark {
+            [BOM, buffer].concat().into()
+        } else {
+            buffer.into()
+        };
     }
-    let outline = |line: &[u8]| line.iter().copied().filter(|byte| byte.is_ascii() && *byte != b'\r').collect();
+    let outline = |line: &[u8]| {
+        line.iter()
+            .copied()
+            .filter(|byte| byte.is_ascii() && *byte != b'\r')
+            .collect()
+    };
     let is_break = |byte: &u8| *byte == b'\n';
-    let encoded: FxHashMap<Vec<u8>, &[u8]> =
-        head.split(is_break).filter(|line| !line.is_ascii()).map(|line| (outline(line), line)).collect();
-    let restore =
-        |line| if <[u8]>::is_ascii(line) { line } else { encoded.get(&outline(line)).map_or(line, |own| own) };
-    buffer.split(is_break).map(restore).collect::<Vec<_>>().join(&b'\n').into()
+    let encoded: FxHashMap<Vec<u8>, &[u8]> = head
+        .split(is_break)
+        .filter(|line| !line.is_ascii())
+        .map(|line| (outline(line), line))
+        .collect();
+    let restore = |line| {
+        if <[u8]>::is_ascii(line) {
+            line
+        } else {
+            encoded.get(&outline(line)).map_or(line, |own| own)
+        }
+    };
+    buffer
+        .split(is_break)
+        .map(restore)
+        .collect::<Vec<_>>()
+        .join(&b'\n')
+        .into()
 }

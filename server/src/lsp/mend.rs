@@ -19,7 +19,13 @@ pub enum Message {
 /// Half of an emoji is valid in an editor's buffer but not in Rust. U+FFFD takes its place, at the same UTF-16 width.
 fn parse_leniently(body: &[u8]) -> Option<Value> {
     let escapes = Regex::new(r"(?i-u)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)").ok()?;
-    let whole = |found: &Captures<'_>| if found.get(1).is_some() { "\u{fffd}".to_owned() } else { found[0].to_owned() };
+    let whole = |found: &Captures<'_>| {
+        if found.get(1).is_some() {
+            "\u{fffd}".to_owned()
+        } else {
+            found[0].to_owned()
+        }
+    };
     serde_json::from_str(&escapes.replace_all(&String::from_utf8_lossy(body), whole)).ok()
 }
 
@@ -48,7 +54,9 @@ fn mend_params(method: &str, params: &mut Value) {
         "initialized" => *params = json!({}),
         "initialize" => {
             if let Some(fields) = params.as_object_mut()
-                && fields.get("capabilities").is_none_or(|capabilities| !capabilities.is_object())
+                && fields
+                    .get("capabilities")
+                    .is_none_or(|capabilities| !capabilities.is_object())
             {
                 fields.insert("capabilities".to_owned(), json!({}));
             }
@@ -60,12 +68,17 @@ fn mend_params(method: &str, params: &mut Value) {
 
 pub fn decode(body: &[u8]) -> Message {
     let refuse = |id, error| Message::Unreadable(Response::from_error(id, error));
-    let mut fields = match serde_json::from_slice(body).ok().or_else(|| parse_leniently(body)) {
+    let mut fields = match serde_json::from_slice(body)
+        .ok()
+        .or_else(|| parse_leniently(body))
+    {
         Some(Value::Object(fields)) => fields,
         Some(_) => return refuse(Id::Null, Error::invalid_request()),
         None => return refuse(Id::Null, Error::parse_error()),
     };
-    let id: Option<Id> = fields.remove("id").and_then(|id| serde_json::from_value(id).ok());
+    let id: Option<Id> = fields
+        .remove("id")
+        .and_then(|id| serde_json::from_value(id).ok());
     match (fields.remove("method"), id) {
         (Some(Value::String(method)), id) => {
             let mut params = fields.remove("params").unwrap_or_default();
@@ -74,7 +87,9 @@ pub fn decode(body: &[u8]) -> Message {
             Message::Call(id.into_iter().fold(call, |call, id| call.id(id)).finish())
         }
         (None, Some(id)) => Message::Reply(match fields.get("error") {
-            None | Some(Value::Null) => Response::from_ok(id, fields.remove("result").unwrap_or_default()),
+            None | Some(Value::Null) => {
+                Response::from_ok(id, fields.remove("result").unwrap_or_default())
+            }
             Some(_) => Response::from_error(id, Error::internal_error()),
         }),
         (_, id) => refuse(id.unwrap_or_default(), Error::invalid_request()),

@@ -35,7 +35,9 @@ use crate::view::Options;
 /// Serves one editor on standard input and output. True if it asked to shut down before it left.
 pub fn serve(options: Options) -> Result<bool> {
     threads::start(true);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()?;
     let was_shut_down = runtime.block_on(async {
         let (service, socket) = server::service(options);
         let session = service.inner().session.clone();

@@ -41,13 +41,20 @@ impl Page {
     fn relative_file(&self) -> PathBuf {
         let (name, key) = match &self.topic {
             Topic::File => (path::file_name(&self.path).to_owned(), None),
-            Topic::Symbol(symbol) => (symbol.name.clone(), Some((&symbol.qualified_name, symbol.signature))),
+            Topic::Symbol(symbol) => (
+                symbol.name.clone(),
+                Some((&symbol.qualified_name, symbol.signature)),
+            ),
             Topic::Fix(commit) => (commit.short(), None),
         };
         let is_safe = |c: &char| c.is_alphanumeric() || "._-".contains(*c);
         let name: String = name.chars().filter(is_safe).take(50).collect();
         let folder = format!("{:016x}", FxBuildHasher.hash_one((&self.uri, key)));
-        Path::new(&folder).join(format!("{}.{}", if name.is_empty() { "history" } else { &name }, page::EXTENSION))
+        Path::new(&folder).join(format!(
+            "{}.{}",
+            if name.is_empty() { "history" } else { &name },
+            page::EXTENSION
+        ))
     }
 }
 
@@ -70,7 +77,11 @@ fn write_read_only(file: &Path, text: &str) -> io::Result<()> {
 
 fn remove_old(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
+        let age = entry
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
         if age.is_some_and(|age| age > KEPT_FOR) {
             let _ = fs::remove_dir_all(entry.path());
         }
@@ -94,13 +105,19 @@ impl Pages {
             let file = std::path::absolute(folder.join(page.relative_file()))?;
             write_read_only(&file, &text).map(|()| file)
         };
-        let cached = view.scope.facts.store.folder().and_then(|folder| write_in(folder.join("pages")).ok());
+        let cached = view
+            .scope
+            .facts
+            .store
+            .folder()
+            .and_then(|folder| write_in(folder.join("pages")).ok());
         cached.map_or_else(|| write_in(self.temporary_folder()?), Ok)
     }
 
     pub fn write(&self, view: &View, page: Page) -> Result<PathBuf> {
-        let file =
-            self.store(view, &page).context("cannot write the fix history to the cache or a temporary folder")?;
+        let file = self
+            .store(view, &page)
+            .context("cannot write the fix history to the cache or a temporary folder")?;
         let mut latest = lock(&self.latest);
         latest.retain(|other| *other != page);
         latest.insert(0, page);
@@ -111,7 +128,10 @@ impl Pages {
     /// Brings a repository's latest pages up to date, so that an entry marked "not a fix" leaves its page.
     pub fn rewrite(&self, view: &View) {
         let latest = lock(&self.latest).clone();
-        for page in latest.iter().filter(|page| view.scope.repo().root() == Some(&page.root)) {
+        for page in latest
+            .iter()
+            .filter(|page| view.scope.repo().root() == Some(&page.root))
+        {
             let _ = self.store(view, page);
         }
     }

@@ -3,7 +3,12 @@
 /// Exits once the process `id` has ended. One that cannot be seen from here, as from a container, is not waited for.
 #[cfg(unix)]
 pub fn exit_with(id: u32) {
-    let Some(id) = libc::pid_t::try_from(id).ok().filter(|id| *id > 0 && is_alive(*id)) else { return };
+    let Some(id) = libc::pid_t::try_from(id)
+        .ok()
+        .filter(|id| *id > 0 && is_alive(*id))
+    else {
+        return;
+    };
     std::thread::spawn(move || {
         while !has_signalled_its_end(id) && is_alive(id) {
             std::thread::sleep(std::time::Duration::from_secs(1));
@@ -32,7 +37,15 @@ fn has_signalled_its_end(id: libc::pid_t) -> bool {
         if fd < 0 {
             return false;
         }
-        let has_ended = libc::poll(&mut libc::pollfd { fd, events: libc::POLLIN, revents: 0 }, 1, -1) > 0;
+        let has_ended = libc::poll(
+            &mut libc::pollfd {
+                fd,
+                events: libc::POLLIN,
+                revents: 0,
+            },
+            1,
+            -1,
+        ) > 0;
         libc::close(fd);
         has_ended
     }

@@ -32,13 +32,19 @@ pub struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(text: &'a str, encoding: Encoding) -> Grid<'a> {
-        Grid { text, lines: Lines::new(text.as_bytes()), encoding }
+        Grid {
+            text,
+            lines: Lines::new(text.as_bytes()),
+            encoding,
+        }
     }
 
     /// Without its ending; empty past the end.
     pub fn line(&self, line: u32) -> &'a str {
         let start = self.lines.start(line);
-        self.text.get(start..start + self.lines.get(line).len()).unwrap_or_default()
+        self.text
+            .get(start..start + self.lines.get(line).len())
+            .unwrap_or_default()
     }
 
     pub fn offset(&self, position: Position) -> usize {
@@ -51,8 +57,14 @@ impl<'a> Grid<'a> {
     }
 
     fn position(&self, line: u32, column: usize) -> Position {
-        let before = self.line(line).char_indices().take_while(|(at, _)| *at < column);
-        Position::new(line, before.map(|(_, c)| self.encoding.width(c)).sum::<usize>() as u32)
+        let before = self
+            .line(line)
+            .char_indices()
+            .take_while(|(at, _)| *at < column);
+        Position::new(
+            line,
+            before.map(|(_, c)| self.encoding.width(c)).sum::<usize>() as u32,
+        )
     }
 
     pub fn end_of(&self, line: u32) -> Position {
@@ -61,14 +73,20 @@ impl<'a> Grid<'a> {
 
     /// The range of some bytes of one line.
     pub fn range(&self, line: u32, columns: Bytes<usize>) -> Range {
-        Range::new(self.position(line, columns.start), self.position(line, columns.end))
+        Range::new(
+            self.position(line, columns.start),
+            self.position(line, columns.end),
+        )
     }
 
     /// From the first of `lines` to the end of the last, without the indentation.
     pub fn span(&self, lines: &Bytes<u32>) -> Range {
         let first = self.line(lines.start);
         let start = self.position(lines.start, first.len() - first.trim_start().len());
-        Range::new(start, self.end_of(lines.end.saturating_sub(1).max(lines.start)))
+        Range::new(
+            start,
+            self.end_of(lines.end.saturating_sub(1).max(lines.start)),
+        )
     }
 }
 

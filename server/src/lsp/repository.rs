@@ -30,8 +30,17 @@ impl Site {
                 git_dir: repo.git_dir().to_owned(),
                 common_dir: repo.common_dir().to_owned(),
             }),
-            Err(error) if folder.ancestors().any(|folder| folder.join(".git").exists()) => Err(format!("{error:#}")),
-            Err(_) => Err(format!("{} is not in a git repository, so it has no fix history.", folder.display())),
+            Err(error)
+                if folder
+                    .ancestors()
+                    .any(|folder| folder.join(".git").exists()) =>
+            {
+                Err(format!("{error:#}"))
+            }
+            Err(_) => Err(format!(
+                "{} is not in a git repository, so it has no fix history.",
+                folder.display()
+            )),
         }
     }
 }
@@ -56,9 +65,15 @@ pub struct Summary {
 impl Summary {
     pub fn of(view: &View) -> Summary {
         let (files, fixes, clock) = (view.files(), view.totals().fixes, &view.scope.clock);
-        let magnets = files.iter().filter(|file| file.tally.magnet().is_some()).count();
+        let magnets = files
+            .iter()
+            .filter(|file| file.tally.magnet().is_some())
+            .count();
         let counts = match files.len() {
-            0 if view.is_stale() => format!("{} In the editor, set asOf to tip.", view.why_empty("this repository")),
+            0 if view.is_stale() => format!(
+                "{} In the editor, set asOf to tip.",
+                view.why_empty("this repository")
+            ),
             0 => view.why_empty("this repository"),
             _ => format!(
                 "{} in {} in the last {}; {}{}.",
@@ -69,8 +84,17 @@ impl Summary {
                 clock.as_of_suffix()
             ),
         };
-        let message = view.completeness().warning().map_or(counts.clone(), |warning| format!("{counts} {warning}"));
-        Summary { message, fixes, files: files.len(), magnets, is_stale: view.is_stale() }
+        let message = view
+            .completeness()
+            .warning()
+            .map_or(counts.clone(), |warning| format!("{counts} {warning}"));
+        Summary {
+            message,
+            fixes,
+            files: files.len(),
+            magnets,
+            is_stale: view.is_stale(),
+        }
     }
 }
 

@@ -44,12 +44,20 @@ pub struct State {
 }
 
 impl State {
-    pub fn documents_in<'a>(&'a mut self, root: &'a Path) -> impl Iterator<Item = &'a mut Document> {
-        self.documents.values_mut().filter(move |document| document.home.as_ref().is_some_and(|home| home.root == root))
+    pub fn documents_in<'a>(
+        &'a mut self,
+        root: &'a Path,
+    ) -> impl Iterator<Item = &'a mut Document> {
+        self.documents
+            .values_mut()
+            .filter(move |document| document.home.as_ref().is_some_and(|home| home.root == root))
     }
 
     pub fn wake_for(&self, uri: &Uri, wake: Wake) {
-        let home = self.documents.get(uri).and_then(|document| document.home.as_ref());
+        let home = self
+            .documents
+            .get(uri)
+            .and_then(|document| document.home.as_ref());
         if let Some(repository) = home.and_then(|home| self.repositories.get(&home.root)) {
             repository.wake(wake);
         }
@@ -64,15 +72,22 @@ impl State {
     pub fn apply_settings(&mut self, sent: &Value) {
         let before = self.settings;
         let complaints = self.settings.update(sent);
-        for complaint in complaints.iter().filter(|complaint| !self.complaints.contains(complaint)) {
+        for complaint in complaints
+            .iter()
+            .filter(|complaint| !self.complaints.contains(complaint))
+        {
             self.editor.tell(MessageType::WARNING, complaint);
         }
         if sent.as_object().is_some_and(|fields| !fields.is_empty()) {
             self.complaints = complaints;
         }
         if self.settings != before && !self.repositories.is_empty() {
-            self.documents.values_mut().for_each(|document| document.breaches = None);
-            self.repositories.values().for_each(|repository| repository.wake(Wake::Refresh));
+            self.documents
+                .values_mut()
+                .for_each(|document| document.breaches = None);
+            self.repositories
+                .values()
+                .for_each(|repository| repository.wake(Wake::Refresh));
             self.editor.refresh_counts();
         }
     }
@@ -82,8 +97,20 @@ impl Session {
     pub fn start(editor: Editor, flags: Options) -> Arc<Session> {
         let (watcher, signals) = std::sync::mpsc::channel();
         let (settings, folders, documents, repositories, complaints) = Default::default();
-        let state = Mutex::new(State { editor, settings, folders, documents, repositories, complaints });
-        let session = Arc::new(Session { flags, pages: Pages::default(), watcher: watcher.clone(), state });
+        let state = Mutex::new(State {
+            editor,
+            settings,
+            folders,
+            documents,
+            repositories,
+            complaints,
+        });
+        let session = Arc::new(Session {
+            flags,
+            pages: Pages::default(),
+            watcher: watcher.clone(),
+            state,
+        });
         watch::start(session.clone(), watcher, signals);
         session
     }
@@ -98,8 +125,16 @@ impl Session {
     }
 
     /// Runs `read` on a document. One that the editor has not opened is read from the disk.
-    pub fn with_document<T>(self: &Arc<Self>, uri: &Uri, read: impl FnOnce(&Document, &State) -> T) -> Option<T> {
-        let known = self.state().documents.get(uri).map(|document| document.source);
+    pub fn with_document<T>(
+        self: &Arc<Self>,
+        uri: &Uri,
+        read: impl FnOnce(&Document, &State) -> T,
+    ) -> Option<T> {
+        let known = self
+            .state()
+            .documents
+            .get(uri)
+            .map(|document| document.source);
         if !matches!(known, Some(Source::Editor { .. })) {
             self.load(uri, known);
         }
@@ -108,21 +143,39 @@ impl Session {
     }
 
     fn load(self: &Arc<Self>, uri: &Uri, known: Option<Source>) {
-        let Some(file) = uri::to_path(uri) else { return };
-        let metadata =
-            std::fs::metadata(&file).ok().filter(|file| file.is_file() && file.len() <= MAX_FILE_BYTES as u64);
-        let source = Source::Disk { modified: metadata.as_ref().and_then(|file| file.modified().ok()) };
+        let Some(file) = uri::to_path(uri) else {
+            return;
+        };
+        let metadata = std::fs::metadata(&file)
+            .ok()
+            .filter(|file| file.is_file() && file.len() <= MAX_FILE_BYTES as u64);
+        let source = Source::Disk {
+            modified: metadata.as_ref().and_then(|file| file.modified().ok()),
+        };
         if known == Some(source) {
             return;
         }
-        let bytes = metadata.and_then(|_| std::fs::read(&file).ok()).unwrap_or_default();
+        let bytes = metadata
+            .and_then(|_| std::fs::read(&file).ok())
+            .unwrap_or_default();
         let mut state = self.state();
         let is_open = |document: &Document| matches!(document.source, Source::Editor { .. });
-        if state.documents.values().filter(|document| !is_open(document)).count() >= MAX_UNOPENED {
+        if state
+            .documents
+            .values()
+            .filter(|document| !is_open(document))
+            .count()
+            >= MAX_UNOPENED
+        {
             state.documents.retain(|_, document| is_open(document));
         }
         let encoding = state.editor.can.encoding;
         drop(state);
-        self.open(Document::new(uri.clone(), String::from_utf8_lossy(&bytes).into_owned(), source, encoding));
+        self.open(Document::new(
+            uri.clone(),
+            String::from_utf8_lossy(&bytes).into_owned(),
+            source,
+            encoding,
+        ));
     }
 }

@@ -41,7 +41,14 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         let (counts, hover) = Default::default();
-        Settings { counts, hover, magnet_hint: true, fix_guard: true, as_of: None, window: None }
+        Settings {
+            counts,
+            hover,
+            magnet_hint: true,
+            fix_guard: true,
+            as_of: None,
+            window: None,
+        }
     }
 }
 
@@ -58,7 +65,10 @@ impl Settings {
             "magnetHint" => self.magnet_hint = read(value)?.unwrap_or(true),
             "fixGuard" => self.fix_guard = read(value)?.unwrap_or(true),
             "asOf" => {
-                self.as_of = read::<String>(value)?.filter(|text| !text.is_empty()).map(|at| at.parse()).transpose()?;
+                self.as_of = read::<String>(value)?
+                    .filter(|text| !text.is_empty())
+                    .map(|at| at.parse())
+                    .transpose()?;
             }
             "window" => match read(value) {
                 Ok(days @ (None | Some(1..=1_000_000))) => self.window = days,
@@ -71,17 +81,32 @@ impl Settings {
 
     /// Takes the settings that `sent` names, bare or in their section, and says what is wrong with any.
     pub fn update(&mut self, sent: &Value) -> Vec<String> {
-        let fields = sent.get(SECTION).unwrap_or(sent).as_object().into_iter().flatten();
+        let fields = sent
+            .get(SECTION)
+            .unwrap_or(sent)
+            .as_object()
+            .into_iter()
+            .flatten();
         // Some clients send all their settings, among which `window` is a section.
-        let complaints = fields.filter(|(_, value)| !value.is_object()).filter_map(|(name, value)| {
-            let name = name.strip_prefix("fixlens.").unwrap_or(name);
-            Some(format!("The setting {name} keeps its last value: {}.", self.set(name, value).err()?))
-        });
+        let complaints =
+            fields
+                .filter(|(_, value)| !value.is_object())
+                .filter_map(|(name, value)| {
+                    let name = name.strip_prefix("fixlens.").unwrap_or(name);
+                    Some(format!(
+                        "The setting {name} keeps its last value: {}.",
+                        self.set(name, value).err()?
+                    ))
+                });
         complaints.collect()
     }
 
     /// The server's own flags, overruled by these settings.
     pub fn options(&self, flags: &Options) -> Options {
-        Options { as_of: self.as_of.unwrap_or(flags.as_of), window: self.window.or(flags.window), ..flags.clone() }
+        Options {
+            as_of: self.as_of.unwrap_or(flags.as_of),
+            window: self.window.or(flags.window),
+            ..flags.clone()
+        }
     }
 }

@@ -57,9 +57,18 @@ fn read_input(inputs: &UnboundedSender<Input>) {
 }
 
 fn write(message: &impl Serialize) {
-    let Ok(body) = serde_json::to_string(message) else { return };
-    let (frame, mut stdout) = (format!("Content-Length: {}\r\n\r\n{body}", body.len()), std::io::stdout().lock());
-    if stdout.write_all(frame.as_bytes()).and_then(|()| stdout.flush()).is_err() {
+    let Ok(body) = serde_json::to_string(message) else {
+        return;
+    };
+    let (frame, mut stdout) = (
+        format!("Content-Length: {}\r\n\r\n{body}", body.len()),
+        std::io::stdout().lock(),
+    );
+    if stdout
+        .write_all(frame.as_bytes())
+        .and_then(|()| stdout.flush())
+        .is_err()
+    {
         std::process::exit(1);
     }
 }
@@ -68,7 +77,11 @@ fn write(message: &impl Serialize) {
 fn dispatch(service: &mut LspService<Server>, call: Request) {
     let id = call.id().cloned();
     // tower-lsp leaves an unknown `$/` request unanswered; the specification asks for an error.
-    let fallback = if call.method().starts_with("$/") { Error::method_not_found() } else { Error::internal_error() };
+    let fallback = if call.method().starts_with("$/") {
+        Error::method_not_found()
+    } else {
+        Error::internal_error()
+    };
     let outcome = AssertUnwindSafe(service.call(call)).catch_unwind();
     let mut answered = outcome.map(|outcome| {
         let response = outcome.ok().and_then(Result::ok).flatten();

@@ -32,7 +32,13 @@ impl Call {
 
 /// The length of a list: what was asked for, else `default`, and never unbounded.
 pub fn bounded(asked: Option<usize>, default: usize) -> usize {
-    asked.map_or(default, |limit| if limit == 0 { MAX_LIMIT } else { limit.min(MAX_LIMIT) })
+    asked.map_or(default, |limit| {
+        if limit == 0 {
+            MAX_LIMIT
+        } else {
+            limit.min(MAX_LIMIT)
+        }
+    })
 }
 
 impl Server {
@@ -43,7 +49,10 @@ impl Server {
         let server = self.clone();
         let run = move || {
             let _turn = lock(&server.turn);
-            work(&Call { scope: Scope::open(&server.folder, &server.options)?, folder: server.folder.clone() })
+            work(&Call {
+                scope: Scope::open(&server.folder, &server.options)?,
+                folder: server.folder.clone(),
+            })
         };
         match tokio::task::spawn_blocking(run).await {
             Ok(Ok(answer)) => Ok(Json(answer)),

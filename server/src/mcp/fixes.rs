@@ -68,21 +68,40 @@ fn change_risk(call: &Call, input: ChangeInput) -> Result<ChangeRisk> {
         (None, Some(diff), false) => Source::Diff(diff.into_bytes()),
         _ => bail!("give only one of range, diff and staged"),
     };
-    let overlap = review(&call.scope, &call.path(".").unwrap_or_default(), &source)?.cut(bounded(input.limit, 20));
-    Ok(ChangeRisk { fix_history: FixHistory { overlap } })
+    let overlap = review(&call.scope, &call.path(".").unwrap_or_default(), &source)?
+        .cut(bounded(input.limit, 20));
+    Ok(ChangeRisk {
+        fix_history: FixHistory { overlap },
+    })
 }
 
 fn risk(call: &Call, mut targets: Vec<String>) -> Result<Profiles> {
-    ensure!(!targets.is_empty(), "targets is empty; name at least one file");
+    ensure!(
+        !targets.is_empty(),
+        "targets is empty; name at least one file"
+    );
     let truncated = truncate(&mut targets, MAX_TARGETS);
-    let paths: Vec<String> = targets.iter().map(|target| call.path(target)).collect::<Result<_>>()?;
+    let paths: Vec<String> = targets
+        .iter()
+        .map(|target| call.path(target))
+        .collect::<Result<_>>()?;
     Ok(profiles(&call.view(), &paths, truncated))
 }
 
 fn fix_history(call: &Call, input: HistoryInput) -> Result<Listing> {
-    let name = input.symbol.filter(|name| !name.is_empty()).map(Target::Name);
-    let target = input.line.map(Target::Line).or(name).unwrap_or(Target::File);
-    let (path, span) = (call.path(&input.path)?, if input.all { Span::All } else { Span::Window });
+    let name = input
+        .symbol
+        .filter(|name| !name.is_empty())
+        .map(Target::Name);
+    let target = input
+        .line
+        .map(Target::Line)
+        .or(name)
+        .unwrap_or(Target::File);
+    let (path, span) = (
+        call.path(&input.path)?,
+        if input.all { Span::All } else { Span::Window },
+    );
     history(&call.view(), &path, &target, span, bounded(input.limit, 20))
 }
 
@@ -91,21 +110,30 @@ impl Server {
     /// Call before editing files. Says of each whether it is bug-prone (fixed again and again), churn-heavy (only
     /// busy) or stable, with how often and how lately it was bug-fixed, and in which functions.
     #[tool(title = "Fix counts of files")]
-    async fn get_risk(&self, Parameters(input): Parameters<RiskInput>) -> Result<Json<Profiles>, String> {
+    async fn get_risk(
+        &self,
+        Parameters(input): Parameters<RiskInput>,
+    ) -> Result<Json<Profiles>, String> {
         self.answer(move |call| risk(call, input.targets)).await
     }
 
     /// Call before committing, or to review a change. Says which lines of earlier bug fixes it replaces or deletes,
     /// which fixed files and functions it touches, and which tests came with those fixes.
     #[tool(title = "Fixes under a change")]
-    async fn get_change_risk(&self, Parameters(input): Parameters<ChangeInput>) -> Result<Json<ChangeRisk>, String> {
+    async fn get_change_risk(
+        &self,
+        Parameters(input): Parameters<ChangeInput>,
+    ) -> Result<Json<ChangeRisk>, String> {
         self.answer(move |call| change_risk(call, input)).await
     }
 
     /// The bug fixes of a file or one function, newest first: commit, date, subject and the tests that came with
     /// each. Read them before changing bug-prone code; `git show COMMIT` gives a fix's diff.
     #[tool(title = "Fix history")]
-    async fn get_fix_history(&self, Parameters(input): Parameters<HistoryInput>) -> Result<Json<Listing>, String> {
+    async fn get_fix_history(
+        &self,
+        Parameters(input): Parameters<HistoryInput>,
+    ) -> Result<Json<Listing>, String> {
         self.answer(move |call| fix_history(call, input)).await
     }
 }

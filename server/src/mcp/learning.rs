@@ -45,15 +45,42 @@ struct Folder {
 }
 
 fn find_patterns(call: &Call, input: &PatternsInput) -> Patterns {
-    let (commits, limit) = (bounded(input.commits, patterns::COMMITS), bounded(input.limit, EVIDENCE));
-    patterns::patterns(&call.view(), &patterns::Request { commits, limit, max_hits: patterns::MAX_HITS })
+    let (commits, limit) = (
+        bounded(input.commits, patterns::COMMITS),
+        bounded(input.limit, EVIDENCE),
+    );
+    patterns::patterns(
+        &call.view(),
+        &patterns::Request {
+            commits,
+            limit,
+            max_hits: patterns::MAX_HITS,
+        },
+    )
 }
 
 fn find_lore(call: &Call, input: &LoreInput) -> Result<Lore> {
-    let folder = input.path.as_deref().map(|path| call.path(path)).transpose()?.unwrap_or_default();
-    let (since, grep) = (input.since.as_deref().filter(|since| !since.is_empty()), input.grep.as_deref());
+    let folder = input
+        .path
+        .as_deref()
+        .map(|path| call.path(path))
+        .transpose()?
+        .unwrap_or_default();
+    let (since, grep) = (
+        input.since.as_deref().filter(|since| !since.is_empty()),
+        input.grep.as_deref(),
+    );
     let limit = bounded(input.limit, lore::LIMIT);
-    lore::lore(&call.scope, &lore::Request { folder: &folder, since, grep, prs: input.prs, limit })
+    lore::lore(
+        &call.scope,
+        &lore::Request {
+            folder: &folder,
+            since,
+            grep,
+            prs: input.prs,
+            limit,
+        },
+    )
 }
 
 #[tool_router(router = learning_tools, vis = "pub(super)")]
@@ -62,13 +89,20 @@ impl Server {
     /// recur, what the project's linters already check, and at most two checks, each tried on the fixes and on
     /// today's code. Causes are read from syntax and can be wrong: read the commits before acting.
     #[tool(title = "Checks that would have prevented past fixes")]
-    async fn patterns(&self, Parameters(input): Parameters<PatternsInput>) -> Result<Json<Patterns>, String> {
-        self.answer(move |call| Ok(find_patterns(call, &input))).await
+    async fn patterns(
+        &self,
+        Parameters(input): Parameters<PatternsInput>,
+    ) -> Result<Json<Patterns>, String> {
+        self.answer(move |call| Ok(find_patterns(call, &input)))
+            .await
     }
 
     /// What a folder's history teaches: pitfalls, anti-patterns, decisions, entry points and contracts. Each finding
     /// quotes the sentence that explains a commit, with the function that it concerns today.
-    #[tool(title = "Lessons from a folder's history", annotations(open_world_hint = true))]
+    #[tool(
+        title = "Lessons from a folder's history",
+        annotations(open_world_hint = true)
+    )]
     async fn lore(&self, Parameters(input): Parameters<LoreInput>) -> Result<Json<Lore>, String> {
         self.answer(move |call| find_lore(call, &input)).await
     }
@@ -90,7 +124,10 @@ impl Server {
     /// Draft a folder's AGENTS.md from its history.
     #[prompt]
     fn write_lore(&self, Parameters(folder): Parameters<Folder>) -> Vec<PromptMessage> {
-        let place = folder.path.map(|path| format!(" with the path {}", plain(&path))).unwrap_or_default();
+        let place = folder
+            .path
+            .map(|path| format!(" with the path {}", plain(&path)))
+            .unwrap_or_default();
         let task = format!(
             "Call lore{place}. A finding quotes what was true when its commit was written, so check each against the \
              function it names. Keep those that tell a newcomer something true that the code does not show, and reword \

@@ -47,12 +47,19 @@ struct Server {
 
 /// Removes Rust's number formats, such as `uint32`, which JSON Schema validators warn about.
 fn drop_number_formats(schema: &mut JsonObject) {
-    let is_numeric = |format: &str| ["uint", "int", "float", "double"].iter().any(|name| format.starts_with(name));
+    let is_numeric = |format: &str| {
+        ["uint", "int", "float", "double"]
+            .iter()
+            .any(|name| format.starts_with(name))
+    };
     schema.retain(|key, value| key != "format" || !value.as_str().is_some_and(is_numeric));
     for value in schema.values_mut() {
         match value {
             Value::Object(inner) => drop_number_formats(inner),
-            Value::Array(items) => items.iter_mut().filter_map(Value::as_object_mut).for_each(drop_number_formats),
+            Value::Array(items) => items
+                .iter_mut()
+                .filter_map(Value::as_object_mut)
+                .for_each(drop_number_formats),
             _ => {}
         }
     }
@@ -63,8 +70,17 @@ fn published(mut tools: ToolRouter<Server>) -> ToolRouter<Server> {
     for tool in tools.map.values_mut().map(|route| &mut route.attr) {
         let own: ToolAnnotations = tool.annotations.take().unwrap_or_default();
         let is_open = own.open_world_hint.unwrap_or(false);
-        tool.annotations = Some(own.read_only(true).destructive(false).idempotent(true).open_world(is_open));
-        for schema in tool.output_schema.iter_mut().chain([&mut tool.input_schema]) {
+        tool.annotations = Some(
+            own.read_only(true)
+                .destructive(false)
+                .idempotent(true)
+                .open_world(is_open),
+        );
+        for schema in tool
+            .output_schema
+            .iter_mut()
+            .chain([&mut tool.input_schema])
+        {
             drop_number_formats(Arc::make_mut(schema));
         }
     }
@@ -75,22 +91,38 @@ fn published(mut tools: ToolRouter<Server>) -> ToolRouter<Server> {
 #[prompt_handler(router = self.prompts)]
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_prompts().build())
-            .with_server_info(Implementation::new("fixlens", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_prompts()
+                .build(),
+        )
+        .with_server_info(Implementation::new("fixlens", env!("CARGO_PKG_VERSION")))
+        .with_instructions(INSTRUCTIONS)
     }
 }
 
 /// Serves the repository that holds `folder` until the client closes the connection.
 pub fn serve(folder: PathBuf, options: Options) -> Result<()> {
     let (tools, prompts) = (Arc::new(published(tools())), Arc::new(prompts()));
-    let server = Server { folder, options, turn: Arc::default(), tools, prompts };
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(8 << 20).build()?;
+    let server = Server {
+        folder,
+        options,
+        turn: Arc::default(),
+        tools,
+        prompts,
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .thread_stack_size(8 << 20)
+        .build()?;
     let ended = runtime.block_on(async {
         match server.serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(Into::into),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(error) => Err(anyhow!("{error}; `fixlens mcp` is to be started by an MCP client")),
+            Err(error) => Err(anyhow!(
+                "{error}; `fixlens mcp` is to be started by an MCP client"
+            )),
         }
     });
     // A call that is still reading history has nobody left to answer.

@@ -24,9 +24,15 @@ struct Bug {
 }
 
 fn ask(task: &str, given: &[(&str, &Option<String>)]) -> Vec<PromptMessage> {
-    let stated = given.iter().filter_map(|(name, value)| Some(format!("\n{name}: {}", plain(value.as_ref()?))));
-    let rule = "Cite the commits that you read. Never name a commit or a person as the cause of a bug.";
-    vec![PromptMessage::new_text(Role::User, format!("{task}\n\n{rule}{}", stated.collect::<String>()))]
+    let stated = given
+        .iter()
+        .filter_map(|(name, value)| Some(format!("\n{name}: {}", plain(value.as_ref()?))));
+    let rule =
+        "Cite the commits that you read. Never name a commit or a person as the cause of a bug.";
+    vec![PromptMessage::new_text(
+        Role::User,
+        format!("{task}\n\n{rule}{}", stated.collect::<String>()),
+    )]
 }
 
 impl Place {

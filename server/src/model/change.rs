@@ -25,7 +25,16 @@ pub struct Commit {
 impl Commit {
     /// The first line, cut to a length that any surface can show.
     pub fn subject(&self) -> String {
-        text::clip(self.message.trim_start().lines().next().unwrap_or("").trim(), 300).into_owned()
+        text::clip(
+            self.message
+                .trim_start()
+                .lines()
+                .next()
+                .unwrap_or("")
+                .trim(),
+            300,
+        )
+        .into_owned()
     }
 
     pub fn is_merge(&self) -> bool {
@@ -57,12 +66,17 @@ impl Change {
 
     /// The change to `path` among `changes`, which are sorted by path.
     pub fn find<'a>(changes: &'a [Change], path: &str) -> Option<&'a Change> {
-        changes.binary_search_by(|change| change.path.as_str().cmp(path)).ok().map(|at| &changes[at])
+        changes
+            .binary_search_by(|change| change.path.as_str().cmp(path))
+            .ok()
+            .map(|at| &changes[at])
     }
 }
 
 /// What a change to a file is only in. A commit takes the first of its files' shapes, in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     CodeFix,
@@ -142,7 +156,10 @@ pub struct SymbolEdit {
 impl SymbolEdit {
     /// The symbol as the change left it, when it existed before and its own product code changed.
     pub fn changed(&self) -> Option<&Symbol> {
-        let new = self.new.as_ref().filter(|new| new.kind.holds_fixes() && !new.is_test)?;
+        let new = self
+            .new
+            .as_ref()
+            .filter(|new| new.kind.holds_fixes() && !new.is_test)?;
         (self.code_changed && self.old.is_some()).then_some(new)
     }
 }
@@ -167,7 +184,15 @@ impl Delta {
     pub fn bare(shape: Shape, limit: Option<Limit>) -> Delta {
         let loose_code = shape == Shape::CodeFix;
         let edits = Vec::new();
-        Delta { shape, limit, edits, loose_code, inline_tests: false, broken: false, patch: 0 }
+        Delta {
+            shape,
+            limit,
+            edits,
+            loose_code,
+            inline_tests: false,
+            broken: false,
+            patch: 0,
+        }
     }
 }
 
@@ -186,9 +211,9 @@ impl Completeness {
     pub fn warning(self) -> Option<&'static str> {
         match self {
             Completeness::Complete => None,
-            Completeness::Shallow => {
-                Some("This clone is shallow, so older fixes may be missing; `git fetch --unshallow` brings them.")
-            }
+            Completeness::Shallow => Some(
+                "This clone is shallow, so older fixes may be missing; `git fetch --unshallow` brings them.",
+            ),
             Completeness::Partial => Some(
                 "This clone is partial: some objects are missing, so some fixes count by path alone or not at all; `git fetch --refetch --no-filter` brings them.",
             ),

@@ -15,7 +15,11 @@ pub struct Complexity {
 }
 
 impl Complexity {
-    pub const STRAIGHT: Complexity = Complexity { cyclomatic: 1, statements: 0, nesting: 0 };
+    pub const STRAIGHT: Complexity = Complexity {
+        cyclomatic: 1,
+        statements: 0,
+        nesting: 0,
+    };
 
     /// The complexity of two pieces of code, one after the other.
     pub fn with(self, other: Complexity) -> Complexity {

@@ -17,7 +17,10 @@ impl Id {
         let len = raw.len().min(32);
         let mut bytes = [0; 32];
         bytes[..len].copy_from_slice(&raw[..len]);
-        Id { bytes, len: len as u8 }
+        Id {
+            bytes,
+            len: len as u8,
+        }
     }
 
     pub fn from_hex(hex: &[u8]) -> Option<Id> {
@@ -29,7 +32,10 @@ impl Id {
         for (byte, pair) in bytes.iter_mut().zip(hex.chunks_exact(2)) {
             *byte = digit(pair[0])? << 4 | digit(pair[1])?;
         }
-        Some(Id { bytes, len: (hex.len() / 2) as u8 })
+        Some(Id {
+            bytes,
+            len: (hex.len() / 2) as u8,
+        })
     }
 
     pub fn as_bytes(&self) -> &[u8] {
@@ -43,9 +49,15 @@ impl Id {
 
     /// Whether the hex `prefix`, in either case, abbreviates this id.
     pub fn starts_with(&self, prefix: &str) -> bool {
-        let mut nibbles = self.as_bytes().iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        let mut agrees =
-            |digit: char| nibbles.next().is_some_and(|nibble| digit.to_digit(16) == Some(u32::from(nibble)));
+        let mut nibbles = self
+            .as_bytes()
+            .iter()
+            .flat_map(|byte| [byte >> 4, byte & 15]);
+        let mut agrees = |digit: char| {
+            nibbles
+                .next()
+                .is_some_and(|nibble| digit.to_digit(16) == Some(u32::from(nibble)))
+        };
         !prefix.is_empty() && prefix.chars().all(&mut agrees)
     }
 }
@@ -58,7 +70,9 @@ impl Hash for Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_bytes().iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        self.as_bytes()
+            .iter()
+            .try_for_each(|byte| write!(f, "{byte:02x}"))
     }
 }
 

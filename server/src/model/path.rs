@@ -26,7 +26,10 @@ pub fn encode(path: &str) -> Cow<'_, [u8]> {
     let mut parts = path.split("\\x");
     let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
     for part in parts {
-        match part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
+        match part
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok())
+        {
             Some(byte @ 0x80..) => bytes.extend([byte].iter().chain(&part.as_bytes()[2..])),
             _ => bytes.extend(b"\\x".iter().chain(part.as_bytes())),
         }
@@ -36,10 +39,12 @@ pub fn encode(path: &str) -> Cow<'_, [u8]> {
 
 /// The repository path of a file-system path that is relative to the root.
 pub fn from_relative(relative: &Path) -> String {
-    let names = relative.components().filter_map(|component| match component {
-        Component::Normal(name) => Some(decode(name.as_encoded_bytes())),
-        _ => None,
-    });
+    let names = relative
+        .components()
+        .filter_map(|component| match component {
+            Component::Normal(name) => Some(decode(name.as_encoded_bytes())),
+            _ => None,
+        });
     names.collect::<Vec<_>>().join("/")
 }
 
@@ -57,10 +62,15 @@ pub fn file_name(path: &str) -> &str {
 
 /// The text after the last dot of the file's name; empty when there is none.
 pub fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    file_name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
 }
 
 /// Whether `path` is `folder` or lies below it. The empty folder is the root.
 pub fn is_within(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    folder.is_empty()
+        || path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -97,6 +97,7 @@ impl Symbol {
 
     /// The part of `text`, the version it was read from, that it spans.
     pub fn source<'a>(&self, text: &'a [u8]) -> &'a [u8] {
-        text.get(self.bytes.start as usize..self.bytes.end as usize).unwrap_or_default()
+        text.get(self.bytes.start as usize..self.bytes.end as usize)
+            .unwrap_or_default()
     }
 }

@@ -32,7 +32,12 @@ impl Magnet {
 impl Tally {
     /// Sums the fixes at `times` that fall in the window; `None` when none does.
     pub fn of(times: impl IntoIterator<Item = i64>, clock: &Clock) -> Option<Tally> {
-        let mut tally = Tally { count: 0, mass: 0.0, last_fix_at: i64::MIN, clock: *clock };
+        let mut tally = Tally {
+            count: 0,
+            mass: 0.0,
+            last_fix_at: i64::MIN,
+            clock: *clock,
+        };
         for time in times.into_iter().filter(|time| clock.in_window(*time)) {
             tally.count += 1;
             tally.mass += clock.weight(time);
@@ -59,7 +64,9 @@ impl Tally {
 
     pub fn magnet(&self) -> Option<Magnet> {
         // Six fixes of one half-life each must reach 3.0, whatever the rounding.
-        (self.mass + 1e-9 >= self.clock.magnet_mass).then(|| Magnet { last_fix: self.last_fix() })
+        (self.mass + 1e-9 >= self.clock.magnet_mass).then(|| Magnet {
+            last_fix: self.last_fix(),
+        })
     }
 
     fn sentence(&self, subject: &str, remarks: &str) -> String {
@@ -84,9 +91,16 @@ impl Tally {
     }
 
     fn label(&self, remarks: &str) -> String {
-        let as_of = self.clock.as_of_date().map(|date| format!(" · as of {date}"));
+        let as_of = self
+            .clock
+            .as_of_date()
+            .map(|date| format!(" · as of {date}"));
         let fixes = count(self.count, "fix");
-        format!("{fixes} · last {}{remarks}{}", self.last_fix(), as_of.unwrap_or_default())
+        format!(
+            "{fixes} · last {}{remarks}{}",
+            self.last_fix(),
+            as_of.unwrap_or_default()
+        )
     }
 
     /// "4 fixes · last 2 weeks ago"
@@ -96,7 +110,10 @@ impl Tally {
 
     /// "File: 5 fixes · last 2 weeks ago · bug magnet"
     pub fn file_label(&self) -> String {
-        format!("File: {}", self.label(self.magnet().map_or("", |_| " · bug magnet")))
+        format!(
+            "File: {}",
+            self.label(self.magnet().map_or("", |_| " · bug magnet"))
+        )
     }
 }
 

@@ -41,7 +41,11 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     if text.chars().nth(limit).is_none() {
         return text.into();
     }
-    text.chars().take(limit.saturating_sub(1)).chain(['…']).collect::<String>().into()
+    text.chars()
+        .take(limit.saturating_sub(1))
+        .chain(['…'])
+        .collect::<String>()
+        .into()
 }
 
 /// "1 fix", "2 fixes", "3 commits".

@@ -46,10 +46,12 @@ impl FromStr for AsOf {
         match text {
             "" | "now" => Ok(AsOf::Now),
             "tip" => Ok(AsOf::Tip),
-            _ => (DateTime::parse_from_rfc3339(text).ok().map(|time| time.timestamp()))
-                .or_else(|| Some(local()?.and_utc().timestamp()))
-                .map(AsOf::Date)
-                .ok_or_else(|| "expected now, tip or a date such as 2026-03-01".to_owned()),
+            _ => (DateTime::parse_from_rfc3339(text)
+                .ok()
+                .map(|time| time.timestamp()))
+            .or_else(|| Some(local()?.and_utc().timestamp()))
+            .map(AsOf::Date)
+            .ok_or_else(|| "expected now, tip or a date such as 2026-03-01".to_owned()),
         }
     }
 }
@@ -90,7 +92,11 @@ impl Clock {
 
     /// The last commit time that exists for this answer. Only an explicit date leaves commits out.
     pub fn until(&self) -> i64 {
-        if let AsOf::Date(time) = self.as_of { time } else { i64::MAX }
+        if let AsOf::Date(time) = self.as_of {
+            time
+        } else {
+            i64::MAX
+        }
     }
 
     pub fn in_window(&self, time: i64) -> bool {
@@ -113,7 +119,9 @@ impl Clock {
 
     /// ", as of DATE" or nothing, to end a sentence with.
     pub fn as_of_suffix(&self) -> String {
-        self.as_of_date().map(|date| format!(", as of {date}")).unwrap_or_default()
+        self.as_of_date()
+            .map(|date| format!(", as of {date}"))
+            .unwrap_or_default()
     }
 
     /// The window's length in words: "6 months".

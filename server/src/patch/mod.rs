@@ -81,15 +81,24 @@ fn opens_file(lines: &[&[u8]]) -> bool {
 /// The start and the length that `@@ -1,2 +3,4 @@` gives after `sign`.
 fn span(header: &[u8], sign: char) -> Option<(usize, usize)> {
     let header = String::from_utf8_lossy(header);
-    let numbers = header.split(' ').skip(1).take(2).find_map(|word| word.strip_prefix(sign))?;
+    let numbers = header
+        .split(' ')
+        .skip(1)
+        .take(2)
+        .find_map(|word| word.strip_prefix(sign))?;
     let (start, length) = numbers.split_once(',').unwrap_or((numbers, "1"));
-    Some((start.parse::<u32>().ok()? as usize, length.parse::<u32>().ok()? as usize))
+    Some((
+        start.parse::<u32>().ok()? as usize,
+        length.parse::<u32>().ok()? as usize,
+    ))
 }
 
 /// Reads a hunk and moves `rest` past it. Hand-written counts are often wrong, so they only settle doubtful lines.
 fn read_edit(header: &[u8], rest: &mut &[&[u8]]) -> Edit {
     let (old, new) = (span(header, '-'), span(header, '+'));
-    let (mut old_left, mut new_left) = old.zip(new).map_or((usize::MAX, usize::MAX), |(old, new)| (old.1, new.1));
+    let (mut old_left, mut new_left) = old
+        .zip(new)
+        .map_or((usize::MAX, usize::MAX), |(old, new)| (old.1, new.1));
     let mut lines = Vec::new();
     while let [line, later @ ..] = *rest {
         let is_over = old_left == 0 && new_left == 0;
@@ -112,7 +121,12 @@ fn read_edit(header: &[u8], rest: &mut &[&[u8]]) -> Edit {
         *rest = later;
     }
     // A hunk without old lines names the line after which it inserts.
-    Edit { start: old.map_or(0, |(start, length)| start.saturating_sub(usize::from(length > 0))), lines }
+    Edit {
+        start: old.map_or(0, |(start, length)| {
+            start.saturating_sub(usize::from(length > 0))
+        }),
+        lines,
+    }
 }
 
 impl FilePatch {
@@ -129,11 +143,15 @@ impl FilePatch {
         } else if starts("deleted file mode") {
             self.new_name = None;
         } else if let Some(ids) = line.strip_prefix(b"index ") {
-            self.old_blob = String::from_utf8_lossy(ids).split_once("..").map(|(old, _)| old.to_owned());
+            self.old_blob = String::from_utf8_lossy(ids)
+                .split_once("..")
+                .map(|(old, _)| old.to_owned());
         } else if starts("Binary files ") || starts("GIT binary patch") {
             self.is_binary = true;
         } else {
-            return ["old mode", "new mode", "similarity", "dissimilarity"].into_iter().any(starts);
+            return ["old mode", "new mode", "similarity", "dissimilarity"]
+                .into_iter()
+                .any(starts);
         }
         true
     }
@@ -143,9 +161,15 @@ impl FilePatch {
 pub fn parse(bytes: &[u8]) -> Result<Vec<FilePatch>, &'static str> {
     let mut text = decoded(bytes);
     if !text.contains(&b'\n') {
-        text = text.iter().map(|byte| if *byte == b'\r' { b'\n' } else { *byte }).collect();
+        text = text
+            .iter()
+            .map(|byte| if *byte == b'\r' { b'\n' } else { *byte })
+            .collect();
     }
-    if lines_of(&text).iter().any(|line| line.starts_with(b"\x1b[") && line.windows(4).any(|part| part == b"@@ -")) {
+    if lines_of(&text)
+        .iter()
+        .any(|line| line.starts_with(b"\x1b[") && line.windows(4).any(|part| part == b"@@ -"))
+    {
         text = without_colours(&text).into();
     }
     let (lines, mut files, mut in_header) = (lines_of(&text), Vec::<FilePatch>::new(), false);
@@ -171,7 +195,8 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<FilePatch>, &'static str> {
             return Err("is a merge's combined diff; make it with `git diff MERGE^ MERGE`");
         } else if let Some(file) = files.last_mut() {
             in_header = in_header && file.read_header(line);
-            file.edits.extend(line.starts_with(b"@@").then(|| read_edit(line, &mut rest)));
+            file.edits
+                .extend(line.starts_with(b"@@").then(|| read_edit(line, &mut rest)));
         }
     }
     if files.is_empty() && !text.trim_ascii().is_empty() {

@@ -34,7 +34,9 @@ fn version() -> i32 {
 /// Whether the file's contents are at fault, rather than the disk or another process.
 fn is_damage(error: &rusqlite::Error) -> bool {
     use ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
-    error.sqlite_error_code().is_none_or(|code| matches!(code, DatabaseCorrupt | NotADatabase | Unknown))
+    error
+        .sqlite_error_code()
+        .is_none_or(|code| matches!(code, DatabaseCorrupt | NotADatabase | Unknown))
 }
 
 /// Opens the file, and says whether it had to be set up afresh.
@@ -43,14 +45,18 @@ fn connect(file: &Path) -> rusqlite::Result<(Connection, bool)> {
     connection.busy_timeout(BUSY_TIMEOUT)?;
     // Values carry checksums, so a power cut can lose them but not falsify them.
     connection.pragma_update(None, "synchronous", "OFF")?;
-    let stored =
-        |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0));
+    let stored = |connection: &Connection| {
+        connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))
+    };
     if stored(&connection)? == version() {
         return Ok((connection, false));
     }
     // Switching to WAL ignores the busy timeout. Should it keep failing, the default journal works too.
     for _ in 0..20 {
-        if connection.pragma_update(None, "journal_mode", "WAL").is_ok() {
+        if connection
+            .pragma_update(None, "journal_mode", "WAL")
+            .is_ok()
+        {
             break;
         }
         std::thread::sleep(Duration::from_millis(5));
@@ -66,7 +72,12 @@ fn connect(file: &Path) -> rusqlite::Result<(Connection, bool)> {
 
 impl Database {
     pub fn unavailable(cause: String) -> Database {
-        Database { file: PathBuf::new(), connection: Err(cause), is_empty: true, has_written: false }
+        Database {
+            file: PathBuf::new(),
+            connection: Err(cause),
+            is_empty: true,
+            has_written: false,
+        }
     }
 
     pub fn open(file: PathBuf) -> Database {
@@ -88,7 +99,12 @@ impl Database {
 
     fn from(file: PathBuf, opened: rusqlite::Result<(Connection, bool)>) -> Database {
         match opened {
-            Ok((connection, is_empty)) => Database { file, connection: Ok(connection), is_empty, has_written: false },
+            Ok((connection, is_empty)) => Database {
+                file,
+                connection: Ok(connection),
+                is_empty,
+                has_written: false,
+            },
             Err(error) => Database::unavailable(format!("cannot open {}: {error}", file.display())),
         }
     }
@@ -101,7 +117,9 @@ impl Database {
         let read = |connection: &mut Connection| {
             let transaction = connection.transaction()?;
             let mut select = transaction.prepare_cached("SELECT value FROM facts WHERE id = ?1")?;
-            ids.iter().map(|id| select.query_row([id], |row| row.get(0)).optional()).collect()
+            ids.iter()
+                .map(|id| select.query_row([id], |row| row.get(0)).optional())
+                .collect()
         };
         let found = if self.is_empty { None } else { self.run(read) };
         found.unwrap_or_else(|| vec![None; ids.len()])
@@ -111,9 +129,11 @@ impl Database {
         let at = chrono::Utc::now().timestamp_micros();
         let write = |connection: &mut Connection| {
             // A deferred transaction fails at once when another process has begun to write.
-            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             {
-                let mut insert = transaction.prepare_cached("INSERT OR REPLACE INTO facts VALUES (?1, ?2, ?3, ?4)")?;
+                let mut insert = transaction
+                    .prepare_cached("INSERT OR REPLACE INTO facts VALUES (?1, ?2, ?3, ?4)")?;
                 for row in rows {
                     let at = if row.keep == Keep::Always { 0 } else { at };
                     insert.execute((row.id, row.keep as u8, at, &row.value))?;

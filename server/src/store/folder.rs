@@ -19,12 +19,17 @@ pub fn default_cache_dir() -> Option<PathBuf> {
 
 /// Creates the repository's folder in the cache, or says why it cannot.
 pub fn prepare(cache_dir: Option<&Path>, common_dir: &Path) -> Result<PathBuf, String> {
-    let cache_dir =
-        (cache_dir.map(Path::to_owned).or_else(default_cache_dir)).ok_or("this user has no cache folder")?;
+    let cache_dir = (cache_dir.map(Path::to_owned).or_else(default_cache_dir))
+        .ok_or("this user has no cache folder")?;
     let folder = cache_dir.join(folder_name(common_dir));
     if unused_for(&folder).is_none_or(|time| time > DAY) {
         create_private(&folder)
-            .and_then(|()| fs::write(folder.join(USED_FILE), common_dir.as_os_str().as_encoded_bytes()))
+            .and_then(|()| {
+                fs::write(
+                    folder.join(USED_FILE),
+                    common_dir.as_os_str().as_encoded_bytes(),
+                )
+            })
             .map_err(|error| format!("cannot write to {}: {error}", cache_dir.display()))?;
         remove_unused(&cache_dir);
     }
@@ -42,14 +47,30 @@ pub fn create_private(folder: &Path) -> std::io::Result<()> {
 fn folder_name(common_dir: &Path) -> String {
     let mut hasher = FxHasher::default();
     hasher.write(common_dir.as_os_str().as_encoded_bytes());
-    let project = if common_dir.ends_with(".git") { common_dir.parent() } else { Some(common_dir) };
-    let name = project.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-    let name: String = name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(40).collect();
+    let project = if common_dir.ends_with(".git") {
+        common_dir.parent()
+    } else {
+        Some(common_dir)
+    };
+    let name = project
+        .and_then(Path::file_name)
+        .unwrap_or_default()
+        .to_string_lossy();
+    let name: String = name
+        .chars()
+        .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
+        .take(40)
+        .collect();
     format!("{name}-{:016x}", hasher.finish())
 }
 
 fn unused_for(folder: &Path) -> Option<Duration> {
-    fs::metadata(folder.join(USED_FILE)).ok()?.modified().ok()?.elapsed().ok()
+    fs::metadata(folder.join(USED_FILE))
+        .ok()?
+        .modified()
+        .ok()?
+        .elapsed()
+        .ok()
 }
 
 fn remove_unused(cache_dir: &Path) {

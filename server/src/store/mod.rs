@@ -83,7 +83,11 @@ impl Store {
             Ok(folder) => Database::open(folder.join(folder::INDEX_FILE)),
             Err(cause) => Database::unavailable(cause.clone()),
         };
-        Store { folder: folder.ok(), database: Mutex::new(database), pending: Mutex::default() }
+        Store {
+            folder: folder.ok(),
+            database: Mutex::new(database),
+            pending: Mutex::default(),
+        }
     }
 
     /// This repository's folder in the cache, when there is one.
@@ -105,15 +109,24 @@ impl Store {
     pub fn get_all<T: DeserializeOwned>(&self, keys: &[Key]) -> Vec<Option<T>> {
         let rows: Vec<i64> = keys.iter().map(Key::row).collect();
         let stored = lock(&self.database).read(&rows);
-        keys.iter().zip(stored).map(|(key, stored)| key.decode(&stored?)).collect()
+        keys.iter()
+            .zip(stored)
+            .map(|(key, stored)| key.decode(&stored?))
+            .collect()
     }
 
     /// Queues a value for the next [`Store::flush`].
     pub fn put<T: Serialize + ?Sized>(&self, key: &Key, keep: Keep, value: &T) {
-        let Ok(mut value) = postcard::to_stdvec(value) else { return };
+        let Ok(mut value) = postcard::to_stdvec(value) else {
+            return;
+        };
         value.extend(key.checksum(&value));
         let mut pending = lock(&self.pending);
-        pending.push(Row { id: key.row(), keep, value });
+        pending.push(Row {
+            id: key.row(),
+            keep,
+            value,
+        });
         if pending.len() >= BATCH {
             drop(pending);
             self.write_pending();

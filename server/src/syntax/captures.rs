@@ -68,14 +68,21 @@ fn with_next_item(node: Node<'_>, language: &Language) -> Range<usize> {
     let mut following = std::iter::successors(Some(node), Node::next_named_sibling);
     let item = following.find(|node| !is_filler(node)).unwrap_or(node);
     // A field's or a variant's comma is its sibling.
-    let last = item.next_sibling().filter(|next| next.kind() == ",").unwrap_or(item);
+    let last = item
+        .next_sibling()
+        .filter(|next| next.kind() == ",")
+        .unwrap_or(item);
     extent(item, language).start.min(node.start_byte())..last.end_byte()
 }
 
 /// Where the code of `node` ends. An indented block also takes in the comments below it.
 fn code_end(mut node: Node<'_>) -> usize {
     let mut cursor = node.walk();
-    while let Some(last) = node.children(&mut cursor).filter(|child| !is_comment(child)).last() {
+    while let Some(last) = node
+        .children(&mut cursor)
+        .filter(|child| !is_comment(child))
+        .last()
+    {
         if last.kind().contains("string") {
             return last.end_byte();
         }
@@ -89,7 +96,8 @@ fn extent(mut node: Node<'_>, language: &Language) -> Range<usize> {
     let wraps = |parent: &Node<'_>, child: &Node<'_>| {
         let mut cursor = parent.walk();
         let alike = |other: &Node<'_>| other.kind_id() == child.kind_id();
-        language.wrappers.contains(&parent.kind()) && parent.named_children(&mut cursor).filter(alike).count() == 1
+        language.wrappers.contains(&parent.kind())
+            && parent.named_children(&mut cursor).filter(alike).count() == 1
     };
     while !language.wrappers.is_empty()
         && let Some(parent) = node.parent().filter(|parent| wraps(parent, &node))
@@ -97,35 +105,55 @@ fn extent(mut node: Node<'_>, language: &Language) -> Range<usize> {
         node = parent;
     }
     if language.attached.is_empty() {
-        return node.start_byte()..if language.style.indented { code_end(node) } else { node.end_byte() };
+        return node.start_byte()..if language.style.indented {
+            code_end(node)
+        } else {
+            node.end_byte()
+        };
     }
     let earlier = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
-    let attached = earlier.filter(|node| !is_comment(node)).take_while(|node| language.attached.contains(&node.kind()));
+    let attached = earlier
+        .filter(|node| !is_comment(node))
+        .take_while(|node| language.attached.contains(&node.kind()));
     attached.last().unwrap_or(node).start_byte()..node.end_byte()
 }
 
 /// Where a declaration starts, with the annotations or the macros on its line that the parser did not see.
 fn with_hidden(parsed: &Parsed<'_>, kind: Kind, start: usize) -> usize {
-    if let Ok(at) = parsed.annotations.binary_search_by_key(&start, |range| range.end) {
+    if let Ok(at) = parsed
+        .annotations
+        .binary_search_by_key(&start, |range| range.end)
+    {
         return parsed.annotations[at].start;
     }
     if !parsed.language.preprocessed || kind != Kind::Function {
         return start;
     }
-    let line = parsed.text[start.saturating_sub(200)..start].rsplit(|byte| *byte == b'\n').next();
+    let line = parsed.text[start.saturating_sub(200)..start]
+        .rsplit(|byte| *byte == b'\n')
+        .next();
     let before = line.unwrap_or_default().trim_ascii_start();
-    if before.iter().any(|byte| b";{}:".contains(byte)) { start } else { start - before.len() }
+    if before.iter().any(|byte| b";{}:".contains(byte)) {
+        start
+    } else {
+        start - before.len()
+    }
 }
 
 /// The parents of the language's keywords. Going straight to them is several times faster than a search of the tree.
 fn keyword_parents<'t>(parsed: &'t Parsed<'_>) -> Vec<Node<'t>> {
-    let places = parsed.language.keywords.iter().flat_map(|word| find_word(&parsed.text, word.as_bytes()));
+    let places = parsed
+        .language
+        .keywords
+        .iter()
+        .flat_map(|word| find_word(&parsed.text, word.as_bytes()));
     let mut places: Vec<usize> = places.collect();
     places.sort_unstable();
     let (mut cursor, mut path, mut parents) = (parsed.tree.walk(), Vec::new(), Vec::new());
     for at in places {
         while cursor.node().end_byte() <= at {
-            let has_moved = cursor.goto_next_sibling() || path.pop().is_some() && cursor.goto_parent();
+            let has_moved =
+                cursor.goto_next_sibling() || path.pop().is_some() && cursor.goto_parent();
             if !has_moved {
                 return parents;
             }
@@ -141,9 +169,16 @@ fn keyword_parents<'t>(parsed: &'t Parsed<'_>) -> Vec<Node<'t>> {
 
 impl Captures {
     pub fn of(parsed: &Parsed<'_>) -> Result<Captures, Limit> {
-        let (language, query) = (parsed.language, parsed.language.query().ok_or(Limit::Failed)?);
-        let mut found = Captures { tests: parsed.tests.clone(), ..Captures::default() };
-        let (mut values, mut parameters) = (FxHashSet::default(), FxHashMap::<usize, Vec<_>>::default());
+        let (language, query) = (
+            parsed.language,
+            parsed.language.query().ok_or(Limit::Failed)?,
+        );
+        let mut found = Captures {
+            tests: parsed.tests.clone(),
+            ..Captures::default()
+        };
+        let (mut values, mut parameters) =
+            (FxHashSet::default(), FxHashMap::<usize, Vec<_>>::default());
         let mut cursor = QueryCursor::new();
         let roots = if language.keywords.is_empty() {
             vec![parsed.tree.root_node()]
@@ -165,7 +200,10 @@ impl Captures {
                     }
                     "owner" => parts.owner = Some(range),
                     "signature" => parts.signature.push(range),
-                    "parameter" => parameters.entry(node.parent().unwrap_or(node).id()).or_default().push(range),
+                    "parameter" => parameters
+                        .entry(node.parent().unwrap_or(node).id())
+                        .or_default()
+                        .push(range),
                     "value" => _ = values.insert(node.id()),
                     "comment" => _ = found.docstrings.insert(node.id()),
                     "test" => found.tests.push(range),
@@ -177,19 +215,38 @@ impl Captures {
             if let Some((node, kind)) = symbol.filter(|_| !parts.name.is_empty()) {
                 let (mut extent, pattern) = (extent(node, language), matched.pattern_index);
                 extent.start = with_hidden(parsed, kind, extent.start);
-                found.declarations.push(Declaration { kind, extent, parts, node: node.id(), pattern });
+                found.declarations.push(Declaration {
+                    kind,
+                    extent,
+                    parts,
+                    node: node.id(),
+                    pattern,
+                });
             }
         };
         for root in roots {
-            cursor.matches(query, root, &*parsed.text).for_each(&mut take);
+            cursor
+                .matches(query, root, &*parsed.text)
+                .for_each(&mut take);
         }
-        found.tests.sort_unstable_by_key(|range| (range.start, Reverse(range.end)));
+        found
+            .tests
+            .sort_unstable_by_key(|range| (range.start, Reverse(range.end)));
         found.tests.dedup_by(|inner, outer| inner.end <= outer.end);
-        found.declarations.sort_by_key(|one| (one.extent.start, Reverse(one.extent.end), one.node, one.pattern));
+        found.declarations.sort_by_key(|one| {
+            (
+                one.extent.start,
+                Reverse(one.extent.end),
+                one.node,
+                one.pattern,
+            )
+        });
         found.declarations.dedup_by_key(|one| one.node);
         found.declarations.retain(|one| !values.contains(&one.node));
         for one in &mut found.declarations {
-            one.parts.signature.extend(parameters.remove(&one.node).unwrap_or_default());
+            one.parts
+                .signature
+                .extend(parameters.remove(&one.node).unwrap_or_default());
         }
         Ok(found)
     }

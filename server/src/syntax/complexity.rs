@@ -29,13 +29,20 @@ enum Mark {
 /// `else if` continues a chain; it does not deepen it.
 fn continues_chain(node: Node<'_>, text: &[u8]) -> bool {
     let before = text.get(..node.start_byte()).unwrap_or_default();
-    let gap = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    let gap = before
+        .iter()
+        .rev()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count();
     node.kind().starts_with("if_") && before[..before.len() - gap].ends_with(b"else")
 }
 
 fn statements_in(block: Node<'_>) -> u32 {
     let mut cursor = block.walk();
-    block.named_children(&mut cursor).filter(|child| !child.is_extra()).count() as u32
+    block
+        .named_children(&mut cursor)
+        .filter(|child| !child.is_extra())
+        .count() as u32
 }
 
 /// What the query marks, outer before inner.
@@ -85,7 +92,11 @@ impl Counter {
     }
 
     fn complexity(&self) -> Complexity {
-        Complexity { cyclomatic: self.branches.max(0) as u32 + 1, statements: self.statements, nesting: self.nesting }
+        Complexity {
+            cyclomatic: self.branches.max(0) as u32 + 1,
+            statements: self.statements,
+            nesting: self.nesting,
+        }
     }
 }
 
@@ -93,13 +104,25 @@ impl Counter {
 fn count(outline: &Outline, marks: &[(Range<usize>, Mark)], lines: &Lines<'_>) -> Vec<Counter> {
     let loose = outline.symbols.len();
     let mut counters: Vec<Counter> = (0..=loose).map(|_| Counter::default()).collect();
-    let mut waiting = (0..loose).filter(|index| outline.symbols[*index].kind.holds_fixes()).peekable();
+    let mut waiting = (0..loose)
+        .filter(|index| outline.symbols[*index].kind.holds_fixes())
+        .peekable();
     // A symbol's code starts after its name: the statement that declares it belongs to the code around it.
-    let name_at = |index: usize| lines.start(outline.symbols[index].line) + outline.symbols[index].column as usize;
+    let name_at = |index: usize| {
+        lines.start(outline.symbols[index].line) + outline.symbols[index].column as usize
+    };
     let mut open: Vec<usize> = Vec::new();
-    for (range, mark) in marks.iter().filter(|(range, _)| !outline.is_test(range.start)) {
-        open.extend(std::iter::from_fn(|| waiting.next_if(|index| name_at(*index) < range.start)));
-        while open.pop_if(|index| outline.ranges[*index].end <= range.start).is_some() {}
+    for (range, mark) in marks
+        .iter()
+        .filter(|(range, _)| !outline.is_test(range.start))
+    {
+        open.extend(std::iter::from_fn(|| {
+            waiting.next_if(|index| name_at(*index) < range.start)
+        }));
+        while open
+            .pop_if(|index| outline.ranges[*index].end <= range.start)
+            .is_some()
+        {}
         // In `const f = () => …` the closure is the function, not a level inside it.
         let is_itself = |index: &usize| {
             let rest = lines.text.get(range.end..outline.ranges[*index].end);
@@ -122,21 +145,45 @@ pub fn measure(path: &str, text: &[u8]) -> Result<Measures, Limit> {
     let marks = marks(language.complexity_query().ok_or(Limit::Failed)?, &parsed);
     let counters = count(&outline, &marks, &lines);
 
-    let whole = counters.iter().map(Counter::complexity).fold(Complexity::STRAIGHT, Complexity::with);
-    let span = |range: &Range<usize>| lines.line_at(range.end.saturating_sub(1)) + 1 - lines.line_at(range.start);
-    let test_lines: u32 = outline.tests.iter().filter(|range| !range.is_empty()).map(span).sum();
+    let whole = counters
+        .iter()
+        .map(Counter::complexity)
+        .fold(Complexity::STRAIGHT, Complexity::with);
+    let span = |range: &Range<usize>| {
+        lines.line_at(range.end.saturating_sub(1)) + 1 - lines.line_at(range.start)
+    };
+    let test_lines: u32 = outline
+        .tests
+        .iter()
+        .filter(|range| !range.is_empty())
+        .map(span)
+        .sum();
     let mut symbols: Vec<Measured> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
     for (symbol, counter) in outline.symbols.into_iter().zip(&counters) {
         if symbol.is_test || !symbol.kind.holds_fixes() {
             continue;
         }
-        while open.pop_if(|outer| symbols[*outer].symbol.bytes.end <= symbol.bytes.start).is_some() {}
+        while open
+            .pop_if(|outer| symbols[*outer].symbol.bytes.end <= symbol.bytes.start)
+            .is_some()
+        {}
         if let Some(outer) = open.last() {
-            symbols[*outer].lines = symbols[*outer].lines.saturating_sub(symbol.line_count()).max(1);
+            symbols[*outer].lines = symbols[*outer]
+                .lines
+                .saturating_sub(symbol.line_count())
+                .max(1);
         }
         open.push(symbols.len());
-        symbols.push(Measured { lines: symbol.line_count(), complexity: counter.complexity(), symbol });
+        symbols.push(Measured {
+            lines: symbol.line_count(),
+            complexity: counter.complexity(),
+            symbol,
+        });
     }
-    Ok(Measures { lines: lines.count().saturating_sub(test_lines), complexity: whole, symbols })
+    Ok(Measures {
+        lines: lines.count().saturating_sub(test_lines),
+        complexity: whole,
+        symbols,
+    })
 }

@@ -42,19 +42,34 @@ pub fn delta(path: &str, old: &[u8], new: &[u8], care: Care) -> Delta {
         }
         // Cuts lie between hunks, where both versions are the same, so both lose the same text.
         let changed = hunks.iter().map(|hunk| hunk.old.clone());
-        let cuts = if care == Care::Whole { Vec::new() } else { fold::cuts(&old, language, changed) };
+        let cuts = if care == Care::Whole {
+            Vec::new()
+        } else {
+            fold::cuts(&old, language, changed)
+        };
         by_tree(path, language, &old, &new, &hunks, &cuts, care)
     });
     let delta = by_tree.unwrap_or_else(|limit| {
-        let style = language.map_or_else(|| styles::without_grammar(path, new.text), |language| language.style);
-        Delta::bare(Streams::of_plain(old.text, &style).shape(&Streams::of_plain(new.text, &style)), Some(limit))
+        let style = language.map_or_else(
+            || styles::without_grammar(path, new.text),
+            |language| language.style,
+        );
+        Delta::bare(
+            Streams::of_plain(old.text, &style).shape(&Streams::of_plain(new.text, &style)),
+            Some(limit),
+        )
     });
     let mut patch = FxHasher::default();
     for hunk in &hunks {
-        old.range(hunk.old.clone()).for_each(|line| patch.write_u64(lines::hash(line)));
-        new.range(hunk.new.clone()).for_each(|line| patch.write_u64(!lines::hash(line)));
+        old.range(hunk.old.clone())
+            .for_each(|line| patch.write_u64(lines::hash(line)));
+        new.range(hunk.new.clone())
+            .for_each(|line| patch.write_u64(!lines::hash(line)));
     }
-    Delta { patch: patch.finish(), ..delta }
+    Delta {
+        patch: patch.finish(),
+        ..delta
+    }
 }
 
 fn by_tree(
@@ -66,9 +81,16 @@ fn by_tree(
     cuts: &[Range<u32>],
     care: Care,
 ) -> Result<Delta, Limit> {
-    let shift = |cut: &Range<u32>| lines::map_line(hunks, cut.start).ok().map(|start| start..start + cut.len() as u32);
+    let shift = |cut: &Range<u32>| {
+        lines::map_line(hunks, cut.start)
+            .ok()
+            .map(|start| start..start + cut.len() as u32)
+    };
     let shifted: Vec<Range<u32>> = cuts.iter().filter_map(shift).collect();
-    let (before, after) = (Parsed::new(language, old, cuts)?, Parsed::new(language, new, &shifted)?);
+    let (before, after) = (
+        Parsed::new(language, old, cuts)?,
+        Parsed::new(language, new, &shifted)?,
+    );
     if before.is_suspect() || after.is_suspect() && care == Care::Normal {
         return by_tree(path, language, old, new, hunks, &[], care);
     }
@@ -87,14 +109,25 @@ fn by_tree(
     let differs = |before: usize, after: usize| {
         matches!(shape, Shape::CodeFix | Shape::TestOnly)
             && old_streams.own(before) != new_streams.own(after)
-            && old_outline.symbols[before].source(old.text) != new_outline.symbols[after].source(new.text)
+            && old_outline.symbols[before].source(old.text)
+                != new_outline.symbols[after].source(new.text)
     };
     let mut edits = edits(&old_outline.symbols, &new_outline.symbols, &became, differs);
-    let renamed: Vec<&SymbolEdit> = edits.iter().filter(|edit| care == Care::Normal && !keeps_name(edit)).collect();
+    let renamed: Vec<&SymbolEdit> = edits
+        .iter()
+        .filter(|edit| care == Care::Normal && !keeps_name(edit))
+        .collect();
     let is_harmless = |(cut, shifted): &(&Range<u32>, &Range<u32>)| {
-        !renamed.iter().any(|edit| holds(edit.old.as_ref(), cut) || holds(edit.new.as_ref(), shifted))
+        !renamed
+            .iter()
+            .any(|edit| holds(edit.old.as_ref(), cut) || holds(edit.new.as_ref(), shifted))
     };
-    let fewer: Vec<Range<u32>> = cuts.iter().zip(&shifted).filter(is_harmless).map(|(cut, _)| cut.clone()).collect();
+    let fewer: Vec<Range<u32>> = cuts
+        .iter()
+        .zip(&shifted)
+        .filter(is_harmless)
+        .map(|(cut, _)| cut.clone())
+        .collect();
     if fewer.len() < cuts.len() {
         return by_tree(path, language, old, new, hunks, &fewer, care);
     }
@@ -105,8 +138,12 @@ fn by_tree(
         _ => true,
     });
     for edit in &mut edits {
-        edit.old.iter_mut().for_each(|symbol| *symbol = sketched(symbol, old.text, language));
-        edit.new.iter_mut().for_each(|symbol| *symbol = sketched(symbol, new.text, language));
+        edit.old
+            .iter_mut()
+            .for_each(|symbol| *symbol = sketched(symbol, old.text, language));
+        edit.new
+            .iter_mut()
+            .for_each(|symbol| *symbol = sketched(symbol, new.text, language));
     }
     Ok(Delta {
         edits,
@@ -127,26 +164,45 @@ fn edits(
     let edit = |before: Option<usize>, after: Option<usize>| SymbolEdit {
         old: before.map(|at| old[at].clone()),
         new: after.map(|at| new[at].clone()),
-        code_changed: before.zip(after).is_none_or(|(before, after)| differs(before, after)),
+        code_changed: before
+            .zip(after)
+            .is_none_or(|(before, after)| differs(before, after)),
         member_changed: false,
     };
-    let mut edits: Vec<SymbolEdit> = became.iter().enumerate().map(|(at, after)| edit(Some(at), *after)).collect();
-    for (at, symbol) in old.iter().enumerate().filter(|(_, symbol)| symbol.kind.is_callable()) {
-        let mut nested = (at + 1..old.len()).take_while(|inner| old[*inner].bytes.start < symbol.bytes.end);
-        edits[at].member_changed = nested.any(|inner| old[inner].kind == Kind::Method && edits[inner].code_changed);
+    let mut edits: Vec<SymbolEdit> = became
+        .iter()
+        .enumerate()
+        .map(|(at, after)| edit(Some(at), *after))
+        .collect();
+    for (at, symbol) in old
+        .iter()
+        .enumerate()
+        .filter(|(_, symbol)| symbol.kind.is_callable())
+    {
+        let mut nested =
+            (at + 1..old.len()).take_while(|inner| old[*inner].bytes.start < symbol.bytes.end);
+        edits[at].member_changed =
+            nested.any(|inner| old[inner].kind == Kind::Method && edits[inner].code_changed);
     }
     let mut is_added = vec![true; new.len()];
     became.iter().flatten().for_each(|at| is_added[*at] = false);
-    edits.extend((0..new.len()).filter(|at| is_added[*at]).map(|at| edit(None, Some(at))));
+    edits.extend(
+        (0..new.len())
+            .filter(|at| is_added[*at])
+            .map(|at| edit(None, Some(at))),
+    );
     edits
 }
 
 /// Where a symbol's name changes, so do those of its members, so none of them may be folded away.
 fn keeps_name(edit: &SymbolEdit) -> bool {
-    edit.old.as_ref().zip(edit.new.as_ref()).is_some_and(|(then, now)| match then.kind {
-        Kind::Extension => then.same_key(now),
-        _ => then.same_name(now),
-    })
+    edit.old
+        .as_ref()
+        .zip(edit.new.as_ref())
+        .is_some_and(|(then, now)| match then.kind {
+            Kind::Extension => then.same_key(now),
+            _ => then.same_name(now),
+        })
 }
 
 fn holds(symbol: Option<&Symbol>, cut: &Range<u32>) -> bool {
@@ -154,5 +210,8 @@ fn holds(symbol: Option<&Symbol>, cut: &Range<u32>) -> bool {
 }
 
 fn locate_all<'a>(symbols: &'a [Symbol], path: &str, text: &'a [u8]) -> Vec<Located<'a>> {
-    symbols.iter().map(|symbol| Located::new(symbol, path, text)).collect()
+    symbols
+        .iter()
+        .map(|symbol| Located::new(symbol, path, text))
+        .collect()
 }

@@ -24,40 +24,69 @@ const MARKS: [&str; 12] = [
 
 /// The words of the comments that open a file.
 fn header(path: &str, text: &[u8]) -> String {
-    let style = Language::of(path).map_or_else(|| styles::without_grammar(path, text), |language| language.style);
+    let style = Language::of(path).map_or_else(
+        || styles::without_grammar(path, text),
+        |language| language.style,
+    );
     let top = &text[..text.len().min(4096)];
     let is_prose = |token: &Token<'_>| {
-        token.class == Class::Comment || (token.line_start.is_some() && token.text.starts_with(b"\"\"\""))
+        token.class == Class::Comment
+            || (token.line_start.is_some() && token.text.starts_with(b"\"\"\""))
     };
     let pieces: Vec<&[u8]> = if style.line_comments.is_empty() && style.block_comments.is_empty() {
         top.split(|byte| *byte == b'\n').take(3).collect()
     } else {
         let is_header = |token: &Token<'_>| is_prose(token) || token.start < PREAMBLE_BYTES;
-        Lexer::new(top, &style).take_while(is_header).filter(is_prose).map(|token| token.text).collect()
+        Lexer::new(top, &style)
+            .take_while(is_header)
+            .filter(is_prose)
+            .map(|token| token.text)
+            .collect()
     };
     let joined = pieces.join(&b' ');
     let text = String::from_utf8_lossy(&joined);
-    text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).collect::<Vec<_>>().join(" ")
+    text.split_whitespace()
+        .filter(|word| word.contains(char::is_alphanumeric))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// "Do not edit" alone forbids it; "do not edit below this line" and "these do not modify their input" do not.
 fn forbids_edits(header: &str) -> bool {
     let after = |order: &'static str| header.split(order).skip(1);
     let is_qualified = |rest: &str| {
-        let is_limit = |word: &str| matches!(word, "below" | "above" | "past" | "without" | "unless" | "these");
-        rest.split(['.', '!']).take(1).flat_map(|sentence| sentence.split(' ').take(4)).any(is_limit)
+        let is_limit = |word: &str| {
+            matches!(
+                word,
+                "below" | "above" | "past" | "without" | "unless" | "these"
+            )
+        };
+        rest.split(['.', '!'])
+            .take(1)
+            .flat_map(|sentence| sentence.split(' ').take(4))
+            .any(is_limit)
     };
     let means_the_file = |rest: &&str| {
-        !rest.starts_with(' ') || [" this file", " manually", " by hand"].iter().any(|object| rest.starts_with(object))
+        !rest.starts_with(' ')
+            || [" this file", " manually", " by hand"]
+                .iter()
+                .any(|object| rest.starts_with(object))
     };
     let modify = after("do not modify").filter(means_the_file);
-    after("do not edit").chain(after("don't edit")).chain(modify).any(|rest| !is_qualified(rest))
+    after("do not edit")
+        .chain(after("don't edit"))
+        .chain(modify)
+        .any(|rest| !is_qualified(rest))
 }
 
 /// Whether a comment at the top says that a program wrote the file, or its lines say that one minified it.
 pub fn is_generated(path: &str, text: &[u8]) -> bool {
     let header = header(path, text).to_ascii_lowercase();
     let is_marked = header.contains("generated") && MARKS.iter().any(|mark| header.contains(mark));
-    let is_minified = || text.len() > 20_000 && text.len() / memchr::memchr_iter(b'\n', text).count().max(1) > 1_000;
-    is_marked || forbids_edits(&header) || (matches!(path::extension(path), "js" | "mjs" | "css") && is_minified())
+    let is_minified = || {
+        text.len() > 20_000 && text.len() / memchr::memchr_iter(b'\n', text).count().max(1) > 1_000
+    };
+    is_marked
+        || forbids_edits(&header)
+        || (matches!(path::extension(path), "js" | "mjs" | "css") && is_minified())
 }

@@ -131,8 +131,12 @@ macro_rules! row {
     };
 }
 
-const JS_WRAPPERS: &[&str] =
-    &["export_statement", "lexical_declaration", "variable_declaration", "expression_statement"];
+const JS_WRAPPERS: &[&str] = &[
+    "export_statement",
+    "lexical_declaration",
+    "variable_declaration",
+    "expression_statement",
+];
 
 #[rustfmt::skip]
 pub static LANGUAGES: [Language; 15] = [
@@ -167,15 +171,29 @@ pub static LANGUAGES: [Language; 15] = [
 impl Language {
     pub fn of(path: &str) -> Option<&'static Language> {
         let extension = path::extension(path);
-        let claims = |language: &&Language| language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension));
+        let claims = |language: &&Language| {
+            language
+                .extensions
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(extension))
+        };
         LANGUAGES.iter().find(claims)
     }
 
     /// Like [`Language::of`], but a `.h` file that holds C++ is read as C++, and Flow's types as TypeScript's.
     pub(super) fn of_text(path: &str, text: &[u8]) -> Option<&'static Language> {
-        const CPP: [&str; 6] = ["\nnamespace ", "\nclass ", "\ntemplate", "public:", "std::", " virtual "];
+        const CPP: [&str; 6] = [
+            "\nnamespace ",
+            "\nclass ",
+            "\ntemplate",
+            "public:",
+            "std::",
+            " virtual ",
+        ];
         let has = |mark: &&str| memchr::memmem::find(text, mark.as_bytes()).is_some();
-        let is_cpp = || text.starts_with(b"class ") || text.starts_with(b"namespace ") || CPP.iter().any(has);
+        let is_cpp = || {
+            text.starts_with(b"class ") || text.starts_with(b"namespace ") || CPP.iter().any(has)
+        };
         let is_flow = || memchr::memmem::find(&text[..text.len().min(1024)], b"@flow").is_some();
         Language::of(match path::extension(path) {
             "h" if is_cpp() => ".hpp",
@@ -191,18 +209,32 @@ impl Language {
 
     /// Compiles both queries, saying what is wrong with one.
     pub fn check(&self) -> Result<(), String> {
-        self.compile(SYMBOLS).and(self.compile(COMPLEXITY)).map(drop).map_err(|error| error.to_string())
+        self.compile(SYMBOLS)
+            .and(self.compile(COMPLEXITY))
+            .map(drop)
+            .map_err(|error| error.to_string())
     }
 
     fn compile(&self, purpose: usize) -> Result<Query, tree_sitter::QueryError> {
-        Query::new(&(self.grammar)(), &self.queries.iter().map(|files| files[purpose]).collect::<String>())
+        Query::new(
+            &(self.grammar)(),
+            &self
+                .queries
+                .iter()
+                .map(|files| files[purpose])
+                .collect::<String>(),
+        )
     }
 
     pub(super) fn query(&self) -> Option<&Query> {
-        self.compiled[SYMBOLS].get_or_init(|| self.compile(SYMBOLS).ok()).as_ref()
+        self.compiled[SYMBOLS]
+            .get_or_init(|| self.compile(SYMBOLS).ok())
+            .as_ref()
     }
 
     pub(super) fn complexity_query(&self) -> Option<&Query> {
-        self.compiled[COMPLEXITY].get_or_init(|| self.compile(COMPLEXITY).ok()).as_ref()
+        self.compiled[COMPLEXITY]
+            .get_or_init(|| self.compile(COMPLEXITY).ok())
+            .as_ref()
     }
 }

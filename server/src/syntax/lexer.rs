@@ -63,13 +63,20 @@ pub fn is_word(byte: u8) -> bool {
 
 /// Where `word` stands in `text`, other than inside a longer word.
 pub fn find_word<'a>(text: &'a [u8], word: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
-    let is_edge = |at: Option<usize>| at.and_then(|at| text.get(at)).is_none_or(|byte| !is_word(*byte));
-    memchr::memmem::find_iter(text, word).filter(move |at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())))
+    let is_edge = |at: Option<usize>| {
+        at.and_then(|at| text.get(at))
+            .is_none_or(|byte| !is_word(*byte))
+    };
+    memchr::memmem::find_iter(text, word)
+        .filter(move |at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())))
 }
 
 fn after(text: &[u8], from: usize, closer: &[u8]) -> usize {
     // Building a substring searcher costs more than the search, for so short a closer.
-    let (rest, last) = (text.get(from..).unwrap_or_default(), closer[closer.len() - 1]);
+    let (rest, last) = (
+        text.get(from..).unwrap_or_default(),
+        closer[closer.len() - 1],
+    );
     let found = memchr_iter(last, rest).find(|at| rest[..=*at].ends_with(closer));
     found.map_or(text.len(), |at| from + at + 1)
 }
@@ -77,7 +84,10 @@ fn after(text: &[u8], from: usize, closer: &[u8]) -> usize {
 /// The length of a string that `quote` opens and closes and that may span lines.
 fn long_string(text: &[u8], quote: &[u8]) -> usize {
     let mut at = quote.len();
-    while let Some(found) = text.get(at..).and_then(|rest| memchr2(quote[0], b'\\', rest)) {
+    while let Some(found) = text
+        .get(at..)
+        .and_then(|rest| memchr2(quote[0], b'\\', rest))
+    {
         at += found;
         if text[at..].starts_with(quote) {
             return at + quote.len();
@@ -103,7 +113,14 @@ fn short_string(text: &[u8]) -> usize {
 
 fn char_literal(text: &[u8]) -> Option<usize> {
     let width = match *text.get(1)? {
-        b'\\' => return text.iter().take(12).skip(3).position(|byte| *byte == b'\'').map(|at| at + 4),
+        b'\\' => {
+            return text
+                .iter()
+                .take(12)
+                .skip(3)
+                .position(|byte| *byte == b'\'')
+                .map(|at| at + 4);
+        }
         byte => byte.leading_ones().max(1) as usize,
     };
     (text.get(1 + width) == Some(&b'\'')).then_some(width + 2)
@@ -129,10 +146,21 @@ impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], style: &'a Style) -> Lexer<'a> {
         let blocks = style.block_comments.iter().map(|block| &block.0);
         let mut opens = STRUCTURE;
-        for opener in style.line_comments.iter().chain(blocks).chain(&["\"", "'", "`", "/", "@"]) {
+        for opener in style
+            .line_comments
+            .iter()
+            .chain(blocks)
+            .chain(&["\"", "'", "`", "/", "@"])
+        {
             opens[usize::from(opener.as_bytes()[0])] = true;
         }
-        Lexer { text, style, at: 0, previous: b';', opens }
+        Lexer {
+            text,
+            style,
+            at: 0,
+            previous: b';',
+            opens,
+        }
     }
 
     /// The length of a raw string whose prefix is the word `rest[..word]`.
@@ -144,17 +172,29 @@ impl<'a> Lexer<'a> {
                 let closer = [b"\"", &tail[..hashes]].concat();
                 (tail.get(hashes) == Some(&b'"')).then(|| after(rest, word + hashes + 1, &closer))
             }
-            RawStrings::Cpp if matches!(prefix, b"R" | b"LR" | b"u8R") && tail.starts_with(b"\"") => {
+            RawStrings::Cpp
+                if matches!(prefix, b"R" | b"LR" | b"u8R") && tail.starts_with(b"\"") =>
+            {
                 let open = tail.iter().take(18).position(|byte| *byte == b'(')?;
-                Some(after(rest, word + open, &[b")", &tail[1..open], b"\""].concat()))
+                Some(after(
+                    rest,
+                    word + open,
+                    &[b")", &tail[1..open], b"\""].concat(),
+                ))
             }
             _ => None,
         }
     }
 
     fn comment(&self, rest: &[u8]) -> Option<usize> {
-        let opens = |opener: &str| opener.as_bytes()[0] == rest[0] && rest.starts_with(opener.as_bytes());
-        if let Some((opener, closer)) = self.style.block_comments.iter().find(|block| opens(block.0)) {
+        let opens =
+            |opener: &str| opener.as_bytes()[0] == rest[0] && rest.starts_with(opener.as_bytes());
+        if let Some((opener, closer)) = self
+            .style
+            .block_comments
+            .iter()
+            .find(|block| opens(block.0))
+        {
             return Some(after(rest, opener.len(), closer.as_bytes()));
         }
         let before = self.at.checked_sub(1).map_or(b'\n', |at| self.text[at]);
@@ -185,7 +225,9 @@ impl<'a> Lexer<'a> {
             (b'"' | b'\'', _) => Some(short_string(rest)),
             (b'`', RawStrings::Go | RawStrings::Kotlin) => Some(after(rest, 1, b"`")),
             (b'@', RawStrings::CSharp) if rest.starts_with(b"@\"") => Some(after(rest, 2, b"\"")),
-            (b'/', _) if self.style.regex_literals && b"(,=:[!&|?;>".contains(&self.previous) => regex_literal(rest),
+            (b'/', _) if self.style.regex_literals && b"(,=:[!&|?;>".contains(&self.previous) => {
+                regex_literal(rest)
+            }
             _ => None,
         }
     }
@@ -194,10 +236,16 @@ impl<'a> Lexer<'a> {
     /// last code ends.
     pub fn skim(&mut self) -> usize {
         let rest = &self.text[self.at..];
-        let mut plain = &rest[..rest.iter().position(|byte| self.opens[usize::from(*byte)]).unwrap_or(rest.len())];
+        let mut plain = &rest[..rest
+            .iter()
+            .position(|byte| self.opens[usize::from(*byte)])
+            .unwrap_or(rest.len())];
         if matches!(rest.get(plain.len()), Some(b'"' | b'#')) {
             // The word before may be a raw string's prefix.
-            plain = &plain[..plain.iter().rposition(|byte| !is_word(*byte)).map_or(0, |at| at + 1)];
+            plain = &plain[..plain
+                .iter()
+                .rposition(|byte| !is_word(*byte))
+                .map_or(0, |at| at + 1)];
         }
         let plain = plain.trim_ascii_end();
         self.previous = plain.last().copied().unwrap_or(self.previous);
@@ -207,9 +255,15 @@ impl<'a> Lexer<'a> {
 
     fn measure(&self, rest: &[u8]) -> (Class, usize) {
         if is_word(rest[0]) {
-            let word = rest.iter().position(|byte| !is_word(*byte)).unwrap_or(rest.len());
-            let raw = matches!(rest.get(word), Some(b'"' | b'#')).then(|| self.raw_string(rest, word));
-            return raw.flatten().map_or((Class::Word, word), |length| (Class::Text, length));
+            let word = rest
+                .iter()
+                .position(|byte| !is_word(*byte))
+                .unwrap_or(rest.len());
+            let raw =
+                matches!(rest.get(word), Some(b'"' | b'#')).then(|| self.raw_string(rest, word));
+            return raw
+                .flatten()
+                .map_or((Class::Word, word), |length| (Class::Text, length));
         }
         if !self.opens[usize::from(rest[0])] || matches!(rest[0], b')' | b'[' | b']' | b'}') {
             return (Class::Mark, 1);
@@ -239,6 +293,11 @@ impl<'a> Iterator for Lexer<'a> {
         if class != Class::Comment {
             self.previous = text[text.len() - 1];
         }
-        Some(Token { class, text, start, line_start })
+        Some(Token {
+            class,
+            text,
+            start,
+            line_start,
+        })
     }
 }

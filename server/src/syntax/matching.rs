@@ -27,11 +27,17 @@ pub struct Located<'a> {
 impl<'a> Located<'a> {
     pub fn new(symbol: &'a Symbol, path: &str, text: &'a [u8]) -> Located<'a> {
         let style = Language::of(path).map_or(&styles::HASH, |language| &language.style);
-        Located { symbol, text, style, fingerprint: OnceCell::new() }
+        Located {
+            symbol,
+            text,
+            style,
+            fingerprint: OnceCell::new(),
+        }
     }
 
     fn fingerprint(&self) -> &Fingerprint {
-        self.fingerprint.get_or_init(|| Fingerprint::of(self.symbol, self.text, self.style))
+        self.fingerprint
+            .get_or_init(|| Fingerprint::of(self.symbol, self.text, self.style))
     }
 
     fn similarity(&self, other: &Located<'_>) -> f32 {
@@ -44,17 +50,23 @@ impl<'a> Located<'a> {
 
     fn mentions(&self, name: &str) -> bool {
         let source = self.symbol.source(self.text);
-        let is_edge = |at: Option<usize>| at.and_then(|at| source.get(at)).is_none_or(|byte| !is_word(*byte));
-        memchr::memmem::find_iter(source, name).any(|at| is_edge(at.checked_sub(1)) && is_edge(Some(at + name.len())))
+        let is_edge = |at: Option<usize>| {
+            at.and_then(|at| source.get(at))
+                .is_none_or(|byte| !is_word(*byte))
+        };
+        memchr::memmem::find_iter(source, name)
+            .any(|at| is_edge(at.checked_sub(1)) && is_edge(Some(at + name.len())))
     }
 
     /// The similarity, if it reaches `needed`. Small symbols are alike by chance, so they need up to `extra` more.
     fn likeness(&self, other: &Located<'_>, needed: f32, extra: f32) -> Option<f32> {
         let size = self.fingerprint().size().min(other.fingerprint().size());
         let needed = needed + extra * (1.0 - size as f32 / 60.0).max(0.0);
-        let possible =
-            self.symbol.kind.is_like(other.symbol.kind) && self.fingerprint().bound(other.fingerprint()) >= needed;
-        possible.then(|| self.similarity(other)).filter(|similarity| *similarity >= needed)
+        let possible = self.symbol.kind.is_like(other.symbol.kind)
+            && self.fingerprint().bound(other.fingerprint()) >= needed;
+        possible
+            .then(|| self.similarity(other))
+            .filter(|similarity| *similarity >= needed)
     }
 }
 
@@ -68,19 +80,38 @@ struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     fn new(old: &'a [Located<'a>], new: &'a [Located<'a>]) -> Matcher<'a> {
-        Matcher { old, new, became: vec![None; old.len()], taken: vec![false; new.len()] }
+        Matcher {
+            old,
+            new,
+            became: vec![None; old.len()],
+            taken: vec![false; new.len()],
+        }
     }
 
     fn free(&self) -> (Vec<usize>, Vec<usize>) {
         let old = (0..self.old.len()).filter(|old| self.became[*old].is_none());
-        (old.collect(), (0..self.new.len()).filter(|new| !self.taken[*new]).collect())
+        (
+            old.collect(),
+            (0..self.new.len())
+                .filter(|new| !self.taken[*new])
+                .collect(),
+        )
     }
 
     /// Pairs off `old` with `new`, best score first.
-    fn greedy(&mut self, old: &[usize], new: &[usize], score: &impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>) {
-        let pairs = old.iter().flat_map(|old| new.iter().map(move |new| (*old, *new))).take(MAX_PAIRS);
-        let mut scored: Vec<_> =
-            pairs.filter_map(|(old, new)| Some((score(&self.old[old], &self.new[new])?, old, new))).collect();
+    fn greedy(
+        &mut self,
+        old: &[usize],
+        new: &[usize],
+        score: &impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>,
+    ) {
+        let pairs = old
+            .iter()
+            .flat_map(|old| new.iter().map(move |new| (*old, *new)))
+            .take(MAX_PAIRS);
+        let mut scored: Vec<_> = pairs
+            .filter_map(|(old, new)| Some((score(&self.old[old], &self.new[new])?, old, new)))
+            .collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, old, new) in scored {
             if self.became[old].is_none() && !self.taken[new] {
@@ -97,10 +128,28 @@ impl<'a> Matcher<'a> {
         score: impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>,
     ) {
         let mut groups: FxHashMap<_, (Vec<usize>, Vec<usize>)> = FxHashMap::default();
-        let key = |symbol: &'a Symbol| (key(symbol), symbol.kind.is_callable(), symbol.kind.holds_fixes());
+        let key = |symbol: &'a Symbol| {
+            (
+                key(symbol),
+                symbol.kind.is_callable(),
+                symbol.kind.holds_fixes(),
+            )
+        };
         let (old, new) = self.free();
-        old.into_iter().for_each(|old| groups.entry(key(self.old[old].symbol)).or_default().0.push(old));
-        new.into_iter().for_each(|new| groups.entry(key(self.new[new].symbol)).or_default().1.push(new));
+        old.into_iter().for_each(|old| {
+            groups
+                .entry(key(self.old[old].symbol))
+                .or_default()
+                .0
+                .push(old)
+        });
+        new.into_iter().for_each(|new| {
+            groups
+                .entry(key(self.new[new].symbol))
+                .or_default()
+                .1
+                .push(new)
+        });
         for (old, new) in groups.values() {
             if lone && old.len() == 1 && new.len() == 1 {
                 self.greedy(old, new, &|_, _| Some(1.0));
@@ -119,14 +168,21 @@ impl<'a> Matcher<'a> {
                 && old.fingerprint().size() >= MIN_FEATURES
                 && old.similarity(new) < 0.5
         };
-        self.became.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?))).filter(is_rewritten).collect()
+        self.became
+            .iter()
+            .enumerate()
+            .filter_map(|(old, new)| Some((old, (*new)?)))
+            .filter(is_rewritten)
+            .collect()
     }
 
     /// Undoes a match by name when the code went to another name and something else took the old one.
     fn follow_code_over_name(&mut self) {
         let (removed, added) = self.free();
         let rewritten = self.rewritten();
-        for &(index, same) in rewritten.iter().take(MAX_PAIRS / (removed.len() + added.len() + rewritten.len()).max(1))
+        for &(index, same) in rewritten
+            .iter()
+            .take(MAX_PAIRS / (removed.len() + added.len() + rewritten.len()).max(1))
         {
             let (old, namesake) = (&self.old[index], &self.new[same]);
             let is_swapped = |(other, its): &&(usize, usize)| {
@@ -147,20 +203,27 @@ impl<'a> Matcher<'a> {
     /// Gives a rewritten function's code to an `added` one that has it, and its name to a `removed` one that took it.
     fn hand_over(&mut self, index: usize, same: usize, removed: &[usize], added: &[usize]) {
         let (old, namesake) = (&self.old[index], &self.new[same]);
-        let usurper = removed
-            .iter()
-            .find(|other| self.became[**other].is_none() && self.old[**other].likeness(namesake, 0.6, 0.3).is_some());
+        let usurper = removed.iter().find(|other| {
+            self.became[**other].is_none()
+                && self.old[**other].likeness(namesake, 0.6, 0.3).is_some()
+        });
         // Handing its body to a helper, or taking one in, leaves a function the same.
         let is_heir = |new: &Located<'_>| match usurper {
             Some(_) => old.likeness(new, 0.7, 0.25).is_some(),
             None => old.is_intact_in(new) && !namesake.mentions(&new.symbol.name),
         };
-        let heir = added.iter().copied().find(|new| !self.taken[*new] && is_heir(&self.new[*new]));
-        let usurper = usurper.filter(|other| heir.is_some() || !old.mentions(&self.old[**other].symbol.name));
+        let heir = added
+            .iter()
+            .copied()
+            .find(|new| !self.taken[*new] && is_heir(&self.new[*new]));
+        let usurper =
+            usurper.filter(|other| heir.is_some() || !old.mentions(&self.old[**other].symbol.name));
         if heir.is_some() || usurper.is_some() {
             (self.became[index], self.taken[same]) = (heir, usurper.is_some());
             heir.into_iter().for_each(|heir| self.taken[heir] = true);
-            usurper.into_iter().for_each(|other| self.became[*other] = Some(same));
+            usurper
+                .into_iter()
+                .for_each(|other| self.became[*other] = Some(same));
         }
     }
 
@@ -168,8 +231,12 @@ impl<'a> Matcher<'a> {
     fn by_callers(&mut self) {
         let (removed, added) = self.free();
         let (old, new) = (self.old, self.new);
-        let callers: Vec<_> =
-            self.became.iter().zip(old).filter_map(|(now, then)| Some((then, &new[(*now)?]))).collect();
+        let callers: Vec<_> = self
+            .became
+            .iter()
+            .zip(old)
+            .filter_map(|(now, then)| Some((then, &new[(*now)?])))
+            .collect();
         self.greedy(&removed, &added, &|old, new| {
             let (from, to) = (&old.symbol.name, &new.symbol.name);
             let switched = |(then, now): &(&Located<'_>, &Located<'_>)| {
@@ -179,28 +246,56 @@ impl<'a> Matcher<'a> {
                     && !then.mentions(to)
                     && !now.mentions(from)
             };
-            old.likeness(new, 0.3, 0.45).filter(|_| callers.iter().any(switched))
+            old.likeness(new, 0.3, 0.45)
+                .filter(|_| callers.iter().any(switched))
         });
     }
 }
 
 /// For each `old` symbol of a file, the index of the `new` one that it became across `hunks`.
-pub fn within_file<'a>(old: &'a [Located<'a>], new: &'a [Located<'a>], hunks: &[Hunk]) -> Vec<Option<usize>> {
+pub fn within_file<'a>(
+    old: &'a [Located<'a>],
+    new: &'a [Located<'a>],
+    hunks: &[Hunk],
+) -> Vec<Option<usize>> {
     let in_place = |old: &Symbol, new: &Symbol| match lines::map_line(hunks, old.line) {
         Ok(line) => line == new.line,
         Err(hunk) => hunk.new.contains(&new.line),
     };
     let score = |old: &Located<'_>, new: &Located<'_>, needed: f32, extra: f32| {
-        Some(old.likeness(new, needed, extra)? + if in_place(old.symbol, new.symbol) { 0.1 } else { 0.0 })
+        Some(
+            old.likeness(new, needed, extra)?
+                + if in_place(old.symbol, new.symbol) {
+                    0.1
+                } else {
+                    0.0
+                },
+        )
     };
     let mut matcher = Matcher::new(old, new);
-    matcher.by_key(|symbol| (&symbol.qualified_name, symbol.signature), true, |old, new| score(old, new, 0.0, 0.0));
-    matcher.by_key(|symbol| &symbol.qualified_name, true, |old, new| score(old, new, 0.25, 0.0));
+    matcher.by_key(
+        |symbol| (&symbol.qualified_name, symbol.signature),
+        true,
+        |old, new| score(old, new, 0.0, 0.0),
+    );
+    matcher.by_key(
+        |symbol| &symbol.qualified_name,
+        true,
+        |old, new| score(old, new, 0.25, 0.0),
+    );
     matcher.follow_code_over_name();
-    matcher.by_key(|symbol| &symbol.name, false, |old, new| score(old, new, 0.35, 0.15));
+    matcher.by_key(
+        |symbol| &symbol.name,
+        false,
+        |old, new| score(old, new, 0.35, 0.15),
+    );
     let (removed, added) = matcher.free();
     matcher.greedy(&removed, &added, &|old, new| {
-        if in_place(old.symbol, new.symbol) { score(old, new, 0.4, 0.35) } else { score(old, new, 0.6, 0.3) }
+        if in_place(old.symbol, new.symbol) {
+            score(old, new, 0.4, 0.35)
+        } else {
+            score(old, new, 0.6, 0.3)
+        }
     });
     matcher.by_callers();
     matcher.became
@@ -212,10 +307,21 @@ pub fn moves<'a>(removed: &'a [Located<'a>], added: &'a [Located<'a>]) -> Vec<Op
     matcher.by_key(
         |symbol| &symbol.name,
         false,
-        |old, new| Some(old.likeness(new, 0.45, 0.25)? + if old.symbol.same_name(new.symbol) { 0.05 } else { 0.0 }),
+        |old, new| {
+            Some(
+                old.likeness(new, 0.45, 0.25)?
+                    + if old.symbol.same_name(new.symbol) {
+                        0.05
+                    } else {
+                        0.0
+                    },
+            )
+        },
     );
     let (removed, added) = matcher.free();
-    matcher
-        .greedy(&removed, &added, &|old, new| old.likeness(new, 0.7, 0.25).filter(|_| old.fingerprint().size() >= 8));
+    matcher.greedy(&removed, &added, &|old, new| {
+        old.likeness(new, 0.7, 0.25)
+            .filter(|_| old.fingerprint().size() >= 8)
+    });
     matcher.became
 }

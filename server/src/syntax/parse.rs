@@ -56,14 +56,22 @@ fn tree(language: &Language, text: &[u8]) -> Result<Tree, Limit> {
     }
     let deadline = Instant::now() + MAX_PARSE_TIME;
     let mut in_time = |_: &ParseState| {
-        if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if Instant::now() < deadline {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     };
     PARSER.with_borrow_mut(|parser| {
         // Setting the language also discards a parse that was cut short.
-        parser.set_language(&(language.grammar)()).map_err(|_| Limit::Failed)?;
+        parser
+            .set_language(&(language.grammar)())
+            .map_err(|_| Limit::Failed)?;
         let options = ParseOptions::new().progress_callback(&mut in_time);
         let mut read = |at: usize, _| text.get(at..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options)).ok_or(Limit::ParseTime)
+        parser
+            .parse_with_options(&mut read, None, Some(options))
+            .ok_or(Limit::ParseTime)
     })
 }
 
@@ -72,10 +80,17 @@ fn repaired_tree(language: &Language, text: &[u8]) -> Result<(Tree, bool), Limit
     let (mut best, mut text) = (tree(language, text)?, Cow::Borrowed(text));
     let mut damage = Damage::of(&best, &text);
     for reach in [Reach::Innermost, Reach::Outermost, Reach::Rest] {
-        if damage.lost_braces == 0 || matches!(language.statements, Statements::Indented | Statements::Keywords) {
+        if damage.lost_braces == 0
+            || matches!(
+                language.statements,
+                Statements::Indented | Statements::Keywords
+            )
+        {
             break;
         }
-        let Some(copy) = repair::hide_errors(&text, &language.style, &damage, reach) else { continue };
+        let Some(copy) = repair::hide_errors(&text, &language.style, &damage, reach) else {
+            continue;
+        };
         let next = tree(language, &copy)?;
         let left = Damage::of(&next, &copy);
         if left.lost_braces < damage.lost_braces {
@@ -87,7 +102,11 @@ fn repaired_tree(language: &Language, text: &[u8]) -> Result<(Tree, bool), Limit
 
 impl<'a> Parsed<'a> {
     /// Parses `lines` without the `cuts`, which are ranges of lines in order.
-    pub fn new(language: &'static Language, lines: &'a Lines<'a>, cuts: &[Range<u32>]) -> Result<Parsed<'a>, Limit> {
+    pub fn new(
+        language: &'static Language,
+        lines: &'a Lines<'a>,
+        cuts: &[Range<u32>],
+    ) -> Result<Parsed<'a>, Limit> {
         let (mut text, mut pieces) = (Cow::Borrowed(lines.text), vec![(0, 0)]);
         if !cuts.is_empty() {
             let (mut kept, mut from) = (Vec::new(), 0);
@@ -99,10 +118,26 @@ impl<'a> Parsed<'a> {
             kept.extend_from_slice(&lines.text[from..]);
             text = kept.into();
         }
-        let prepared = language.prepare.map(|prepare| prepare(&text, &language.style));
-        let (tree, is_repaired) = repaired_tree(language, prepared.as_ref().map_or(&text, |prepared| &prepared.text))?;
-        let Prepared { tests, annotations, .. } = prepared.unwrap_or_default();
-        Ok(Parsed { language, tree, text, lines, tests, annotations, is_repaired, pieces })
+        let prepared = language
+            .prepare
+            .map(|prepare| prepare(&text, &language.style));
+        let (tree, is_repaired) = repaired_tree(
+            language,
+            prepared.as_ref().map_or(&text, |prepared| &prepared.text),
+        )?;
+        let Prepared {
+            tests, annotations, ..
+        } = prepared.unwrap_or_default();
+        Ok(Parsed {
+            language,
+            tree,
+            text,
+            lines,
+            tests,
+            annotations,
+            is_repaired,
+            pieces,
+        })
     }
 
     pub fn has_error(&self) -> bool {

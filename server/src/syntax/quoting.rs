@@ -2,10 +2,21 @@
 
 /// Appends the contents of `literal`, spelled so that only strings that mean the same are equal.
 pub fn unquote(literal: &[u8], contents: &mut Vec<u8>) {
-    let (prefix, quoted) = literal.split_at(literal.iter().position(|byte| b"'\"".contains(byte)).unwrap_or(0));
+    let (prefix, quoted) = literal.split_at(
+        literal
+            .iter()
+            .position(|byte| b"'\"".contains(byte))
+            .unwrap_or(0),
+    );
     let has = |letter: u8| prefix.iter().any(|own| own.eq_ignore_ascii_case(&letter));
-    let width = if quoted.starts_with(b"'''") || quoted.starts_with(b"\"\"\"") { 3 } else { 1 };
-    let mut rest = quoted.get(width..quoted.len().saturating_sub(width)).unwrap_or(quoted);
+    let width = if quoted.starts_with(b"'''") || quoted.starts_with(b"\"\"\"") {
+        3
+    } else {
+        1
+    };
+    let mut rest = quoted
+        .get(width..quoted.len().saturating_sub(width))
+        .unwrap_or(quoted);
     if contents.is_empty() {
         contents.extend(b"bt".iter().filter(|kind| has(**kind)));
         contents.push(b'"');

@@ -23,7 +23,8 @@ pub struct Damage {
 impl Damage {
     pub fn of(tree: &Tree, text: &[u8]) -> Damage {
         let (mut damage, mut cursor) = (Damage::default(), tree.walk());
-        let braces = |node: Node<'_>| memchr::memchr2_iter(b'{', b'}', &text[node.byte_range()]).count();
+        let braces =
+            |node: Node<'_>| memchr::memchr2_iter(b'{', b'}', &text[node.byte_range()]).count();
         let mut pending = Vec::from_iter(Some(tree.root_node()).filter(|root| root.has_error()));
         while let Some(node) = pending.pop() {
             let waiting = pending.len();
@@ -33,10 +34,13 @@ impl Damage {
                 if skipped > 0 && child.child_count() > 0 {
                     skipped = skipped.saturating_sub(braces(child));
                 }
-                damage.lost_braces += usize::from(child.is_missing() && matches!(child.kind(), "{" | "}"));
+                damage.lost_braces +=
+                    usize::from(child.is_missing() && matches!(child.kind(), "{" | "}"));
             }
             damage.lost_braces += skipped;
-            damage.spots.extend((pending.len() == waiting).then(|| node.start_byte()));
+            damage
+                .spots
+                .extend((pending.len() == waiting).then(|| node.start_byte()));
         }
         damage.spots.sort_unstable();
         damage
@@ -57,7 +61,8 @@ fn bodies(text: &[u8], style: &Style) -> Option<Vec<Range<usize>>> {
             b"(" => open.push((token.end(), b")", false)),
             b"{" => open.push((token.end(), b"}", std::mem::take(&mut is_container))),
             b")" | b"}" => {
-                let (start, _, holds_declarations) = open.pop().filter(|opened| opened.1 == token.text)?;
+                let (start, _, holds_declarations) =
+                    open.pop().filter(|opened| opened.1 == token.text)?;
                 found.extend((!holds_declarations).then_some(start..token.start));
                 is_container &= token.text == b")";
             }
@@ -83,8 +88,10 @@ pub enum Reach {
 pub fn hide_errors(text: &[u8], style: &Style, damage: &Damage, reach: Reach) -> Option<Vec<u8>> {
     let (mut copy, mut spots) = (text.to_vec(), damage.spots.clone());
     for body in bodies(text, style)? {
-        let inside = spots.partition_point(|at| *at < body.start)..spots.partition_point(|at| *at <= body.end);
-        if !inside.is_empty() || (reach == Reach::Rest && inside.end > 0 && text[body.end] == b'}') {
+        let inside = spots.partition_point(|at| *at < body.start)
+            ..spots.partition_point(|at| *at <= body.end);
+        if !inside.is_empty() || (reach == Reach::Rest && inside.end > 0 && text[body.end] == b'}')
+        {
             hide(&mut copy, body);
         }
         if reach == Reach::Innermost {

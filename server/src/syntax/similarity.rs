@@ -54,15 +54,19 @@ impl Fingerprint {
     pub fn of(symbol: &Symbol, text: &[u8], style: &Style) -> Fingerprint {
         let mut features = Vec::new();
         let (mut previous, mut previous_tells) = (0_u32, false);
-        for token in Lexer::new(symbol.source(text), style).filter(|token| token.class != Class::Comment) {
+        for token in
+            Lexer::new(symbol.source(text), style).filter(|token| token.class != Class::Comment)
+        {
             let is_name = token.text == symbol.name.as_bytes();
             let mut hasher = FxHasher::default();
             hasher.write(if is_name { b"" } else { token.text });
             let hash = hasher.finish() as u32;
             let tells = token.class != Class::Mark && !is_name && !is_keyword(token.text);
             features.extend(tells.then_some(hash));
-            features
-                .extend((tells || previous_tells).then(|| previous.rotate_left(13).wrapping_mul(0x9e37_79b1) ^ hash));
+            features.extend(
+                (tells || previous_tells)
+                    .then(|| previous.rotate_left(13).wrapping_mul(0x9e37_79b1) ^ hash),
+            );
             (previous, previous_tells) = (hash, tells);
         }
         features.sort_unstable();
@@ -87,8 +91,12 @@ impl Fingerprint {
     }
 
     pub fn sketch(&self) -> Sketch {
-        let factors: [u32; 32] =
-            std::array::from_fn(|lane| (lane as u32 + 1).wrapping_mul(0x9e37_79b9).rotate_left(lane as u32) | 1);
+        let factors: [u32; 32] = std::array::from_fn(|lane| {
+            (lane as u32 + 1)
+                .wrapping_mul(0x9e37_79b9)
+                .rotate_left(lane as u32)
+                | 1
+        });
         let mut least = [u32::MAX; 32];
         for feature in self.0.chunk_by(u32::eq).map(|same| same[0]) {
             for (least, factor) in least.iter_mut().zip(factors) {

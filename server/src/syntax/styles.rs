@@ -47,53 +47,139 @@ const PLAIN: Style = Style {
     restyled: false,
     loose_marks: b"{}()[];,=:<>+*",
 };
-const BLOCKS: Style = Style { block_comments: &[("/*", "*/")], ..PLAIN };
-const CSS: Style = Style { loose_marks: b"{}()[];,=:>", ..BLOCKS };
-const SLASHES: Style = Style { line_comments: &["//"], ..BLOCKS };
-const SHELL: Style = Style { loose_marks: b"", ..HASH };
-const MARKUP: Style = Style {
-    block_comments: &[("<!--", "-->"), ("{#", "#}"), ("{{!", "}}"), ("{{/*", "*/}}"), ("<%#", "%>"), ("@*", "*@")],
+const BLOCKS: Style = Style {
+    block_comments: &[("/*", "*/")],
     ..PLAIN
 };
-const COMPONENT: Style = Style { block_comments: &[("<!--", "-->"), ("/*", "*/")], long_quotes: &["`"], ..SLASHES };
+const CSS: Style = Style {
+    loose_marks: b"{}()[];,=:>",
+    ..BLOCKS
+};
+const SLASHES: Style = Style {
+    line_comments: &["//"],
+    ..BLOCKS
+};
+const SHELL: Style = Style {
+    loose_marks: b"",
+    ..HASH
+};
+const MARKUP: Style = Style {
+    block_comments: &[
+        ("<!--", "-->"),
+        ("{#", "#}"),
+        ("{{!", "}}"),
+        ("{{/*", "*/}}"),
+        ("<%#", "%>"),
+        ("@*", "*@"),
+    ],
+    ..PLAIN
+};
+const COMPONENT: Style = Style {
+    block_comments: &[("<!--", "-->"), ("/*", "*/")],
+    long_quotes: &["`"],
+    ..SLASHES
+};
 
-pub const HASH: Style = Style { line_comments: &["#"], ..PLAIN };
-pub const PYTHON: Style = Style { long_quotes: &["\"\"\"", "'''"], indented: true, restyled: true, ..HASH };
-pub const JAVA: Style = Style { long_quotes: &["\"\"\""], char_quotes: true, ..SLASHES };
-pub const C: Style = Style { long_quotes: &[], raw_strings: RawStrings::Cpp, ..JAVA };
-pub const CSHARP: Style = Style { raw_strings: RawStrings::CSharp, ..JAVA };
-pub const KOTLIN: Style = Style { long_quotes: &[], raw_strings: RawStrings::Kotlin, ..JAVA };
-pub const GO: Style = Style { long_quotes: &[], raw_strings: RawStrings::Go, ..JAVA };
-pub const RUST: Style = Style { long_quotes: &["\""], raw_strings: RawStrings::Rust, ..JAVA };
-pub const JAVASCRIPT: Style = Style { long_quotes: &["`"], regex_literals: true, restyled: true, ..SLASHES };
-pub const PHP: Style = Style { line_comments: &["//", "# "], long_quotes: &["\"", "'"], ..BLOCKS };
+pub const HASH: Style = Style {
+    line_comments: &["#"],
+    ..PLAIN
+};
+pub const PYTHON: Style = Style {
+    long_quotes: &["\"\"\"", "'''"],
+    indented: true,
+    restyled: true,
+    ..HASH
+};
+pub const JAVA: Style = Style {
+    long_quotes: &["\"\"\""],
+    char_quotes: true,
+    ..SLASHES
+};
+pub const C: Style = Style {
+    long_quotes: &[],
+    raw_strings: RawStrings::Cpp,
+    ..JAVA
+};
+pub const CSHARP: Style = Style {
+    raw_strings: RawStrings::CSharp,
+    ..JAVA
+};
+pub const KOTLIN: Style = Style {
+    long_quotes: &[],
+    raw_strings: RawStrings::Kotlin,
+    ..JAVA
+};
+pub const GO: Style = Style {
+    long_quotes: &[],
+    raw_strings: RawStrings::Go,
+    ..JAVA
+};
+pub const RUST: Style = Style {
+    long_quotes: &["\""],
+    raw_strings: RawStrings::Rust,
+    ..JAVA
+};
+pub const JAVASCRIPT: Style = Style {
+    long_quotes: &["`"],
+    regex_literals: true,
+    restyled: true,
+    ..SLASHES
+};
+pub const PHP: Style = Style {
+    line_comments: &["//", "# "],
+    long_quotes: &["\"", "'"],
+    ..BLOCKS
+};
 
 /// The style of a file that has no grammar.
 pub fn without_grammar(path: &str, text: &[u8]) -> Style {
     match path::extension(path).to_ascii_lowercase().as_str() {
         "css" => CSS,
-        "scss" | "less" | "styl" | "scala" | "dart" | "m" | "mm" | "zig" | "proto" | "groovy" | "glsl" | "hlsl"
-        | "wgsl" | "sol" | "d" | "v" | "sv" | "y" | "l" | "inc" | "def" | "thrift" | "vala" => SLASHES,
-        "sass" | "pug" | "fs" | "fsx" => Style { indented: true, ..SLASHES },
-        "sql" | "pgsql" | "plsql" | "ada" | "adb" | "vhd" => {
-            Style { line_comments: &["--"], long_quotes: &["'"], ..BLOCKS }
-        }
-        "lua" => Style { line_comments: &["--"], block_comments: &[("--[[", "]]")], ..PLAIN },
-        "hs" | "elm" | "purs" => {
-            Style { line_comments: &["--"], block_comments: &[("{-", "-}")], indented: true, ..PLAIN }
-        }
-        "html" | "htm" | "xhtml" | "xsl" | "erb" | "hbs" | "mustache" | "twig" | "jinja" | "jinja2" | "j2" | "njk"
-        | "liquid" | "tmpl" | "tpl" | "ejs" | "jsp" | "cshtml" | "razor" | "xaml" => MARKUP,
+        "scss" | "less" | "styl" | "scala" | "dart" | "m" | "mm" | "zig" | "proto" | "groovy"
+        | "glsl" | "hlsl" | "wgsl" | "sol" | "d" | "v" | "sv" | "y" | "l" | "inc" | "def"
+        | "thrift" | "vala" => SLASHES,
+        "sass" | "pug" | "fs" | "fsx" => Style {
+            indented: true,
+            ..SLASHES
+        },
+        "sql" | "pgsql" | "plsql" | "ada" | "adb" | "vhd" => Style {
+            line_comments: &["--"],
+            long_quotes: &["'"],
+            ..BLOCKS
+        },
+        "lua" => Style {
+            line_comments: &["--"],
+            block_comments: &[("--[[", "]]")],
+            ..PLAIN
+        },
+        "hs" | "elm" | "purs" => Style {
+            line_comments: &["--"],
+            block_comments: &[("{-", "-}")],
+            indented: true,
+            ..PLAIN
+        },
+        "html" | "htm" | "xhtml" | "xsl" | "erb" | "hbs" | "mustache" | "twig" | "jinja"
+        | "jinja2" | "j2" | "njk" | "liquid" | "tmpl" | "tpl" | "ejs" | "jsp" | "cshtml"
+        | "razor" | "xaml" => MARKUP,
         "vue" | "svelte" | "astro" => COMPONENT,
-        "pl" | "pm" | "perl" | "r" | "ex" | "exs" | "tcl" | "ps1" | "psm1" | "nix" | "tf" | "jl" | "cr" | "awk"
-        | "graphql" | "gql" | "nu" => HASH,
+        "pl" | "pm" | "perl" | "r" | "ex" | "exs" | "tcl" | "ps1" | "psm1" | "nix" | "tf"
+        | "jl" | "cr" | "awk" | "graphql" | "gql" | "nu" => HASH,
         "zsh" | "fish" | "ksh" => SHELL,
         "pyx" | "pxd" | "nim" | "coffee" | "gd" | "haml" | "slim" => PYTHON,
-        "el" | "lisp" | "clj" | "cljs" | "cljc" | "scm" | "rkt" | "asm" => {
-            Style { line_comments: &[";"], char_quotes: true, ..PLAIN }
-        }
-        "erl" | "hrl" | "tex" => Style { line_comments: &["%"], ..PLAIN },
-        "ml" | "mli" | "pas" => Style { block_comments: &[("(*", "*)")], char_quotes: true, ..PLAIN },
+        "el" | "lisp" | "clj" | "cljs" | "cljc" | "scm" | "rkt" | "asm" => Style {
+            line_comments: &[";"],
+            char_quotes: true,
+            ..PLAIN
+        },
+        "erl" | "hrl" | "tex" => Style {
+            line_comments: &["%"],
+            ..PLAIN
+        },
+        "ml" | "mli" | "pas" => Style {
+            block_comments: &[("(*", "*)")],
+            char_quotes: true,
+            ..PLAIN
+        },
         _ => script(text),
     }
 }
@@ -112,5 +198,8 @@ fn script(text: &[u8]) -> Style {
 
 /// All that a path contributes to how its text is read, for keys of stored facts.
 pub fn dialect(path: &str) -> (&'static str, &str) {
-    (Language::of(path).map_or("", |language| language.name), path::extension(path))
+    (
+        Language::of(path).map_or("", |language| language.name),
+        path::extension(path),
+    )
 }

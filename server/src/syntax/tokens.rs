@@ -27,7 +27,9 @@ pub enum Reading {
 impl Reading {
     pub fn of(old: &Parsed<'_>, new: &Parsed<'_>) -> Reading {
         match old.has_error() || new.has_error() {
-            true if old.is_repaired || new.is_repaired || old.language.preprocessed => Reading::Lexer,
+            true if old.is_repaired || new.is_repaired || old.language.preprocessed => {
+                Reading::Lexer
+            }
             false if old.language.statements != Statements::Semicolons => Reading::Places,
             _ => Reading::Leaves,
         }
@@ -69,7 +71,9 @@ impl Streams {
     }
 
     fn comment(&mut self, text: &[u8]) {
-        text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).for_each(|word| self.comments.write(word));
+        text.split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty())
+            .for_each(|word| self.comments.write(word));
     }
 
     /// The streams of a file without a grammar.
@@ -101,7 +105,10 @@ impl Streams {
             parsed,
             outline,
             by_place: reading == Reading::Places,
-            streams: Streams { own: vec![FxHasher::default(); outline.symbols.len()], ..Streams::default() },
+            streams: Streams {
+                own: vec![FxHasher::default(); outline.symbols.len()],
+                ..Streams::default()
+            },
             open: Vec::new(),
             next: 0,
             read_to: 0,
@@ -122,7 +129,9 @@ fn write(hasher: &mut FxHasher, token: &[u8]) {
     if token.len() < 2 || memchr::memchr(b'\n', token).is_none() {
         return hasher.write(token);
     }
-    token.split(|byte| *byte == b'\n').for_each(|line| hasher.write(line.strip_suffix(b"\r").unwrap_or(line)));
+    token
+        .split(|byte| *byte == b'\n')
+        .for_each(|line| hasher.write(line.strip_suffix(b"\r").unwrap_or(line)));
 }
 
 struct Walker<'a> {
@@ -142,14 +151,20 @@ struct Walker<'a> {
 
 /// Comments that a compiler or the system obeys.
 fn is_directive(comment: &[u8]) -> bool {
-    [&b"#!"[..], b"//go:", b"// +build", b"/// <reference"].iter().any(|start| comment.starts_with(start))
+    [&b"#!"[..], b"//go:", b"// +build", b"/// <reference"]
+        .iter()
+        .any(|start| comment.starts_with(start))
 }
 
 /// Nodes in which every space counts. Between the pieces of a concatenation none does.
 fn is_literal(kind: &str) -> bool {
-    let is_string = kind.ends_with("string") || kind.ends_with("string_literal") || kind.starts_with("heredoc");
+    let is_string =
+        kind.ends_with("string") || kind.ends_with("string_literal") || kind.starts_with("heredoc");
     (is_string && !matches!(kind, "concatenated_string" | "chained_string"))
-        || matches!(kind, "regex" | "char_literal" | "character_literal" | "interpolated_string_expression")
+        || matches!(
+            kind,
+            "regex" | "char_literal" | "character_literal" | "interpolated_string_expression"
+        )
 }
 
 impl Walker<'_> {
@@ -158,7 +173,9 @@ impl Walker<'_> {
         let mut parents: Vec<(Node<'_>, u64)> = Vec::new();
         loop {
             let node = cursor.node();
-            if !self.take_whole(node, parents.last().map(|parent| parent.0)) && cursor.goto_first_child() {
+            if !self.take_whole(node, parents.last().map(|parent| parent.0))
+                && cursor.goto_first_child()
+            {
                 parents.push((node, self.place));
                 self.place = self.place.wrapping_add(self.weight(node));
                 continue;
@@ -185,12 +202,17 @@ impl Walker<'_> {
     /// Whether the parentheses in `node` say nothing that the places of its tokens do not.
     fn only_groups(&self, node: Node<'_>) -> bool {
         self.parsed.language.style.restyled
-            && matches!(node.kind(), "parenthesized_expression" | "import_from_statement" | "with_clause")
+            && matches!(
+                node.kind(),
+                "parenthesized_expression" | "import_from_statement" | "with_clause"
+            )
     }
 
     /// Whether `node` is such a parenthesis, or a semicolon that a line break could replace.
     fn is_optional(&self, node: Node<'_>, parent: Option<Node<'_>>) -> bool {
-        let Some(parent) = parent.filter(|_| self.by_place) else { return false };
+        let Some(parent) = parent.filter(|_| self.by_place) else {
+            return false;
+        };
         match node.kind() {
             ";" => !parent.kind().contains("for_") && parent.kind() != "empty_statement",
             "(" | ")" => self.only_groups(parent),
@@ -201,8 +223,11 @@ impl Walker<'_> {
     /// Takes a string, or adjacent ones that make one.
     fn string(&mut self, node: Node<'_>) {
         let (mut cursor, mut contents) = (node.walk(), Vec::new());
-        let pieces: Vec<Node<'_>> =
-            if node.kind() == "string" { vec![node] } else { node.named_children(&mut cursor).collect() };
+        let pieces: Vec<Node<'_>> = if node.kind() == "string" {
+            vec![node]
+        } else {
+            node.named_children(&mut cursor).collect()
+        };
         for piece in pieces {
             let text = &self.parsed.text[piece.byte_range()];
             match piece.kind() {
@@ -216,10 +241,19 @@ impl Walker<'_> {
 
     /// Takes `node` if it is one token, or a comment.
     fn take_whole(&mut self, node: Node<'_>, parent: Option<Node<'_>>) -> bool {
-        let (kind, is_leaf) = (if node.is_named() { node.kind() } else { "" }, node.child_count() == 0);
+        let (kind, is_leaf) = (
+            if node.is_named() { node.kind() } else { "" },
+            node.child_count() == 0,
+        );
         let is_comment = kind.contains("comment") || self.outline.docstrings.contains(&node.id());
-        let is_restyled = self.parsed.language.style.restyled && matches!(kind, "string" | "concatenated_string");
-        if !is_leaf && !is_comment && !is_restyled && !is_literal(kind) && kind != "preproc_function_def" {
+        let is_restyled =
+            self.parsed.language.style.restyled && matches!(kind, "string" | "concatenated_string");
+        if !is_leaf
+            && !is_comment
+            && !is_restyled
+            && !is_literal(kind)
+            && kind != "preproc_function_def"
+        {
             // The comma in `(a,)` makes the tuple.
             if kind.starts_with("tuple") && node.named_child_count() == 1 {
                 self.code(node.start_byte(), b"tuple");
@@ -234,7 +268,9 @@ impl Walker<'_> {
         match kind {
             _ if is_comment && !is_directive(text) => self.streams.comment(text),
             "preproc_function_def" | "ERROR" => self.lex(range),
-            "jsx_text" | "text" => text.split(u8::is_ascii_whitespace).for_each(|word| self.code(range.start, word)),
+            "jsx_text" | "text" => text
+                .split(u8::is_ascii_whitespace)
+                .for_each(|word| self.code(range.start, word)),
             "line_continuation" => {}
             _ if is_restyled => self.string(node),
             "" if self.is_optional(node, parent) => _ = self.comma.take_if(|_| text == b")"),
@@ -262,16 +298,28 @@ impl Walker<'_> {
         if token.is_empty() {
             return;
         }
-        if let Some((at, place)) = self.comma.take().filter(|_| !matches!(token, b")" | b"]" | b"}" | b">")) {
+        if let Some((at, place)) = self
+            .comma
+            .take()
+            .filter(|_| !matches!(token, b")" | b"]" | b"}" | b">"))
+        {
             self.emit(at, place, b",");
         }
-        if token == b"," { self.comma = Some((at, self.place)) } else { self.emit(at, self.place, token) }
+        if token == b"," {
+            self.comma = Some((at, self.place))
+        } else {
+            self.emit(at, self.place, token)
+        }
     }
 
     fn emit(&mut self, at: usize, place: u64, token: &[u8]) {
         let ranges = &self.outline.ranges;
         loop {
-            while self.open.pop_if(|(symbol, _)| ranges[*symbol].end <= at).is_some() {}
+            while self
+                .open
+                .pop_if(|(symbol, _)| ranges[*symbol].end <= at)
+                .is_some()
+            {}
             if ranges.get(self.next).is_none_or(|range| at < range.start) {
                 break;
             }
@@ -280,7 +328,9 @@ impl Walker<'_> {
         }
         let mut hasher = FxHasher::default();
         write(&mut hasher, token);
-        let add = |stream: &mut FxHasher, place: u64| stream.write_u64(hasher.finish().wrapping_add(place));
+        let add = |stream: &mut FxHasher, place: u64| {
+            stream.write_u64(hasher.finish().wrapping_add(place))
+        };
         if let Some((symbol, base)) = self.open.last() {
             add(&mut self.streams.own[*symbol], place.wrapping_sub(*base));
         }
@@ -288,7 +338,11 @@ impl Walker<'_> {
             return add(&mut self.streams.tests, place);
         }
         add(&mut self.streams.product, place);
-        if self.open.iter().all(|(symbol, _)| !self.outline.symbols[*symbol].kind.holds_fixes()) {
+        if self
+            .open
+            .iter()
+            .all(|(symbol, _)| !self.outline.symbols[*symbol].kind.holds_fixes())
+        {
             add(&mut self.streams.loose, place);
         }
     }

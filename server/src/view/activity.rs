@@ -46,14 +46,26 @@ impl Activity {
         scope.facts.store.get(&key).unwrap_or_else(|| {
             let activity = Activity::read(&History::of(scope), only);
             if scope.repo().missing().is_empty() {
-                scope.facts.store.put(&key, if only.is_some() { Keep::ManyRecent } else { Keep::FewRecent }, &activity);
+                scope.facts.store.put(
+                    &key,
+                    if only.is_some() {
+                        Keep::ManyRecent
+                    } else {
+                        Keep::FewRecent
+                    },
+                    &activity,
+                );
             }
             activity
         })
     }
 
     /// Those of `commits` that are in the scope's window.
-    pub fn within<'a>(&'a self, scope: &'a Scope, commits: &'a [u32]) -> impl Iterator<Item = &'a Modification> {
+    pub fn within<'a>(
+        &'a self,
+        scope: &'a Scope,
+        commits: &'a [u32],
+    ) -> impl Iterator<Item = &'a Modification> {
         commits
             .iter()
             .filter_map(|at| self.commits.get(*at as usize))
@@ -63,15 +75,26 @@ impl Activity {
     fn read(history: &History<'_>, only: Option<&[String]>) -> Activity {
         history.read_changes();
         let names = only.map(|paths| history.lineage(paths));
-        let nodes = names.as_ref().map_or_else(|| history.commits(), |names| history.among(&history.commits(), names));
+        let nodes = names.as_ref().map_or_else(
+            || history.commits(),
+            |names| history.among(&history.commits(), names),
+        );
         let read = history.each(&nodes, |node| touches(history, node, names.as_deref()));
         let mut activity = Activity::default();
         let (mut commits, mut all) = (Vec::new(), Vec::new());
-        for (node, (touches, is_sweep)) in nodes.iter().zip(&read).filter(|(_, read)| !read.0.is_empty()) {
+        for (node, (touches, is_sweep)) in nodes
+            .iter()
+            .zip(&read)
+            .filter(|(_, read)| !read.0.is_empty())
+        {
             commits.extend(touches.iter().map(|_| activity.commits.len() as u32));
             all.extend(touches);
             let note = history.note(*node);
-            activity.commits.push(Modification { commit: note.id, time: note.time, is_sweep: *is_sweep });
+            activity.commits.push(Modification {
+                commit: note.id,
+                time: note.time,
+                is_sweep: *is_sweep,
+            });
         }
         for (commit, placement) in commits.into_iter().zip(history.follow(&all)) {
             if let Some(path) = placement.path {
@@ -81,19 +104,28 @@ impl Activity {
                 let file = activity.files.entry(path).or_default();
                 add(&mut file.commits, commit);
                 add(
-                    &mut file.symbols.entry((symbol.line, symbol.column)).or_insert_with(|| (symbol, Vec::new())).1,
+                    &mut file
+                        .symbols
+                        .entry((symbol.line, symbol.column))
+                        .or_insert_with(|| (symbol, Vec::new()))
+                        .1,
                     commit,
                 );
             }
         }
-        activity.files.retain(|path, _| history.scope.is_product(path));
+        activity
+            .files
+            .retain(|path, _| history.scope.is_product(path));
         activity
     }
 }
 
 /// What a commit changed in product code, and whether it is a sweep.
 fn touches(history: &History<'_>, node: Node, only: Option<&[String]>) -> (Vec<Touch>, bool) {
-    let changes = history.facts().paired(history.note(node)).unwrap_or_default();
+    let changes = history
+        .facts()
+        .paired(history.note(node))
+        .unwrap_or_default();
     let is_wanted = |change: &&Change| {
         only.is_none_or(|paths| paths.contains(&change.path))
             && change.edited().is_some()
@@ -103,6 +135,14 @@ fn touches(history: &History<'_>, node: Node, only: Option<&[String]>) -> (Vec<T
         true => Arc::new(Delta::bare(Shape::CodeFix, None)),
         false => history.scope.examine(change),
     };
-    let touches = changes.iter().filter(is_wanted).map(|change| Touch::new(node, change.clone(), examine(change)));
-    (touches.filter(|touch| touch.delta.shape == Shape::CodeFix).collect(), history.sweep(node, &changes).is_some())
+    let touches = changes
+        .iter()
+        .filter(is_wanted)
+        .map(|change| Touch::new(node, change.clone(), examine(change)));
+    (
+        touches
+            .filter(|touch| touch.delta.shape == Shape::CodeFix)
+            .collect(),
+        history.sweep(node, &changes).is_some(),
+    )
 }

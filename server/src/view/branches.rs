@@ -48,9 +48,13 @@ impl Scope {
 
     /// Whether a merge brought in a short-lived branch, going by its message.
     fn is_topic(&self, merge: &Merge) -> bool {
-        let Some(source) = merge.source.as_deref() else { return !merge.is_sync };
+        let Some(source) = merge.source.as_deref() else {
+            return !merge.is_sync;
+        };
         let checked_out = self.head.as_ref().and_then(|head| head.branch.as_deref());
-        let target = checked_out.filter(|name| self.is_long_lived(name)).or(self.base_name());
+        let target = checked_out
+            .filter(|name| self.is_long_lived(name))
+            .or(self.base_name());
         // A pull request from `main` into `main` comes from a fork.
         let is_fork = merge.request.is_some() && is_main(source) && target.is_none_or(is_main);
         !merge.is_sync && (is_fork || !self.is_long_lived(source))
@@ -60,25 +64,39 @@ impl Scope {
     /// and `develop`.
     pub(super) fn topic_bases(&self) -> Vec<Id> {
         let branch = self.head.as_ref().and_then(|head| head.branch.as_deref());
-        let Some(base) = self.base.as_ref().filter(|_| branch.is_some_and(|name| !self.is_long_lived(name))) else {
+        let Some(base) = self
+            .base
+            .as_ref()
+            .filter(|_| branch.is_some_and(|name| !self.is_long_lived(name)))
+        else {
             return Vec::new();
         };
         let local = self.base_name().map(|name| format!("refs/heads/{name}"));
-        let names = local.as_deref().into_iter().chain(["refs/heads/develop", "refs/remotes/origin/develop"]);
+        let names = local
+            .as_deref()
+            .into_iter()
+            .chain(["refs/heads/develop", "refs/remotes/origin/develop"]);
         let others = names.filter_map(|name| Some(self.repo().resolve(name).ok()?.id));
-        [base.id].into_iter().chain(others.filter(|id| *id != base.id)).collect()
+        [base.id]
+            .into_iter()
+            .chain(others.filter(|id| *id != base.id))
+            .collect()
     }
 
     /// The commits of the checked-out topic branch, if there are few enough of them.
     fn unmerged(&self, graph: &Graph, limit: usize) -> Option<Vec<Node>> {
         let head = self.head.as_ref()?.id;
         // Merges from the base do not add to a branch's size, so some more are read.
-        let beyond = self
-            .topic_bases()
-            .into_iter()
-            .filter_map(|base| self.repo().commits_between(&base, &head, 4 * limit + 4).ok());
+        let beyond = self.topic_bases().into_iter().filter_map(|base| {
+            self.repo()
+                .commits_between(&base, &head, 4 * limit + 4)
+                .ok()
+        });
         let ids = beyond.min_by_key(Vec::len)?;
-        let size = ids.iter().filter(|id| self.facts.note(id).is_some_and(|note| !note.is_merge())).count();
+        let size = ids
+            .iter()
+            .filter(|id| self.facts.note(id).is_some_and(|note| !note.is_merge()))
+            .count();
         (size <= limit).then(|| ids.iter().filter_map(|id| graph.find(id)).collect())
     }
 }
@@ -92,9 +110,16 @@ impl Branches {
         // Inner merges come first, so a commit belongs to the innermost branch that qualifies.
         for (merge, brought) in &graph.merges {
             let members: Vec<Node> = brought.clone().filter(is_commit).take(limit + 1).collect();
-            let says_topic =
-                || scope.facts.said(graph.note(*merge)).merge.as_ref().is_some_and(|merge| scope.is_topic(merge));
-            let brings_base = || unmerged.contains(merge) && !members.iter().any(|node| unmerged.contains(node));
+            let says_topic = || {
+                scope
+                    .facts
+                    .said(graph.note(*merge))
+                    .merge
+                    .as_ref()
+                    .is_some_and(|merge| scope.is_topic(merge))
+            };
+            let brings_base =
+                || unmerged.contains(merge) && !members.iter().any(|node| unmerged.contains(node));
             if (1..=limit).contains(&members.len()) && !brings_base() && says_topic() {
                 branches.add(Some(*merge), members);
             }
@@ -109,9 +134,18 @@ impl Branches {
         for inner in unshipped.iter().filter_map(|node| self.of.get(node)) {
             self.all[*inner].unshipped.clone_from(&unshipped);
         }
-        let members: Vec<Node> = unshipped.iter().copied().filter(|node| !self.of.contains_key(node)).collect();
-        self.of.extend(members.iter().map(|node| (*node, self.all.len())));
-        self.all.push(Branch { merge, members, unshipped });
+        let members: Vec<Node> = unshipped
+            .iter()
+            .copied()
+            .filter(|node| !self.of.contains_key(node))
+            .collect();
+        self.of
+            .extend(members.iter().map(|node| (*node, self.all.len())));
+        self.all.push(Branch {
+            merge,
+            members,
+            unshipped,
+        });
     }
 
     pub fn get(&self, node: Node) -> Option<&Branch> {

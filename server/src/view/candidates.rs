@@ -29,12 +29,24 @@ impl Scope {
     /// What `[fixes] always` and `never` say of a commit; `never` wins.
     pub fn overrule(&self, note: &Note) -> Option<bool> {
         let fixes = &self.config.fixes;
-        if lists(&fixes.never, note) { Some(false) } else { lists(&fixes.always, note).then_some(true) }
+        if lists(&fixes.never, note) {
+            Some(false)
+        } else {
+            lists(&fixes.always, note).then_some(true)
+        }
     }
 
     /// The size of a commit's diff; `None` when its trees are not at hand. Contents are read only if it `needs_lines`.
-    pub fn diff_size(&self, note: &Note, needs_lines: impl Fn(&DiffSize) -> bool) -> Option<DiffSize> {
-        let changes = self.facts.changes(note)?.iter().filter(|change| change.old != change.new && !change.is_link);
+    pub fn diff_size(
+        &self,
+        note: &Note,
+        needs_lines: impl Fn(&DiffSize) -> bool,
+    ) -> Option<DiffSize> {
+        let changes = self
+            .facts
+            .changes(note)?
+            .iter()
+            .filter(|change| change.old != change.new && !change.is_link);
         let mut size = DiffSize::default();
         for change in changes.clone() {
             match self.path_shape(&change.path) {
@@ -46,7 +58,8 @@ impl Scope {
             }
         }
         if size.product_files <= MAX_COUNTED_FILES && needs_lines(&size) {
-            let mut product = changes.filter(|change| self.path_shape(&change.path) == Shape::CodeFix);
+            let mut product =
+                changes.filter(|change| self.path_shape(&change.path) == Shape::CodeFix);
             let add = |sum: LineCounts, change| Some(sum.plus(self.facts.line_counts(change)?));
             size.lines = product.try_fold(LineCounts::default(), add);
         }
@@ -58,17 +71,27 @@ impl Scope {
         if let Some(verdict) = self.overrule(note) {
             return verdict.then_some(Origin::Always);
         }
-        if let Some(verdict) = self.config.fixes.by_pattern(|| self.facts.message(&note.id)) {
+        if let Some(verdict) = self
+            .config
+            .fixes
+            .by_pattern(|| self.facts.message(&note.id))
+        {
             return verdict.then_some(Origin::Pattern);
         }
-        self.is_candidate_by_message(note, true).then_some(Origin::Message)
+        self.is_candidate_by_message(note, true)
+            .then_some(Origin::Message)
     }
 
     /// The classifier's verdict, with as much of the diff as an unclear message needs.
     pub fn is_candidate_by_message(&self, note: &Note, may_read_contents: bool) -> bool {
         let lean = self.facts.said(note).lean;
         let size = || self.diff_size(note, |size| may_read_contents && lean.needs_lines(size));
-        lean.is_candidate((!matches!(lean, Lean::Clear(_))).then(size).flatten().as_ref())
+        lean.is_candidate(
+            (!matches!(lean, Lean::Clear(_)))
+                .then(size)
+                .flatten()
+                .as_ref(),
+        )
     }
 }
 
@@ -78,7 +101,9 @@ impl History<'_> {
     }
 
     fn merge_of(&self, node: Node) -> Option<Node> {
-        self.branch(node)?.merge.filter(|merge| self.note(*merge).time <= self.scope.clock.until())
+        self.branch(node)?
+            .merge
+            .filter(|merge| self.note(*merge).time <= self.scope.clock.until())
     }
 
     /// Whether a commit could be a candidate, going by messages alone.
@@ -87,7 +112,9 @@ impl History<'_> {
         self.facts().said(note).lean != Lean::Clear(false)
             || !fixes.patterns.is_empty()
             || lists(&fixes.always, note)
-            || self.merge_of(node).is_some_and(|merge| self.own(merge).is_some())
+            || self
+                .merge_of(node)
+                .is_some_and(|merge| self.own(merge).is_some())
     }
 
     pub fn candidacy(&self, node: Node) -> Option<Origin> {
@@ -98,7 +125,12 @@ impl History<'_> {
         }
         self.own(node).or_else(|| {
             let merge = merge.filter(|merge| self.own(*merge).is_some())?;
-            let is_excluded = self.scope.config.fixes.by_pattern(|| self.facts().message(&note.id)).is_some();
+            let is_excluded = self
+                .scope
+                .config
+                .fixes
+                .by_pattern(|| self.facts().message(&note.id))
+                .is_some();
             (!is_excluded && self.is_meant_by_title(node, merge)).then_some(Origin::Title(merge))
         })
     }
@@ -107,24 +139,36 @@ impl History<'_> {
     /// Beside a candidate, it passes over commits that sound like other work; a merge's free description, over all.
     fn is_meant_by_title(&self, node: Node, merge: Node) -> bool {
         let said = |node: Node| self.facts().said(self.note(node));
-        let is_description = said(merge).merge.as_ref().is_some_and(|merge| merge.is_description);
+        let is_description = said(merge)
+            .merge
+            .as_ref()
+            .is_some_and(|merge| merge.is_description);
         let is_likelier = |other: Node| {
             said(other).says_fix
                 || said(node).rules_out && !said(other).rules_out
                 || (is_description || said(node).leans_against) && self.own(other).is_some()
         };
         let members = self.branch(node).map_or(&[][..], |branch| &branch.members);
-        !members.iter().any(|other| is_likelier(*other) && self.edits_product(*other))
+        !members
+            .iter()
+            .any(|other| is_likelier(*other) && self.edits_product(*other))
     }
 
     fn edits_product(&self, node: Node) -> bool {
-        let is_edit = |change: &Change| change.edited().is_some() && self.scope.is_product_change(change);
-        self.facts().paired(self.note(node)).is_some_and(|changes| changes.iter().any(is_edit))
+        let is_edit =
+            |change: &Change| change.edited().is_some() && self.scope.is_product_change(change);
+        self.facts()
+            .paired(self.note(node))
+            .is_some_and(|changes| changes.iter().any(is_edit))
     }
 
     /// The candidates among `nodes`.
     pub fn candidates(&self, nodes: &[Node]) -> Vec<Node> {
         let verdicts = self.each(nodes, |node| self.candidacy(node).is_some());
-        nodes.iter().zip(verdicts).filter_map(|(node, verdict)| verdict.then_some(*node)).collect()
+        nodes
+            .iter()
+            .zip(verdicts)
+            .filter_map(|(node, verdict)| verdict.then_some(*node))
+            .collect()
     }
 }

@@ -38,7 +38,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn meet(&mut self, id: &Id) {
         if self.seen.insert(*id) {
-            self.queue.extend(self.facts.note(id).map(|note| (note.time, note.id)));
+            self.queue
+                .extend(self.facts.note(id).map(|note| (note.time, note.id)));
         }
     }
 
@@ -52,22 +53,40 @@ impl Walk<'_> {
             && time >= self.since - if self.queue.len() > 1 { MARGIN } else { 0 }
         {
             self.queue.pop();
-            self.facts.note(&id).into_iter().for_each(|note| self.take(note));
+            self.facts
+                .note(&id)
+                .into_iter()
+                .for_each(|note| self.take(note));
         }
     }
 
     /// Takes the runs of old commits that have a recent one behind them, and says whether there were any.
     fn pass_misdated(&mut self, head: Id) -> bool {
         let first_parent = |id: &Id| self.taken.get(id)?.parents.first().copied();
-        let mainline = std::iter::successors(Some(head), first_parent).take(self.taken.len() + 1).last();
+        let mainline = std::iter::successors(Some(head), first_parent)
+            .take(self.taken.len() + 1)
+            .last();
         let before = self.taken.len();
         for (_, id) in self.queue.clone().into_sorted_vec() {
-            let line = std::iter::successors(self.facts.note(&id), |note| self.facts.note(note.parents.first()?));
-            let depth = if Some(id) == mainline { MISDATED.0 } else { MISDATED.1 };
-            let run: Vec<Arc<Note>> =
-                line.take(depth + 1).take_while(|note| !self.taken.contains_key(&note.id)).collect();
-            let recent = run.iter().rposition(|note| note.time >= self.since).map_or(0, |at| at + 1);
-            run.into_iter().take(recent).for_each(|note| self.take(note));
+            let line = std::iter::successors(self.facts.note(&id), |note| {
+                self.facts.note(note.parents.first()?)
+            });
+            let depth = if Some(id) == mainline {
+                MISDATED.0
+            } else {
+                MISDATED.1
+            };
+            let run: Vec<Arc<Note>> = line
+                .take(depth + 1)
+                .take_while(|note| !self.taken.contains_key(&note.id))
+                .collect();
+            let recent = run
+                .iter()
+                .rposition(|note| note.time >= self.since)
+                .map_or(0, |at| at + 1);
+            run.into_iter()
+                .take(recent)
+                .for_each(|note| self.take(note));
         }
         let taken = &self.taken;
         self.queue.retain(|(_, id)| !taken.contains_key(id));
@@ -78,8 +97,13 @@ impl Walk<'_> {
 impl Graph {
     /// Everything that `head` reaches back to the time `since`, and some older commits around that edge.
     pub fn walk(facts: &Facts, head: Id, since: i64) -> Graph {
-        let mut walk =
-            Walk { facts, since, seen: FxHashSet::default(), queue: BinaryHeap::new(), taken: FxHashMap::default() };
+        let mut walk = Walk {
+            facts,
+            since,
+            seen: FxHashSet::default(),
+            queue: BinaryHeap::new(),
+            taken: FxHashMap::default(),
+        };
         walk.meet(&head);
         walk.descend();
         while walk.pass_misdated(head) {
@@ -92,8 +116,11 @@ impl Graph {
     fn order(mut unvisited: FxHashMap<Id, Arc<Note>>, head: Id) -> Graph {
         let mut graph = Graph::default();
         // A commit, and how many nodes there were as each of its parents was entered.
-        let mut stack: Vec<(Arc<Note>, Vec<Node>)> =
-            unvisited.remove(&head).map(|note| (note, Vec::new())).into_iter().collect();
+        let mut stack: Vec<(Arc<Note>, Vec<Node>)> = unvisited
+            .remove(&head)
+            .map(|note| (note, Vec::new()))
+            .into_iter()
+            .collect();
         while let Some((note, mut marks)) = stack.pop() {
             let node = graph.notes.len() as Node;
             let next = note.parents.get(marks.len()).copied();
@@ -103,7 +130,12 @@ impl Graph {
                 stack.extend(unvisited.remove(&parent).map(|note| (note, Vec::new())));
                 continue;
             }
-            graph.merges.extend(marks.windows(2).skip(1).map(|pair| (node, pair[0]..pair[1])));
+            graph.merges.extend(
+                marks
+                    .windows(2)
+                    .skip(1)
+                    .map(|pair| (node, pair[0]..pair[1])),
+            );
             graph.run_starts.push(marks[0]);
             graph.nodes.insert(note.id, node);
             graph.notes.push(note);
@@ -127,17 +159,24 @@ impl Graph {
     pub fn find_prefix(&self, prefix: &str, before: Node) -> Option<Node> {
         match Id::from_hex(prefix.as_bytes()) {
             Some(id) => self.find(&id),
-            None => (0..before).rev().find(|node| self.note(*node).id.starts_with(prefix)),
+            None => (0..before)
+                .rev()
+                .find(|node| self.note(*node).id.starts_with(prefix)),
         }
     }
 
     pub fn parents(&self, node: Node) -> impl Iterator<Item = Node> + '_ {
-        self.note(node).parents.iter().filter_map(|id| self.find(id))
+        self.note(node)
+            .parents
+            .iter()
+            .filter_map(|id| self.find(id))
     }
 
     /// The head and its first parents, newest first.
     pub fn mainline(&self) -> impl Iterator<Item = Node> + '_ {
-        std::iter::successors(self.nodes().last(), |node| self.find(self.note(*node).parents.first()?))
+        std::iter::successors(self.nodes().last(), |node| {
+            self.find(self.note(*node).parents.first()?)
+        })
     }
 
     /// Whether every lower node lies in this one's history, as on the first-parent line.
@@ -157,7 +196,10 @@ impl Graph {
             if holds(node) {
                 return true;
             }
-            pending.extend(self.parents(node).filter(|parent| *parent >= ancestor && seen.insert(*parent)));
+            pending.extend(
+                self.parents(node)
+                    .filter(|parent| *parent >= ancestor && seen.insert(*parent)),
+            );
         }
         false
     }

@@ -35,13 +35,23 @@ impl<'a> History<'a> {
     }
 
     pub fn since(scope: &'a Scope, since: i64) -> History<'a> {
-        let graph = scope.head.as_ref().map(|head| Graph::walk(&scope.facts, head.id, since)).unwrap_or_default();
+        let graph = scope
+            .head
+            .as_ref()
+            .map(|head| Graph::walk(&scope.facts, head.id, since))
+            .unwrap_or_default();
         let mut is_live: Vec<bool> = Vec::new();
         for node in graph.nodes() {
-            is_live.push(graph.note(node).time >= since || graph.parents(node).any(|parent| is_live[parent as usize]));
+            is_live.push(
+                graph.note(node).time >= since
+                    || graph.parents(node).any(|parent| is_live[parent as usize]),
+            );
         }
         History {
-            live: graph.nodes().filter(|node| is_live[*node as usize] && !graph.note(*node).is_merge()).collect(),
+            live: graph
+                .nodes()
+                .filter(|node| is_live[*node as usize] && !graph.note(*node).is_merge())
+                .collect(),
             own_candidacy: graph.nodes().map(|_| OnceLock::new()).collect(),
             branches: OnceLock::new(),
             all_touches: OnceLock::new(),
@@ -69,12 +79,18 @@ impl<'a> History<'a> {
 
     /// The commits of the span, without merges; parents before children.
     pub fn commits(&self) -> Vec<Node> {
-        self.live.iter().copied().filter(|node| self.holds(*node)).collect()
+        self.live
+            .iter()
+            .copied()
+            .filter(|node| self.holds(*node))
+            .collect()
     }
 
     /// The pull request or topic branch that a commit was written on.
     pub fn branch(&self, node: Node) -> Option<&Branch> {
-        self.branches.get_or_init(|| Branches::of(self.scope, &self.graph)).get(node)
+        self.branches
+            .get_or_init(|| Branches::of(self.scope, &self.graph))
+            .get(node)
     }
 
     /// Applies `work` to each node on all cores, newest first within each share, as packs are laid out.
@@ -89,7 +105,11 @@ impl<'a> History<'a> {
 
     /// Reads every message.
     pub fn read_messages(&self) {
-        let nodes: Vec<Node> = self.graph.nodes().filter(|node| self.holds(*node)).collect();
+        let nodes: Vec<Node> = self
+            .graph
+            .nodes()
+            .filter(|node| self.holds(*node))
+            .collect();
         self.each(&nodes, |node| _ = self.facts().said(self.note(node)));
     }
 
@@ -102,8 +122,12 @@ impl<'a> History<'a> {
                 touches.entry(&change.path).or_default().push(*node);
             }
         }
-        let _ =
-            self.all_touches.set(touches.into_iter().map(|(path, nodes)| (path.to_owned(), nodes.into())).collect());
+        let _ = self.all_touches.set(
+            touches
+                .into_iter()
+                .map(|(path, nodes)| (path.to_owned(), nodes.into()))
+                .collect(),
+        );
     }
 
     /// Like [`History::touching`], if that takes no reading.
@@ -129,11 +153,16 @@ impl<'a> History<'a> {
         if let Some(nodes) = self.departures.get(path) {
             return nodes.clone();
         }
-        let touching =
-            self.known_touching(path).or_else(|| self.scope.blob(path).is_none().then(|| self.touching(path)));
+        let touching = self
+            .known_touching(path)
+            .or_else(|| self.scope.blob(path).is_none().then(|| self.touching(path)));
         let change = |node: Node| Change::find(self.facts().changes(self.note(node))?, path);
         let leaves = |node: &Node| change(*node).is_some_and(|change| change.new.is_none());
-        let nodes: Arc<[Node]> = touching.iter().flat_map(|nodes| nodes.iter().copied()).filter(leaves).collect();
+        let nodes: Arc<[Node]> = touching
+            .iter()
+            .flat_map(|nodes| nodes.iter().copied())
+            .filter(leaves)
+            .collect();
         if touching.is_some_and(|nodes| nodes.len() > 8) {
             self.departures.insert(path.to_owned(), nodes.clone());
         }
@@ -143,7 +172,11 @@ impl<'a> History<'a> {
     /// Those of `nodes` that touched one of `paths`.
     pub fn among(&self, nodes: &[Node], paths: &[String]) -> Vec<Node> {
         let touched = self.each(nodes, |node| self.facts().touches(self.note(node), paths));
-        nodes.iter().zip(touched).filter_map(|(node, touched)| touched.then_some(*node)).collect()
+        nodes
+            .iter()
+            .zip(touched)
+            .filter_map(|(node, touched)| touched.then_some(*node))
+            .collect()
     }
 
     /// What a commit did to the file that had `path` before it, or that it added there.
@@ -153,21 +186,34 @@ impl<'a> History<'a> {
             return Some(plain.clone());
         }
         let paired = self.facts().paired(self.note(node))?;
-        Change::find(&paired, path).or_else(|| paired.iter().find(|change| change.old_path() == path)).cloned()
+        Change::find(&paired, path)
+            .or_else(|| paired.iter().find(|change| change.old_path() == path))
+            .cloned()
     }
 
     /// `paths`, and the names that those files had earlier in the span.
     pub fn lineage(&self, paths: &[String]) -> Vec<String> {
-        let start = self.graph.mainline().filter(|node| self.note(*node).time >= self.since).last();
+        let start = self
+            .graph
+            .mainline()
+            .filter(|node| self.note(*node).time >= self.since)
+            .last();
         let before = start.and_then(|node| self.facts().note(self.note(node).parents.first()?));
-        let was_there =
-            |path: &str| before.as_ref().is_some_and(|note| self.scope.repo().file_at(&note.tree, path).is_some());
+        let was_there = |path: &str| {
+            before
+                .as_ref()
+                .is_some_and(|note| self.scope.repo().file_at(&note.tree, path).is_some())
+        };
         let (mut names, mut next) = (paths.to_vec(), 0);
         while let Some(path) = names.get(next).cloned() {
             next += 1;
-            let nodes = self.known_touching(&path).or_else(|| (!was_there(&path)).then(|| self.touching(&path)));
+            let nodes = self
+                .known_touching(&path)
+                .or_else(|| (!was_there(&path)).then(|| self.touching(&path)));
             for node in nodes.iter().flat_map(|nodes| nodes.iter()) {
-                let earlier = self.change_of(*node, &path).and_then(|change| change.renamed_from);
+                let earlier = self
+                    .change_of(*node, &path)
+                    .and_then(|change| change.renamed_from);
                 names.extend(earlier.filter(|earlier| !names.contains(earlier)));
             }
         }
@@ -176,8 +222,9 @@ impl<'a> History<'a> {
 
     /// How much of the span this clone holds, going by what has been read so far.
     pub fn completeness(&self) -> Completeness {
-        let is_cut =
-            |node: Node| self.note(node).is_boundary && self.note(node).time >= self.scope.clock.window_start();
+        let is_cut = |node: Node| {
+            self.note(node).is_boundary && self.note(node).time >= self.scope.clock.window_start()
+        };
         match () {
             () if !self.scope.repo().missing().is_empty() => Completeness::Partial,
             () if self.graph.nodes().any(is_cut) => Completeness::Shallow,

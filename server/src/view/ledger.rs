@@ -73,40 +73,69 @@ impl Ledger {
         let names = history.lineage(paths);
         let mut likely = history.commits();
         likely.retain(|node| history.may_be_candidate(*node));
-        Ledger::of(&history, &history.candidates(&history.among(&likely, &names)), Some(&names))
+        Ledger::of(
+            &history,
+            &history.candidates(&history.among(&likely, &names)),
+            Some(&names),
+        )
     }
 
     fn of(history: &History<'_>, candidates: &[Node], only: Option<&[String]>) -> Ledger {
         let mut rulings = history.rule(candidates, only);
         rulings.retain(|ruling| ruling.dropped.is_none());
-        rulings.sort_by_key(|ruling| std::cmp::Reverse((history.note(ruling.node).time, ruling.node)));
+        rulings
+            .sort_by_key(|ruling| std::cmp::Reverse((history.note(ruling.node).time, ruling.node)));
         let time = |node: Node| history.note(node).time;
         let mut ledger = Ledger {
-            commit_times: history.graph.nodes().filter(|node| history.holds(*node)).map(time).collect(),
+            commit_times: history
+                .graph
+                .nodes()
+                .filter(|node| history.holds(*node))
+                .map(time)
+                .collect(),
             candidate_times: candidates.iter().copied().map(time).collect(),
             fixes: rulings.iter().map(|ruling| fix(history, ruling)).collect(),
             ..Ledger::default()
         };
         ledger.count_raw(history, candidates, only);
-        let (fixes, touches): (Vec<u32>, Vec<&Touch>) =
-            (0..).zip(&rulings).flat_map(|(fix, ruling)| ruling.touches.iter().map(move |touch| (fix, touch))).unzip();
-        for ((fix, touch), placement) in fixes.into_iter().zip(&touches).zip(history.follow(&touches)) {
+        let (fixes, touches): (Vec<u32>, Vec<&Touch>) = (0..)
+            .zip(&rulings)
+            .flat_map(|(fix, ruling)| ruling.touches.iter().map(move |touch| (fix, touch)))
+            .unzip();
+        for ((fix, touch), placement) in fixes
+            .into_iter()
+            .zip(&touches)
+            .zip(history.follow(&touches))
+        {
             let candidate = candidates.binary_search(&touch.node).unwrap_or_default() as u32;
             ledger.enter(fix, candidate, touch, placement);
         }
-        ledger.files.retain(|path, _| history.scope.is_product(path));
-        (ledger.completeness, ledger.missing) = (history.completeness(), history.scope.repo().missing());
+        ledger
+            .files
+            .retain(|path, _| history.scope.is_product(path));
+        (ledger.completeness, ledger.missing) =
+            (history.completeness(), history.scope.repo().missing());
         ledger
     }
 
     fn count_raw(&mut self, history: &History<'_>, candidates: &[Node], only: Option<&[String]>) {
         let is_wanted = |change: &&Change| only.is_none_or(|paths| paths.contains(&change.path));
         let touched = history.each(candidates, |node| {
-            let changes = history.facts().paired(history.note(node)).unwrap_or_default();
-            changes.iter().filter(is_wanted).filter_map(|change| history.follow_path(node, change)).collect::<Vec<_>>()
+            let changes = history
+                .facts()
+                .paired(history.note(node))
+                .unwrap_or_default();
+            changes
+                .iter()
+                .filter(is_wanted)
+                .filter_map(|change| history.follow_path(node, change))
+                .collect::<Vec<_>>()
         });
         for (candidate, paths) in (0..).zip(touched) {
-            for path in paths.into_iter().filter(|path| !history.scope.is_ignored(path)) {
+            for path in paths
+                .into_iter()
+                .filter(|path| !history.scope.is_ignored(path))
+            {
                 self.add_raw(path, candidate);
             }
         }
@@ -120,7 +149,11 @@ impl Ledger {
     }
 
     fn enter(&mut self, fix: u32, candidate: u32, touch: &Touch, placement: Placement) {
-        let part = |lines| Part { fix, change: touch.change.clone(), lines };
+        let part = |lines| Part {
+            fix,
+            change: touch.change.clone(),
+            lines,
+        };
         if let Some(path) = &placement.path {
             let file = self.files.entry(path.clone()).or_default();
             file.parts.push(part(None));
@@ -128,13 +161,24 @@ impl Ledger {
         }
         for ((old, new), now) in touch.symbols.iter().zip(placement.symbols) {
             let Some((path, symbol)) = now else { continue };
-            let part = part(Some((old.start_line..old.end_line + 1, new.start_line..new.end_line + 1)));
+            let part = part(Some((
+                old.start_line..old.end_line + 1,
+                new.start_line..new.end_line + 1,
+            )));
             if placement.path.as_ref() != Some(&path) {
                 self.add_raw(path.clone(), candidate);
-                self.files.entry(path.clone()).or_default().parts.push(part.clone());
+                self.files
+                    .entry(path.clone())
+                    .or_default()
+                    .parts
+                    .push(part.clone());
             }
             let symbols = &mut self.files.entry(path).or_default().symbols;
-            symbols.entry((symbol.line, symbol.column)).or_insert_with(|| (symbol, Vec::new())).1.push(part);
+            symbols
+                .entry((symbol.line, symbol.column))
+                .or_insert_with(|| (symbol, Vec::new()))
+                .1
+                .push(part);
         }
     }
 }
@@ -146,12 +190,18 @@ fn fix(history: &History<'_>, ruling: &Ruling) -> Fix {
         .map_or(&[][..], |branch| &branch.members)
         .iter()
         .filter(|node| **node != ruling.node && history.holds(**node));
-    let changes =
-        [&ruling.node].into_iter().chain(members).filter_map(|node| history.facts().changes(history.note(*node)));
-    let files = changes
-        .flat_map(|changes| changes.iter())
-        .filter(|change| change.new.is_some() && history.scope.path_shape(&change.path) == Shape::TestOnly);
-    let inline = ruling.touches.iter().filter(|touch| touch.delta.inline_tests).map(|touch| &touch.change);
+    let changes = [&ruling.node]
+        .into_iter()
+        .chain(members)
+        .filter_map(|node| history.facts().changes(history.note(*node)));
+    let files = changes.flat_map(|changes| changes.iter()).filter(|change| {
+        change.new.is_some() && history.scope.path_shape(&change.path) == Shape::TestOnly
+    });
+    let inline = ruling
+        .touches
+        .iter()
+        .filter(|touch| touch.delta.inline_tests)
+        .map(|touch| &touch.change);
     let mut tests: Vec<String> = Vec::new();
     for change in inline.chain(files) {
         if tests.len() == MAX_TESTS {
@@ -163,8 +213,12 @@ fn fix(history: &History<'_>, ruling: &Ruling) -> Fix {
         commit: note.id,
         time: note.time,
         subject: note.subject.clone(),
-        merge: branch.and_then(|branch| branch.merge).map(|merge| history.note(merge).id),
-        group: branch.and_then(|branch| branch.members.first()).map_or(note.id, |first| history.note(*first).id),
+        merge: branch
+            .and_then(|branch| branch.merge)
+            .map(|merge| history.note(merge).id),
+        group: branch
+            .and_then(|branch| branch.members.first())
+            .map_or(note.id, |first| history.note(*first).id),
         tests,
     }
 }

@@ -10,46 +10,82 @@ use crate::threads::guarded;
 fn shifted(hunks: &[Hunk], line: u32, last: bool) -> u32 {
     lines::map_line(hunks, line).unwrap_or_else(|hunk| match last {
         true => hunk.new.end.saturating_sub(1),
-        false => (hunk.new.start + line - hunk.old.start).min(hunk.new.end.saturating_sub(1).max(hunk.new.start)),
+        false => (hunk.new.start + line - hunk.old.start)
+            .min(hunk.new.end.saturating_sub(1).max(hunk.new.start)),
     })
 }
 
 fn shift(symbol: &Symbol, hunks: &[Hunk], new: &Lines<'_>) -> Symbol {
     let line = shifted(hunks, symbol.line, false).min(new.count().saturating_sub(1));
-    let (start_line, end_line) =
-        (shifted(hunks, symbol.start_line, false).min(line), shifted(hunks, symbol.end_line, true).max(line));
+    let (start_line, end_line) = (
+        shifted(hunks, symbol.start_line, false).min(line),
+        shifted(hunks, symbol.end_line, true).max(line),
+    );
     let column = match lines::map_line(hunks, symbol.line) {
         Ok(_) => symbol.column,
-        Err(_) => memchr::memmem::find(new.get(line), symbol.name.as_bytes()).map_or(symbol.column, |at| at as u32),
+        Err(_) => memchr::memmem::find(new.get(line), symbol.name.as_bytes())
+            .map_or(symbol.column, |at| at as u32),
     };
     let bytes = new.start(start_line) as u32..new.start(end_line + 1) as u32;
-    Symbol { start_line, line, column, end_line, bytes, ..symbol.clone() }
+    Symbol {
+        start_line,
+        line,
+        column,
+        end_line,
+        bytes,
+        ..symbol.clone()
+    }
 }
 
 /// Where each of `symbols`, read from the text `old`, is in the text `new`; `None` for one that was deleted.
 ///
 /// With [`Care::Quick`] nothing is parsed unless a name's line changed, so ends may be a little off.
 /// Broken syntax deletes nothing whose line is still there.
-pub fn place(path: &str, symbols: &[&Symbol], old: &[u8], new: &[u8], care: Care) -> Vec<Option<Symbol>> {
+pub fn place(
+    path: &str,
+    symbols: &[&Symbol],
+    old: &[u8],
+    new: &[u8],
+    care: Care,
+) -> Vec<Option<Symbol>> {
     let (before, after) = (Lines::new(old), Lines::new(new));
-    let hunks = if symbols.is_empty() { Vec::new() } else { lines::diff(&before, &after) };
+    let hunks = if symbols.is_empty() {
+        Vec::new()
+    } else {
+        lines::diff(&before, &after)
+    };
     let is_disturbed = |symbol: &Symbol| lines::map_line(&hunks, symbol.line).is_err();
-    let must_parse = !hunks.is_empty() && (care != Care::Quick || symbols.iter().any(|symbol| is_disturbed(symbol)));
-    let delta: Option<Delta> = must_parse.then(|| guarded(|| syntax::delta(path, old, new, care))).flatten();
+    let must_parse = !hunks.is_empty()
+        && (care != Care::Quick || symbols.iter().any(|symbol| is_disturbed(symbol)));
+    let delta: Option<Delta> = must_parse
+        .then(|| guarded(|| syntax::delta(path, old, new, care)))
+        .flatten();
     let find = |symbol: &&Symbol| {
         let held = shift(symbol, &hunks, &after);
-        let is_removed = lines::map_line(&hunks, symbol.line).is_err_and(|hunk| hunk.new.is_empty());
+        let is_removed =
+            lines::map_line(&hunks, symbol.line).is_err_and(|hunk| hunk.new.is_empty());
         let Some(delta) = delta.as_ref().filter(|delta| delta.limit.is_none()) else {
             return (!is_removed).then_some(held);
         };
         let is_it = |old: &Symbol| (old.line, old.column) == (symbol.line, symbol.column);
-        match delta.edits.iter().find(|edit| edit.old.as_ref().is_some_and(is_it)).map(|edit| &edit.new) {
+        match delta
+            .edits
+            .iter()
+            .find(|edit| edit.old.as_ref().is_some_and(is_it))
+            .map(|edit| &edit.new)
+        {
             Some(_) if delta.broken && !is_disturbed(symbol) => Some(held),
             Some(Some(now)) => Some(now.clone()),
             Some(None) => (delta.broken && !is_removed).then_some(held),
             None if care != Care::Quick => Some(held),
-            None => in_renamed(&held, delta.edits.iter().filter_map(|edit| edit.old.as_ref().zip(edit.new.as_ref())))
-                .or(Some(held)),
+            None => in_renamed(
+                &held,
+                delta
+                    .edits
+                    .iter()
+                    .filter_map(|edit| edit.old.as_ref().zip(edit.new.as_ref())),
+            )
+            .or(Some(held)),
         }
     };
     symbols.iter().map(find).collect()

@@ -57,21 +57,32 @@ impl<'a> FixedFile<'a> {
     /// Most fixes first, then by mass, then by place.
     pub fn ranked_symbols(&self) -> Vec<&FixedSymbol<'a>> {
         let mut ranked: Vec<_> = self.symbols.iter().collect();
-        ranked.sort_by(|a, b| b.tally.count().cmp(&a.tally.count()).then(b.tally.mass().total_cmp(&a.tally.mass())));
+        ranked.sort_by(|a, b| {
+            b.tally
+                .count()
+                .cmp(&a.tally.count())
+                .then(b.tally.mass().total_cmp(&a.tally.mass()))
+        });
         ranked
     }
 
     pub fn most_fixed_function(&self) -> Option<&FixedSymbol<'a>> {
-        self.ranked_symbols().into_iter().find(|fixed| fixed.symbol.kind.is_callable())
+        self.ranked_symbols()
+            .into_iter()
+            .find(|fixed| fixed.symbol.kind.is_callable())
     }
 
     /// The function that holds at least two and at least half of the fixes.
     pub fn mostly_in(&self) -> Option<&FixedSymbol<'a>> {
-        self.most_fixed_function().filter(|top| top.tally.count() >= 2 && 2 * top.tally.count() >= self.tally.count())
+        self.most_fixed_function()
+            .filter(|top| top.tally.count() >= 2 && 2 * top.tally.count() >= self.tally.count())
     }
 
     pub fn line(&self) -> String {
-        self.tally.file_line(self.path, self.mostly_in().map(|fixed| &fixed.symbol.name[..]))
+        self.tally.file_line(
+            self.path,
+            self.mostly_in().map(|fixed| &fixed.symbol.name[..]),
+        )
     }
 }
 
@@ -84,10 +95,16 @@ impl View {
     pub fn of(scope: Scope) -> View {
         View::stored(&scope).unwrap_or_else(|| {
             let ledger = Ledger::build(&scope);
-            scope.facts.store.put(&scope.key("ledger", &()), Keep::FewRecent, &ledger);
+            scope
+                .facts
+                .store
+                .put(&scope.key("ledger", &()), Keep::FewRecent, &ledger);
             scope.facts.store.put(&indexed_key(), Keep::Always, &true);
             scope.facts.save();
-            View { scope, ledger: Arc::new(ledger) }
+            View {
+                scope,
+                ledger: Arc::new(ledger),
+            }
         })
     }
 
@@ -95,7 +112,10 @@ impl View {
     pub fn stored(scope: &Scope) -> Option<View> {
         let ledger: Ledger = scope.facts.store.get(&scope.key("ledger", &()))?;
         let is_current = !ledger.missing.iter().any(|id| scope.repo().has(id));
-        is_current.then(|| View { scope: scope.clone(), ledger: Arc::new(ledger) })
+        is_current.then(|| View {
+            scope: scope.clone(),
+            ledger: Arc::new(ledger),
+        })
     }
 
     /// Whether some view of this repository has been built, so that another reads only what is new.
@@ -105,7 +125,10 @@ impl View {
 
     /// The counts of `paths` alone, much sooner. It lacks the fixes of functions that came from files not in `paths`.
     pub fn focused(scope: Scope, paths: &[String]) -> View {
-        View { ledger: Arc::new(Ledger::focus(&scope, paths)), scope }
+        View {
+            ledger: Arc::new(Ledger::focus(&scope, paths)),
+            scope,
+        }
     }
 
     /// Moves the moment to now, unless it is fixed, for a view that lives long.
@@ -117,19 +140,41 @@ impl View {
 
     fn read<'a>(&'a self, parts: &'a [Part]) -> Option<(Tally, Vec<&'a Fix>, Parts<'a>)> {
         let clock = &self.scope.clock;
-        let all = parts.iter().filter_map(|part| Some((self.ledger.fixes.get(part.fix as usize)?, part)));
+        let all = parts
+            .iter()
+            .filter_map(|part| Some((self.ledger.fixes.get(part.fix as usize)?, part)));
         let parts: Vec<_> = all.filter(|(fix, _)| clock.in_window(fix.time)).collect();
         let mut groups = FxHashSet::default();
-        let fixes: Vec<&Fix> = parts.iter().map(|(fix, _)| *fix).filter(|fix| groups.insert(fix.group)).collect();
-        Some((Tally::of(fixes.iter().map(|fix| fix.time), clock)?, fixes, parts))
+        let fixes: Vec<&Fix> = parts
+            .iter()
+            .map(|(fix, _)| *fix)
+            .filter(|fix| groups.insert(fix.group))
+            .collect();
+        Some((
+            Tally::of(fixes.iter().map(|fix| fix.time), clock)?,
+            fixes,
+            parts,
+        ))
     }
 
     fn fixed<'a>(&'a self, (path, record): (&'a String, &'a FileRecord)) -> Option<FixedFile<'a>> {
         let (tally, fixes, parts) = self.read(&record.parts)?;
         let symbols = record.symbols.values().filter_map(|(symbol, parts)| {
-            self.read(parts).map(|(tally, fixes, parts)| FixedSymbol { symbol, tally, fixes, parts })
+            self.read(parts).map(|(tally, fixes, parts)| FixedSymbol {
+                symbol,
+                tally,
+                fixes,
+                parts,
+            })
         });
-        Some(FixedFile { path, tally, fixes, parts, symbols: symbols.collect(), limit: record.limit })
+        Some(FixedFile {
+            path,
+            tally,
+            fixes,
+            parts,
+            symbols: symbols.collect(),
+            limit: record.limit,
+        })
     }
 
     /// `None` for a file without a fix in the window, which is silent everywhere.
@@ -139,19 +184,36 @@ impl View {
 
     /// Every fixed file: by mass, then count, then path.
     pub fn files(&self) -> Vec<FixedFile<'_>> {
-        let mut files: Vec<_> = self.ledger.files.iter().filter_map(|file| self.fixed(file)).collect();
-        files.sort_by(|a, b| b.tally.mass().total_cmp(&a.tally.mass()).then(b.tally.count().cmp(&a.tally.count())));
+        let mut files: Vec<_> = self
+            .ledger
+            .files
+            .iter()
+            .filter_map(|file| self.fixed(file))
+            .collect();
+        files.sort_by(|a, b| {
+            b.tally
+                .mass()
+                .total_cmp(&a.tally.mass())
+                .then(b.tally.count().cmp(&a.tally.count()))
+        });
         files
     }
 
     /// Every commit that counts, newest first. Those of one pull request share a `group`.
     pub fn fixes(&self) -> impl Iterator<Item = &Fix> {
-        self.ledger.fixes.iter().filter(|fix| self.scope.clock.in_window(fix.time))
+        self.ledger
+            .fixes
+            .iter()
+            .filter(|fix| self.scope.clock.in_window(fix.time))
     }
 
     /// The times of all candidates, before any filter.
     pub fn candidate_times(&self) -> impl Iterator<Item = i64> + '_ {
-        self.ledger.candidate_times.iter().copied().filter(|time| self.scope.clock.in_window(*time))
+        self.ledger
+            .candidate_times
+            .iter()
+            .copied()
+            .filter(|time| self.scope.clock.in_window(*time))
     }
 
     /// The candidates that touched a file, before any filter.
@@ -163,14 +225,25 @@ impl View {
             .into_iter()
             .flatten()
             .filter_map(|at| self.ledger.candidate_times.get(*at as usize));
-        times.filter(|time| self.scope.clock.in_window(**time)).count()
+        times
+            .filter(|time| self.scope.clock.in_window(**time))
+            .count()
     }
 
     pub fn totals(&self) -> Totals {
         Totals {
-            commits: self.ledger.commit_times.iter().filter(|time| self.scope.clock.in_window(**time)).count(),
+            commits: self
+                .ledger
+                .commit_times
+                .iter()
+                .filter(|time| self.scope.clock.in_window(**time))
+                .count(),
             candidates: self.candidate_times().count(),
-            fixes: self.fixes().map(|fix| fix.group).collect::<FxHashSet<_>>().len(),
+            fixes: self
+                .fixes()
+                .map(|fix| fix.group)
+                .collect::<FxHashSet<_>>()
+                .len(),
         }
     }
 
@@ -180,7 +253,10 @@ impl View {
 
     /// Whether all history is older than the window.
     pub fn is_stale(&self) -> bool {
-        self.scope.head.as_ref().is_some_and(|head| head.time < self.scope.clock.window_start())
+        self.scope
+            .head
+            .as_ref()
+            .is_some_and(|head| head.time < self.scope.clock.window_start())
             && self.totals().commits == 0
     }
 
@@ -194,7 +270,11 @@ impl View {
                 date(head.time),
                 clock.window()
             ),
-            Some(_) => format!("No counted fix in {subject} in the last {}{}.", clock.window(), clock.as_of_suffix()),
+            Some(_) => format!(
+                "No counted fix in {subject} in the last {}{}.",
+                clock.window(),
+                clock.as_of_suffix()
+            ),
         }
     }
 }

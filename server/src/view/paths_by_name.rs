@@ -22,7 +22,9 @@ fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 fn ends_in_test(name: &str) -> bool {
-    ["Test", "Tests", "TestCase"].iter().any(|end| name.ends_with(end))
+    ["Test", "Tests", "TestCase"]
+        .iter()
+        .any(|end| name.ends_with(end))
 }
 
 impl Parts<'_> {
@@ -36,13 +38,19 @@ impl Parts<'_> {
 
     /// The folders above the first that holds a package's own code, below which names mean less.
     fn outer(&self) -> &[&str] {
-        let packages = self.folders.iter().position(|folder| one_of!(*folder, "src" "lib" "app" "internal" "pkg"));
+        let packages = self
+            .folders
+            .iter()
+            .position(|folder| one_of!(*folder, "src" "lib" "app" "internal" "pkg"));
         &self.folders[..packages.unwrap_or(self.folders.len())]
     }
 
     /// The folders above `src/main`, below which they are package names.
     fn modules(&self) -> &[&str] {
-        let packages = self.folders.windows(2).position(|pair| pair == ["src", "main"]);
+        let packages = self
+            .folders
+            .windows(2)
+            .position(|pair| pair == ["src", "main"]);
         &self.folders[..packages.unwrap_or(self.folders.len())]
     }
 
@@ -77,11 +85,19 @@ impl Parts<'_> {
                 || words(folder).any(|word| one_of!(word, "test" "tests" "unittests" "benchmarks"))
                 || words(folder).skip(1).any(|word| word == "testing")
         };
-        let specs = if self.has_specs() { self.modules() } else { self.outer() };
+        let specs = if self.has_specs() {
+            self.modules()
+        } else {
+            self.outer()
+        };
         self.holds_test_data()
             || self.modules().iter().any(is_folder)
             || specs.iter().any(|folder| one_of!(*folder, "spec" "specs"))
-            || self.written.split('/').take(self.modules().len()).any(ends_in_test)
+            || self
+                .written
+                .split('/')
+                .take(self.modules().len())
+                .any(ends_in_test)
             || one_of!(self.top(), "t" "testing" "playground")
     }
 
@@ -91,17 +107,27 @@ impl Parts<'_> {
     }
 
     fn is_named_as_test(&self) -> bool {
-        let class = path::file_name(self.written).split('.').next().unwrap_or("");
+        let class = path::file_name(self.written)
+            .split('.')
+            .next()
+            .unwrap_or("");
         let is_test_class = one_of!(self.extension, "java" "kt" "cs" "swift" "php" "scala" "groovy" "cpp" "cc" "m")
             && self.modules().len() == self.folders.len()
             && !(self.extension == "php" && self.folders.contains(&"src"))
             && class != "Test"
             && ends_in_test(class);
-        let last = words(self.stem).next_back().filter(|word| *word != self.stem).unwrap_or("");
+        let last = words(self.stem)
+            .next_back()
+            .filter(|word| *word != self.stem)
+            .unwrap_or("");
         is_test_class
             || one_of!(last, "test" "tests" "unittest" "fuzz" "fuzzer")
             || (last == "spec" && self.has_specs())
-            || self.stem.split('.').skip(1).any(|part| one_of!(part, "bench" "stories" "cy" "e2e" "test-d" "spec-d"))
+            || self
+                .stem
+                .split('.')
+                .skip(1)
+                .any(|part| one_of!(part, "bench" "stories" "cy" "e2e" "test-d" "spec-d"))
             || (self.stem.starts_with("test_") && self.extension != "go")
             || (self.stem.starts_with("test-") && one_of!(self.extension, "c" "sh"))
             || one_of!(self.name, "conftest.py" "tests.py" "test.py" "tests.rs" "test.js" "test.ts" "test.c" "test.sh")
@@ -110,27 +136,40 @@ impl Parts<'_> {
 
     fn is_test(&self) -> bool {
         // Prose and manifests beside tests are none themselves, unless the tests read them.
-        let is_beside =
-            one_of!(self.extension, "md" "rst" "lock") || one_of!(self.name, "package.json" "cargo.toml" "go.mod");
-        let is_test = if is_beside { self.holds_test_data() } else { self.is_in_tests() || self.is_named_as_test() };
+        let is_beside = one_of!(self.extension, "md" "rst" "lock")
+            || one_of!(self.name, "package.json" "cargo.toml" "go.mod");
+        let is_test = if is_beside {
+            self.holds_test_data()
+        } else {
+            self.is_in_tests() || self.is_named_as_test()
+        };
         is_test && !self.top().starts_with('.')
     }
 
     fn is_documentation(&self) -> bool {
-        let title = path::file_name(self.written).split(['.', '-', '_']).next().unwrap_or("");
+        let title = path::file_name(self.written)
+            .split(['.', '-', '_'])
+            .next()
+            .unwrap_or("");
         let is_notice = one_of!(words(self.name).next().unwrap_or(""), "readme" "changelog" "changes" "license" "licence"
             "copying" "notice" "authors" "contributors" "contributing" "news" "history" "todo" "install" "thanks" "credits"
             "maintainers")
-            && (self.extension.is_empty() && title.contains(char::is_uppercase) || !title.contains(char::is_lowercase))
+            && (self.extension.is_empty() && title.contains(char::is_uppercase)
+                || !title.contains(char::is_lowercase))
             && !self.is_source();
         let is_folder = |folder: &&str| {
             one_of!(*folder, "doc" "docs" "documentation" "example" "examples" "_examples" "sample" "samples" "demo"
                 "demos" "changelog" "changelog.d" "changelogs" "relnotes" "man" "tutorial" "tutorials" ".changeset")
         };
         // `com/example` is a package.
-        let mut folders = self.outer().iter().take_while(|folder| !one_of!(**folder, "com" "org"));
+        let mut folders = self
+            .outer()
+            .iter()
+            .take_while(|folder| !one_of!(**folder, "com" "org"));
         one_of!(self.extension, "md" "markdown" "mdx" "rst" "adoc" "asciidoc" "rdoc" "pod" "org" "texi" "1" "3" "5" "7" "8")
-            || (self.extension == "txt" && !self.is_build_file() && !self.folders.contains(&"templates"))
+            || (self.extension == "txt"
+                && !self.is_build_file()
+                && !self.folders.contains(&"templates"))
             || is_notice
             || folders.any(is_folder)
     }
@@ -152,7 +191,9 @@ impl Parts<'_> {
             || (is_script && !self.folders.contains(&"src"))
             || (is_recipe && !self.is_source())
             || (lists_requirements && one_of!(self.extension, "txt" "in"))
-            || [".gradle.kts", ".cmake.in", ".pc.in"].iter().any(|ending| self.name.ends_with(ending))
+            || [".gradle.kts", ".cmake.in", ".pc.in"]
+                .iter()
+                .any(|ending| self.name.ends_with(ending))
     }
 
     fn is_configuration(&self) -> bool {
@@ -177,7 +218,13 @@ pub fn shape(written: &str, may_be_generated: bool, may_be_documentation: bool) 
     let mut folders: Vec<&str> = lower.split('/').collect();
     let name = folders.pop().unwrap_or("");
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let parts = Parts { folders, name, stem, extension, written };
+    let parts = Parts {
+        folders,
+        name,
+        stem,
+        extension,
+        written,
+    };
     match () {
         () if may_be_generated && parts.is_generated() => Shape::Generated,
         () if parts.is_test() => Shape::TestOnly,

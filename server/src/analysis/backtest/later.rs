@@ -17,11 +17,23 @@ pub struct Later(FxHashMap<Place, usize>);
 /// A file of the cut as if that commit had touched all of it, so that it can be followed like a fix.
 fn whole(scope: &Scope, node: Node, (path, blob): (String, Id)) -> Touch {
     let is_untouched = scope.blob(&path) == Some(blob);
-    let symbols = if is_untouched { Vec::new() } else { scope.facts.outline(&path, blob).unwrap_or_default() };
-    let functions = symbols.into_iter().filter(|symbol| symbol.kind.is_callable() && !symbol.is_test);
+    let symbols = if is_untouched {
+        Vec::new()
+    } else {
+        scope.facts.outline(&path, blob).unwrap_or_default()
+    };
+    let functions = symbols
+        .into_iter()
+        .filter(|symbol| symbol.kind.is_callable() && !symbol.is_test);
     Touch {
         node,
-        change: Change { path, renamed_from: None, old: None, new: Some(blob), is_link: false },
+        change: Change {
+            path,
+            renamed_from: None,
+            old: None,
+            new: Some(blob),
+            is_link: false,
+        },
         delta: Arc::new(Delta::bare(Shape::CodeFix, None)),
         symbols: functions.map(|symbol| (symbol.clone(), symbol)).collect(),
     }
@@ -30,34 +42,55 @@ fn whole(scope: &Scope, node: Node, (path, blob): (String, Id)) -> Touch {
 impl Later {
     /// `after` holds the fixes since the cut, and `before` is the repository at the cut.
     pub fn of(before: &Scope, after: &View) -> Later {
-        let Some(cut) = &before.head else { return Later::default() };
+        let Some(cut) = &before.head else {
+            return Later::default();
+        };
         let history = History::since(&after.scope, cut.time);
-        let Some(node) = history.graph.find(&cut.id) else { return Later::default() };
+        let Some(node) = history.graph.find(&cut.id) else {
+            return Later::default();
+        };
         history.read_changes();
-        let touches: Vec<Touch> =
-            before.product_files().into_par_iter().map(|file| whole(&after.scope, node, file)).collect();
+        let touches: Vec<Touch> = before
+            .product_files()
+            .into_par_iter()
+            .map(|file| whole(&after.scope, node, file))
+            .collect();
         let mut later = Later::default();
-        for (touch, placement) in touches.iter().zip(history.follow(&touches.iter().collect::<Vec<_>>())) {
+        for (touch, placement) in touches
+            .iter()
+            .zip(history.follow(&touches.iter().collect::<Vec<_>>()))
+        {
             let path = &touch.change.path;
-            let file = placement.path.and_then(|now| after.file(&now).map(|file| file.tally.count()));
-            later.0.extend(file.map(|count| ((path.clone(), None), count)));
+            let file = placement
+                .path
+                .and_then(|now| after.file(&now).map(|file| file.tally.count()));
+            later
+                .0
+                .extend(file.map(|count| ((path.clone(), None), count)));
             for ((then, _), now) in touch.symbols.iter().zip(placement.symbols) {
                 let fixes = now.and_then(|(path, now)| fixes_of(after, &path, &now));
-                later.0.extend(fixes.map(|count| ((path.clone(), Some((then.line, then.column))), count)));
+                later.0.extend(
+                    fixes.map(|count| ((path.clone(), Some((then.line, then.column))), count)),
+                );
             }
         }
         later
     }
 
     pub fn fixes(&self, unit: &Unit<'_>) -> usize {
-        let place = (unit.path.to_owned(), unit.symbol.map(|symbol| (symbol.line, symbol.column)));
+        let place = (
+            unit.path.to_owned(),
+            unit.symbol.map(|symbol| (symbol.line, symbol.column)),
+        );
         self.0.get(&place).copied().unwrap_or(0)
     }
 }
 
 fn fixes_of(view: &View, path: &str, symbol: &Symbol) -> Option<usize> {
     let file = view.file(path)?;
-    let fixed =
-        file.symbols.iter().find(|fixed| (fixed.symbol.line, fixed.symbol.column) == (symbol.line, symbol.column));
+    let fixed = file
+        .symbols
+        .iter()
+        .find(|fixed| (fixed.symbol.line, fixed.symbol.column) == (symbol.line, symbol.column));
     fixed.map(|fixed| fixed.tally.count())
 }

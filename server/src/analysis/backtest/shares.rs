@@ -13,8 +13,11 @@ pub struct Ranked {
 ///
 /// What straddles the edge counts in proportion, and so do ties: no ranking gains from the order of paths.
 pub fn held(mut items: Vec<Ranked>, part: f64) -> Option<f64> {
-    let sums =
-        |items: &[Ranked]| items.iter().fold((0.0, 0.0), |sum, item| (sum.0 + item.cost, sum.1 + item.later_fixes));
+    let sums = |items: &[Ranked]| {
+        items.iter().fold((0.0, 0.0), |sum, item| {
+            (sum.0 + item.cost, sum.1 + item.later_fixes)
+        })
+    };
     let (all_cost, all_fixes) = sums(&items);
     items.sort_by(|a, b| b.score.total_cmp(&a.score));
     let (mut budget, mut found) = (part * all_cost, 0.0);

@@ -84,15 +84,31 @@ fn overlap(base: &Scope, place: &Undone<'_>, new: &Lines<'_>) -> Overlap {
 }
 
 /// The fixed symbols whose own code changes; by lines alone when a version cannot be parsed.
-fn touched<'a>(fixed: &'a FixedFile<'a>, old: &[u8], new: &[u8], hunks: &[Hunk]) -> Vec<&'a FixedSymbol<'a>> {
-    let is_near =
-        |symbol: &Symbol, hunk: &Hunk| hunk.old.start <= symbol.end_line + 1 && symbol.start_line <= hunk.old.end;
+fn touched<'a>(
+    fixed: &'a FixedFile<'a>,
+    old: &[u8],
+    new: &[u8],
+    hunks: &[Hunk],
+) -> Vec<&'a FixedSymbol<'a>> {
+    let is_near = |symbol: &Symbol, hunk: &Hunk| {
+        hunk.old.start <= symbol.end_line + 1 && symbol.start_line <= hunk.old.end
+    };
     let mut symbols = fixed.ranked_symbols();
     symbols.retain(|fixed| hunks.iter().any(|hunk| is_near(fixed.symbol, hunk)));
-    let delta = symbols.first().and_then(|_| guarded(|| syntax::delta(fixed.path, old, new, Care::Normal)));
+    let delta = symbols
+        .first()
+        .and_then(|_| guarded(|| syntax::delta(fixed.path, old, new, Care::Normal)));
     if let Some(delta) = delta.filter(|delta| delta.limit.is_none()) {
-        let changed = || delta.edits.iter().filter(|edit| edit.code_changed).filter_map(|edit| edit.old.as_ref());
-        symbols.retain(|fixed| changed().any(|old| old.line == fixed.symbol.line && old.name == fixed.symbol.name));
+        let changed = || {
+            delta
+                .edits
+                .iter()
+                .filter(|edit| edit.code_changed)
+                .filter_map(|edit| edit.old.as_ref())
+        };
+        symbols.retain(|fixed| {
+            changed().any(|old| old.line == fixed.symbol.line && old.name == fixed.symbol.name)
+        });
     }
     symbols
 }
@@ -126,9 +142,15 @@ impl ChangedFile {
             first_line: 1,
         };
         if let Some(Err(limit)) = fixed.map(|fixed| file.compare(base, edited, fixed, written)) {
-            let cause =
-                if limit == Limit::NoGrammar { "the diff holds it as binary".to_owned() } else { limit.to_string() };
-            file.note = Some(format!("The overlap in {} is unknown: {cause}.", text::plain(&file.path)));
+            let cause = if limit == Limit::NoGrammar {
+                "the diff holds it as binary".to_owned()
+            } else {
+                limit.to_string()
+            };
+            file.note = Some(format!(
+                "The overlap in {} is unknown: {cause}.",
+                text::plain(&file.path)
+            ));
         }
         file
     }
@@ -146,13 +168,26 @@ impl ChangedFile {
         let places = undone(&hunks, written.iter().copied());
         let symbols = touched(fixed, &old, &new, &hunks);
         let fixes = (places.iter().map(|place| place.fix))
-            .chain(symbols.iter().flat_map(|symbol| symbol.fixes.iter().copied()))
+            .chain(
+                symbols
+                    .iter()
+                    .flat_map(|symbol| symbol.fixes.iter().copied()),
+            )
             .chain(fixed.fixes.iter().copied());
-        for test in fixes.flat_map(|fix| &fix.tests).filter(|test| base.blob(test).is_some()) {
-            self.tests.extend((!self.tests.contains(test)).then(|| test.clone()));
+        for test in fixes
+            .flat_map(|fix| &fix.tests)
+            .filter(|test| base.blob(test).is_some())
+        {
+            self.tests
+                .extend((!self.tests.contains(test)).then(|| test.clone()));
         }
-        self.first_line = hunks.first().map_or(1, |hunk| (hunk.new.start + 1).min(after.count().max(1)));
-        self.overlaps = places.iter().map(|place| overlap(base, place, &after)).collect();
+        self.first_line = hunks
+            .first()
+            .map_or(1, |hunk| (hunk.new.start + 1).min(after.count().max(1)));
+        self.overlaps = places
+            .iter()
+            .map(|place| overlap(base, place, &after))
+            .collect();
         self.overlap_lines = places.iter().map(|place| place.old.len()).sum();
         let shown = |fixed: &FixedSymbol<'_>| TouchedSymbol {
             name: fixed.symbol.name.clone(),

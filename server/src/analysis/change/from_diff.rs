@@ -31,34 +31,59 @@ fn unprefixed(name: &str) -> &str {
 
 impl Overlay<'_> {
     fn has(&self, path: &str) -> bool {
-        self.files
-            .get(path)
-            .map_or_else(|| self.scope.blob(path).is_some(), |file| !matches!(file.after, After::Deleted))
+        self.files.get(path).map_or_else(
+            || self.scope.blob(path).is_some(),
+            |file| !matches!(file.after, After::Deleted),
+        )
     }
 
     /// The existing file that a name means, from the root or from where the user stands.
     fn find(&self, name: &str) -> Option<String> {
-        let root = self.scope.repo().root().and_then(|root| std::path::Path::new(name).strip_prefix(root).ok());
+        let root = self
+            .scope
+            .repo()
+            .root()
+            .and_then(|root| std::path::Path::new(name).strip_prefix(root).ok());
         let near = format!("{}/{name}", self.folder);
-        [root.map_or_else(|| name.to_owned(), path::from_relative), near].into_iter().find(|path| self.has(path))
+        [
+            root.map_or_else(|| name.to_owned(), path::from_relative),
+            near,
+        ]
+        .into_iter()
+        .find(|path| self.has(path))
     }
 
     /// The file's path before and after the patch.
     fn paths(&self, patch: &FilePatch) -> (Option<String>, Option<String>) {
-        let (old, new) = (decoded(patch.old_name.as_ref()), decoded(patch.new_name.as_ref()));
+        let (old, new) = (
+            decoded(patch.old_name.as_ref()),
+            decoded(patch.new_name.as_ref()),
+        );
         if patch.is_exact {
             return (old, new);
         }
         let looks_prefixed = match (&old, &new) {
-            (Some(old), Some(new)) => old != new && old.contains('/') && unprefixed(old) == unprefixed(new),
-            (Some(name), None) => name.starts_with("a/") && (self.has(unprefixed(name)) || !self.has(name)),
+            (Some(old), Some(new)) => {
+                old != new && old.contains('/') && unprefixed(old) == unprefixed(new)
+            }
+            (Some(name), None) => {
+                name.starts_with("a/") && (self.has(unprefixed(name)) || !self.has(name))
+            }
             (None, name) => name.as_ref().is_some_and(|name| name.starts_with("b/")),
         };
         let names = || old.iter().chain(&new);
-        let mut spellings: Vec<&str> =
-            names().map(String::as_str).chain(names().map(|name| unprefixed(name))).collect();
-        spellings.rotate_left(if patch.has_prefix.unwrap_or(looks_prefixed) { names().count() } else { 0 });
-        let found = old.as_ref().and_then(|_| spellings.iter().find_map(|name| self.find(name)));
+        let mut spellings: Vec<&str> = names()
+            .map(String::as_str)
+            .chain(names().map(|name| unprefixed(name)))
+            .collect();
+        spellings.rotate_left(if patch.has_prefix.unwrap_or(looks_prefixed) {
+            names().count()
+        } else {
+            0
+        });
+        let found = old
+            .as_ref()
+            .and_then(|_| spellings.iter().find_map(|name| self.find(name)));
         let path = found.or_else(|| spellings.first().map(|name| (*name).to_owned()));
         (old.as_ref().and(path.clone()), new.as_ref().and(path))
     }
@@ -67,17 +92,34 @@ impl Overlay<'_> {
     fn take(&mut self, path: &str) -> Edited {
         self.files.remove(path).unwrap_or_else(|| {
             let blob = self.scope.blob(path);
-            let (old_path, after) = (blob.map(|_| path.to_owned()), blob.map_or(After::Deleted, After::Blob));
-            Edited { path: path.to_owned(), old_path, after, misfits: 0 }
+            let (old_path, after) = (
+                blob.map(|_| path.to_owned()),
+                blob.map_or(After::Deleted, After::Blob),
+            );
+            Edited {
+                path: path.to_owned(),
+                old_path,
+                after,
+                misfits: 0,
+            }
         })
     }
 
     fn lay(&mut self, patch: &FilePatch) {
         let (old, new) = self.paths(patch);
-        let Some(path) = old.as_ref().or(new.as_ref()) else { return };
+        let Some(path) = old.as_ref().or(new.as_ref()) else {
+            return;
+        };
         let mut file = self.take(path);
         // A copy's hunks are against its source, and it starts clean anyway.
-        let (is_added, edits) = (old.is_none(), if old.is_none() && patch.is_exact { &[][..] } else { &patch.edits });
+        let (is_added, edits) = (
+            old.is_none(),
+            if old.is_none() && patch.is_exact {
+                &[][..]
+            } else {
+                &patch.edits
+            },
+        );
         if is_added && !matches!(file.after, After::Deleted) {
             file.misfits += 1;
         } else {
@@ -98,9 +140,17 @@ impl Overlay<'_> {
 }
 
 fn laid_over(scope: &Scope, folder: &str, patches: &[FilePatch]) -> Vec<Edited> {
-    let mut overlay = Overlay { scope, folder, files: BTreeMap::new() };
+    let mut overlay = Overlay {
+        scope,
+        folder,
+        files: BTreeMap::new(),
+    };
     patches.iter().for_each(|patch| overlay.lay(patch));
-    overlay.files.into_values().filter(|file| !file.is_no_change(scope)).collect()
+    overlay
+        .files
+        .into_values()
+        .filter(|file| !file.is_no_change(scope))
+        .collect()
 }
 
 /// The newest first parent of the head that has the versions which git made the diff from.
@@ -108,25 +158,46 @@ fn origin(scope: &Scope, patches: &[FilePatch]) -> Option<Id> {
     let (mut seen, mut versions) = (FxHashSet::default(), Vec::new());
     for patch in patches {
         let is_prefixed = patch.has_prefix == Some(true) && !patch.is_exact;
-        let path = |name| decoded(name).map(|name| if is_prefixed { unprefixed(&name).to_owned() } else { name });
+        let path = |name| {
+            decoded(name).map(|name| {
+                if is_prefixed {
+                    unprefixed(&name).to_owned()
+                } else {
+                    name
+                }
+            })
+        };
         // In a series, later patches start from what earlier ones left.
-        versions.extend(path(patch.old_name.as_ref()).filter(|path| !seen.contains(path)).zip(patch.old_blob.as_ref()));
+        versions.extend(
+            path(patch.old_name.as_ref())
+                .filter(|path| !seen.contains(path))
+                .zip(patch.old_blob.as_ref()),
+        );
         seen.extend(path(patch.new_name.as_ref()));
     }
     let repo = scope.repo();
     let head = versions.first().and(repo.commit(&scope.head.as_ref()?.id));
     let line = std::iter::successors(head, |commit| repo.commit(commit.parents.first()?));
     let has_all = |commit: &Commit| {
-        versions.iter().all(|(path, blob)| repo.file_at(&commit.tree, path).is_some_and(|id| id.starts_with(blob)))
+        versions.iter().all(|(path, blob)| {
+            repo.file_at(&commit.tree, path)
+                .is_some_and(|id| id.starts_with(blob))
+        })
     };
-    line.take(MAX_DISTANCE).find(has_all).map(|commit| commit.id)
+    line.take(MAX_DISTANCE)
+        .find(has_all)
+        .map(|commit| commit.id)
 }
 
 /// The diff's base, which is the head unless the diff was committed or overtaken since, and its files.
 pub(super) fn read(scope: &Scope, folder: &str, diff: &[u8]) -> Result<(Scope, Vec<Edited>)> {
     let patches = patch::parse(diff).map_err(|cause| anyhow!("the diff {cause}"))?;
     let files = laid_over(scope, folder, &patches);
-    let Some(origin) = files.iter().find(|file| file.misfits > 0).and_then(|_| origin(scope, &patches)) else {
+    let Some(origin) = files
+        .iter()
+        .find(|file| file.misfits > 0)
+        .and_then(|_| origin(scope, &patches))
+    else {
         return Ok((scope.clone(), files));
     };
     let base = at(scope, Some(origin))?;

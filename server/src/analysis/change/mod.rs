@@ -45,7 +45,8 @@ pub struct Review {
 impl Review {
     /// Keeps at most `limit` items in each list; the totals stay whole.
     pub fn cut(mut self, limit: usize) -> Review {
-        self.truncated |= truncate(&mut self.files, limit) | truncate(&mut self.missing_partners, limit);
+        self.truncated |=
+            truncate(&mut self.files, limit) | truncate(&mut self.missing_partners, limit);
         for file in &mut self.files {
             self.truncated |= truncate(&mut file.overlaps, limit)
                 | truncate(&mut file.symbols, limit)
@@ -56,16 +57,25 @@ impl Review {
 }
 
 fn summary(view: &View, files: &[ChangedFile], fix_count: usize, overlap_lines: usize) -> String {
-    let (clock, fixed) = (&view.scope.clock, files.iter().filter_map(|file| file.tally));
+    let (clock, fixed) = (
+        &view.scope.clock,
+        files.iter().filter_map(|file| file.tally),
+    );
     let changed = count(files.len(), "changed file");
-    let Some(last) = fixed.clone().map(|tally| tally.last_fix()).min() else { return format!("{changed}.") };
+    let Some(last) = fixed.clone().map(|tally| tally.last_fix()).min() else {
+        return format!("{changed}.");
+    };
     format!(
         "{} of {changed} had {} in the last {}, last {last}{}. The change replaces or deletes {} that a fix wrote.",
         fixed.count(),
         count(fix_count, "fix"),
         clock.window(),
         clock.as_of_suffix(),
-        if overlap_lines == 0 { "no line".to_owned() } else { count(overlap_lines, "line") },
+        if overlap_lines == 0 {
+            "no line".to_owned()
+        } else {
+            count(overlap_lines, "line")
+        },
     )
 }
 
@@ -73,15 +83,24 @@ fn summary(view: &View, files: &[ChangedFile], fix_count: usize, overlap_lines: 
 pub fn review(scope: &Scope, folder: &str, source: &Source) -> Result<Review> {
     let (base, edited) = source.read(scope, folder)?;
     let view = View::of(base);
-    let fixed: Vec<Option<FixedFile<'_>>> = edited.iter().map(|file| view.file(file.old_path.as_ref()?)).collect();
+    let fixed: Vec<Option<FixedFile<'_>>> = edited
+        .iter()
+        .map(|file| view.file(file.old_path.as_ref()?))
+        .collect();
     let mut found = written(&view.scope, &fixed.iter().flatten().collect::<Vec<_>>()).into_iter();
-    let lines: Vec<_> = fixed.iter().map(|file| file.as_ref().and_then(|_| found.next()).unwrap_or_default()).collect();
+    let lines: Vec<_> = fixed
+        .iter()
+        .map(|file| file.as_ref().and_then(|_| found.next()).unwrap_or_default())
+        .collect();
     let mut files: Vec<ChangedFile> = (&edited, &fixed, &lines)
         .into_par_iter()
         .map(|(edited, fixed, lines)| ChangedFile::of(&view.scope, edited, fixed.as_ref(), lines))
         .collect();
     let rank = |file: &ChangedFile| {
-        Reverse((file.overlap_lines, file.tally.map(|tally| (tally.count(), tally.last_fix_at()))))
+        Reverse((
+            file.overlap_lines,
+            file.tally.map(|tally| (tally.count(), tally.last_fix_at())),
+        ))
     };
     files.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| a.path.cmp(&b.path)));
 
@@ -90,7 +109,9 @@ pub fn review(scope: &Scope, folder: &str, source: &Source) -> Result<Review> {
     let overlap_lines = files.iter().map(|file| file.overlap_lines).sum();
     let why = match files.first() {
         None => Some(source.why_empty().to_owned()),
-        _ if edited.iter().all(|file| file.old_path.is_none()) => Some("A new file has no fixes.".to_owned()),
+        _ if edited.iter().all(|file| file.old_path.is_none()) => {
+            Some("A new file has no fixes.".to_owned())
+        }
         Some(_) => (fix_count == 0).then(|| view.why_empty("the changed files")),
     };
     let misfits: usize = edited.iter().map(|file| file.misfits).sum();
@@ -100,8 +121,15 @@ pub fn review(scope: &Scope, folder: &str, source: &Source) -> Result<Review> {
             count(misfits, "hunk")
         )
     });
-    let history = if scope.repo().missing().is_empty() { view.completeness() } else { Completeness::Partial };
-    let changed: Vec<&str> = edited.iter().filter_map(|file| file.old_path.as_deref()).collect();
+    let history = if scope.repo().missing().is_empty() {
+        view.completeness()
+    } else {
+        Completeness::Partial
+    };
+    let changed: Vec<&str> = edited
+        .iter()
+        .filter_map(|file| file.old_path.as_deref())
+        .collect();
     Ok(Review {
         base: view.scope.head.as_ref().map(|head| head.id),
         files_changed: files.len(),
@@ -109,7 +137,9 @@ pub fn review(scope: &Scope, folder: &str, source: &Source) -> Result<Review> {
         overlap_lines,
         magnets: files.iter().filter_map(|file| file.tally?.magnet()).count(),
         summary: summary(&view, &files, fix_count, overlap_lines),
-        frame: Frame::new(&view.scope.clock, history).noting(misfit).noting(why),
+        frame: Frame::new(&view.scope.clock, history)
+            .noting(misfit)
+            .noting(why),
         files,
         missing_partners: missing_partners(&view.scope, &changed),
         truncated: false,

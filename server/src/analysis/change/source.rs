@@ -37,7 +37,12 @@ pub struct Edited {
 impl From<Change> for Edited {
     fn from(change: Change) -> Edited {
         let old_path = change.old.map(|_| change.old_path().to_owned());
-        Edited { old_path, after: change.new.map_or(After::Deleted, After::Blob), path: change.path, misfits: 0 }
+        Edited {
+            old_path,
+            after: change.new.map_or(After::Deleted, After::Blob),
+            path: change.path,
+            misfits: 0,
+        }
     }
 }
 
@@ -69,19 +74,35 @@ impl Edited {
 
 fn uncommitted(scope: &Scope, only_staged: bool) -> Result<Vec<Edited>> {
     let index = scope.repo().index()?;
-    let staged = scope.repo().staged(&index, scope.head.as_ref().map(|head| head.tree)).context(MISSING_TREES)?;
+    let staged = scope
+        .repo()
+        .staged(&index, scope.head.as_ref().map(|head| head.tree))
+        .context(MISSING_TREES)?;
     let paired = scope.facts.pair(&staged).into_iter();
-    let mut files: BTreeMap<String, Edited> = paired.map(|change| (change.path.clone(), change.into())).collect();
-    for (path, exists) in if only_staged { Vec::new() } else { index.suspects() } {
+    let mut files: BTreeMap<String, Edited> = paired
+        .map(|change| (change.path.clone(), change.into()))
+        .collect();
+    for (path, exists) in if only_staged {
+        Vec::new()
+    } else {
+        index.suspects()
+    } {
         let after = match exists.then(|| scope.on_disk(&path)) {
             None => After::Deleted,
             Some(Some(text)) => After::Text(text),
             Some(None) if index.has_same_size(&path) => continue,
             Some(None) => After::Unread(Limit::Size),
         };
-        let old_path =
-            files.get(&path).map_or_else(|| scope.blob(&path).map(|_| path.clone()), |file| file.old_path.clone());
-        match (Edited { path: path.clone(), old_path, after, misfits: 0 }) {
+        let old_path = files.get(&path).map_or_else(
+            || scope.blob(&path).map(|_| path.clone()),
+            |file| file.old_path.clone(),
+        );
+        match (Edited {
+            path: path.clone(),
+            old_path,
+            after,
+            misfits: 0,
+        }) {
             file if file.is_no_change(scope) => files.remove(&path),
             file => files.insert(path, file),
         };
@@ -93,7 +114,10 @@ fn uncommitted(scope: &Scope, only_staged: bool) -> Result<Vec<Edited>> {
 pub(super) fn at(scope: &Scope, base: Option<Id>) -> Result<Scope> {
     match base {
         Some(base) if scope.head.as_ref().is_none_or(|head| head.id != base) => {
-            scope.with(&Options { rev: Some(base.to_string()), ..scope.options.clone() })
+            scope.with(&Options {
+                rev: Some(base.to_string()),
+                ..scope.options.clone()
+            })
         }
         _ => {
             let mut own = scope.clone();
@@ -112,13 +136,22 @@ impl Source {
             Source::Diff(diff) => return from_diff::read(scope, folder, diff),
             Source::Range(spec) => Range::parse(scope, spec)?,
         };
-        Ok((at(scope, range.base)?, range.changes(scope)?.into_iter().map(Edited::from).collect()))
+        Ok((
+            at(scope, range.base)?,
+            range
+                .changes(scope)?
+                .into_iter()
+                .map(Edited::from)
+                .collect(),
+        ))
     }
 
     /// Why there is nothing to review.
     pub(super) fn why_empty(&self) -> &'static str {
         match self {
-            Source::WorkingTree => "No tracked file has uncommitted changes; name a range to review commits.",
+            Source::WorkingTree => {
+                "No tracked file has uncommitted changes; name a range to review commits."
+            }
             Source::Staged => "Nothing is staged.",
             Source::Range(_) => "The range changes no file.",
             Source::Diff(_) => "The diff changes no file.",

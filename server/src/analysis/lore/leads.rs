@@ -29,26 +29,55 @@ pub struct Span {
 
 impl Span {
     pub fn new(scope: &Scope, since: Option<&str>) -> Result<Span> {
-        let from = |start: i64| Span { start, only: None, words: format!("since {}", date(start)) };
+        let from = |start: i64| Span {
+            start,
+            only: None,
+            words: format!("since {}", date(start)),
+        };
         let Some(since) = since else {
-            return Ok(from(scope.clock.moment - i64::from(scope.options.window.unwrap_or(DAYS)) * DAY));
+            return Ok(from(
+                scope.clock.moment - i64::from(scope.options.window.unwrap_or(DAYS)) * DAY,
+            ));
         };
         if let Ok(AsOf::Date(time)) = since.parse() {
             // A bare date parses as the end of its day, whose own commits count here too.
-            return Ok(from(if since.contains(':') { time } else { time + 1 - DAY }));
+            return Ok(from(if since.contains(':') {
+                time
+            } else {
+                time + 1 - DAY
+            }));
         }
-        let unknown =
-            |_| anyhow!("--since {} is neither a date such as 2026-03-01 nor a revision here", text::plain(since));
+        let unknown = |_| {
+            anyhow!(
+                "--since {} is neither a date such as 2026-03-01 nor a revision here",
+                text::plain(since)
+            )
+        };
         let revision = scope.repo().resolve(since).map_err(unknown)?;
-        let after = scope.head.as_ref().map(|head| scope.repo().commits_between(&revision.id, &head.id, usize::MAX));
+        let after = scope.head.as_ref().map(|head| {
+            scope
+                .repo()
+                .commits_between(&revision.id, &head.id, usize::MAX)
+        });
         let only: FxHashSet<Id> = after.transpose()?.into_iter().flatten().collect();
-        let start = only.iter().filter_map(|id| Some(scope.facts.note(id)?.time)).min().unwrap_or(scope.clock.moment);
-        Ok(Span { start, only: Some(only), words: format!("since {}", text::plain(since)) })
+        let start = only
+            .iter()
+            .filter_map(|id| Some(scope.facts.note(id)?.time))
+            .min()
+            .unwrap_or(scope.clock.moment);
+        Ok(Span {
+            start,
+            only: Some(only),
+            words: format!("since {}", text::plain(since)),
+        })
     }
 }
 
 fn split(message: &str) -> (String, String) {
-    let (subject, body) = message.trim_start().split_once('\n').unwrap_or((message, ""));
+    let (subject, body) = message
+        .trim_start()
+        .split_once('\n')
+        .unwrap_or((message, ""));
     (subject.trim().to_owned(), body.to_owned())
 }
 
@@ -59,14 +88,23 @@ fn is_bot(author: &str) -> bool {
 
 fn lead(history: &History<'_>, node: Node, folder: &str) -> Option<Lead> {
     let (scope, facts, note) = (history.scope, history.facts(), history.note(node));
-    let may_be_here = |change: &Change| path::is_within(&change.path, folder) || scope.blob(&change.path).is_none();
+    let may_be_here = |change: &Change| {
+        path::is_within(&change.path, folder) || scope.blob(&change.path).is_none()
+    };
     facts.changes(note)?.iter().any(may_be_here).then_some(())?;
-    let commit = scope.repo().commit(&note.id).filter(|commit| !is_bot(&commit.author))?;
+    let commit = scope
+        .repo()
+        .commit(&note.id)
+        .filter(|commit| !is_bot(&commit.author))?;
     let mut changes = facts.paired(note)?.to_vec();
     changes.retain(|change| scope.is_product_change(change));
     let size = changes.len();
     let is_here = |change: &Change| {
-        let has_moved_here = || history.follow_path(node, change).is_some_and(|now| path::is_within(&now, folder));
+        let has_moved_here = || {
+            history
+                .follow_path(node, change)
+                .is_some_and(|now| path::is_within(&now, folder))
+        };
         path::is_within(&change.path, folder) || may_be_here(change) && has_moved_here()
     };
     changes.retain(|change| size <= MOST_FILES && is_here(change));
@@ -74,15 +112,31 @@ fn lead(history: &History<'_>, node: Node, folder: &str) -> Option<Lead> {
     let (subject, body) = split(&commit.message);
     let mut request = classify::squashed_request(&subject);
     let mut texts = vec![(Source::Message, subject, body)];
-    let merge = history.branch(node).and_then(|branch| branch.merge).map(|merge| history.note(merge));
-    if let Some((merge, said)) = merge.and_then(|merge| Some((merge, facts.said(merge).merge.as_ref()?)))
+    let merge = history
+        .branch(node)
+        .and_then(|branch| branch.merge)
+        .map(|merge| history.note(merge));
+    if let Some((merge, said)) =
+        merge.and_then(|merge| Some((merge, facts.said(merge).merge.as_ref()?)))
         && said.request.is_some()
     {
         request = said.request;
         let (_, body) = split(&facts.message(&merge.id));
-        texts.push((Source::PullRequest, said.title.clone(), body.replacen(&said.title, "", 1)));
+        texts.push((
+            Source::PullRequest,
+            said.title.clone(),
+            body.replacen(&said.title, "", 1),
+        ));
     }
-    Some(Lead { node, commit, is_fix: false, request, texts, focus: changes.len() as f32 / size as f32, changes })
+    Some(Lead {
+        node,
+        commit,
+        is_fix: false,
+        request,
+        texts,
+        focus: changes.len() as f32 / size as f32,
+        changes,
+    })
 }
 
 /// Newest first, without bots' commits, reverted ones, and fixes that do not count.
@@ -92,11 +146,23 @@ pub fn leads(history: &History<'_>, span: &Span, folder: &str) -> Vec<Lead> {
     let reverted = history.reverted();
     let mut nodes = history.commits();
     nodes.retain(|node| !reverted.contains_key(node));
-    nodes.retain(|node| span.only.as_ref().is_none_or(|only| only.contains(&history.note(*node).id)));
-    let mut leads: Vec<Lead> = history.each(&nodes, |node| lead(history, node, folder)).into_iter().flatten().collect();
+    nodes.retain(|node| {
+        span.only
+            .as_ref()
+            .is_none_or(|only| only.contains(&history.note(*node).id))
+    });
+    let mut leads: Vec<Lead> = history
+        .each(&nodes, |node| lead(history, node, folder))
+        .into_iter()
+        .flatten()
+        .collect();
     let candidates = history.candidates(&leads.iter().map(|lead| lead.node).collect::<Vec<_>>());
     let rulings = history.rule(&candidates, None);
-    let fixes: FxHashSet<Node> = rulings.iter().filter(|it| it.dropped.is_none()).map(|ruling| ruling.node).collect();
+    let fixes: FxHashSet<Node> = rulings
+        .iter()
+        .filter(|it| it.dropped.is_none())
+        .map(|ruling| ruling.node)
+        .collect();
     for lead in &mut leads {
         lead.is_fix = fixes.contains(&lead.node);
     }
@@ -112,7 +178,9 @@ pub fn ask_gh(scope: &Scope, leads: &mut [Lead]) -> Option<String> {
         let Some(number) = lead.request else { continue };
         if !answers.contains_key(&number) {
             if answers.len() == MOST_REQUESTS {
-                lack = Some(format!("Only the newest {MOST_REQUESTS} pull requests were read; narrow with --since."));
+                lack = Some(format!(
+                    "Only the newest {MOST_REQUESTS} pull requests were read; narrow with --since."
+                ));
                 continue;
             }
             match gh::pull_request(folder, number.into()) {
@@ -123,7 +191,8 @@ pub fn ask_gh(scope: &Scope, leads: &mut [Lead]) -> Option<String> {
             };
         }
         let request = answers.get(&number).cloned().flatten();
-        lead.texts.extend(request.map(|request| (Source::PullRequest, request.title, request.body)));
+        lead.texts
+            .extend(request.map(|request| (Source::PullRequest, request.title, request.body)));
     }
     lack
 }

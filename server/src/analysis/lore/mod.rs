@@ -104,25 +104,52 @@ pub struct Finding {
 
 /// The AGENTS.md files of the folder and of those above it, in lower case and without escapes.
 fn agents_text(scope: &Scope, folder: &str) -> String {
-    let folders = folder.match_indices('/').map(|(at, _)| &folder[..at]).chain([folder, ""]);
-    let paths = folders.map(|folder| format!("{folder}/AGENTS.md").trim_start_matches('/').to_owned());
-    let texts = paths.filter_map(|path| scope.working_copy(&path).or_else(|| scope.facts.text(scope.blob(&path)).ok()));
-    flattened(&texts.map(|text| String::from_utf8_lossy(&text).into_owned()).collect::<Vec<_>>().join("\n"))
+    let folders = folder
+        .match_indices('/')
+        .map(|(at, _)| &folder[..at])
+        .chain([folder, ""]);
+    let paths = folders.map(|folder| {
+        format!("{folder}/AGENTS.md")
+            .trim_start_matches('/')
+            .to_owned()
+    });
+    let texts = paths.filter_map(|path| {
+        scope
+            .working_copy(&path)
+            .or_else(|| scope.facts.text(scope.blob(&path)).ok())
+    });
+    flattened(
+        &texts
+            .map(|text| String::from_utf8_lossy(&text).into_owned())
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }
 
 fn flattened(text: &str) -> String {
-    text.to_lowercase().replace(['\\', '`'], "").split_whitespace().collect::<Vec<_>>().join(" ")
+    text.to_lowercase()
+        .replace(['\\', '`'], "")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn is_cited(agents: &str, lead: &Lead, lesson: &Lesson) -> bool {
     let is_request = |word: &str| {
-        let number = word.strip_prefix('#').or_else(|| Some(word.rsplit_once("/pull/")?.1));
+        let number = word
+            .strip_prefix('#')
+            .or_else(|| Some(word.rsplit_once("/pull/")?.1));
         lead.request.is_some() && number.and_then(|number| number.parse().ok()) == lead.request
     };
-    let mut hashes = agents.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() >= 7);
+    let mut hashes = agents
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| word.len() >= 7);
     hashes.any(|word| lead.commit.id.starts_with(word))
-        || agents.split(|c: char| !c.is_ascii_alphanumeric() && !"#/".contains(c)).any(is_request)
-        || lesson.meaning.len() >= 4 && agents.contains(flattened(&lesson.text).trim_end_matches('.'))
+        || agents
+            .split(|c: char| !c.is_ascii_alphanumeric() && !"#/".contains(c))
+            .any(is_request)
+        || lesson.meaning.len() >= 4
+            && agents.contains(flattened(&lesson.text).trim_end_matches('.'))
 }
 
 struct Ranked<'l> {
@@ -136,16 +163,31 @@ struct Ranked<'l> {
 impl Ranked<'_> {
     fn repeats(&self, other: &Ranked<'_>, history: &History<'_>) -> bool {
         let (ours, theirs) = (&self.lesson.meaning, &other.lesson.meaning);
-        let shared = ours.intersection(theirs).count() as f32 / ours.union(theirs).count().max(1) as f32;
-        let branch = |ranked: &Ranked<'_>| history.branch(ranked.lead.node).and_then(|branch| branch.merge);
-        let is_same_place = (&self.place.path, &self.place.function) == (&other.place.path, &other.place.function);
+        let shared =
+            ours.intersection(theirs).count() as f32 / ours.union(theirs).count().max(1) as f32;
+        let branch = |ranked: &Ranked<'_>| {
+            history
+                .branch(ranked.lead.node)
+                .and_then(|branch| branch.merge)
+        };
+        let is_same_place =
+            (&self.place.path, &self.place.function) == (&other.place.path, &other.place.function);
         let is_same_work = is_same_place && branch(self).is_some() && branch(self) == branch(other);
         self.lesson.section == other.lesson.section
-            && (ours == theirs || is_same_work || is_same_place && shared >= ALIKE || shared >= 0.85)
+            && (ours == theirs
+                || is_same_work
+                || is_same_place && shared >= ALIKE
+                || shared >= 0.85)
     }
 
     fn finding(self) -> Finding {
-        let Ranked { lead, lesson, place, also, .. } = self;
+        let Ranked {
+            lead,
+            lesson,
+            place,
+            also,
+            ..
+        } = self;
         Finding {
             section: lesson.section,
             commit: lead.commit.id,
@@ -157,7 +199,10 @@ impl Ranked<'_> {
             confidence: match lesson.score {
                 _ if lesson.source == Source::Subject => Confidence::Low,
                 score if score >= reading::TELLING && place.is_intact => Confidence::High,
-                score if score >= reading::TELLING || score >= reading::EXPLAINS && place.is_intact => {
+                score
+                    if score >= reading::TELLING
+                        || score >= reading::EXPLAINS && place.is_intact =>
+                {
                     Confidence::Medium
                 }
                 _ => Confidence::Low,
@@ -183,14 +228,24 @@ fn promise(lead: &Lead, lesson: &Lesson, moment: i64) -> f32 {
 fn findings(history: &History<'_>, lessons: &[(&Lead, Lesson)], folder: &str) -> Vec<Finding> {
     let placed = lessons.par_iter().filter_map(|(lead, lesson)| {
         let place = lead.place(history, folder, lesson)?;
-        let rank = promise(lead, lesson, history.scope.clock.moment) - if place.is_intact { 0.0 } else { 2.0 };
-        Some(Ranked { lead, lesson, place, rank, also: Vec::new() })
+        let rank = promise(lead, lesson, history.scope.clock.moment)
+            - if place.is_intact { 0.0 } else { 2.0 };
+        Some(Ranked {
+            lead,
+            lesson,
+            place,
+            rank,
+            also: Vec::new(),
+        })
     });
     let by_rank = |a: &Ranked<'_>, b: &Ranked<'_>| b.rank.total_cmp(&a.rank);
     let (mut placed, mut kept): (Vec<Ranked<'_>>, Vec<Ranked<'_>>) = (placed.collect(), Vec::new());
     placed.sort_by(by_rank);
     for ranked in placed {
-        match kept.iter_mut().find(|earlier| earlier.repeats(&ranked, history)) {
+        match kept
+            .iter_mut()
+            .find(|earlier| earlier.repeats(&ranked, history))
+        {
             Some(earlier) => earlier.also.push(ranked.lead),
             None => kept.push(ranked),
         }
@@ -208,7 +263,10 @@ fn findings(history: &History<'_>, lessons: &[(&Lead, Lesson)], folder: &str) ->
 /// Takes out the findings of low confidence that better ones make needless. Says whether there were any.
 fn thin(findings: &mut Vec<Finding>) -> bool {
     let is_low = |finding: &Finding| finding.confidence == Confidence::Low;
-    let (before, mut shown) = (findings.len(), findings.iter().filter(|finding| !is_low(finding)).count());
+    let (before, mut shown) = (
+        findings.len(),
+        findings.iter().filter(|finding| !is_low(finding)).count(),
+    );
     findings.retain(|finding| {
         shown += usize::from(is_low(finding));
         !is_low(finding) || shown <= FEW
@@ -217,19 +275,44 @@ fn thin(findings: &mut Vec<Finding>) -> bool {
 }
 
 fn why_empty(scope: &Scope, lore: &Lore, request: &Request<'_>, span: &Span) -> String {
-    let subject = if lore.dir.is_empty() { "this repository".into() } else { text::plain(&lore.dir) };
-    let commits = format!("{} to {subject} {}", text::count(lore.commits, "commit"), lore.span);
+    let subject = if lore.dir.is_empty() {
+        "this repository".into()
+    } else {
+        text::plain(&lore.dir)
+    };
+    let commits = format!(
+        "{} to {subject} {}",
+        text::count(lore.commits, "commit"),
+        lore.span
+    );
     match (&scope.head, request.grep) {
         (None, _) => "This repository has no commits yet.".to_owned(),
         (Some(head), _) if head.time < span.start && request.since.is_none() => {
-            format!("No findings: the newest commit ({}) is too old; use --as-of tip or --since.", date(head.time))
+            format!(
+                "No findings: the newest commit ({}) is too old; use --as-of tip or --since.",
+                date(head.time)
+            )
         }
-        _ if lore.commits == 0 => format!("No findings: nobody changed the product code of {subject} {}.", lore.span),
-        _ if lore.already_cited > 0 => format!("No new findings: AGENTS.md already cites what the {commits} teach."),
-        (_, Some(wanted)) => format!("No findings: none from the {commits} mentions \"{}\".", text::plain(wanted)),
+        _ if lore.commits == 0 => format!(
+            "No findings: nobody changed the product code of {subject} {}.",
+            lore.span
+        ),
+        _ if lore.already_cited > 0 => {
+            format!("No new findings: AGENTS.md already cites what the {commits} teach.")
+        }
+        (_, Some(wanted)) => format!(
+            "No findings: none from the {commits} mentions \"{}\".",
+            text::plain(wanted)
+        ),
         _ => {
-            let hint = if request.prs { "" } else { "; their pull requests may, with --prs" };
-            format!("No findings: the messages of the {commits} explain nothing about today's code{hint}.")
+            let hint = if request.prs {
+                ""
+            } else {
+                "; their pull requests may, with --prs"
+            };
+            format!(
+                "No findings: the messages of the {commits} explain nothing about today's code{hint}."
+            )
         }
     }
 }
@@ -237,25 +320,51 @@ fn why_empty(scope: &Scope, lore: &Lore, request: &Request<'_>, span: &Span) -> 
 pub fn lore(scope: &Scope, request: &Request<'_>) -> Result<Lore> {
     let folder = request.folder;
     let is_known = scope.is_folder(folder) || scope.blob(folder).is_some();
-    ensure!(is_known, "no committed file is in {}; check the path", text::plain(folder));
+    ensure!(
+        is_known,
+        "no committed file is in {}; check the path",
+        text::plain(folder)
+    );
     let span = Span::new(scope, request.since)?;
     let history = History::since(scope, span.start);
     let mut leads = leads::leads(&history, &span, folder);
-    let lack = if request.prs { leads::ask_gh(scope, &mut leads) } else { None };
+    let lack = if request.prs {
+        leads::ask_gh(scope, &mut leads)
+    } else {
+        None
+    };
     let (wanted, agents) = (request.grep.map(flattened), agents_text(scope, folder));
     let mentions = |lead: &&Lead| {
         let holds = |wanted: &String| {
-            lead.texts.iter().any(|(_, title, body)| flattened(&format!("{title} {body}")).contains(wanted))
+            lead.texts
+                .iter()
+                .any(|(_, title, body)| flattened(&format!("{title} {body}")).contains(wanted))
         };
         wanted.as_ref().is_none_or(holds)
     };
-    let lessons = leads.par_iter().filter(mentions).filter_map(|lead| Some((lead, lead.lesson()?)));
-    let (cited, mut lessons): (Vec<_>, Vec<_>) = lessons.partition(|(lead, lesson)| is_cited(&agents, lead, lesson));
+    let lessons = leads
+        .par_iter()
+        .filter(mentions)
+        .filter_map(|lead| Some((lead, lead.lesson()?)));
+    let (cited, mut lessons): (Vec<_>, Vec<_>) =
+        lessons.partition(|(lead, lesson)| is_cited(&agents, lead, lesson));
     // A repeat of what is cited is nothing new either.
-    lessons.retain(|(_, lesson)| cited.iter().all(|(_, known)| known.meaning != lesson.meaning));
-    lessons.sort_by(|a, b| promise(b.0, &b.1, scope.clock.moment).total_cmp(&promise(a.0, &a.1, scope.clock.moment)));
-    let is_cut =
-        truncate(&mut lessons, if request.limit == 0 { 0 } else { request.limit.max(LIMIT).saturating_mul(FOLLOWED) });
+    lessons.retain(|(_, lesson)| {
+        cited
+            .iter()
+            .all(|(_, known)| known.meaning != lesson.meaning)
+    });
+    lessons.sort_by(|a, b| {
+        promise(b.0, &b.1, scope.clock.moment).total_cmp(&promise(a.0, &a.1, scope.clock.moment))
+    });
+    let is_cut = truncate(
+        &mut lessons,
+        if request.limit == 0 {
+            0
+        } else {
+            request.limit.max(LIMIT).saturating_mul(FOLLOWED)
+        },
+    );
     let mut findings = findings(&history, &lessons, folder);
     let is_thinned = request.limit > 0 && thin(&mut findings);
     let mut lore = Lore {
@@ -268,6 +377,10 @@ pub fn lore(scope: &Scope, request: &Request<'_>) -> Result<Lore> {
         findings,
     };
     lore.frame.window_days = ((scope.clock.moment - span.start).max(0) / DAY) as u32;
-    lore.frame = lore.frame.clone().noting(lore.findings.is_empty().then(|| why_empty(scope, &lore, request, &span)));
+    lore.frame = lore.frame.clone().noting(
+        lore.findings
+            .is_empty()
+            .then(|| why_empty(scope, &lore, request, &span)),
+    );
     Ok(lore)
 }

@@ -17,12 +17,17 @@ impl Cue {
     }
 
     pub fn count_in(&self, text: &str) -> usize {
-        self.0.as_ref().map_or(0, |regex| regex.find_iter(text).count())
+        self.0
+            .as_ref()
+            .map_or(0, |regex| regex.find_iter(text).count())
     }
 
     /// The text without what matches.
     pub fn strip(&self, text: &str) -> String {
-        self.0.as_ref().map_or(text.into(), |regex| regex.replace_all(text, "")).into_owned()
+        self.0
+            .as_ref()
+            .map_or(text.into(), |regex| regex.replace_all(text, ""))
+            .into_owned()
     }
 }
 
@@ -59,10 +64,18 @@ fn paragraphs(body: &str) -> Vec<String> {
         let line = raw.trim();
         let item = MARKER.strip(line);
         let is_indented = raw.starts_with("    ") || raw.starts_with('\t');
-        let fences = [("```", "```"), ("~~~", "~~~"), ("<!--", "-->"), ("<details", "</details>")];
+        let fences = [
+            ("```", "```"),
+            ("~~~", "~~~"),
+            ("<!--", "-->"),
+            ("<details", "</details>"),
+        ];
         if let Some(end) = closer {
             closer = closer.filter(|_| !line.contains(end));
-        } else if let Some((start, end)) = fences.into_iter().find(|(start, _)| line.starts_with(start)) {
+        } else if let Some((start, end)) = fences
+            .into_iter()
+            .find(|(start, _)| line.starts_with(start))
+        {
             closer = (!line[start.len()..].contains(end)).then_some(end);
         } else if HEADING.is_in(line) {
             is_chore = CHORES.is_in(line);
@@ -94,9 +107,13 @@ pub fn sentences(body: &str) -> Vec<String> {
         let mut sentence = String::new();
         for word in paragraph.split_whitespace() {
             sentence.extend([if sentence.is_empty() { "" } else { " " }, word]);
-            let is_open =
-                sentence.matches('`').count() % 2 == 1 || sentence.matches('(').count() > sentence.matches(')').count();
-            if word.ends_with(['.', '!', '?']) && !word.ends_with("..") && !is_open && !ABBREVIATION.is_in(word) {
+            let is_open = sentence.matches('`').count() % 2 == 1
+                || sentence.matches('(').count() > sentence.matches(')').count();
+            if word.ends_with(['.', '!', '?'])
+                && !word.ends_with("..")
+                && !is_open
+                && !ABBREVIATION.is_in(word)
+            {
                 sentences.push(std::mem::take(&mut sentence));
             }
         }

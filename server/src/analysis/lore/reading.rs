@@ -74,37 +74,59 @@ const EMPTY: &str = "a an the and or of to in on for with from by at as is are w
 
 /// The words of a text that carry its meaning, in lower case.
 pub fn meaning(text: &str) -> BTreeSet<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_lowercase);
+    let words = text
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .map(str::to_lowercase);
     // Scripts without spaces hold a word in every few characters.
     let parts = words.flat_map(|word| match word.chars().any(|c| c >= '\u{2e80}') {
-        true => word.chars().collect::<Vec<_>>().chunks(3).map(String::from_iter).collect(),
+        true => word
+            .chars()
+            .collect::<Vec<_>>()
+            .chunks(3)
+            .map(String::from_iter)
+            .collect(),
         false => vec![word],
     });
     parts
         .filter(|word| {
-            word.len() > 1 && word.contains(char::is_alphabetic) && !EMPTY.split_whitespace().any(|it| it == word)
+            word.len() > 1
+                && word.contains(char::is_alphabetic)
+                && !EMPTY.split_whitespace().any(|it| it == word)
         })
         .collect()
 }
 
 /// A subject without its type, scope, ticket and pull request number.
 pub fn headline(subject: &str) -> String {
-    NUMBER.strip(&PREFIX.strip(subject.trim())).trim().to_owned()
+    NUMBER
+        .strip(&PREFIX.strip(subject.trim()))
+        .trim()
+        .to_owned()
 }
 
 pub fn section(subject: &str, body: &str, is_fix: bool) -> Option<Section> {
     let title = headline(subject);
     Some(match () {
-        () if subject.starts_with("Reapply") || subject.matches("Revert").count() > 1 => return None,
+        () if subject.starts_with("Reapply") || subject.matches("Revert").count() > 1 => {
+            return None;
+        }
         () if REVERT.is_in(subject) || REVERT.is_in(&title) => Section::AntiPatterns,
         // A revert among squashed commits only undid a step of the same work.
         () if REVERTS.is_in(body) && !SQUASHED.is_in(body) => Section::AntiPatterns,
         () if TIDYING.is_in(subject) => return None,
         () if OTHER_WORK.is_in(subject) && !is_fix => return None,
-        () if CONTRACT.is_in(subject) && !REFACTOR_TYPE.is_in(subject) || CONTRACT_BODY.is_in(body) => {
+        () if CONTRACT.is_in(subject) && !REFACTOR_TYPE.is_in(subject)
+            || CONTRACT_BODY.is_in(body) =>
+        {
             Section::Contracts
         }
-        () if subject.split(':').next().is_some_and(|kind| kind.ends_with('!')) => Section::Contracts,
+        () if subject
+            .split(':')
+            .next()
+            .is_some_and(|kind| kind.ends_with('!')) =>
+        {
+            Section::Contracts
+        }
         () if is_fix || FASTER.is_in(subject) && !FEATURE_TYPE.is_in(subject) => Section::Pitfalls,
         () if FEATURE_TYPE.is_in(subject) => Section::EntryPoints,
         () if REFACTOR_TYPE.is_in(subject) || REFACTOR.is_in(&title) => Section::Decisions,
@@ -150,26 +172,49 @@ pub fn explanation(title: &str, body: &str, section: Section) -> Option<(f32, St
         let words = meaning(&headline(sentence));
         words.len() >= 3 && words.difference(&told).count() >= 2
     };
-    let whole = all.iter().enumerate().filter(|(_, sentence)| says_more(sentence)).map(|(at, sentence)| {
-        let leans = LEANS_BACK.is_in(sentence) && !ABOUT_ITSELF.is_in(sentence);
-        let earlier = at.checked_sub(1).and_then(|at| all.get(at)).filter(|_| leans);
-        let (text, cost) = match earlier {
-            Some(earlier) if earlier.len() + sentence.len() < MOST_CHARS => (
-                format!("{earlier} {sentence}"),
-                if at > 1 && LEANS_BACK.is_in(earlier) || earlier.ends_with(':') { 1.5 } else { 0.3 },
-            ),
-            Some(_) => (sentence.clone(), 1.5),
-            None => (sentence.clone(), 0.0),
-        };
-        // Later sentences take more of the message for granted.
-        (score(&text, section) - cost - 0.08 * at.min(10) as f32, text)
-    });
-    let least = if section == Section::AntiPatterns { f32::MIN } else { -0.45 };
-    whole.rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 >= least)
+    let whole = all
+        .iter()
+        .enumerate()
+        .filter(|(_, sentence)| says_more(sentence))
+        .map(|(at, sentence)| {
+            let leans = LEANS_BACK.is_in(sentence) && !ABOUT_ITSELF.is_in(sentence);
+            let earlier = at
+                .checked_sub(1)
+                .and_then(|at| all.get(at))
+                .filter(|_| leans);
+            let (text, cost) = match earlier {
+                Some(earlier) if earlier.len() + sentence.len() < MOST_CHARS => (
+                    format!("{earlier} {sentence}"),
+                    if at > 1 && LEANS_BACK.is_in(earlier) || earlier.ends_with(':') {
+                        1.5
+                    } else {
+                        0.3
+                    },
+                ),
+                Some(_) => (sentence.clone(), 1.5),
+                None => (sentence.clone(), 0.0),
+            };
+            // Later sentences take more of the message for granted.
+            (
+                score(&text, section) - cost - 0.08 * at.min(10) as f32,
+                text,
+            )
+        });
+    let least = if section == Section::AntiPatterns {
+        f32::MIN
+    } else {
+        -0.45
+    };
+    whole
+        .rev()
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .filter(|best| best.0 >= least)
 }
 
 /// The names of code that a sentence mentions.
 pub fn names(sentence: &str) -> Vec<&str> {
     let words = sentence.split(|c: char| !c.is_alphanumeric() && c != '_');
-    words.filter(|word| word.len() > 3 && CODE.is_in(word)).collect()
+    words
+        .filter(|word| word.len() > 3 && CODE.is_in(word))
+        .collect()
 }

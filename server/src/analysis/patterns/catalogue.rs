@@ -37,7 +37,8 @@ pub struct Check {
 impl Check {
     /// "ruff E722"
     pub fn title(&self) -> String {
-        self.linter.map_or(self.rule.clone(), |linter| linter.title(&self.rule))
+        self.linter
+            .map_or(self.rule.clone(), |linter| linter.title(&self.rule))
     }
 }
 
@@ -82,7 +83,8 @@ macro_rules! files {
 
 impl Catalogue {
     pub fn get() -> &'static Catalogue {
-        static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::load().unwrap_or_default());
+        static CATALOGUE: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::load().unwrap_or_default());
         &CATALOGUE
     }
 
@@ -99,13 +101,37 @@ impl Catalogue {
         let mut catalogue = Catalogue::default();
         for (family, text) in files!("c", "go", "java", "javascript", "python", "rust") {
             let checks = toml::from_str::<Checks>(text)?.check;
-            catalogue.checks.extend(checks.into_iter().map(|check| Check { family, ..check }));
+            catalogue
+                .checks
+                .extend(checks.into_iter().map(|check| Check { family, ..check }));
         }
-        let Habits { habit, shared } = toml::from_str(include_str!("../../../queries/causes/habits.toml"))?;
-        for Habit { name, says, other, class, only_for_class, needs, replaces, structure } in habit {
-            let whole = shared.iter().fold(structure, |text, (name, part)| text.replace(&format!("<{name}>"), part));
+        let Habits { habit, shared } =
+            toml::from_str(include_str!("../../../queries/causes/habits.toml"))?;
+        for Habit {
+            name,
+            says,
+            other,
+            class,
+            only_for_class,
+            needs,
+            replaces,
+            structure,
+        } in habit
+        {
+            let whole = shared.iter().fold(structure, |text, (name, part)| {
+                text.replace(&format!("<{name}>"), part)
+            });
             let structure = toml::from_str(&whole)?;
-            catalogue.habits.push(Habit { name, says, other, class, only_for_class, needs, replaces, structure });
+            catalogue.habits.push(Habit {
+                name,
+                says,
+                other,
+                class,
+                only_for_class,
+                needs,
+                replaces,
+                structure,
+            });
         }
         Ok(catalogue)
     }

@@ -36,23 +36,48 @@ pub fn coverage(scope: &Scope, study: &Study<'_>) -> Coverage {
         // The linters of other languages are not read.
         return Coverage::default();
     };
-    let flags_it = |check: &Check| study.checks.iter().any(|it| std::ptr::eq(it.check, check) && it.trial.is_repair());
-    let bears =
-        |check: &&Check| check.family == family.name && (check.class == Some(study.cause.class) || flags_it(check));
+    let flags_it = |check: &Check| {
+        study
+            .checks
+            .iter()
+            .any(|it| std::ptr::eq(it.check, check) && it.trial.is_repair())
+    };
+    let bears = |check: &&Check| {
+        check.family == family.name && (check.class == Some(study.cause.class) || flags_it(check))
+    };
     let checks: Vec<&Check> = Catalogue::get().checks.iter().filter(bears).collect();
     if checks.is_empty() {
-        return Coverage { is_caught: Some(false), ..Coverage::default() };
+        return Coverage {
+            is_caught: Some(false),
+            ..Coverage::default()
+        };
     }
     let settings = Settings::of(&file.path, Version::today(scope));
-    let states = checks.iter().filter_map(|check| Some((*check, settings.get(check)?)));
-    let live: Vec<_> = states.filter(|(_, setting)| setting.state != State::Off).collect();
-    let is_on = |check: &Check, settings: &Settings| settings.get(check).is_some_and(|it| it.state == State::On);
-    let parent = study.fix.commit.parents.first().filter(|_| !live.is_empty());
+    let states = checks
+        .iter()
+        .filter_map(|check| Some((*check, settings.get(check)?)));
+    let live: Vec<_> = states
+        .filter(|(_, setting)| setting.state != State::Off)
+        .collect();
+    let is_on = |check: &Check, settings: &Settings| {
+        settings.get(check).is_some_and(|it| it.state == State::On)
+    };
+    let parent = study
+        .fix
+        .commit
+        .parents
+        .first()
+        .filter(|_| !live.is_empty());
     let then = parent.map(|parent| Settings::of(file.old_path(), Version::at(scope, parent)));
-    let is_caught = if live.iter().any(|(check, setting)| setting.state == State::On && flags_it(check)) {
+    let is_caught = if live
+        .iter()
+        .any(|(check, setting)| setting.state == State::On && flags_it(check))
+    {
         Some(true)
     } else {
-        live.iter().all(|(check, _)| check.structure.is_some() && !flags_it(check)).then_some(false)
+        live.iter()
+            .all(|(check, _)| check.structure.is_some() && !flags_it(check))
+            .then_some(false)
     };
     let was_checked = then.is_some_and(|then| live.iter().any(|(check, _)| is_on(check, &then)));
     let guard = |(check, setting): (&Check, super::settings::Setting)| Guard {
@@ -61,5 +86,9 @@ pub fn coverage(scope: &Scope, study: &Study<'_>) -> Coverage {
         flags: check.flags.clone(),
         file: setting.file,
     };
-    Coverage { today: live.into_iter().map(guard).collect(), was_checked, is_caught }
+    Coverage {
+        today: live.into_iter().map(guard).collect(),
+        was_checked,
+        is_caught,
+    }
 }

@@ -116,14 +116,26 @@ pub fn cause_of(scope: &Scope, commit: &Id) -> Option<Cause> {
 }
 
 fn pattern(class: Class, fixes: &[(&Study<'_>, &Coverage)]) -> Option<Pattern> {
-    let severe_words: BTreeSet<&String> = fixes.iter().filter_map(|(study, _)| study.severe.as_ref()).collect();
+    let severe_words: BTreeSet<&String> = fixes
+        .iter()
+        .filter_map(|(study, _)| study.severe.as_ref())
+        .collect();
     let is_cheap = |study: &Study<'_>| study.checks.iter().any(|tried| tried.trial.is_repair());
     let strong = fixes.len() >= STRONG;
-    (strong || fixes.iter().any(|(study, _)| study.severe.is_some() && is_cheap(study))).then_some(())?;
-    let mut checks: Vec<Guard> = fixes.iter().flat_map(|(_, coverage)| coverage.today.clone()).collect();
+    (strong
+        || fixes
+            .iter()
+            .any(|(study, _)| study.severe.is_some() && is_cheap(study)))
+    .then_some(())?;
+    let mut checks: Vec<Guard> = fixes
+        .iter()
+        .flat_map(|(_, coverage)| coverage.today.clone())
+        .collect();
     checks.sort();
     checks.dedup_by(|a, b| a.rule == b.rule);
-    let is_read = fixes.iter().any(|(_, coverage)| coverage.is_caught.is_some());
+    let is_read = fixes
+        .iter()
+        .any(|(_, coverage)| coverage.is_caught.is_some());
     Some(Pattern {
         class,
         count: fixes.len(),
@@ -135,7 +147,11 @@ fn pattern(class: Class, fixes: &[(&Study<'_>, &Coverage)]) -> Option<Pattern> {
         },
         severe_words: severe_words.into_iter().cloned().collect(),
         commits: fixes.iter().map(|(study, _)| study.fix.commit.id).collect(),
-        checked: checks.first().map_or(if is_read { State::Off } else { State::Unknown }, |guard| guard.state),
+        checked: checks
+            .first()
+            .map_or(if is_read { State::Off } else { State::Unknown }, |guard| {
+                guard.state
+            }),
         shipped_despite_check: fixes.iter().any(|(_, coverage)| coverage.was_checked),
         checks,
     })
@@ -143,7 +159,10 @@ fn pattern(class: Class, fixes: &[(&Study<'_>, &Coverage)]) -> Option<Pattern> {
 
 fn evidence((study, coverage): (&Study<'_>, &Coverage)) -> Evidence {
     let Fix { commit, files } = study.fix;
-    let on = coverage.today.iter().filter(|guard| guard.state == State::On);
+    let on = coverage
+        .today
+        .iter()
+        .filter(|guard| guard.state == State::On);
     Evidence {
         commit: commit.id,
         date: date(commit.time),
@@ -176,9 +195,14 @@ fn why_nothing(view: &View, answer: &Patterns) -> Option<String> {
         () if !answer.dropped.is_empty() => {
             "No check is proposed: each that was tried is on already, or too noisy.".to_owned()
         }
-        () if answer.classified == 0 => format!("No check is proposed: no cause can be read from the {read}."),
-        () if answer.patterns.is_empty() => format!("No check is proposed: no cause recurs three times in the {read}."),
-        () => "No check is proposed: none that fixlens can try flags several of these fixes.".to_owned(),
+        () if answer.classified == 0 => {
+            format!("No check is proposed: no cause can be read from the {read}.")
+        }
+        () if answer.patterns.is_empty() => {
+            format!("No check is proposed: no cause recurs three times in the {read}.")
+        }
+        () => "No check is proposed: none that fixlens can try flags several of these fixes."
+            .to_owned(),
     })
 }
 
@@ -191,17 +215,26 @@ pub fn patterns(view: &View, request: &Request) -> Patterns {
     let fixes: Vec<Vec<Fix>> = groups.par_iter().map(read).collect();
     let studied = fixes.par_iter().filter_map(|commits| {
         // A pull request is told by the newest of its commits that shows a cause.
-        let studies = commits.iter().filter_map(|fix| guarded(|| fix.study(scope.repo(), &today)));
+        let studies = commits
+            .iter()
+            .filter_map(|fix| guarded(|| fix.study(scope.repo(), &today)));
         let study = studies.min_by_key(|study| !study.is_classified());
         progress.advance();
         study.map(|study| (coverage(scope, &study), study))
     });
     let (coverages, studies): (Vec<Coverage>, Vec<Study<'_>>) = studied.unzip();
     let mut classes: BTreeMap<Class, Vec<_>> = BTreeMap::new();
-    for fix in studies.iter().zip(&coverages).filter(|(study, _)| study.is_classified()) {
+    for fix in studies
+        .iter()
+        .zip(&coverages)
+        .filter(|(study, _)| study.is_classified())
+    {
         classes.entry(fix.0.cause.class).or_default().push(fix);
     }
-    let mut patterns: Vec<Pattern> = classes.iter().filter_map(|(class, fixes)| pattern(*class, fixes)).collect();
+    let mut patterns: Vec<Pattern> = classes
+        .iter()
+        .filter_map(|(class, fixes)| pattern(*class, fixes))
+        .collect();
     patterns.sort_by_key(|pattern| Reverse(pattern.count));
     let (proposals, dropped) = proposals::propose(&studies, &today, request.max_hits);
     let mut evidence: Vec<Evidence> = studies.iter().zip(&coverages).map(evidence).collect();

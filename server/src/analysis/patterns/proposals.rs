@@ -84,11 +84,18 @@ where
     C: 's,
 {
     let mut found: BTreeMap<K, Candidate<'s>> = BTreeMap::new();
-    for (study, Tried { check, path, trial }) in
-        studies.iter().flat_map(|study| tried(study).iter().map(move |it| (study, it)))
+    for (study, Tried { check, path, trial }) in studies
+        .iter()
+        .flat_map(|study| tried(study).iter().map(move |it| (study, it)))
     {
         let (key, origin) = identify(check);
-        let trials = &mut found.entry(key).or_insert(Candidate { origin, trials: Vec::new() }).trials;
+        let trials = &mut found
+            .entry(key)
+            .or_insert(Candidate {
+                origin,
+                trials: Vec::new(),
+            })
+            .trials;
         match trials.last_mut().filter(|last| std::ptr::eq(last.0, study)) {
             Some((_, _, sum)) => {
                 *sum = Trial {
@@ -105,7 +112,10 @@ where
 
 impl<'s> Candidate<'s> {
     fn caught(&self) -> impl Iterator<Item = &'s Study<'s>> + '_ {
-        self.trials.iter().filter(|trial| trial.2.is_repair()).map(|trial| trial.0)
+        self.trials
+            .iter()
+            .filter(|trial| trial.2.is_repair())
+            .map(|trial| trial.0)
     }
 
     fn fixes(&self) -> Vec<Id> {
@@ -114,23 +124,36 @@ impl<'s> Candidate<'s> {
 
     /// The class of most of its fixes.
     fn class(&self) -> Class {
-        let classes: Vec<Class> =
-            self.caught().filter(|study| study.is_classified()).map(|it| it.cause.class).collect();
+        let classes: Vec<Class> = self
+            .caught()
+            .filter(|study| study.is_classified())
+            .map(|it| it.cause.class)
+            .collect();
         let count = |class: &Class| classes.iter().filter(|other| *other == class).count();
         let own = match self.origin {
             Origin::Catalogue(check) => check.class,
             Origin::Learned(learned) => Catalogue::get().habits[learned.habit].class,
         };
-        classes.iter().copied().max_by_key(count).or(own).unwrap_or(Class::Unclassified)
+        classes
+            .iter()
+            .copied()
+            .max_by_key(count)
+            .or(own)
+            .unwrap_or(Class::Unclassified)
     }
 
     /// Three fixes earn a check. Fewer do when one was severe: one for a linter's rule, two for a query.
     fn is_earned(&self, is_linter: bool, studies: &[Study<'_>]) -> bool {
         let (caught, class) = (self.caught().count(), self.class());
-        let of_class = studies.iter().filter(|study| study.is_classified() && study.cause.class == class).count();
+        let of_class = studies
+            .iter()
+            .filter(|study| study.is_classified() && study.cause.class == class)
+            .count();
         let is_severe = self.caught().any(|study| study.severe.is_some());
         let is_known = matches!(self.origin, Origin::Catalogue(_));
-        caught >= STRONG || caught >= 2 && (is_severe || is_known && of_class >= STRONG) || is_severe && is_linter
+        caught >= STRONG
+            || caught >= 2 && (is_severe || is_known && of_class >= STRONG)
+            || is_severe && is_linter
     }
 
     /// Its name, what it flags, and how to search for it.
@@ -144,7 +167,12 @@ impl<'s> Candidate<'s> {
                 names: Names::default(),
                 needle: &check.needle,
             },
-            Origin::Learned(Learned { family, habit, call, other }) => {
+            Origin::Learned(Learned {
+                family,
+                habit,
+                call,
+                other,
+            }) => {
                 let habit = Catalogue::get().habits.get(*habit)?;
                 let says = habit.says.replace("{call}", call).replace("{other}", other);
                 Form {
@@ -152,7 +180,11 @@ impl<'s> Candidate<'s> {
                     id: format!("{} {call}", habit.name),
                     description: format!("calls that lack the edit these fixes share: {says}"),
                     structure: &habit.structure,
-                    names: Names { call, other, known: None },
+                    names: Names {
+                        call,
+                        other,
+                        known: None,
+                    },
                     needle: call.trim_start_matches('.'),
                 }
             }
@@ -178,59 +210,124 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// `None` when too few fixes speak for the check; else the proposal, or why it is dropped.
     fn weigh(&self, candidate: &Candidate<'_>) -> Option<Result<Proposal, Dropped>> {
-        if !candidate.is_earned(matches!(candidate.origin, Origin::Catalogue(_)), self.studies) {
+        if !candidate.is_earned(
+            matches!(candidate.origin, Origin::Catalogue(_)),
+            self.studies,
+        ) {
             return None;
         }
-        let (form, paths) = (candidate.form()?, candidate.trials.iter().map(|trial| trial.1));
-        let check = if let Origin::Catalogue(check) = candidate.origin { Some(check) } else { None };
+        let (form, paths) = (
+            candidate.form()?,
+            candidate.trials.iter().map(|trial| trial.1),
+        );
+        let check = if let Origin::Catalogue(check) = candidate.origin {
+            Some(check)
+        } else {
+            None
+        };
         let settings = Settings::of(paths.clone().next()?, self.today.files);
         let setting = check.and_then(|check| Some((check, settings.get(check)?)));
         // Without its linter, a check that needs the repository's names has no query to stand on.
         if setting.is_none()
-            && (!candidate.is_earned(false, self.studies) || check.is_some_and(|it| it.known.is_some()))
+            && (!candidate.is_earned(false, self.studies)
+                || check.is_some_and(|it| it.known.is_some()))
         {
             return None;
         }
-        let title = setting.as_ref().map_or(RuleFile::id(&form.id), |(check, _)| check.title());
-        let dropped =
-            |why, in_place| Some(Err(Dropped { rule: title.clone(), fixes: candidate.fixes(), why, in_place }));
+        let title = setting
+            .as_ref()
+            .map_or(RuleFile::id(&form.id), |(check, _)| check.title());
+        let dropped = |why, in_place| {
+            Some(Err(Dropped {
+                rule: title.clone(),
+                fixes: candidate.fixes(),
+                why,
+                in_place,
+            }))
+        };
         let drop = |why| dropped(why, false);
-        if let Some((_, setting)) = setting.as_ref().filter(|(_, setting)| setting.state == State::On) {
+        if let Some((_, setting)) = setting
+            .as_ref()
+            .filter(|(_, setting)| setting.state == State::On)
+        {
             return dropped(format!("it is already on, in {}", setting.file), true);
         }
-        let (tried, flagged_after) =
-            (candidate.trials.len(), candidate.trials.iter().filter(|it| it.2.after > 0).count());
+        let (tried, flagged_after) = (
+            candidate.trials.len(),
+            candidate.trials.iter().filter(|it| it.2.after > 0).count(),
+        );
         if flagged_after as f64 > MOST_STILL_FLAGGED * tried as f64 {
-            return drop(format!("it still flags {flagged_after} of {}", text::count(tried, "repaired version")));
+            return drop(format!(
+                "it still flags {flagged_after} of {}",
+                text::count(tried, "repaired version")
+            ));
         }
-        let known = check.filter(|check| check.known.is_some()).map(|check| self.today.known(check, b""));
-        let names = Names { known: known.as_ref(), ..form.names };
-        let mut sample = self.today.hits(form.family, form.structure, &names, form.needle, self.most_hits);
+        let known = check
+            .filter(|check| check.known.is_some())
+            .map(|check| self.today.known(check, b""));
+        let names = Names {
+            known: known.as_ref(),
+            ..form.names
+        };
+        let mut sample = self.today.hits(
+            form.family,
+            form.structure,
+            &names,
+            form.needle,
+            self.most_hits,
+        );
         let hits = sample.len();
         if hits > self.most_hits {
-            return drop(format!("it flags over {} places in today's code, too many to review", self.most_hits));
+            return drop(format!(
+                "it flags over {} places in today's code, too many to review",
+                self.most_hits
+            ));
         }
         if check.is_none() && hits == 0 && !self.today.mentions(form.family, form.needle) {
-            return drop(format!("today's code no longer calls `{}`", form.names.call));
+            return drop(format!(
+                "today's code no longer calls `{}`",
+                form.names.call
+            ));
         }
         let (kind, tool, rule, (file, add), note) = match &setting {
             Some((check, setting)) => {
                 let note = match setting.state {
-                    State::Unknown => "Only running the linter would tell whether the rule is on already. ",
+                    State::Unknown => {
+                        "Only running the linter would tell whether the rule is on already. "
+                    }
                     _ => "",
                 };
-                let note = format!("{note}Tried as a query that imitates the rule; the linter's own hits can differ.");
-                (Kind::Linter, check.linter?.name(), title.clone(), settings.addition(check, setting)?, note)
+                let note = format!(
+                    "{note}Tried as a query that imitates the rule; the linter's own hits can differ."
+                );
+                (
+                    Kind::Linter,
+                    check.linter?.name(),
+                    title.clone(),
+                    settings.addition(check, setting)?,
+                    note,
+                )
             }
             None => {
                 let file = RuleFile::new(&form, paths.chain(sample.iter().map(|hit| &*hit.path)))?;
                 if self.today.files.read(&file.path).is_some() {
                     return dropped(format!("it is already there, in {}", file.path), true);
                 }
-                let also =
-                    check.filter(|check| check.linter.is_some()).map(|it| format!(" {} does the same.", it.title()));
-                let note = format!("Run it with `ast-grep scan --rule {}`.{}", file.path, also.unwrap_or_default());
-                (Kind::Structural, "ast-grep", title.clone(), (file.path, file.text), note)
+                let also = check
+                    .filter(|check| check.linter.is_some())
+                    .map(|it| format!(" {} does the same.", it.title()));
+                let note = format!(
+                    "Run it with `ast-grep scan --rule {}`.{}",
+                    file.path,
+                    also.unwrap_or_default()
+                );
+                (
+                    Kind::Structural,
+                    "ast-grep",
+                    title.clone(),
+                    (file.path, file.text),
+                    note,
+                )
             }
         };
         sample.truncate(if check.is_some() { SAMPLE } else { hits });
@@ -253,15 +350,38 @@ impl Judge<'_> {
     }
 }
 
-pub fn propose(studies: &[Study<'_>], today: &Today<'_>, most_hits: usize) -> (Vec<Proposal>, Vec<Dropped>) {
-    let mut candidates =
-        gather(studies, |it| &it.checks, |check| ((check.family, &check.rule), Origin::Catalogue(check)));
+pub fn propose(
+    studies: &[Study<'_>],
+    today: &Today<'_>,
+    most_hits: usize,
+) -> (Vec<Proposal>, Vec<Dropped>) {
+    let mut candidates = gather(
+        studies,
+        |it| &it.checks,
+        |check| ((check.family, &check.rule), Origin::Catalogue(check)),
+    );
     // A call's full path comes before its method's name alone, and a name before a number.
-    let order = |it: &Learned| (it.habit, it.call.starts_with('.'), it.other.starts_with(char::is_numeric), it.clone());
-    candidates.extend(gather(studies, |it| &it.habits, |learned| (order(learned), Origin::Learned(learned))));
+    let order = |it: &Learned| {
+        (
+            it.habit,
+            it.call.starts_with('.'),
+            it.other.starts_with(char::is_numeric),
+            it.clone(),
+        )
+    };
+    candidates.extend(gather(
+        studies,
+        |it| &it.habits,
+        |learned| (order(learned), Origin::Learned(learned)),
+    ));
     candidates.sort_by_cached_key(|candidate| Reverse(candidate.caught().count()));
-    let judge = Judge { studies, today, most_hits };
-    let (mut proposals, mut dropped, mut covered) = (Vec::new(), Vec::<Dropped>::new(), BTreeSet::new());
+    let judge = Judge {
+        studies,
+        today,
+        most_hits,
+    };
+    let (mut proposals, mut dropped, mut covered) =
+        (Vec::new(), Vec::<Dropped>::new(), BTreeSet::new());
     for candidate in &candidates {
         let fixes = candidate.fixes();
         if proposals.len() == MOST_PROPOSALS || dropped.len() == MOST_TRIED {
@@ -273,7 +393,12 @@ pub fn propose(studies: &[Study<'_>], today: &Today<'_>, most_hits: usize) -> (V
             Some(Ok(proposal)) => proposals.push(proposal),
             Some(Err(reason)) => {
                 let is_settled = reason.in_place;
-                dropped.extend(dropped.iter().all(|earlier| earlier.rule != reason.rule).then_some(reason));
+                dropped.extend(
+                    dropped
+                        .iter()
+                        .all(|earlier| earlier.rule != reason.rule)
+                        .then_some(reason),
+                );
                 if !is_settled {
                     continue;
                 }

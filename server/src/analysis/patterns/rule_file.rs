@@ -17,14 +17,21 @@ pub struct RuleFile {
 impl RuleFile {
     /// A name as a rule's id, which is also safe as a file's name.
     pub fn id(name: &str) -> String {
-        let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+        let words = name
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty());
         words.collect::<Vec<_>>().join("-")
     }
 
     /// One rule for each language among `paths`.
     pub fn new<'p>(form: &Form<'_>, paths: impl Iterator<Item = &'p str>) -> Option<RuleFile> {
-        let family = Family::all().iter().find(|family| family.name == form.family)?;
-        let languages: BTreeSet<&str> = paths.filter_map(Language::of).map(|language| language.name).collect();
+        let family = Family::all()
+            .iter()
+            .find(|family| family.name == form.family)?;
+        let languages: BTreeSet<&str> = paths
+            .filter_map(Language::of)
+            .map(|language| language.name)
+            .collect();
         let id = RuleFile::id(&form.id);
         let document = |language: &&str| {
             let name = family.ast_grep_name(language)?;
@@ -36,19 +43,32 @@ impl RuleFile {
             "message": form.description,
                         });
             write_yaml(&head, "", &mut text);
-            write_yaml(&form.structure.for_ast_grep(family, language, &form.names)?.into(), "", &mut text);
+            write_yaml(
+                &form
+                    .structure
+                    .for_ast_grep(family, language, &form.names)?
+                    .into(),
+                "",
+                &mut text,
+            );
             Some(text)
         };
         let documents: Vec<String> = languages.iter().filter_map(document).collect();
         let text = documents.join("---\n").trim_end().to_owned();
-        (!text.is_empty()).then(|| RuleFile { path: format!("rules/{id}.yml"), text })
+        (!text.is_empty()).then(|| RuleFile {
+            path: format!("rules/{id}.yml"),
+            text,
+        })
     }
 }
 
 /// Short parts stay on one line, as JSON, which is YAML too.
 fn write_yaml(value: &Value, indent: &str, out: &mut String) {
     let entries: Vec<(String, &Value)> = match value {
-        Value::Object(map) => map.iter().map(|(key, value)| (format!("{key}:"), value)).collect(),
+        Value::Object(map) => map
+            .iter()
+            .map(|(key, value)| (format!("{key}:"), value))
+            .collect(),
         Value::Array(items) => items.iter().map(|item| ("-".to_owned(), item)).collect(),
         _ => Vec::new(),
     };

@@ -57,12 +57,20 @@ type Patches = Vec<(String, String)>;
 fn split_by_file(diff: &str) -> Patches {
     let mut patches = Patches::new();
     for line in diff.split_inclusive('\n') {
-        let names = line.strip_prefix("diff --git ").map(|names| names.trim_end().replace('"', ""));
+        let names = line
+            .strip_prefix("diff --git ")
+            .map(|names| names.trim_end().replace('"', ""));
         if names.is_some() || patches.is_empty() {
-            let path = names.as_deref().and_then(|names| names.rsplit_once(" b/")).map_or("", |(_, path)| path);
+            let path = names
+                .as_deref()
+                .and_then(|names| names.rsplit_once(" b/"))
+                .map_or("", |(_, path)| path);
             patches.push((path.to_owned(), String::new()));
         }
-        patches.last_mut().into_iter().for_each(|(_, patch)| patch.push_str(line));
+        patches
+            .last_mut()
+            .into_iter()
+            .for_each(|(_, patch)| patch.push_str(line));
     }
     patches
 }
@@ -70,12 +78,23 @@ fn split_by_file(diff: &str) -> Patches {
 /// `None` when the clone lacks the commit's parent or trees.
 fn patches_of(scope: &Scope, commit: &Commit) -> Option<Patches> {
     let changes = scope.facts.paired(&*scope.facts.note(&commit.id)?)?;
-    Some(changes.iter().map(|change| (change.path.clone(), landed::patch(&scope.facts, change))).collect())
+    Some(
+        changes
+            .iter()
+            .map(|change| (change.path.clone(), landed::patch(&scope.facts, change)))
+            .collect(),
+    )
 }
 
 impl PullRequest {
     fn of(number: u32, told: gh::PullRequest, source: Source) -> PullRequest {
-        let gh::PullRequest { title, body, url, state, merged_at } = told;
+        let gh::PullRequest {
+            title,
+            body,
+            url,
+            state,
+            merged_at,
+        } = told;
         let (commit, files, diff, note) = (None, Vec::new(), None, None);
         PullRequest {
             number,
@@ -95,7 +114,11 @@ impl PullRequest {
     }
 
     fn remark(&mut self, sentence: String) {
-        self.note = Some(self.note.take().map_or(sentence.clone(), |earlier| format!("{earlier} {sentence}")));
+        self.note = Some(
+            self.note
+                .take()
+                .map_or(sentence.clone(), |earlier| format!("{earlier} {sentence}")),
+        );
     }
 
     fn add_diff(&mut self, mut patches: Patches, request: &Request) {
@@ -103,11 +126,23 @@ impl PullRequest {
         if let Some(wanted) = &request.file {
             patches.retain(|(path, _)| path.contains(wanted));
             if patches.is_empty() {
-                self.remark(format!("None of its {} has {:?} in its path.", count(all, "file"), plain(wanted)));
+                self.remark(format!(
+                    "None of its {} has {:?} in its path.",
+                    count(all, "file"),
+                    plain(wanted)
+                ));
             }
         }
-        let lines = || patches.iter().flat_map(|(_, patch)| patch.split_inclusive('\n'));
-        let most = if request.max_lines == 0 { usize::MAX } else { request.max_lines };
+        let lines = || {
+            patches
+                .iter()
+                .flat_map(|(_, patch)| patch.split_inclusive('\n'))
+        };
+        let most = if request.max_lines == 0 {
+            usize::MAX
+        } else {
+            request.max_lines
+        };
         (self.diff_lines, self.diff) = (lines().count(), Some(lines().take(most).collect()));
         self.files = patches.into_iter().map(|(path, _)| path).collect();
         self.truncated = self.diff_lines > most;
@@ -119,17 +154,35 @@ impl PullRequest {
 }
 
 pub fn pull_request(scope: &Scope, request: &Request) -> Result<PullRequest> {
-    let (number, folder) = (request.number, scope.repo().root().unwrap_or(scope.repo().git_dir()));
+    let (number, folder) = (
+        request.number,
+        scope.repo().root().unwrap_or(scope.repo().git_dir()),
+    );
     let (mut answer, mut commit) = match gh::pull_request(folder, number.into()) {
         Ok(told) => (PullRequest::of(number, told, Source::Gh), None),
         Err(failure) => {
-            let (commit, title, body) = landed::find(scope, number)
-                .ok_or_else(|| anyhow!("no merge or squash commit here names pull request #{number}, and {failure}"))?;
+            let (commit, title, body) = landed::find(scope, number).ok_or_else(|| {
+                anyhow!(
+                    "no merge or squash commit here names pull request #{number}, and {failure}"
+                )
+            })?;
             let (state, merged_at) = (Some("MERGED".to_owned()), Some(timestamp(commit.time)));
             let url = Forge::of(scope).map(|forge| forge.pull_request(number).url);
-            let mut answer =
-                PullRequest::of(number, gh::PullRequest { title, body, url, state, merged_at }, Source::Commit);
-            answer.remark(format!("Read from commit {}, as {failure}.", commit.id.short()));
+            let mut answer = PullRequest::of(
+                number,
+                gh::PullRequest {
+                    title,
+                    body,
+                    url,
+                    state,
+                    merged_at,
+                },
+                Source::Commit,
+            );
+            answer.remark(format!(
+                "Read from commit {}, as {failure}.",
+                commit.id.short()
+            ));
             (answer, Some(commit))
         }
     };
@@ -141,18 +194,23 @@ pub fn pull_request(scope: &Scope, request: &Request) -> Result<PullRequest> {
                 commit = landed::find(scope, number).map(|found| found.0);
                 let outcome = commit
                     .as_ref()
-                    .map_or("There is no diff".to_owned(), |own| format!("The diff is commit {}'s", own.id.short()));
+                    .map_or("There is no diff".to_owned(), |own| {
+                        format!("The diff is commit {}'s", own.id.short())
+                    });
                 answer.remark(format!("{outcome}, as {failure}."));
             }
             None => {}
         }
         match patches.or_else(|| patches_of(scope, commit.as_ref()?)) {
             Some(patches) => answer.add_diff(patches, request),
-            None if commit.is_some() => {
-                answer.remark("This clone lacks what that commit changed; fetch more history.".to_owned())
-            }
+            None if commit.is_some() => answer.remark(
+                "This clone lacks what that commit changed; fetch more history.".to_owned(),
+            ),
             None => {}
         }
     }
-    Ok(PullRequest { commit: commit.map(|commit| commit.id), ..answer })
+    Ok(PullRequest {
+        commit: commit.map(|commit| commit.id),
+        ..answer
+    })
 }

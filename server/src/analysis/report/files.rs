@@ -44,7 +44,12 @@ pub struct ReportFix {
 }
 
 impl ReportFile {
-    fn of(view: &View, activity: &Activity, path: &str, file: Option<&FixedFile<'_>>) -> ReportFile {
+    fn of(
+        view: &View,
+        activity: &Activity,
+        path: &str,
+        file: Option<&FixedFile<'_>>,
+    ) -> ReportFile {
         let symbols = show::symbols(view, path, file, activity);
         ReportFile {
             path: path.to_owned(),
@@ -52,25 +57,40 @@ impl ReportFile {
             raw_fix_count: view.raw_fix_count(path),
             change_count: show::change_count(view, path, file, activity),
             line: file.map(FixedFile::line),
-            mostly_in: file.and_then(FixedFile::mostly_in).map(|fixed| fixed.symbol.name.clone()),
+            mostly_in: file
+                .and_then(FixedFile::mostly_in)
+                .map(|fixed| fixed.symbol.name.clone()),
             note: show::granularity(path, file, &symbols).1,
-            fixes: file.iter().flat_map(|file| &file.fixes).map(|fix| fix.commit).collect(),
+            fixes: file
+                .iter()
+                .flat_map(|file| &file.fixes)
+                .map(|fix| fix.commit)
+                .collect(),
             symbols,
         }
     }
 
     /// The commits that it and its functions refer to.
     pub fn commits(&self) -> impl Iterator<Item = &Id> {
-        self.fixes.iter().chain(self.symbols.iter().flat_map(|symbol| &symbol.fixes))
+        self.fixes
+            .iter()
+            .chain(self.symbols.iter().flat_map(|symbol| &symbol.fixes))
     }
 }
 
 pub fn fixed(view: &View, activity: &Activity, files: &[FixedFile<'_>]) -> Vec<ReportFile> {
-    files.par_iter().map(|file| ReportFile::of(view, activity, file.path, Some(file))).collect()
+    files
+        .par_iter()
+        .map(|file| ReportFile::of(view, activity, file.path, Some(file)))
+        .collect()
 }
 
 pub fn unfixed(view: &View, activity: &Activity) -> Vec<ReportFile> {
-    let paths = activity.files.par_iter().map(|(path, _)| path).filter(|path| view.file(path).is_none());
+    let paths = activity
+        .files
+        .par_iter()
+        .map(|(path, _)| path)
+        .filter(|path| view.file(path).is_none());
     let rows = paths.map(|path| ReportFile::of(view, activity, path, None));
     let mut files: Vec<ReportFile> = rows.filter(|file| !file.symbols.is_empty()).collect();
     files.sort_by_key(|file| Reverse(file.change_count));
@@ -85,7 +105,9 @@ pub fn fixes(view: &View, forge: Option<&Forge>) -> Vec<ReportFix> {
         days_ago: view.scope.clock.age(fix.time),
         subject: text::clip(&fix.subject, MAX_SUBJECT_CHARS).into_owned(),
         tests: fix.tests.clone(),
-        links: forge.map(|forge| forge.links(&view.scope, fix)).unwrap_or_default(),
+        links: forge
+            .map(|forge| forge.links(&view.scope, fix))
+            .unwrap_or_default(),
     };
     view.fixes().map(row).collect()
 }

@@ -54,24 +54,60 @@ struct Reading {
 }
 
 pub fn risk(view: &View) -> Result<Leads<Risky>> {
-    let risk = risk::risk(view, &risk::Request { limit: RISK_ENTRIES, ..risk::Request::default() })?;
-    let row =
-        |risk::Entry { path, qualified_name, line, fired, why, .. }| Risky { path, qualified_name, line, fired, why };
-    Ok(Leads { entries: risk.entries.into_iter().map(row).collect(), total: risk.total, note: risk.frame.note })
+    let risk = risk::risk(
+        view,
+        &risk::Request {
+            limit: RISK_ENTRIES,
+            ..risk::Request::default()
+        },
+    )?;
+    let row = |risk::Entry {
+                   path,
+                   qualified_name,
+                   line,
+                   fired,
+                   why,
+                   ..
+               }| Risky {
+        path,
+        qualified_name,
+        line,
+        fired,
+        why,
+    };
+    Ok(Leads {
+        entries: risk.entries.into_iter().map(row).collect(),
+        total: risk.total,
+        note: risk.frame.note,
+    })
 }
 
 /// Every active system, not only those of the last days.
 pub fn systems(scope: &Scope, forge: Option<&Forge>) -> Result<Leads<System>> {
-    let request =
-        systems::Request { window_hours: Some(Count(u32::MAX)), limit: SYSTEMS, ..systems::Request::default() };
+    let request = systems::Request {
+        window_hours: Some(Count(u32::MAX)),
+        limit: SYSTEMS,
+        ..systems::Request::default()
+    };
     let answer = systems::systems(scope, &request)?;
     let reading = |cited: &Cited| Reading {
         commit: cited.commit,
         date: cited.date.chars().take_while(|c| *c != 'T').collect(),
         subject: text::clip(&cited.title(), MAX_SUBJECT_CHARS).into_owned(),
-        links: forge.iter().map(|forge| forge.commit(&cited.commit)).collect(),
+        links: forge
+            .iter()
+            .map(|forge| forge.commit(&cited.commit))
+            .collect(),
     };
-    let row = |systems::System { name, verdict, percentile, why, counts, fixes, .. }| System {
+    let row = |systems::System {
+                   name,
+                   verdict,
+                   percentile,
+                   why,
+                   counts,
+                   fixes,
+                   ..
+               }| System {
         name,
         verdict,
         percentile,
@@ -79,6 +115,14 @@ pub fn systems(scope: &Scope, forge: Option<&Forge>) -> Result<Leads<System>> {
         counts,
         fixes: fixes.iter().map(reading).collect(),
     };
-    let note = if answer.systems.is_empty() { answer.frame.note.clone() } else { Some(answer.heading()) };
-    Ok(Leads { entries: answer.systems.into_iter().map(row).collect(), total: answer.active_systems, note })
+    let note = if answer.systems.is_empty() {
+        answer.frame.note.clone()
+    } else {
+        Some(answer.heading())
+    };
+    Ok(Leads {
+        entries: answer.systems.into_iter().map(row).collect(),
+        total: answer.active_systems,
+        note,
+    })
 }

@@ -67,31 +67,53 @@ pub fn render(view: &View) -> Result<String> {
 /// The folder of the working tree, or of a bare repository without its `.git`.
 fn name_of(scope: &Scope) -> String {
     let folder = scope.repo().root().unwrap_or(scope.repo().common_dir());
-    let name = folder.file_name().map_or("repository".into(), |name| name.to_string_lossy());
-    text::plain(name.strip_suffix(".git").filter(|name| !name.is_empty()).unwrap_or(&name)).into_owned()
+    let name = folder
+        .file_name()
+        .map_or("repository".into(), |name| name.to_string_lossy());
+    text::plain(
+        name.strip_suffix(".git")
+            .filter(|name| !name.is_empty())
+            .unwrap_or(&name),
+    )
+    .into_owned()
 }
 
 impl Report {
     pub fn of(view: &View) -> Result<Report> {
         let (scope, clock) = (&view.scope, &view.scope.clock);
-        let (activity, fixed, product) = (Activity::of(scope, None), view.files(), scope.product_files());
+        let (activity, fixed, product) = (
+            Activity::of(scope, None),
+            view.files(),
+            scope.product_files(),
+        );
         let forge = Forge::of(scope);
-        let (fixes, events) = (files::fixes(view, forge.as_ref()), Events::of(view, &activity));
+        let (fixes, events) = (
+            files::fixes(view, forge.as_ref()),
+            Events::of(view, &activity),
+        );
         let periods = events.periods();
         Ok(Report {
             repository: name_of(scope),
-            branch: scope.head.as_ref().and_then(|head| head.branch.as_deref()).map(|name| text::plain(name).into()),
+            branch: scope
+                .head
+                .as_ref()
+                .and_then(|head| head.branch.as_deref())
+                .map(|name| text::plain(name).into()),
             commit: scope.head.as_ref().map(|head| head.id),
             date: date(clock.moment),
             window: clock.window(),
-            frame: Frame::of(view).noting(fixed.is_empty().then(|| view.why_empty("this repository"))),
+            frame: Frame::of(view)
+                .noting(fixed.is_empty().then(|| view.why_empty("this repository"))),
             half_life_days: clock.half_life_days,
             magnet_mass: clock.magnet_mass,
             totals: view.totals(),
             summary: summary::of(view, &fixed, &product),
             trend: Trend::of(view, &events, &periods),
             periods,
-            ages: fixes.iter().map(|fix| (fix.days_ago.0, fix.days_ago.to_string())).collect(),
+            ages: fixes
+                .iter()
+                .map(|fix| (fix.days_ago.0, fix.days_ago.to_string()))
+                .collect(),
             files: files::fixed(view, &activity, &fixed),
             unfixed: files::unfixed(view, &activity),
             fixes,

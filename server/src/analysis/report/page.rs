@@ -14,7 +14,13 @@ macro_rules! embed {
     ($($name:literal),*) => { concat!($(include_str!(concat!("../../../dashboard/", $name))),*) };
 }
 
-const STYLE: &str = embed!("theme.css", "layout.css", "lists.css", "charts.css", "drawer.css");
+const STYLE: &str = embed!(
+    "theme.css",
+    "layout.css",
+    "lists.css",
+    "charts.css",
+    "drawer.css"
+);
 /// Each script may use those before it when it loads.
 const SCRIPT: &str = embed!(
     "dom.js",
@@ -51,7 +57,10 @@ impl Inline {
     fn new(text: &str) -> Inline {
         // A browser hashes the text after turning CRLF into LF, and a checkout on Windows may hold CRLF.
         let text = text.replace("\r\n", "\n");
-        Inline { hash: format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(&text))), text }
+        Inline {
+            hash: format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(&text))),
+            text,
+        }
     }
 }
 
@@ -67,6 +76,12 @@ impl Report {
             data = self.inert_json()?;
         }
         let script = Inline::new(&format!("\"use strict\";\n{SCRIPT}"));
-        Ok(Page { report: &self, data: &data, style: Inline::new(STYLE), script }.render()?)
+        Ok(Page {
+            report: &self,
+            data: &data,
+            style: Inline::new(STYLE),
+            script,
+        }
+        .render()?)
     }
 }

@@ -38,10 +38,17 @@ impl<'a> Events<'a> {
         let (clock, mut groups) = (&view.scope.clock, FxHashSet::default());
         // The window includes its first instant, whose age is one more than any period holds.
         let age = |time: i64| clock.age(time).0.min(clock.window_days.saturating_sub(1));
-        let changes = activity.commits.iter().filter(|commit| !commit.is_sweep && clock.in_window(commit.time));
+        let changes = activity
+            .commits
+            .iter()
+            .filter(|commit| !commit.is_sweep && clock.in_window(commit.time));
         Events {
             view,
-            fixes: view.fixes().filter(|fix| groups.insert(fix.group)).map(|fix| age(fix.time)).collect(),
+            fixes: view
+                .fixes()
+                .filter(|fix| groups.insert(fix.group))
+                .map(|fix| age(fix.time))
+                .collect(),
             candidates: view.candidate_times().map(age).collect(),
             changes: changes.map(|commit| age(commit.time)).collect(),
         }
@@ -63,7 +70,15 @@ impl<'a> Events<'a> {
     /// Oldest first. Whole weeks, so that no period has more weekends than another.
     pub fn periods(&self) -> Vec<Period> {
         let days = self.view.scope.clock.window_days;
-        let length = if days < WEEKLY_FROM_DAYS { 1 } else { 7 * days.div_ceil(7 * MAX_WEEKLY_PERIODS) };
-        (0..days).step_by(length as usize).rev().map(|age| self.during(age..days.min(age + length))).collect()
+        let length = if days < WEEKLY_FROM_DAYS {
+            1
+        } else {
+            7 * days.div_ceil(7 * MAX_WEEKLY_PERIODS)
+        };
+        (0..days)
+            .step_by(length as usize)
+            .rev()
+            .map(|age| self.during(age..days.min(age + length)))
+            .collect()
     }
 }

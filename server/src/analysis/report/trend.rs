@@ -37,9 +37,15 @@ pub struct Trend {
 /// Neighbours are compared, so that a trend itself is not taken for noise.
 fn burstiness(periods: &[Period]) -> f64 {
     let whole = periods.last().map_or(0, |period| period.days_ago.len());
-    let counts: Vec<f64> =
-        periods.iter().filter(|period| period.days_ago.len() == whole).map(|period| period.fixes as f64).collect();
-    let squares: f64 = counts.windows(2).map(|pair| (pair[0] - pair[1]).powi(2)).sum();
+    let counts: Vec<f64> = periods
+        .iter()
+        .filter(|period| period.days_ago.len() == whole)
+        .map(|period| period.fixes as f64)
+        .collect();
+    let squares: f64 = counts
+        .windows(2)
+        .map(|pair| (pair[0] - pair[1]).powi(2))
+        .sum();
     (squares / (2.0 * counts.iter().sum::<f64>().max(1.0))).max(1.0)
 }
 
@@ -56,8 +62,12 @@ fn compare(earlier: &Period, recent: &Period, expected: f64, burstiness: f64) ->
 
 /// Whether history reaches back to the start of the window.
 fn fills_window(scope: &Scope) -> bool {
-    let head = scope.head.as_ref().and_then(|head| scope.repo().commit(&head.id));
-    let mut line = std::iter::successors(head, |commit| scope.repo().commit(commit.parents.first()?));
+    let head = scope
+        .head
+        .as_ref()
+        .and_then(|head| scope.repo().commit(&head.id));
+    let mut line =
+        std::iter::successors(head, |commit| scope.repo().commit(commit.parents.first()?));
     line.any(|commit| commit.time <= scope.clock.window_start())
 }
 
@@ -68,7 +78,10 @@ fn obstacle(view: &View, fixes: usize) -> Option<(&'static str, &'static str)> {
     } else if fixes < MIN_FIXES {
         Some(("Too few fixes to tell", ""))
     } else if view.scope.clock.window_days < 2 || !fills_window(&view.scope) {
-        Some(("Too early to tell", "The history is shorter than the window."))
+        Some((
+            "Too early to tell",
+            "The history is shorter than the window.",
+        ))
     } else {
         None
     }
@@ -88,16 +101,30 @@ fn verdict(number: Direction, rate: Direction) -> &'static str {
 impl Trend {
     pub fn of(view: &View, events: &Events<'_>, periods: &[Period]) -> Trend {
         let days = view.scope.clock.window_days;
-        let (recent, earlier) = (events.during(0..days.div_ceil(2)), events.during(days.div_ceil(2)..days));
-        let share = |recent: usize, earlier: usize| recent as f64 / (recent + earlier).max(1) as f64;
+        let (recent, earlier) = (
+            events.during(0..days.div_ceil(2)),
+            events.during(days.div_ceil(2)..days),
+        );
+        let share =
+            |recent: usize, earlier: usize| recent as f64 / (recent + earlier).max(1) as f64;
         let against = |expected: f64| compare(&earlier, &recent, expected, burstiness(periods));
         let number = against(share(recent.days_ago.len(), earlier.days_ago.len()));
         let (direction, (headline, remark)) = match obstacle(view, recent.fixes + earlier.fixes) {
             Some(words) => (Direction::Unknown, words),
-            None if number == Direction::Unclear && recent.fixes != earlier.fixes => {
-                (number, (verdict(number, number), "That gap in fixes could be chance."))
-            }
-            None => (number, (verdict(number, against(share(recent.changes, earlier.changes))), "")),
+            None if number == Direction::Unclear && recent.fixes != earlier.fixes => (
+                number,
+                (
+                    verdict(number, number),
+                    "That gap in fixes could be chance.",
+                ),
+            ),
+            None => (
+                number,
+                (
+                    verdict(number, against(share(recent.changes, earlier.changes))),
+                    "",
+                ),
+            ),
         };
         let detail = format!(
             "{} in the last {} and {} in the {} before, from {} and {}. {remark}",
@@ -108,7 +135,15 @@ impl Trend {
             recent.changes,
             count(earlier.changes, "change"),
         );
-        let answer = Answer { headline: headline.to_owned(), detail: detail.trim_end().to_owned() };
-        Trend { direction, answer, earlier, recent }
+        let answer = Answer {
+            headline: headline.to_owned(),
+            detail: detail.trim_end().to_owned(),
+        };
+        Trend {
+            direction,
+            answer,
+            earlier,
+            recent,
+        }
     }
 }

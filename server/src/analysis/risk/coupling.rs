@@ -61,7 +61,11 @@ pub struct Couplings<'a> {
 
 impl<'a> Couplings<'a> {
     pub fn of_files(scope: &Scope, footprints: &'a Footprints) -> Couplings<'a> {
-        let is_recent = |at: &u32| footprints.get(&[*at]).any(|commit| scope.clock.in_window(commit.time));
+        let is_recent = |at: &u32| {
+            footprints
+                .get(&[*at])
+                .any(|commit| scope.clock.in_window(commit.time))
+        };
         let items = footprints.files.iter().map(|(path, trail)| Item {
             place: (path, None),
             name: None,
@@ -71,39 +75,70 @@ impl<'a> Couplings<'a> {
     }
 
     pub fn of_functions(scope: &Scope, activity: &'a Activity) -> Couplings<'a> {
-        let counts = |at: &u32| activity.within(scope, &[*at]).any(|commit| !commit.is_sweep);
+        let counts = |at: &u32| {
+            activity
+                .within(scope, &[*at])
+                .any(|commit| !commit.is_sweep)
+        };
         let items = activity.files.iter().flat_map(|(path, file)| {
-            file.symbols.iter().filter(|(_, (symbol, _))| symbol.kind.is_callable()).map(|(at, (symbol, commits))| {
-                let commits = commits.iter().copied().filter(counts).collect();
-                Item { place: (path, Some(*at)), name: Some(&symbol.qualified_name), commits }
-            })
+            file.symbols
+                .iter()
+                .filter(|(_, (symbol, _))| symbol.kind.is_callable())
+                .map(|(at, (symbol, commits))| {
+                    let commits = commits.iter().copied().filter(counts).collect();
+                    Item {
+                        place: (path, Some(*at)),
+                        name: Some(&symbol.qualified_name),
+                        commits,
+                    }
+                })
         });
         Couplings::link(scope, items.collect(), MAX_FUNCTIONS)
     }
 
     fn link(scope: &Scope, mut items: Vec<Item<'a>>, most_in_commit: usize) -> Couplings<'a> {
-        let (support, confidence) = (scope.config.risk.coupling_support.0, scope.config.risk.coupling_confidence.0);
+        let (support, confidence) = (
+            scope.config.risk.coupling_support.0,
+            scope.config.risk.coupling_confidence.0,
+        );
         let mut by_commit: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
         items.retain(|item| item.commits.len() >= support as usize);
         for (index, item) in items.iter().enumerate() {
-            item.commits.iter().for_each(|commit| by_commit.entry(*commit).or_default().push(index));
+            item.commits
+                .iter()
+                .for_each(|commit| by_commit.entry(*commit).or_default().push(index));
         }
         by_commit.retain(|_, changed| changed.len() <= most_in_commit);
         let partners = |(index, item): (usize, &Item<'_>)| {
-            let together = item.commits.iter().filter_map(|commit| by_commit.get(commit)).flatten();
-            let mut others: Vec<usize> = together.copied().filter(|other| *other != index).collect();
+            let together = item
+                .commits
+                .iter()
+                .filter_map(|commit| by_commit.get(commit))
+                .flatten();
+            let mut others: Vec<usize> =
+                together.copied().filter(|other| *other != index).collect();
             others.sort_unstable();
             let needed = f64::from(support).max(confidence * item.commits.len() as f64);
-            let shared = others.chunk_by(|a, b| a == b).map(|run| (run[0], run.len()));
-            let mut links: Vec<_> = shared.filter(|(_, shared)| *shared as f64 >= needed).collect();
+            let shared = others
+                .chunk_by(|a, b| a == b)
+                .map(|run| (run[0], run.len()));
+            let mut links: Vec<_> = shared
+                .filter(|(_, shared)| *shared as f64 >= needed)
+                .collect();
             links.sort_by_key(|(_, shared)| Reverse(*shared));
             links
         };
-        Couplings { links: items.iter().enumerate().map(partners).collect(), items }
+        Couplings {
+            links: items.iter().enumerate().map(partners).collect(),
+            items,
+        }
     }
 
     fn member(&self, index: usize) -> Member {
-        Member { path: self.items[index].place.0.to_owned(), symbol: self.items[index].name.map(str::to_owned) }
+        Member {
+            path: self.items[index].place.0.to_owned(),
+            symbol: self.items[index].name.map(str::to_owned),
+        }
     }
 
     fn confidence(&self, index: usize, shared: usize) -> f64 {
@@ -112,7 +147,9 @@ impl<'a> Couplings<'a> {
 
     /// What usually changes when this does, the most usual first.
     pub fn partners(&self, place: Place<'_>) -> Vec<Partner> {
-        let Ok(index) = self.items.binary_search_by(|item| item.place.cmp(&place)) else { return Vec::new() };
+        let Ok(index) = self.items.binary_search_by(|item| item.place.cmp(&place)) else {
+            return Vec::new();
+        };
         let partner = |&(other, support): &(usize, usize)| Partner {
             member: self.member(other),
             support,
@@ -124,8 +161,11 @@ impl<'a> Couplings<'a> {
     /// The groups that pairs join into and that have a member in a `wanted` file, the strongest first.
     pub fn clusters(&self, wanted: impl Fn(&str) -> bool) -> Vec<Cluster> {
         let mut neighbours = vec![Vec::new(); self.items.len()];
-        for (index, (other, _)) in
-            self.links.iter().enumerate().flat_map(|(at, links)| links.iter().map(move |link| (at, link)))
+        for (index, (other, _)) in self
+            .links
+            .iter()
+            .enumerate()
+            .flat_map(|(at, links)| links.iter().map(move |link| (at, link)))
         {
             neighbours[index].push(*other);
             neighbours[*other].push(index);
@@ -149,11 +189,17 @@ impl<'a> Couplings<'a> {
     }
 
     fn cluster(&self, group: &[usize]) -> Option<Cluster> {
-        let strongest = group.iter().filter_map(|index| Some((*index, self.links[*index].first()?.1)));
-        let (index, support) =
-            strongest.max_by_key(|(index, shared)| (*shared, Reverse(self.items[*index].commits.len())))?;
+        let strongest = group
+            .iter()
+            .filter_map(|index| Some((*index, self.links[*index].first()?.1)));
+        let (index, support) = strongest
+            .max_by_key(|(index, shared)| (*shared, Reverse(self.items[*index].commits.len())))?;
         Some(Cluster {
-            members: group.iter().take(MAX_MEMBERS).map(|index| self.member(*index)).collect(),
+            members: group
+                .iter()
+                .take(MAX_MEMBERS)
+                .map(|index| self.member(*index))
+                .collect(),
             size: group.len(),
             support,
             confidence: self.confidence(index, support),
@@ -172,8 +218,17 @@ pub struct MissingPartner {
 
 impl MissingPartner {
     pub fn sentence(&self) -> String {
-        let Partner { member, support, confidence } = &self.partner;
-        format!("{} was in {support} of the commits to {} ({}).", member.path, self.changes_with, percent(*confidence))
+        let Partner {
+            member,
+            support,
+            confidence,
+        } = &self.partner;
+        format!(
+            "{} was in {support} of the commits to {} ({}).",
+            member.path,
+            self.changes_with,
+            percent(*confidence)
+        )
     }
 }
 
@@ -185,13 +240,25 @@ pub fn missing_partners(scope: &Scope, changed: &[&str]) -> Vec<MissingPartner> 
     let footprints = Footprints::since(scope, scope.since());
     let couplings = Couplings::of_files(scope, &footprints);
     let of_file = |path: &&str| {
-        let named = |partner| MissingPartner { partner, changes_with: (*path).to_owned() };
-        couplings.partners((path, None)).into_iter().map(named).collect::<Vec<_>>()
+        let named = |partner| MissingPartner {
+            partner,
+            changes_with: (*path).to_owned(),
+        };
+        couplings
+            .partners((path, None))
+            .into_iter()
+            .map(named)
+            .collect::<Vec<_>>()
     };
     let mut missing: Vec<MissingPartner> = changed.iter().flat_map(of_file).collect();
     let strength = |one: &MissingPartner| (one.partner.confidence, one.partner.support);
-    missing.sort_by(|a, b| strength(b).partial_cmp(&strength(a)).unwrap_or(std::cmp::Ordering::Equal));
-    let mut named: rustc_hash::FxHashSet<String> = changed.iter().map(|path| (*path).to_owned()).collect();
+    missing.sort_by(|a, b| {
+        strength(b)
+            .partial_cmp(&strength(a))
+            .unwrap_or(std::cmp::Ordering::Equal)
+    });
+    let mut named: rustc_hash::FxHashSet<String> =
+        changed.iter().map(|path| (*path).to_owned()).collect();
     missing.retain(|one| named.insert(one.partner.member.path.clone()));
     missing
 }

@@ -36,9 +36,14 @@ pub struct Footprints {
 
 /// The head's paths of the product files that a commit added (`true`) or edited.
 fn steps(history: &History<'_>, node: Node) -> Vec<(String, bool)> {
-    let changes = history.facts().paired(history.note(node)).unwrap_or_default();
+    let changes = history
+        .facts()
+        .paired(history.note(node))
+        .unwrap_or_default();
     let is_sweep = history.sweep(node, &changes).is_some();
-    let counts = |change: &&Change| (change.old.is_none() || !is_sweep) && history.scope.is_product_change(change);
+    let counts = |change: &&Change| {
+        (change.old.is_none() || !is_sweep) && history.scope.is_product_change(change)
+    };
     let follow = |change: &Change| Some((history.follow_path(node, change)?, change.old.is_none()));
     changes.iter().filter(counts).filter_map(follow).collect()
 }
@@ -58,18 +63,34 @@ impl Footprints {
     fn read(history: &History<'_>) -> Footprints {
         history.read_changes();
         let nodes = history.commits();
-        let author = |node| history.scope.repo().commit(&history.note(node).id).map(|commit| commit.author);
-        let read = history.each(&nodes, |node| (author(node).unwrap_or_default(), steps(history, node)));
+        let author = |node| {
+            history
+                .scope
+                .repo()
+                .commit(&history.note(node).id)
+                .map(|commit| commit.author)
+        };
+        let read = history.each(&nodes, |node| {
+            (author(node).unwrap_or_default(), steps(history, node))
+        });
         let (mut all, mut known) = (Footprints::default(), FxHashMap::default());
         for ((at, node), (author, steps)) in (0..).zip(nodes).zip(read) {
             let author = *known.entry(author).or_insert_with_key(|author| {
                 all.authors.push(author.clone());
                 all.authors.len() as u32 - 1
             });
-            all.commits.push(Footprint { commit: history.note(node).id, time: history.note(node).time, author });
+            all.commits.push(Footprint {
+                commit: history.note(node).id,
+                time: history.note(node).time,
+                author,
+            });
             for (path, is_added) in steps {
                 let trail = all.files.entry(path).or_default();
-                if is_added { trail.added = trail.added.or(Some(at)) } else { trail.edits.push(at) }
+                if is_added {
+                    trail.added = trail.added.or(Some(at))
+                } else {
+                    trail.edits.push(at)
+                }
             }
         }
         all.files.retain(|path, trail| {
@@ -80,6 +101,8 @@ impl Footprints {
     }
 
     pub fn get<'a>(&'a self, commits: &'a [u32]) -> impl Iterator<Item = &'a Footprint> {
-        commits.iter().filter_map(|at| self.commits.get(*at as usize))
+        commits
+            .iter()
+            .filter_map(|at| self.commits.get(*at as usize))
     }
 }

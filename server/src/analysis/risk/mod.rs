@@ -96,18 +96,26 @@ pub(super) fn rounded(value: f64) -> f64 {
 
 impl Survey<'_> {
     fn triggers<'a>(&self, scope: &'a Scope) -> Triggers<'a> {
-        Triggers { config: &scope.config.risk, has_several_authors: self.people.are_several() }
+        Triggers {
+            config: &scope.config.risk,
+            has_several_authors: self.people.are_several(),
+        }
     }
 
     /// What orders `unit` in the list of one signal or of all; 0 keeps it out.
     pub fn score(&self, scope: &Scope, unit: &Unit<'_>, by: By, signal: Option<Signal>) -> f64 {
-        signal.map_or_else(|| score::score(unit, by, self.triggers(scope)), |signal| signal.strength(unit))
+        signal.map_or_else(
+            || score::score(unit, by, self.triggers(scope)),
+            |signal| signal.strength(unit),
+        )
     }
 }
 
 fn entry(unit: &Unit<'_>, score: f64, request: &Request, triggers: Triggers<'_>) -> Entry {
     let tells_fixes = request.signal != Some(Signal::Ownership);
-    let told = Signal::ALL.into_iter().filter(|signal| tells_fixes || *signal != Signal::Fixes);
+    let told = Signal::ALL
+        .into_iter()
+        .filter(|signal| tells_fixes || *signal != Signal::Fixes);
     let fired: Vec<Signal> = told.filter(|signal| signal.fires(unit, triggers)).collect();
     let quoted = match request.signal {
         Some(signal) => &[signal][..],
@@ -116,8 +124,10 @@ fn entry(unit: &Unit<'_>, score: f64, request: &Request, triggers: Triggers<'_>)
     };
     let reasons = quoted.iter().filter_map(|signal| signal.describe(unit));
     let is_bystander = request.signal.is_none() && fired.is_empty();
-    let reasons =
-        is_bystander.then(|| "no signal fires, but the file changed lately".to_owned()).into_iter().chain(reasons);
+    let reasons = is_bystander
+        .then(|| "no signal fires, but the file changed lately".to_owned())
+        .into_iter()
+        .chain(reasons);
     let is_stand_in = request.by == By::Symbol && unit.symbol.is_none();
     let whole = is_stand_in.then(|| match unit.complexity {
         Ok(_) => "whole file, as it has no functions".to_owned(),
@@ -130,7 +140,9 @@ fn entry(unit: &Unit<'_>, score: f64, request: &Request, triggers: Triggers<'_>)
         line: None,
         end_line: None,
         lines: unit.lines,
-        granularity: unit.symbol.map_or(Granularity::File, |_| Granularity::Symbol),
+        granularity: unit
+            .symbol
+            .map_or(Granularity::File, |_| Granularity::Symbol),
         score: rounded(score),
         signals: Signals::of(unit, tells_fixes),
         why: reasons.chain(whole).collect::<Vec<_>>().join("; "),
@@ -149,7 +161,10 @@ fn place<'a>(scope: &Scope, entries: &mut [Entry], units: impl Iterator<Item = &
         }
     }
     for (path, (entries, symbols)) in by_file {
-        for (entry, now) in entries.into_iter().zip(in_working_copy(scope, path, &symbols)) {
+        for (entry, now) in entries
+            .into_iter()
+            .zip(in_working_copy(scope, path, &symbols))
+        {
             (entry.line, entry.end_line) = now.map(|now| (now.line + 1, now.end_line + 1)).unzip();
         }
     }
@@ -157,43 +172,90 @@ fn place<'a>(scope: &Scope, entries: &mut [Entry], units: impl Iterator<Item = &
 
 /// Why the list is empty, or rests on less than it seems to.
 fn caveat(view: &View, request: &Request, has_units: bool, has_entries: bool) -> Option<String> {
-    let place = if request.path.is_empty() { "this repository".into() } else { text::plain(&request.path) };
-    let span = format!("in {place} in the last {}{}", view.scope.clock.window(), view.scope.clock.as_of_suffix());
+    let place = if request.path.is_empty() {
+        "this repository".into()
+    } else {
+        text::plain(&request.path)
+    };
+    let span = format!(
+        "in {place} in the last {}{}",
+        view.scope.clock.window(),
+        view.scope.clock.as_of_suffix()
+    );
     Some(match request.signal {
         _ if view.scope.head.is_none() || view.is_stale() => view.why_empty(&place),
         _ if has_entries => return None,
         _ if !has_units => {
-            format!("There is no product code in {place}; tests, docs and generated files are not ranked.")
+            format!(
+                "There is no product code in {place}; tests, docs and generated files are not ranked."
+            )
         }
         None => format!("No signal fires {span}."),
         Some(Signal::Fixes) => format!("No counted fix {span}."),
         Some(Signal::Churn) => format!("No code changed {span}."),
-        Some(Signal::Complexity) => format!("No file in {place} has a grammar, so complexity is unknown."),
+        Some(Signal::Complexity) => {
+            format!("No file in {place} has a grammar, so complexity is unknown.")
+        }
         Some(Signal::Coupling) => format!("Nothing changed together often enough {span}."),
         Some(Signal::Ownership) => format!("No person has changed {place} lately."),
     })
 }
 
 pub fn risk(view: &View, request: &Request) -> Result<Risk> {
-    let (scope, Request { by, signal, limit, .. }) = (&view.scope, request.clone());
+    let (
+        scope,
+        Request {
+            by, signal, limit, ..
+        },
+    ) = (&view.scope, request.clone());
     let is_known = scope.is_folder(&request.path) || scope.blob(&request.path).is_some();
-    ensure!(is_known, "no committed file is in {}; check the path", text::plain(&request.path));
+    ensure!(
+        is_known,
+        "no committed file is in {}; check the path",
+        text::plain(&request.path)
+    );
     let survey = Survey::of(view, &request.path, signal == Some(Signal::Ownership));
     let units = survey.units(by);
-    let scored = units.iter().map(|unit| (survey.score(scope, unit, by, signal), unit));
+    let scored = units
+        .iter()
+        .map(|unit| (survey.score(scope, unit, by, signal), unit));
     let mut ranked: Vec<_> = scored.filter(|(score, _)| *score > 0.0).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (total, mut truncated) = (ranked.len(), truncate(&mut ranked, limit));
     let triggers = survey.triggers(scope);
-    let mut entries: Vec<Entry> = ranked.iter().map(|(score, unit)| entry(unit, *score, request, triggers)).collect();
+    let mut entries: Vec<Entry> = ranked
+        .iter()
+        .map(|(score, unit)| entry(unit, *score, request, triggers))
+        .collect();
     place(scope, &mut entries, ranked.iter().map(|(_, unit)| *unit));
     let clusters = (signal == Some(Signal::Coupling)).then(|| {
-        let mut clusters = survey.couplings(by).clusters(|file| path::is_within(file, &request.path));
+        let mut clusters = survey
+            .couplings(by)
+            .clusters(|file| path::is_within(file, &request.path));
         truncated |= truncate(&mut clusters, limit);
         clusters
     });
-    let lacks_contents = units.iter().any(|unit| unit.complexity == Err(Limit::Missing));
-    let history = if lacks_contents { Completeness::Partial } else { view.completeness() };
-    let frame = Frame::new(&scope.clock, history).noting(caveat(view, request, !units.is_empty(), total > 0));
-    Ok(Risk { frame, by, signal, entries, clusters, total, truncated })
+    let lacks_contents = units
+        .iter()
+        .any(|unit| unit.complexity == Err(Limit::Missing));
+    let history = if lacks_contents {
+        Completeness::Partial
+    } else {
+        view.completeness()
+    };
+    let frame = Frame::new(&scope.clock, history).noting(caveat(
+        view,
+        request,
+        !units.is_empty(),
+        total > 0,
+    ));
+    Ok(Risk {
+        frame,
+        by,
+        signal,
+        entries,
+        clusters,
+        total,
+        truncated,
+    })
 }

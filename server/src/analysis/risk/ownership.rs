@@ -14,8 +14,16 @@ use crate::view::Scope;
 const DAYS: i64 = 365;
 const FIRST_PARENTS: usize = 300;
 /// Accounts that commit for a machine and do not say "bot" in a word of its own.
-const BOTS: [&str; 8] =
-    ["dependabot", "renovate", "github-actions", "github actions", "greenkeeper", "imgbot", "pre-commit-ci", "weblate"];
+const BOTS: [&str; 8] = [
+    "dependabot",
+    "renovate",
+    "github-actions",
+    "github actions",
+    "greenkeeper",
+    "imgbot",
+    "pre-commit-ci",
+    "weblate",
+];
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Ownership {
@@ -44,28 +52,46 @@ pub struct People {
 }
 
 pub fn is_bot(name: &str, email: &str) -> bool {
-    let (name, mailbox) = (name.to_lowercase(), email.split('@').next().unwrap_or("").to_lowercase());
-    let says_bot = |text: &str| matches!(text.rsplit([' ', '-', '_']).next(), Some("bot" | "robot"));
-    [name, mailbox]
-        .iter()
-        .any(|text| text.contains("[bot]") || says_bot(text) || BOTS.iter().any(|bot| text.starts_with(bot)))
+    let (name, mailbox) = (
+        name.to_lowercase(),
+        email.split('@').next().unwrap_or("").to_lowercase(),
+    );
+    let says_bot =
+        |text: &str| matches!(text.rsplit([' ', '-', '_']).next(), Some("bot" | "robot"));
+    [name, mailbox].iter().any(|text| {
+        text.contains("[bot]") || says_bot(text) || BOTS.iter().any(|bot| text.starts_with(bot))
+    })
 }
 
 /// Where the span that ownership is read from starts.
 pub fn span_start(scope: &Scope) -> i64 {
-    let head = scope.head.as_ref().and_then(|head| scope.facts.note(&head.id));
+    let head = scope
+        .head
+        .as_ref()
+        .and_then(|head| scope.facts.note(&head.id));
     let line = std::iter::successors(head, |note| scope.facts.note(note.parents.first()?));
     let key = scope.key("ownership span", &());
-    let oldest =
-        || line.filter(|note| note.time <= scope.clock.until()).take(FIRST_PARENTS).map(|note| note.time).min();
+    let oldest = || {
+        line.filter(|note| note.time <= scope.clock.until())
+            .take(FIRST_PARENTS)
+            .map(|note| note.time)
+            .min()
+    };
     let year = (scope.clock.moment / DAY - DAYS) * DAY;
-    scope.facts.remember(&key, crate::store::Keep::ManyRecent, oldest).unwrap_or(year).min(year).min(scope.since())
+    scope
+        .facts
+        .remember(&key, crate::store::Keep::ManyRecent, oldest)
+        .unwrap_or(year)
+        .min(year)
+        .min(scope.since())
 }
 
 impl People {
     /// Like `git shortlog`, this takes the authors of one name for one person.
     pub fn of(scope: &Scope, footprints: &Footprints, tells_names: bool) -> People {
-        let text = scope.working_copy(".mailmap").or_else(|| scope.facts.text(scope.blob(".mailmap")).ok());
+        let text = scope
+            .working_copy(".mailmap")
+            .or_else(|| scope.facts.text(scope.blob(".mailmap")).ok());
         let mailmap = Mailmap::parse(&text.unwrap_or_default());
         let (mut all, mut by_name) = (Vec::new(), FxHashMap::default());
         let identify = |author: &String| {
@@ -73,7 +99,10 @@ impl People {
             (!is_bot(&name, &email)).then_some(())?;
             let name = if name.is_empty() { email } else { name };
             Some(*by_name.entry(name.to_lowercase()).or_insert_with(|| {
-                all.push(Person { name, last_commit: i64::MIN });
+                all.push(Person {
+                    name,
+                    last_commit: i64::MIN,
+                });
                 all.len() - 1
             }))
         };
@@ -86,7 +115,12 @@ impl People {
             }
         }
         let active_since = scope.clock.moment - i64::from(scope.config.risk.active_days.0) * DAY;
-        People { all, by_commit, active_since, tells_names }
+        People {
+            all,
+            by_commit,
+            active_since,
+            tells_names,
+        }
     }
 
     pub fn are_several(&self) -> bool {
@@ -95,7 +129,9 @@ impl People {
 
     /// `None` when no person made one of the commits.
     pub fn ownership(&self, commits: impl Iterator<Item = Id>) -> Option<Ownership> {
-        let mut persons: Vec<usize> = commits.filter_map(|commit| self.by_commit.get(&commit).copied()).collect();
+        let mut persons: Vec<usize> = commits
+            .filter_map(|commit| self.by_commit.get(&commit).copied())
+            .collect();
         persons.sort_unstable();
         let mut shares: Vec<&[usize]> = persons.chunk_by(|a, b| a == b).collect();
         shares.sort_by_key(|own| std::cmp::Reverse((own.len(), self.all[own[0]].last_commit)));

@@ -31,13 +31,19 @@ fn terms(unit: &Unit<'_>, has_one_owner: bool) -> [(f64, [f64; 2]); 12] {
 
 /// Over 50 where several signals agree; 0 where none fires and the file is quiet.
 pub fn score(unit: &Unit<'_>, by: By, triggers: Triggers<'_>) -> f64 {
-    let fired = Signal::ALL.into_iter().filter(|signal| signal.fires(unit, triggers)).count();
+    let fired = Signal::ALL
+        .into_iter()
+        .filter(|signal| signal.fires(unit, triggers))
+        .count();
     if fired == 0 && unit.file.churn == 0.0 && unit.file.novelty < NEW {
         return 0.0;
     }
     let has_one_owner = Signal::Ownership.fires(unit, triggers);
     let column = usize::from(by == By::Symbol);
-    let sum: f64 = terms(unit, has_one_owner).iter().map(|(value, weights)| value * weights[column]).sum();
+    let sum: f64 = terms(unit, has_one_owner)
+        .iter()
+        .map(|(value, weights)| value * weights[column])
+        .sum();
     // Nearly all rarely changed code has one owner, so that is no second opinion.
     let agree = fired - usize::from(has_one_owner) >= 2;
     50.0 * (f64::from(agree) + 1.0 / (1.0 + (-sum).exp()))

@@ -66,8 +66,14 @@ impl Signals {
         Signals {
             fixes: tells_fixes.then(|| Numbers::of(unit.fixes)),
             churn: unit.churn,
-            complexity: unit.complexity.ok().map(|complexity| Estimate { complexity, estimate: true }),
-            coupling: Coupling { partner_count: unit.partners.len(), partners },
+            complexity: unit.complexity.ok().map(|complexity| Estimate {
+                complexity,
+                estimate: true,
+            }),
+            coupling: Coupling {
+                partner_count: unit.partners.len(),
+                partners,
+            },
             ownership: unit.ownership.clone(),
         }
     }
@@ -85,13 +91,23 @@ impl FromStr for Signal {
 
     fn from_str(name: &str) -> Result<Signal, String> {
         let known = Signal::ALL.into_iter().find(|signal| signal.name() == name);
-        known.ok_or_else(|| format!("the signals are {}", Signal::ALL.map(Signal::name).join(", ")))
+        known.ok_or_else(|| {
+            format!(
+                "the signals are {}",
+                Signal::ALL.map(Signal::name).join(", ")
+            )
+        })
     }
 }
 
 impl Signal {
-    pub const ALL: [Signal; 5] =
-        [Signal::Fixes, Signal::Churn, Signal::Complexity, Signal::Coupling, Signal::Ownership];
+    pub const ALL: [Signal; 5] = [
+        Signal::Fixes,
+        Signal::Churn,
+        Signal::Complexity,
+        Signal::Coupling,
+        Signal::Ownership,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -110,7 +126,11 @@ impl Signal {
             Signal::Complexity => unit.peak >= triggers.config.cyclomatic.0,
             Signal::Coupling => !unit.partners.is_empty(),
             Signal::Ownership => {
-                triggers.has_several_authors && unit.ownership.as_ref().is_some_and(|own| own.bus_factor == 1)
+                triggers.has_several_authors
+                    && unit
+                        .ownership
+                        .as_ref()
+                        .is_some_and(|own| own.bus_factor == 1)
             }
         }
     }
@@ -120,13 +140,24 @@ impl Signal {
         match self {
             Signal::Fixes => unit.fixes.map_or(0.0, |tally| tally.mass()),
             Signal::Churn => unit.churn.weighted,
-            Signal::Complexity => unit.complexity.map_or(0.0, |complexity| complexity.cyclomatic.into()),
-            Signal::Coupling => unit.partners.iter().map(|partner| partner.support as f64 * partner.confidence).sum(),
+            Signal::Complexity => unit
+                .complexity
+                .map_or(0.0, |complexity| complexity.cyclomatic.into()),
+            Signal::Coupling => unit
+                .partners
+                .iter()
+                .map(|partner| partner.support as f64 * partner.confidence)
+                .sum(),
             // Code whose only expert has left leads; then the more one-sided and the more worked on.
             Signal::Ownership => unit.ownership.as_ref().map_or(0.0, |own| {
                 let evidence = own.commits as f64 / (own.commits + 1) as f64;
                 let departed = if own.main_author_active { 0.0 } else { 1.0 };
-                own.main_author_share * evidence + if own.bus_factor == 1 { 1.0 + departed } else { 0.0 }
+                own.main_author_share * evidence
+                    + if own.bus_factor == 1 {
+                        1.0 + departed
+                    } else {
+                        0.0
+                    }
             }),
         }
     }
@@ -134,10 +165,12 @@ impl Signal {
     /// The signal's values in a few words; `None` when it has none.
     pub fn describe(self, unit: &Unit<'_>) -> Option<String> {
         match self {
-            Signal::Fixes => {
-                unit.fixes.map(|tally| format!("{}, last {}", count(tally.count(), "fix"), tally.last_fix()))
+            Signal::Fixes => unit
+                .fixes
+                .map(|tally| format!("{}, last {}", count(tally.count(), "fix"), tally.last_fix())),
+            Signal::Churn => {
+                (unit.churn.change_count > 0).then(|| count(unit.churn.change_count, "change"))
             }
-            Signal::Churn => (unit.churn.change_count > 0).then(|| count(unit.churn.change_count, "change")),
             Signal::Complexity => unit.complexity.ok().map(|own| {
                 format!(
                     "estimated complexity {} ({}, nesting {})",
@@ -148,15 +181,30 @@ impl Signal {
             }),
             Signal::Coupling => unit.partners.first().map(|first| {
                 let name = plain(first.member.symbol.as_ref().unwrap_or(&first.member.path));
-                let more = (unit.partners.len() > 1).then(|| format!(" and {} more", unit.partners.len() - 1));
+                let more = (unit.partners.len() > 1)
+                    .then(|| format!(" and {} more", unit.partners.len() - 1));
                 let (shared, share) = (count(first.support, "commit"), percent(first.confidence));
-                format!("changes with {name} ({shared}, {share}){}", more.unwrap_or_default())
+                format!(
+                    "changes with {name} ({shared}, {share}){}",
+                    more.unwrap_or_default()
+                )
             }),
             Signal::Ownership => unit.ownership.as_ref().map(|own| {
-                let who = own.main_author.as_deref().map_or("the main author".into(), plain);
-                let left = if own.main_author_active { "" } else { " and is no longer active" };
-                let (share, commits) = (percent(own.main_author_share), count(own.commits, "commit"));
-                format!("bus factor {}: {who} made {share} of {commits}{left}", own.bus_factor)
+                let who = own
+                    .main_author
+                    .as_deref()
+                    .map_or("the main author".into(), plain);
+                let left = if own.main_author_active {
+                    ""
+                } else {
+                    " and is no longer active"
+                };
+                let (share, commits) =
+                    (percent(own.main_author_share), count(own.commits, "commit"));
+                format!(
+                    "bus factor {}: {who} made {share} of {commits}{left}",
+                    own.bus_factor
+                )
             }),
         }
     }

@@ -51,8 +51,18 @@ pub struct Landed {
 
 /// A named system of the config that holds `path`, else its folder down to `depth`.
 pub fn system_of<'a>(scope: &'a Scope, depth: u32, path: &'a str) -> &'a str {
-    let named = scope.config.systems.named.iter().find(|(_, files)| files.matches(path));
-    let folder = || path.match_indices('/').take(depth as usize).last().map_or(ROOT, |(at, _)| &path[..at]);
+    let named = scope
+        .config
+        .systems
+        .named
+        .iter()
+        .find(|(_, files)| files.matches(path));
+    let folder = || {
+        path.match_indices('/')
+            .take(depth as usize)
+            .last()
+            .map_or(ROOT, |(at, _)| &path[..at])
+    };
     named.map_or_else(folder, |(name, _)| name)
 }
 
@@ -66,7 +76,12 @@ impl Reader<'_> {
     /// What the config says of a commit, if anything.
     fn ruling(&self, node: Node) -> Option<bool> {
         let (scope, note) = (self.history.scope, self.history.note(node));
-        scope.overrule(note).or_else(|| scope.config.fixes.by_pattern(|| scope.facts.message(&note.id)))
+        scope.overrule(note).or_else(|| {
+            scope
+                .config
+                .fixes
+                .by_pattern(|| scope.facts.message(&note.id))
+        })
     }
 
     fn says_fix(&self, node: Node) -> bool {
@@ -82,26 +97,39 @@ impl Reader<'_> {
             return self.says_fix(node);
         }
         if self.says_fix(node) {
-            let is_taken_back = |node: &Node| self.reverted.contains_key(node) || self.ruling(*node) == Some(false);
+            let is_taken_back =
+                |node: &Node| self.reverted.contains_key(node) || self.ruling(*node) == Some(false);
             return !brought.iter().all(is_taken_back);
         }
         let is_short = brought.len() <= history.scope.config.thresholds.branch_commits.0 as usize;
-        if !is_short || !brought.iter().any(|node| self.says_fix(*node)) || classify::read(title).rules_out() {
+        if !is_short
+            || !brought.iter().any(|node| self.says_fix(*node))
+            || classify::read(title).rules_out()
+        {
             return false;
         }
         let touches_product = |node: &&Node| {
             let changes = history.facts().changes(history.note(**node));
             brought.len() == 1
-                || changes.is_some_and(|all| all.iter().any(|change| history.scope.is_product_change(change)))
+                || changes.is_some_and(|all| {
+                    all.iter()
+                        .any(|change| history.scope.is_product_change(change))
+                })
         };
-        let (fixes, others): (Vec<Node>, Vec<Node>) =
-            brought.iter().filter(touches_product).partition(|node| self.says_fix(**node));
+        let (fixes, others): (Vec<Node>, Vec<Node>) = brought
+            .iter()
+            .filter(touches_product)
+            .partition(|node| self.says_fix(**node));
         fixes.len() > others.len()
     }
 
     fn systems<'c>(&self, changes: impl Iterator<Item = &'c Change>) -> Vec<String> {
         let names = changes.map(|change| system_of(self.history.scope, self.depth, &change.path));
-        names.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
+        names
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(str::to_owned)
+            .collect()
     }
 
     fn landed(&self, node: Node, brought: Range<Node>) -> Option<Landed> {
@@ -109,17 +137,30 @@ impl Reader<'_> {
         let changes = history.facts().changes(note)?.clone();
         let merge = history.facts().said(note).merge.as_deref();
         let subject = merge.map_or(&note.subject, |merge| &merge.title).clone();
-        let brought: Vec<Node> = brought.filter(|node| !history.note(*node).is_merge()).collect();
-        let product: Vec<&Change> = changes.iter().filter(|change| history.scope.is_product_change(change)).collect();
-        let edits = || product.iter().copied().filter(|change| change.edited().is_some());
-        let sweep = history.sweep(node, &changes).is_some() && history.scope.overrule(note) != Some(true);
+        let brought: Vec<Node> = brought
+            .filter(|node| !history.note(*node).is_merge())
+            .collect();
+        let product: Vec<&Change> = changes
+            .iter()
+            .filter(|change| history.scope.is_product_change(change))
+            .collect();
+        let edits = || {
+            product
+                .iter()
+                .copied()
+                .filter(|change| change.edited().is_some())
+        };
+        let sweep =
+            history.sweep(node, &changes).is_some() && history.scope.overrule(note) != Some(true);
         let fix = edits().next().is_some() && !sweep && self.is_fix(node, &subject, &brought);
         Some(Landed {
             cited: Cited {
                 commit: note.id,
                 date: timestamp(note.time),
                 days_ago: history.scope.clock.age(note.time),
-                pull_request: merge.and_then(|merge| merge.request).or_else(|| classify::squashed_request(&subject)),
+                pull_request: merge
+                    .and_then(|merge| merge.request)
+                    .or_else(|| classify::squashed_request(&subject)),
                 subject,
                 fix,
                 systems: self.systems(product.iter().copied()),
@@ -137,12 +178,30 @@ impl Reader<'_> {
 /// The changes of the history's span, newest first.
 pub fn read(history: &History<'_>, depth: u32) -> Vec<Landed> {
     history.read_messages();
-    let reader = Reader { history, depth, reverted: history.reverted() };
+    let reader = Reader {
+        history,
+        depth,
+        reverted: history.reverted(),
+    };
     let graph = &history.graph;
-    let mut nodes: Vec<Node> = graph.mainline().filter(|node| history.holds(*node)).collect();
+    let mut nodes: Vec<Node> = graph
+        .mainline()
+        .filter(|node| history.holds(*node))
+        .collect();
     nodes.reverse();
     // What a merge brought in is numbered between its first parent and itself.
-    let after_parent =
-        |node: Node| graph.note(node).parents.first().and_then(|id| graph.find(id)).map_or(0, |at| at + 1);
-    history.each(&nodes, |node| reader.landed(node, after_parent(node)..node)).into_iter().flatten().rev().collect()
+    let after_parent = |node: Node| {
+        graph
+            .note(node)
+            .parents
+            .first()
+            .and_then(|id| graph.find(id))
+            .map_or(0, |at| at + 1)
+    };
+    history
+        .each(&nodes, |node| reader.landed(node, after_parent(node)..node))
+        .into_iter()
+        .flatten()
+        .rev()
+        .collect()
 }

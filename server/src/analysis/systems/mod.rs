@@ -101,8 +101,17 @@ pub struct System {
 /// The scope of the base branch, or of `--rev` when only that is given, with the lookback as its window.
 fn on_base(head: &Scope, lookback_days: u32) -> Result<Scope> {
     let is_pinned = head.options.rev.is_some() && head.options.base.is_none();
-    let rev = head.base.as_ref().filter(|_| !is_pinned).map(|base| base.id.to_string()).or(head.options.rev.clone());
-    head.with(&Options { rev, window: Some(lookback_days), ..head.options.clone() })
+    let rev = head
+        .base
+        .as_ref()
+        .filter(|_| !is_pinned)
+        .map(|base| base.id.to_string())
+        .or(head.options.rev.clone());
+    head.with(&Options {
+        rev,
+        window: Some(lookback_days),
+        ..head.options.clone()
+    })
 }
 
 /// The fixes that bear on the verdict most: those within the system, or for a coupled one those that span.
@@ -115,30 +124,70 @@ fn to_read(fixes: &[&Landed], verdict: Verdict, most: usize) -> Vec<Cited> {
 }
 
 /// Every system that has changed and still exists, and the `focused` ones even if not.
-fn judge(scope: &Scope, changes: &[Landed], focused: &BTreeSet<String>, window_hours: u32) -> (Vec<System>, usize) {
-    let mut by_name: BTreeMap<&String, Vec<&Landed>> = focused.iter().map(|name| (name, Vec::new())).collect();
+fn judge(
+    scope: &Scope,
+    changes: &[Landed],
+    focused: &BTreeSet<String>,
+    window_hours: u32,
+) -> (Vec<System>, usize) {
+    let mut by_name: BTreeMap<&String, Vec<&Landed>> =
+        focused.iter().map(|name| (name, Vec::new())).collect();
     for change in changes.iter().filter(|change| !change.sweep) {
-        change.cited.systems.iter().for_each(|name| by_name.entry(name).or_default().push(change));
+        change
+            .cited
+            .systems
+            .iter()
+            .for_each(|name| by_name.entry(name).or_default().push(change));
     }
-    let exists = |name: &str| name == ROOT || scope.is_folder(name) || scope.config.systems.named.contains_key(name);
+    let exists = |name: &str| {
+        name == ROOT || scope.is_folder(name) || scope.config.systems.named.contains_key(name)
+    };
     by_name.retain(|name, _| exists(name) || focused.contains(*name));
     let system = |(name, changes): (&String, Vec<&Landed>)| {
-        let fixes: Vec<&Landed> =
-            changes.iter().copied().filter(|change| change.fixed_systems.contains(name)).collect();
+        let fixes: Vec<&Landed> = changes
+            .iter()
+            .copied()
+            .filter(|change| change.fixed_systems.contains(name))
+            .collect();
         let counts = Counts::of(&changes, &fixes, &scope.clock);
         let (verdict, why) = counts.verdict(&scope.config.systems);
         let start = scope.clock.moment - i64::from(window_hours) * HOUR;
         let window_change_count = changes.iter().filter(|change| change.time >= start).count();
-        let fixes = to_read(&fixes, verdict, if focused.is_empty() { FIXES_TO_READ } else { usize::MAX });
-        System { name: name.clone(), percentile: 0, verdict, why, counts, window_change_count, fixes }
+        let fixes = to_read(
+            &fixes,
+            verdict,
+            if focused.is_empty() {
+                FIXES_TO_READ
+            } else {
+                usize::MAX
+            },
+        );
+        System {
+            name: name.clone(),
+            percentile: 0,
+            verdict,
+            why,
+            counts,
+            window_change_count,
+            fixes,
+        }
     };
     let mut systems: Vec<System> = by_name.into_iter().map(system).collect();
-    let active = systems.iter().filter(|system| system.counts.change_count > 0);
+    let active = systems
+        .iter()
+        .filter(|system| system.counts.change_count > 0);
     let mut counts: Vec<usize> = active.map(|system| system.counts.fix_count).collect();
     counts.sort_unstable();
-    for System { percentile, counts: own, .. } in &mut systems {
-        let (below, up_to) =
-            (counts.partition_point(|n| *n < own.fix_count), counts.partition_point(|n| *n <= own.fix_count));
+    for System {
+        percentile,
+        counts: own,
+        ..
+    } in &mut systems
+    {
+        let (below, up_to) = (
+            counts.partition_point(|n| *n < own.fix_count),
+            counts.partition_point(|n| *n <= own.fix_count),
+        );
         *percentile = (50 * (below + up_to) / counts.len().max(1)) as u32;
     }
     systems.sort_by_key(|system| Reverse((system.window_change_count, system.counts.change_count)));
@@ -165,38 +214,68 @@ impl Systems {
     /// Keeps the systems that the window touched, and says so if there are none. Unasked, a quiet window widens.
     fn keep_touched(&mut self, is_asked: bool) -> Option<String> {
         let is_touched = |system: &System| system.window_change_count > 0;
-        let quiet = format!("No system changed in the last {}", count(self.window_hours as usize, "hour"));
+        let quiet = format!(
+            "No system changed in the last {}",
+            count(self.window_hours as usize, "hour")
+        );
         if !is_asked && !self.systems.iter().any(is_touched) {
-            return Some(format!("{quiet}, so these are the busiest of the whole lookback."));
+            return Some(format!(
+                "{quiet}, so these are the busiest of the whole lookback."
+            ));
         }
         self.systems.retain(is_touched);
-        self.systems.is_empty().then(|| format!("{quiet}; try a larger --window-hours."))
+        self.systems
+            .is_empty()
+            .then(|| format!("{quiet}; try a larger --window-hours."))
     }
 
     fn remarks(&self) -> Option<String> {
-        let untouched = self.focus.as_ref().filter(|focus| focus.regression_candidates.is_empty());
+        let untouched = self
+            .focus
+            .as_ref()
+            .filter(|focus| focus.regression_candidates.is_empty());
         let untouched = untouched.map(|focus| {
             format!(
                 "No commit touched the files in the last {}; try a larger --regression-days.",
                 count(focus.regression_days as usize, "day")
             )
         });
-        let unmatched = self.keyword_matches.as_ref().filter(|matches| matches.is_empty());
+        let unmatched = self
+            .keyword_matches
+            .as_ref()
+            .filter(|matches| matches.is_empty());
         let unmatched = unmatched.map(|_| "No fix of the lookback mentions a keyword.".to_owned());
-        untouched.into_iter().chain(unmatched).reduce(|first, second| format!("{first} {second}"))
+        untouched
+            .into_iter()
+            .chain(unmatched)
+            .reduce(|first, second| format!("{first} {second}"))
     }
 }
 
 pub fn systems(head: &Scope, request: &Request) -> Result<Systems> {
     let config = &head.config.systems;
     let depth = request.depth.unwrap_or(config.depth).0;
-    let lookback = request.lookback_days.or(head.options.window.map(Count)).or(config.lookback_days).map(|days| days.0);
-    let asked_hours = request.window_hours.or(config.window_hours).map(|hours| hours.0);
+    let lookback = request
+        .lookback_days
+        .or(head.options.window.map(Count))
+        .or(config.lookback_days)
+        .map(|days| days.0);
+    let asked_hours = request
+        .window_hours
+        .or(config.window_hours)
+        .map(|hours| hours.0);
     let regression_days = request.regression_days.unwrap_or(config.regression_days).0;
     let scope = on_base(head, lookback.unwrap_or(head.clock.window_days))?;
     let (clock, has_focus) = (&scope.clock, !request.focus.is_empty());
     let regression_start = clock.moment - i64::from(regression_days) * DAY;
-    let history = History::since(&scope, if has_focus { scope.since().min(regression_start) } else { scope.since() });
+    let history = History::since(
+        &scope,
+        if has_focus {
+            scope.since().min(regression_start)
+        } else {
+            scope.since()
+        },
+    );
     let mut changes = changes::read(&history, depth);
     let focused = search::focused_systems(head, depth, &request.focus, &changes)?;
     let focus = has_focus.then(|| Focus {
@@ -204,36 +283,64 @@ pub fn systems(head: &Scope, request: &Request) -> Result<Systems> {
         label: request.label.clone(),
         label_url: request.label_url.clone(),
         regression_days,
-        regression_candidates: search::regression_candidates(&changes, &request.focus, regression_start),
+        regression_candidates: search::regression_candidates(
+            &changes,
+            &request.focus,
+            regression_start,
+        ),
     });
     changes.retain(|change| clock.in_window(change.time));
 
     let window_hours = asked_hours.unwrap_or(WINDOW_HOURS);
     let (systems, active_systems) = judge(&scope, &changes, &focused, window_hours);
-    let of_product = changes.iter().filter(|change| !change.sweep && !change.cited.systems.is_empty()).count();
-    let named = head.base.as_ref().filter(|base| scope.head.as_ref().is_some_and(|tip| tip.id == base.id));
+    let of_product = changes
+        .iter()
+        .filter(|change| !change.sweep && !change.cited.systems.is_empty())
+        .count();
+    let named = head
+        .base
+        .as_ref()
+        .filter(|base| scope.head.as_ref().is_some_and(|tip| tip.id == base.id));
     let mut answer = Systems {
         frame: Frame::new(clock, history.completeness()),
-        base: named.and_then(|base| base.branch.clone()).or_else(|| scope.head.as_ref().map(|tip| tip.id.short())),
+        base: named
+            .and_then(|base| base.branch.clone())
+            .or_else(|| scope.head.as_ref().map(|tip| tip.id.short())),
         depth,
         lookback_days: clock.window_days,
         window_hours,
         active_systems,
-        fix_share: rounded(changes.iter().filter(|change| change.cited.fix).count() as f64 / of_product.max(1) as f64),
+        fix_share: rounded(
+            changes.iter().filter(|change| change.cited.fix).count() as f64
+                / of_product.max(1) as f64,
+        ),
         systems,
         focus,
-        keyword_matches: request.keywords.first().map(|_| search::keyword_matches(&scope, &changes, &request.keywords)),
+        keyword_matches: request
+            .keywords
+            .first()
+            .map(|_| search::keyword_matches(&scope, &changes, &request.keywords)),
         truncated: false,
         changes,
     };
-    answer.systems.retain(|system| !has_focus || focused.contains(&system.name));
+    answer
+        .systems
+        .retain(|system| !has_focus || focused.contains(&system.name));
     let why = match () {
-        () if active_systems == 0 => Some(why_quiet(&scope, answer.base.as_deref().unwrap_or("HEAD"))),
-        () if has_focus => answer.systems.is_empty().then(|| "The focus holds no product code.".to_owned()),
+        () if active_systems == 0 => {
+            Some(why_quiet(&scope, answer.base.as_deref().unwrap_or("HEAD")))
+        }
+        () if has_focus => answer
+            .systems
+            .is_empty()
+            .then(|| "The focus holds no product code.".to_owned()),
         () => answer.keep_touched(asked_hours.is_some()),
     };
     answer.frame = answer.frame.clone().noting(answer.remarks()).noting(why);
     answer.truncated = truncate(&mut answer.systems, request.limit)
-        | answer.keyword_matches.as_mut().is_some_and(|matches| truncate(matches, request.limit));
+        | answer
+            .keyword_matches
+            .as_mut()
+            .is_some_and(|matches| truncate(matches, request.limit));
     Ok(answer)
 }

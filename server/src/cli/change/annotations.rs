@@ -7,7 +7,8 @@ use super::Gate;
 use crate::analysis::change::Review;
 use crate::model::{path, text};
 
-const SARIF_SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const SARIF_SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 struct Rule {
     id: &'static str,
@@ -45,7 +46,13 @@ struct Annotation<'a> {
 impl Annotation<'_> {
     /// An error only where it fails the run. The two formats differ in their word for the mildest level.
     fn level(&self, gates: &[Gate], mildest: &'static str) -> &'static str {
-        self.rule.gate.map_or(mildest, |gate| if gates.contains(&gate) { "error" } else { "warning" })
+        self.rule.gate.map_or(mildest, |gate| {
+            if gates.contains(&gate) {
+                "error"
+            } else {
+                "warning"
+            }
+        })
     }
 }
 
@@ -71,7 +78,9 @@ fn annotations(review: &Review) -> impl Iterator<Item = Annotation<'_>> {
 }
 
 fn remarks(review: &Review) -> impl Iterator<Item = &str> {
-    let cut = review.truncated.then_some("There are more; --limit 0 lists all.");
+    let cut = review
+        .truncated
+        .then_some("There are more; --limit 0 lists all.");
     review
         .frame
         .note
@@ -82,19 +91,28 @@ fn remarks(review: &Review) -> impl Iterator<Item = &str> {
 }
 
 fn uri(file: &str) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_');
     percent_encode(&path::encode(file), ESCAPED).to_string()
 }
 
 /// In SARIF text, brackets would make a link and braces a placeholder.
 fn message(sentence: &str) -> Value {
-    let escapes = [("\\", "\\\\"), ("[", "\\["), ("]", "\\]"), ("{", "{{"), ("}", "}}")];
+    let escapes = [
+        ("\\", "\\\\"),
+        ("[", "\\["),
+        ("]", "\\]"),
+        ("{", "{{"),
+        ("}", "}}"),
+    ];
     json!({"text": escapes.iter().fold(text::plain(sentence).into_owned(), |text, (from, to)| text.replace(from, to))})
 }
 
 pub fn sarif(review: &Review, gates: &[Gate]) -> String {
-    let rule =
-        |rule: Rule| json!({"id": rule.id, "shortDescription": {"text": rule.title}, "help": {"text": rule.help}});
+    let rule = |rule: Rule| json!({"id": rule.id, "shortDescription": {"text": rule.title}, "help": {"text": rule.help}});
     let result = |note: Annotation<'_>| {
         json!({
             "ruleId": note.rule.id,
@@ -106,23 +124,36 @@ pub fn sarif(review: &Review, gates: &[Gate]) -> String {
             }}],
         })
     };
-    let remarks: Vec<Value> =
-        remarks(review).map(|remark| json!({"level": "note", "message": message(remark)})).collect();
+    let remarks: Vec<Value> = remarks(review)
+        .map(|remark| json!({"level": "note", "message": message(remark)}))
+        .collect();
     let run = json!({
         "tool": {"driver": {"name": "fixlens", "version": env!("CARGO_PKG_VERSION"), "rules": ([OVERLAP, MAGNET, FIXED].map(rule))}},
         "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": remarks}],
         "results": annotations(review).map(result).collect::<Vec<_>>(),
     });
-    format!("{:#}\n", json!({"$schema": SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}))
+    format!(
+        "{:#}\n",
+        json!({"$schema": SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
+    )
 }
 
 pub fn github(review: &Review, gates: &[Gate]) -> String {
     let data = |value: &str| text::plain(value).replace('%', "%25");
     let command = |note: Annotation<'_>| {
-        let (file, (line, end)) = (data(note.path).replace(':', "%3A").replace(',', "%2C"), note.lines);
+        let (file, (line, end)) = (
+            data(note.path).replace(':', "%3A").replace(',', "%2C"),
+            note.lines,
+        );
         let (level, title) = (note.level(gates, "notice"), note.rule.title);
-        format!("::{level} file={file},line={line},endLine={end},title={title}::{}\n", data(note.message))
+        format!(
+            "::{level} file={file},line={line},endLine={end},title={title}::{}\n",
+            data(note.message)
+        )
     };
     let remark = |remark: &str| format!("::notice title=fixlens::{}\n", data(remark));
-    annotations(review).map(command).chain(remarks(review).map(remark)).collect()
+    annotations(review)
+        .map(command)
+        .chain(remarks(review).map(remark))
+        .collect()
 }

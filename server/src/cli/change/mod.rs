@@ -33,8 +33,10 @@ enum Format {
 
 /// The earlier fixes that a change touches or undoes
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  fixlens change\n  fixlens change --staged --fail-on overlap\n  \
-    fixlens change origin/main..HEAD --format markdown")]
+#[command(
+    after_help = "Examples:\n  fixlens change\n  fixlens change --staged --fail-on overlap\n  \
+    fixlens change origin/main..HEAD --format markdown"
+)]
 pub struct Args {
     /// A commit, or A..B for what B adds to A [default: the working tree]
     #[arg(group = "source")]
@@ -46,7 +48,12 @@ pub struct Args {
     #[arg(long, value_name = "FILE", group = "source")]
     diff: Option<PathBuf>,
     /// Exit 1 when this holds
-    #[arg(long, value_name = "magnet|overlap", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "magnet|overlap",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
     fail_on: Vec<Gate>,
     /// Markdown for a comment, SARIF 2.1.0, or annotations for GitHub Actions
     #[arg(long)]
@@ -63,8 +70,13 @@ fn read_diff(folder: &Path, file: &Path) -> Result<Vec<u8>> {
     };
     let mut diff = Vec::new();
     let length = reader.and_then(|reader| reader.take(MAX_DIFF_BYTES + 1).read_to_end(&mut diff));
-    let length = length.map_err(|error| anyhow!("cannot read the diff {}: {error}", file.display()))?;
-    ensure!(length as u64 <= MAX_DIFF_BYTES, "the diff is over {} MiB; name its commits instead", MAX_DIFF_BYTES >> 20);
+    let length =
+        length.map_err(|error| anyhow!("cannot read the diff {}: {error}", file.display()))?;
+    ensure!(
+        length as u64 <= MAX_DIFF_BYTES,
+        "the diff is over {} MiB; name its commits instead",
+        MAX_DIFF_BYTES >> 20
+    );
     Ok(diff)
 }
 
@@ -72,8 +84,12 @@ impl Gate {
     /// Why it trips, if it does.
     fn cause(self, review: &Review) -> Option<String> {
         match self {
-            Gate::Magnet => (review.magnets > 0)
-                .then(|| format!("magnet: the change touches {}", count(review.magnets, "bug magnet"))),
+            Gate::Magnet => (review.magnets > 0).then(|| {
+                format!(
+                    "magnet: the change touches {}",
+                    count(review.magnets, "bug magnet")
+                )
+            }),
             Gate::Overlap => (review.overlap_lines > 0).then(|| {
                 format!(
                     "overlap: the change replaces or deletes {} that a fix wrote",
@@ -93,18 +109,25 @@ impl Args {
             _ if self.staged => Source::Staged,
             _ => Source::WorkingTree,
         };
-        let folder = scope.resolve_path(&here, Path::new(".")).unwrap_or_default();
+        let folder = scope
+            .resolve_path(&here, Path::new("."))
+            .unwrap_or_default();
         let review = progress::during(&scope, || review(&scope, &folder, &source))?.cut(self.limit);
-        let printed =
-            output::print(&match self.format.unwrap_or(if global.json { Format::Json } else { Format::Text }) {
-                Format::Text => prose::text(&review),
-                Format::Json => output::json(&review)?,
-                Format::Markdown => prose::markdown(&review),
-                Format::Sarif => annotations::sarif(&review, &self.fail_on),
-                Format::Github => annotations::github(&review, &self.fail_on),
-            });
+        let printed = output::print(&match self.format.unwrap_or(if global.json {
+            Format::Json
+        } else {
+            Format::Text
+        }) {
+            Format::Text => prose::text(&review),
+            Format::Json => output::json(&review)?,
+            Format::Markdown => prose::markdown(&review),
+            Format::Sarif => annotations::sarif(&review, &self.fail_on),
+            Format::Github => annotations::github(&review, &self.fail_on),
+        });
         // A reader that has left does not open the gate.
-        let Some(cause) = self.fail_on.iter().find_map(|gate| gate.cause(&review)) else { return printed };
+        let Some(cause) = self.fail_on.iter().find_map(|gate| gate.cause(&review)) else {
+            return printed;
+        };
         output::warn(&format!("--fail-on {cause}."));
         Ok(Exit::Failed)
     }

@@ -65,7 +65,11 @@ pub fn start(session: Arc<Session>, root: PathBuf) -> Arc<Sender<Wake>> {
     let (sender, wakes) = channel();
     let sender = Arc::new(sender);
     let indexer = Indexer {
-        handover: Handover { session, root, sender: sender.clone() },
+        handover: Handover {
+            session,
+            root,
+            sender: sender.clone(),
+        },
         opener: Opener::default(),
         wakes,
         shown: None,
@@ -83,16 +87,27 @@ pub fn start(session: Arc<Session>, root: PathBuf) -> Arc<Sender<Wake>> {
 fn ages(view: &View) -> impl PartialEq + use<> {
     let clock = &view.scope.clock;
     let ages: Vec<_> = view.fixes().map(|fix| clock.age(fix.time)).collect();
-    (ages, clock.as_of_date(), clock.window_days, view.is_stale(), view.completeness())
+    (
+        ages,
+        clock.as_of_date(),
+        clock.window_days,
+        view.is_stale(),
+        view.completeness(),
+    )
 }
 
 impl Indexer {
     fn run(mut self) {
         let deadline = Instant::now() + FIRST_FILES;
-        let mut first = std::iter::from_fn(|| self.wakes.recv_timeout(deadline - Instant::now()).ok());
+        let mut first =
+            std::iter::from_fn(|| self.wakes.recv_timeout(deadline - Instant::now()).ok());
         let mut wake = first.find(|wake| !matches!(wake, Wake::Refresh));
         loop {
-            for wake in wake.into_iter().chain(self.wakes.try_iter()).collect::<Vec<_>>() {
+            for wake in wake
+                .into_iter()
+                .chain(self.wakes.try_iter())
+                .collect::<Vec<_>>()
+            {
                 match wake {
                     Wake::Refresh | Wake::Opened => self.is_outdated = true,
                     Wake::Edited => self.typing_until = Some(Instant::now() + PAUSE),
@@ -111,9 +126,14 @@ impl Indexer {
     }
 
     fn next_deadline(&self) -> Option<Instant> {
-        let ageing = self.ages_at.map(|at| Instant::now() + Duration::from_secs((at - now()).clamp(0, AGEING) as u64));
+        let ageing = self
+            .ages_at
+            .map(|at| Instant::now() + Duration::from_secs((at - now()).clamp(0, AGEING) as u64));
         let patience = self.build.as_ref().and_then(|build| build.patience);
-        [ageing, patience, self.typing_until].into_iter().flatten().min()
+        [ageing, patience, self.typing_until]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     fn work(&mut self) {
@@ -130,7 +150,12 @@ impl Indexer {
         self.typing_until.take_if(|until| *until <= Instant::now());
         if self.typing_until.is_none() {
             // During a build HEAD has moved, and a checkout would pass for an edit.
-            self.handover.review(self.shown.as_ref().filter(|_| self.build.is_none()).map(|(_, view)| view));
+            self.handover.review(
+                self.shown
+                    .as_ref()
+                    .filter(|_| self.build.is_none())
+                    .map(|(_, view)| view),
+            );
             self.plan_ageing();
         }
         if let Some(task) = self.task.take_if(|_| self.build.is_none()) {
@@ -139,29 +164,53 @@ impl Indexer {
     }
 
     fn plan_ageing(&mut self) {
-        if self.shown.as_ref().is_some_and(|(_, view)| view.scope.clock.as_of == AsOf::Now) {
+        if self
+            .shown
+            .as_ref()
+            .is_some_and(|(_, view)| view.scope.clock.as_of == AsOf::Now)
+        {
             let (moment, times) = (now(), self.handover.fix_times());
-            let wait = times.into_iter().map(|time| (time - moment).rem_euclid(DAY) + 1).fold(AGEING, i64::min);
+            let wait = times
+                .into_iter()
+                .map(|time| (time - moment).rem_euclid(DAY) + 1)
+                .fold(AGEING, i64::min);
             self.ages_at = Some(self.ages_at.unwrap_or(i64::MAX).min(moment + wait));
         }
     }
 
     fn refresh(&mut self) {
-        let scope = match self.opener.open(&self.handover.session, &self.handover.root) {
+        let scope = match self
+            .opener
+            .open(&self.handover.session, &self.handover.root)
+        {
             Ok(scope) => scope,
             Err(why) => return self.fail(why),
         };
         let key = scope.key("view", &());
-        let same = self.shown.as_ref().filter(|(shown, _)| *shown == key).map(|(_, view)| view);
-        let kept = same.filter(|view| view.completeness() != Completeness::Partial).map(|view| {
-            let mut view = view.clone();
-            view.scope = scope.clone();
-            view
-        });
+        let same = self
+            .shown
+            .as_ref()
+            .filter(|(shown, _)| *shown == key)
+            .map(|(_, view)| view);
+        let kept = same
+            .filter(|view| view.completeness() != Completeness::Partial)
+            .map(|view| {
+                let mut view = view.clone();
+                view.scope = scope.clone();
+                view
+            });
         let known = kept.or_else(|| View::stored(&scope));
-        let is_news = same.zip(known.as_ref()).is_none_or(|(old, new)| ages(old) != ages(new));
+        let is_news = same
+            .zip(known.as_ref())
+            .is_none_or(|(old, new)| ages(old) != ages(new));
         if self.task.is_none() && (known.is_none() || self.shown.is_none()) {
-            self.task = Some(self.handover.session.state().editor.start_task(scope.facts.progress.clone()));
+            self.task = Some(
+                self.handover
+                    .session
+                    .state()
+                    .editor
+                    .start_task(scope.facts.progress.clone()),
+            );
         }
         match known {
             Some(view) => self.show(key, view, is_news),
@@ -174,7 +223,9 @@ impl Indexer {
         if is_first {
             self.handover.stand(Standing::Indexing(Default::default()));
         }
-        let is_long = is_first && !View::is_warm(&scope) && History::of(&scope).commits().len() >= SMALL_HISTORY;
+        let is_long = is_first
+            && !View::is_warm(&scope)
+            && History::of(&scope).commits().len() >= SMALL_HISTORY;
         if is_long {
             self.handover.focus(&scope, false);
             self.handover.review(None);
@@ -184,7 +235,11 @@ impl Indexer {
             threads::lower_priority();
             let _ = sender.send(Wake::Built(guarded(|| Box::new(View::of(own)))));
         });
-        self.build = Some(Build { scope, key, patience: (is_first && !is_long).then(|| Instant::now() + PATIENCE) });
+        self.build = Some(Build {
+            scope,
+            key,
+            patience: (is_first && !is_long).then(|| Instant::now() + PATIENCE),
+        });
     }
 
     fn finish_build(&mut self, view: Option<Box<View>>) {

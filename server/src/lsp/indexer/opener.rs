@@ -33,9 +33,15 @@ impl Opener {
         };
         let scope = with(self.last_good.clone().unwrap_or_default()).map_err(|_| fault.clone())?;
         if self.complaint.as_ref() != Some(&fault) {
-            let kept = if self.last_good.is_some() { "last good" } else { "default" };
-            let complaint =
-                format!("{fault}. Until that is mended, {} is counted with the {kept} settings.", root.display());
+            let kept = if self.last_good.is_some() {
+                "last good"
+            } else {
+                "default"
+            };
+            let complaint = format!(
+                "{fault}. Until that is mended, {} is counted with the {kept} settings.",
+                root.display()
+            );
             session.state().editor.tell(MessageType::ERROR, &complaint);
             self.complaint = Some(fault);
         }

@@ -54,24 +54,41 @@ impl<'t> Side<'t> {
         let own = source.outline.symbols.iter().zip(&source.outline.ranges);
         let lone: Vec<&Range<usize>> = own
             .filter(|(symbol, _)| changed.iter().any(|rows| rows.contains(&symbol.line)))
-            .filter(|(symbol, _)| other.outline.symbols.iter().all(|theirs| theirs.name != symbol.name))
+            .filter(|(symbol, _)| {
+                other
+                    .outline
+                    .symbols
+                    .iter()
+                    .all(|theirs| theirs.name != symbol.name)
+            })
             .map(|(_, range)| range)
             .collect();
         let nodes = source.code(|node| {
             changed.iter().any(|changed| overlaps(changed, &rows(node)))
-                && !lone.iter().any(|range| range.start <= node.start_byte() && node.end_byte() <= range.end)
+                && !lone
+                    .iter()
+                    .any(|range| range.start <= node.start_byte() && node.end_byte() <= range.end)
         });
-        Side { source, changed, nodes }
+        Side {
+            source,
+            changed,
+            nodes,
+        }
     }
 
     /// The index of the first hunk that overlaps the lines.
     pub fn hunk(&self, lines: &Range<u32>) -> Option<usize> {
-        self.changed.iter().position(|changed| overlaps(changed, lines))
+        self.changed
+            .iter()
+            .position(|changed| overlaps(changed, lines))
     }
 
     /// The tokens on the changed lines; a string's text is one.
     pub fn tokens(&self) -> impl Iterator<Item = Node<'t>> + '_ {
-        self.nodes.iter().copied().filter(|node| node.child_count() == 0)
+        self.nodes
+            .iter()
+            .copied()
+            .filter(|node| node.child_count() == 0)
     }
 
     /// Each call whose name is on a changed line, with the end of that name.
@@ -97,7 +114,10 @@ pub(super) fn novel<T: Clone>(ours: &[(String, T)], theirs: &[(String, T)]) -> V
         *count -= 1;
         *count < 0
     };
-    ours.iter().filter(|(key, _)| is_novel(key.as_str())).cloned().collect()
+    ours.iter()
+        .filter(|(key, _)| is_novel(key.as_str()))
+        .cloned()
+        .collect()
 }
 
 fn widened(lines: &Range<u32>) -> Range<u32> {
@@ -106,7 +126,11 @@ fn widened(lines: &Range<u32>) -> Range<u32> {
 
 impl<'a> Comparison<'a> {
     pub fn new(path: &str, old: &'a Lines<'a>, new: &'a Lines<'a>) -> Option<Comparison<'a>> {
-        Some(Comparison { old: Source::new(path, old)?, new: Source::new(path, new)?, hunks: lines::diff(old, new) })
+        Some(Comparison {
+            old: Source::new(path, old)?,
+            new: Source::new(path, new)?,
+            hunks: lines::diff(old, new),
+        })
     }
 
     pub fn family(&self) -> &'static Family {
@@ -118,8 +142,15 @@ impl<'a> Comparison<'a> {
     }
 
     pub(super) fn sides(&self) -> (Side<'_>, Side<'_>) {
-        let (old, new) = self.hunks.iter().map(|hunk| (hunk.old.clone(), hunk.new.clone())).unzip();
-        (Side::new(&self.old, &self.new, old), Side::new(&self.new, &self.old, new))
+        let (old, new) = self
+            .hunks
+            .iter()
+            .map(|hunk| (hunk.old.clone(), hunk.new.clone()))
+            .unzip();
+        (
+            Side::new(&self.old, &self.new, old),
+            Side::new(&self.new, &self.old, new),
+        )
     }
 
     /// The lines of the functions that the change touched, before and after; outside any, the lines near it.
@@ -128,14 +159,27 @@ impl<'a> Comparison<'a> {
         for hunk in &self.hunks {
             let touched = |source: &Source<'_>, lines: &Range<u32>| -> Vec<String> {
                 let functions = lines.clone().filter_map(|row| source.function_at(row));
-                functions.map(|function| function.qualified_name.clone()).collect()
+                functions
+                    .map(|function| function.qualified_name.clone())
+                    .collect()
             };
             let mut names = [touched(&self.old, &hunk.old), touched(&self.new, &hunk.new)].concat();
             names.dedup();
-            for (source, lines, scopes) in [(&self.old, &hunk.old, &mut old), (&self.new, &hunk.new, &mut new)] {
-                let functions = source.outline.symbols.iter().filter(|symbol| names.contains(&symbol.qualified_name));
+            for (source, lines, scopes) in [
+                (&self.old, &hunk.old, &mut old),
+                (&self.new, &hunk.new, &mut new),
+            ] {
+                let functions = source
+                    .outline
+                    .symbols
+                    .iter()
+                    .filter(|symbol| names.contains(&symbol.qualified_name));
                 scopes.extend(functions.map(|function| function.start_line..function.end_line + 1));
-                scopes.push(if names.is_empty() { widened(lines) } else { lines.clone() });
+                scopes.push(if names.is_empty() {
+                    widened(lines)
+                } else {
+                    lines.clone()
+                });
             }
         }
         (old, new)
@@ -143,29 +187,51 @@ impl<'a> Comparison<'a> {
 
     /// The touched code that holds `needle`.
     pub fn site(&self, needle: &str) -> Site<'_> {
-        fn within<'t>(source: &'t Source<'t>, scopes: &[Range<u32>], needle: &str) -> Vec<Node<'t>> {
+        fn within<'t>(
+            source: &'t Source<'t>,
+            scopes: &[Range<u32>],
+            needle: &str,
+        ) -> Vec<Node<'t>> {
             let mut nodes = source.code(|node| {
-                scopes.iter().any(|scope| overlaps(scope, &rows(node))) && source.text(node).contains(needle)
+                scopes.iter().any(|scope| overlaps(scope, &rows(node)))
+                    && source.text(node).contains(needle)
             });
-            nodes.retain(|node| scopes.iter().any(|scope| scope.contains(&rows(*node).start)));
+            nodes.retain(|node| {
+                scopes
+                    .iter()
+                    .any(|scope| scope.contains(&rows(*node).start))
+            });
             nodes
         }
         let (old, new) = self.scopes();
-        Site { comparison: self, old: within(&self.old, &old, needle), new: within(&self.new, &new, needle) }
+        Site {
+            comparison: self,
+            old: within(&self.old, &old, needle),
+            new: within(&self.new, &new, needle),
+        }
     }
 
     fn is_near(&self, node: Node<'_>) -> bool {
-        self.hunks.iter().any(|hunk| overlaps(&widened(&hunk.old), &rows(node)))
+        self.hunks
+            .iter()
+            .any(|hunk| overlaps(&widened(&hunk.old), &rows(node)))
     }
 
     /// What the old code calls on and next to the changed lines: each path in full, and each method's name alone.
     pub fn calls_near(&self) -> Vec<String> {
         let nodes = self.old.code(|node| self.is_near(node));
-        let callees = nodes.into_iter().filter_map(|node| self.old.callee(node)).map(|callee| self.old.text(callee));
+        let callees = nodes
+            .into_iter()
+            .filter_map(|node| self.old.callee(node))
+            .map(|callee| self.old.text(callee));
         let forms = callees.flat_map(|path| {
             let is_plain = path.chars().all(|c| is_word(c) || ".:->".contains(c));
-            let method = Some(last_name(&path)).filter(|name| name.len() > 1 && name.starts_with('.'));
-            [is_plain.then(|| path.to_string()), method.map(str::to_owned)]
+            let method =
+                Some(last_name(&path)).filter(|name| name.len() > 1 && name.starts_with('.'));
+            [
+                is_plain.then(|| path.to_string()),
+                method.map(str::to_owned),
+            ]
         });
         distinct(forms.flatten())
     }
@@ -174,7 +240,11 @@ impl<'a> Comparison<'a> {
     pub fn calls_changed(&self) -> (Vec<String>, Vec<String>) {
         let (old, new) = self.sides();
         let names = |ours: &Side<'_>, theirs: &Side<'_>| {
-            distinct(novel(&ours.calls(), &theirs.calls()).into_iter().map(|(name, _)| name))
+            distinct(
+                novel(&ours.calls(), &theirs.calls())
+                    .into_iter()
+                    .map(|(name, _)| name),
+            )
         };
         (names(&new, &old), names(&old, &new))
     }
@@ -183,18 +253,33 @@ impl<'a> Comparison<'a> {
     pub fn words_added(&self) -> Vec<String> {
         let (old, new) = self.sides();
         let words = |side: &Side<'_>| -> Vec<(String, ())> {
-            let tokens = side.tokens().filter(|token| is_setting(side.source, *token));
+            let tokens = side
+                .tokens()
+                .filter(|token| is_setting(side.source, *token));
             let tokens = tokens.map(|token| side.source.text(token).into_owned());
-            tokens.filter(|text| !text.is_empty() && text.chars().all(is_word)).map(|text| (text, ())).collect()
+            tokens
+                .filter(|text| !text.is_empty() && text.chars().all(is_word))
+                .map(|text| (text, ()))
+                .collect()
         };
-        distinct(novel(&words(&new), &words(&old)).into_iter().map(|(word, ())| word))
+        distinct(
+            novel(&words(&new), &words(&old))
+                .into_iter()
+                .map(|(word, ())| word),
+        )
     }
 }
 
 fn is_setting(source: &Source<'_>, token: Node<'_>) -> bool {
-    let is_key =
-        token.parent().is_some_and(|parent| source.family.is(parent, "option")) && token.prev_sibling().is_none();
-    token.is_named() && (is_key || source.text(token).starts_with(|c: char| c.is_uppercase() || c.is_numeric()))
+    let is_key = token
+        .parent()
+        .is_some_and(|parent| source.family.is(parent, "option"))
+        && token.prev_sibling().is_none();
+    token.is_named()
+        && (is_key
+            || source
+                .text(token)
+                .starts_with(|c: char| c.is_uppercase() || c.is_numeric()))
 }
 
 fn distinct(items: impl Iterator<Item = String>) -> Vec<String> {
@@ -209,11 +294,22 @@ fn distinct(items: impl Iterator<Item = String>) -> Vec<String> {
 impl Site<'_> {
     pub fn trial(&self, structure: &Structure, names: &Names<'_>) -> Trial {
         let Comparison { old, new, .. } = self.comparison;
-        let before: Vec<_> = self.old.iter().filter(|node| structure.matches(old, **node, names)).collect();
+        let before: Vec<_> = self
+            .old
+            .iter()
+            .filter(|node| structure.matches(old, **node, names))
+            .collect();
         Trial {
-            near: before.iter().filter(|node| self.comparison.is_near(***node)).count(),
+            near: before
+                .iter()
+                .filter(|node| self.comparison.is_near(***node))
+                .count(),
             before: before.len(),
-            after: self.new.iter().filter(|node| structure.matches(new, **node, names)).count(),
+            after: self
+                .new
+                .iter()
+                .filter(|node| structure.matches(new, **node, names))
+                .count(),
         }
     }
 }

@@ -59,7 +59,13 @@ pub struct Edit {
 
 impl Edit {
     pub(super) fn new(kind: EditKind, text: String, old: Range<u32>, new: Range<u32>) -> Edit {
-        Edit { kind, text, usage: String::new(), old, new }
+        Edit {
+            kind,
+            text,
+            usage: String::new(),
+            old,
+            new,
+        }
     }
 }
 
@@ -82,8 +88,16 @@ impl Edits {
 
     /// How many of the changed lines some edits account for.
     pub fn explained_by(&self, edits: &[&Edit]) -> usize {
-        let removed = self.removed.iter().filter(|row| edits.iter().any(|edit| edit.old.contains(row)));
-        removed.count() + self.added.iter().filter(|row| edits.iter().any(|edit| edit.new.contains(row))).count()
+        let removed = self
+            .removed
+            .iter()
+            .filter(|row| edits.iter().any(|edit| edit.old.contains(row)));
+        removed.count()
+            + self
+                .added
+                .iter()
+                .filter(|row| edits.iter().any(|edit| edit.new.contains(row)))
+                .count()
     }
 }
 
@@ -96,8 +110,11 @@ const ADDED: [(&str, EditKind); 7] = [
     ("optional", EditKind::OptionalAdded),
     ("cast", EditKind::CastAdded),
 ];
-const REMOVED: [(&str, EditKind); 3] =
-    [("handler", EditKind::HandlerRemoved), ("cast", EditKind::CastRemoved), ("index", EditKind::IndexRemoved)];
+const REMOVED: [(&str, EditKind); 3] = [
+    ("handler", EditKind::HandlerRemoved),
+    ("cast", EditKind::CastRemoved),
+    ("index", EditKind::IndexRemoved),
+];
 
 /// The nodes of a role that start on a changed line, keyed by what makes one the same in both versions.
 fn with_role<'t>(side: &Side<'t>, role: &str) -> Vec<(String, Node<'t>)> {
@@ -105,18 +122,34 @@ fn with_role<'t>(side: &Side<'t>, role: &str) -> Vec<(String, Node<'t>)> {
         "arm" | "handler" => {
             let text = side.source.text(node);
             let head = text.lines().next().unwrap_or_default();
-            head.split("=>").next().unwrap_or(head).trim_end_matches([' ', '{']).to_owned()
+            head.split("=>")
+                .next()
+                .unwrap_or(head)
+                .trim_end_matches([' ', '{'])
+                .to_owned()
         }
-        "cast" => node.child_by_field_name("type").map(|to| side.source.line_of(to)).unwrap_or_default(),
+        "cast" => node
+            .child_by_field_name("type")
+            .map(|to| side.source.line_of(to))
+            .unwrap_or_default(),
         _ => String::new(),
     };
     let is_changed = |node: &Node<'t>| {
         // `?` and `.await` come last.
         let ends = [rows(*node).start, rows(*node).end.saturating_sub(1)];
-        let ends = &ends[..if matches!(role, "propagate" | "await") { 2 } else { 1 }];
+        let ends = &ends[..if matches!(role, "propagate" | "await") {
+            2
+        } else {
+            1
+        }];
         ends.iter().any(|row| side.hunk(&(*row..row + 1)).is_some())
     };
-    let nodes = side.nodes.iter().copied().filter(|node| side.source.family.is(*node, role)).filter(is_changed);
+    let nodes = side
+        .nodes
+        .iter()
+        .copied()
+        .filter(|node| side.source.family.is(*node, role))
+        .filter(is_changed);
     nodes.map(|node| (key(node), node)).collect()
 }
 
@@ -132,7 +165,11 @@ fn code_lines(side: &Side<'_>) -> Vec<(String, u32)> {
             line.2 |= text.contains(is_word) && !matches!(&*text, "else" | "try");
         }
     }
-    lines.into_iter().filter(|line| line.2).map(|line| (line.0, line.1)).collect()
+    lines
+        .into_iter()
+        .filter(|line| line.2)
+        .map(|line| (line.0, line.1))
+        .collect()
 }
 
 impl Comparison<'_> {
@@ -142,14 +179,35 @@ impl Comparison<'_> {
         list.extend(swaps::edits(&old, &new));
         // What was there before is accounted for along with what took its place.
         let across = |ours: &Side<'_>, theirs: &Side<'_>, node| {
-            ours.hunk(&rows(node)).map_or(0..0, |hunk| theirs.changed[hunk].clone())
+            ours.hunk(&rows(node))
+                .map_or(0..0, |hunk| theirs.changed[hunk].clone())
         };
-        let added = |kind, node| Edit::new(kind, new.source.line_of(node), across(&new, &old, node), rows(node));
-        let removed = |kind, node| Edit::new(kind, old.source.line_of(node), rows(node), across(&old, &new, node));
+        let added = |kind, node| {
+            Edit::new(
+                kind,
+                new.source.line_of(node),
+                across(&new, &old, node),
+                rows(node),
+            )
+        };
+        let removed = |kind, node| {
+            Edit::new(
+                kind,
+                old.source.line_of(node),
+                rows(node),
+                across(&old, &new, node),
+            )
+        };
         for (role, kind) in ADDED {
             let found = novel(&with_role(&new, role), &with_role(&old, role));
             // `?.` alone says nothing: show what it is part of.
-            let shown = |node| if role == "optional" { Node::parent(&node).unwrap_or(node) } else { node };
+            let shown = |node| {
+                if role == "optional" {
+                    Node::parent(&node).unwrap_or(node)
+                } else {
+                    node
+                }
+            };
             list.extend(found.into_iter().map(|(_, node)| added(kind, shown(node))));
         }
         for (role, kind) in REMOVED {
@@ -157,15 +215,29 @@ impl Comparison<'_> {
             list.extend(found.into_iter().map(|(_, node)| removed(kind, node)));
         }
         let (before, after) = (old.calls(), new.calls());
-        let named = |edit: Edit, name: String| Edit { text: name, usage: edit.text.clone(), ..edit };
+        let named = |edit: Edit, name: String| Edit {
+            text: name,
+            usage: edit.text.clone(),
+            ..edit
+        };
         list.extend(
-            novel(&after, &before).into_iter().map(|(name, node)| named(added(EditKind::CallAdded, node), name)),
+            novel(&after, &before)
+                .into_iter()
+                .map(|(name, node)| named(added(EditKind::CallAdded, node), name)),
         );
         list.extend(
-            novel(&before, &after).into_iter().map(|(name, node)| named(removed(EditKind::CallRemoved, node), name)),
+            novel(&before, &after)
+                .into_iter()
+                .map(|(name, node)| named(removed(EditKind::CallRemoved, node), name)),
         );
         let (before, after) = (code_lines(&old), code_lines(&new));
-        let only = |ours: &[(String, u32)], theirs| novel(ours, theirs).into_iter().map(|line| line.1).collect();
-        Edits { list, removed: only(&before, &after), added: only(&after, &before) }
+        let only = |ours: &[(String, u32)], theirs| {
+            novel(ours, theirs).into_iter().map(|line| line.1).collect()
+        };
+        Edits {
+            list,
+            removed: only(&before, &after),
+            added: only(&after, &before),
+        }
     }
 }

@@ -23,8 +23,9 @@ struct Table {
     family: Vec<Family>,
 }
 
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| toml::from_str(include_str!("../../../queries/causes/families.toml")).unwrap_or_default());
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../../queries/causes/families.toml")).unwrap_or_default()
+});
 
 impl Family {
     pub fn all() -> &'static [Family] {
@@ -33,7 +34,9 @@ impl Family {
 
     pub fn of(path: &str) -> Option<&'static Family> {
         let language = Language::of(path)?;
-        Family::all().iter().find(|family| family.languages.contains_key(language.name))
+        Family::all()
+            .iter()
+            .find(|family| family.languages.contains_key(language.name))
     }
 
     /// What ast-grep calls one of the family's languages.
@@ -52,5 +55,7 @@ impl Family {
 
 /// Whether the language of that name has nodes of this kind.
 pub(super) fn has_kind(language: &str, kind: &str) -> bool {
-    LANGUAGES.iter().any(|own| own.name == language && (own.grammar)().id_for_node_kind(kind, true) != 0)
+    LANGUAGES
+        .iter()
+        .any(|own| own.name == language && (own.grammar)().id_for_node_kind(kind, true) != 0)
 }

@@ -21,7 +21,11 @@ pub struct Source<'a> {
 pub(super) fn rows(node: Node<'_>) -> Range<u32> {
     let (start, end) = (node.start_position(), node.end_position());
     // A node that takes its line break ends at the start of the next line.
-    let last = if end.column == 0 && end.row > start.row { end.row } else { end.row + 1 };
+    let last = if end.column == 0 && end.row > start.row {
+        end.row
+    } else {
+        end.row + 1
+    };
     start.row as u32..last as u32
 }
 
@@ -55,11 +59,16 @@ pub(super) fn walk<'t>(root: Node<'t>, mut enter: impl FnMut(Node<'t>) -> bool) 
 /// The parser is shown a macro's body as one word, without its line breaks. Puts the rows after it right again.
 fn restore_rows(parsed: &mut Parsed<'_>) {
     let root = parsed.tree.root_node();
-    let nodes = walk(root, |node| node == root || node.has_error() || node.kind().starts_with("preproc"));
+    let nodes = walk(root, |node| {
+        node == root || node.has_error() || node.kind().starts_with("preproc")
+    });
     let unfolding = |body: &Node<'_>| {
         let breaks = memchr::memchr_iter(b'\n', parsed.text.get(body.byte_range())?).count();
         let (start_position, old_end_position) = (body.start_position(), body.end_position());
-        let new_end_position = Point { row: start_position.row + breaks, ..old_end_position };
+        let new_end_position = Point {
+            row: start_position.row + breaks,
+            ..old_end_position
+        };
         (new_end_position != old_end_position).then(|| InputEdit {
             start_byte: body.start_byte(),
             old_end_byte: body.end_byte(),
@@ -69,8 +78,11 @@ fn restore_rows(parsed: &mut Parsed<'_>) {
             new_end_position,
         })
     };
-    let edits: Vec<InputEdit> =
-        nodes.iter().filter(|node| node.kind() == "preproc_arg").filter_map(unfolding).collect();
+    let edits: Vec<InputEdit> = nodes
+        .iter()
+        .filter(|node| node.kind() == "preproc_arg")
+        .filter_map(unfolding)
+        .collect();
     edits.iter().rev().for_each(|edit| parsed.tree.edit(edit));
 }
 
@@ -80,13 +92,19 @@ impl<'a> Source<'a> {
         let family = Family::of(path)?;
         let mut parsed = Parsed::new(Language::of_text(path, lines.text)?, lines, &[]).ok()?;
         restore_rows(&mut parsed);
-        Some(Source { family, outline: Outline::of(&parsed).ok()?, parsed })
+        Some(Source {
+            family,
+            outline: Outline::of(&parsed).ok()?,
+            parsed,
+        })
     }
 
     /// The lines, from 0, at which product code has the structure. Every match must hold `needle`.
     pub fn find(&self, structure: &Structure, names: &Names<'_>, needle: &str) -> Vec<u32> {
         let nodes = self.code(|node| self.text(node).contains(needle));
-        let hits = nodes.into_iter().filter(|node| structure.matches(self, *node, names));
+        let hits = nodes
+            .into_iter()
+            .filter(|node| structure.matches(self, *node, names));
         let mut lines: Vec<u32> = hits.map(|node| rows(node).start).collect();
         lines.sort_unstable();
         lines.dedup();
@@ -119,18 +137,26 @@ impl<'a> Source<'a> {
     /// Some lines of the file, joined into one.
     pub(super) fn joined(&self, rows: Range<u32>) -> String {
         let lines = self.parsed.lines;
-        let bytes = lines.text.get(lines.start(rows.start)..lines.start(rows.end)).unwrap_or_default();
+        let bytes = lines
+            .text
+            .get(lines.start(rows.start)..lines.start(rows.end))
+            .unwrap_or_default();
         one_line(&String::from_utf8_lossy(bytes))
     }
 
     /// The innermost function that holds the line.
     pub(super) fn function_at(&self, row: u32) -> Option<&Symbol> {
-        self.outline.symbols.iter().rfind(|symbol| symbol.kind.is_callable() && symbol.contains_line(row))
+        self.outline
+            .symbols
+            .iter()
+            .rfind(|symbol| symbol.kind.is_callable() && symbol.contains_line(row))
     }
 
     /// What a call calls.
     pub(super) fn callee<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
-        self.family.is(node, "call").then(|| node.child_by_field_name(&self.family.callee))?
+        self.family
+            .is(node, "call")
+            .then(|| node.child_by_field_name(&self.family.callee))?
     }
 
     pub(super) fn count_word(&self, word: &str) -> usize {
@@ -148,7 +174,10 @@ pub(super) fn is_word(c: char) -> bool {
 
 /// Where `word` stands in `text` without being part of a longer one.
 pub(super) fn word_starts<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let joins = |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(|byte| is_word(char::from(*byte)));
+    let joins = |at: Option<usize>| {
+        at.and_then(|at| text.get(at))
+            .is_some_and(|byte| is_word(char::from(*byte)))
+    };
     memchr::memmem::find_iter(text, word.as_bytes())
         .filter(move |at| !joins(at.checked_sub(1)) && !joins(Some(at + word.len())))
 }

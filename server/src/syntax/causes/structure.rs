@@ -56,18 +56,33 @@ struct Search<'s, 't> {
 impl<'t> Search<'_, 't> {
     /// Tests in ast-grep's order, which decides where `$V` is bound. A miss binds nothing.
     fn matches(&mut self, rule: &Structure, node: Node<'t>) -> bool {
-        if rule.kind.as_deref().is_some_and(|kind| !self.is_kind(kind, node)) {
+        if rule
+            .kind
+            .as_deref()
+            .is_some_and(|kind| !self.is_kind(kind, node))
+        {
             return false;
         }
         let earlier = self.bound.clone();
         let is_match = rule.pattern.as_ref().is_none_or(|_| self.binds(node))
-            && rule.regex.as_deref().is_none_or(|regex| self.reads(rule, regex, node))
-            && rule.nth_child.is_none_or(|_| node.is_named() && node.prev_named_sibling().is_none())
+            && rule
+                .regex
+                .as_deref()
+                .is_none_or(|regex| self.reads(rule, regex, node))
+            && rule
+                .nth_child
+                .is_none_or(|_| node.is_named() && node.prev_named_sibling().is_none())
             && rule.all.iter().all(|part| self.matches(part, node))
             && (rule.any.is_empty() || rule.any.iter().any(|part| self.matches(part, node)))
             && rule.not.as_ref().is_none_or(|not| !self.matches(not, node))
-            && rule.inside.as_ref().is_none_or(|outer| self.along(outer, node, Node::parent))
-            && rule.precedes.as_ref().is_none_or(|later| self.along(later, node, Node::next_sibling))
+            && rule
+                .inside
+                .as_ref()
+                .is_none_or(|outer| self.along(outer, node, Node::parent))
+            && rule
+                .precedes
+                .as_ref()
+                .is_none_or(|later| self.along(later, node, Node::next_sibling))
             && rule.has.as_ref().is_none_or(|inner| self.has(inner, node));
         if !is_match {
             self.bound = earlier;
@@ -76,7 +91,10 @@ impl<'t> Search<'_, 't> {
     }
 
     fn is_kind(&self, kind: &str, node: Node<'_>) -> bool {
-        kind.strip_prefix('@').map_or(node.is_named() && node.kind() == kind, |role| self.source.family.is(node, role))
+        kind.strip_prefix('@')
+            .map_or(node.is_named() && node.kind() == kind, |role| {
+                self.source.family.is(node, role)
+            })
     }
 
     fn binds(&mut self, node: Node<'_>) -> bool {
@@ -86,38 +104,78 @@ impl<'t> Search<'_, 't> {
 
     fn reads(&self, rule: &Structure, regex: &str, node: Node<'_>) -> bool {
         let text = self.source.text(node);
-        let is = |name: &str| if name.starts_with('.') { last_name(&text) == name } else { text == name };
+        let is = |name: &str| {
+            if name.starts_with('.') {
+                last_name(&text) == name
+            } else {
+                text == name
+            }
+        };
         match regex {
             "{call}" => is(self.names.call),
             "{other}" => is(self.names.other),
             "{known}" => self.names.known.is_some_and(|known| known.contains(&*text)),
-            _ => rule.compiled.get_or_init(|| Regex::new(regex).ok()).as_ref().is_some_and(|it| it.is_match(&text)),
+            _ => rule
+                .compiled
+                .get_or_init(|| Regex::new(regex).ok())
+                .as_ref()
+                .is_some_and(|it| it.is_match(&text)),
         }
     }
 
-    fn along(&mut self, rule: &Structure, node: Node<'t>, step: fn(&Node<'t>) -> Option<Node<'t>>) -> bool {
-        let reach = if rule.stop_by.is_some() { usize::MAX } else { 1 };
-        std::iter::successors(step(&node), step).take(reach).any(|other| self.matches(rule, other))
+    fn along(
+        &mut self,
+        rule: &Structure,
+        node: Node<'t>,
+        step: fn(&Node<'t>) -> Option<Node<'t>>,
+    ) -> bool {
+        let reach = if rule.stop_by.is_some() {
+            usize::MAX
+        } else {
+            1
+        };
+        std::iter::successors(step(&node), step)
+            .take(reach)
+            .any(|other| self.matches(rule, other))
     }
 
     fn has(&mut self, rule: &Structure, node: Node<'t>) -> bool {
         let nearest = match rule.field.as_deref() {
-            Some(field) => node.child_by_field_name(field_name(field, self.source.family)).into_iter().collect(),
+            Some(field) => node
+                .child_by_field_name(field_name(field, self.source.family))
+                .into_iter()
+                .collect(),
             None => children(node),
         };
         nearest.into_iter().any(|child| match rule.stop_by {
-            Some(_) => walk(child, |_| true).into_iter().any(|inner| self.matches(rule, inner)),
+            Some(_) => walk(child, |_| true)
+                .into_iter()
+                .any(|inner| self.matches(rule, inner)),
             None => self.matches(rule, child),
         })
     }
 }
 
 pub(super) fn field_name<'a>(field: &'a str, family: &'a Family) -> &'a str {
-    if field == "@callee" { &family.callee } else { field }
+    if field == "@callee" {
+        &family.callee
+    } else {
+        field
+    }
 }
 
 impl Structure {
-    pub(super) fn matches<'t>(&self, source: &Source<'t>, node: Node<'t>, names: &Names<'_>) -> bool {
-        Search { source, names, bound: None }.matches(self, node)
+    pub(super) fn matches<'t>(
+        &self,
+        source: &Source<'t>,
+        node: Node<'t>,
+        names: &Names<'_>,
+    ) -> bool {
+        Search {
+            source,
+            names,
+            bound: None,
+        }
+        .matches(self, node)
     }
 }

@@ -16,14 +16,33 @@ fn ruff_table(file: &File) -> Option<Value> {
 fn closeness(selector: &str, rule: &str) -> Option<usize> {
     let rest = rule.strip_prefix(selector);
     let is_whole = |rest: &str| selector == "PL" || !rest.starts_with(char::is_alphabetic);
-    if selector == "ALL" { Some(0) } else { rest.filter(|rest| is_whole(rest)).map(|_| selector.len()) }
+    if selector == "ALL" {
+        Some(0)
+    } else {
+        rest.filter(|rest| is_whole(rest)).map(|_| selector.len())
+    }
 }
 
 /// The values that a command gives an option, as `--select=A,B` or `--select A,B`.
 fn options<'a>(file: &'a File, names: &[&str]) -> Vec<&'a str> {
-    let all: Vec<&str> = file.words().flat_map(|word| word.split('=')).filter(|word| *word != "-").collect();
-    let starts = all.iter().enumerate().filter(|(_, word)| names.contains(word)).map(|(at, _)| at + 1);
-    starts.flat_map(|at| all[at..].iter().take_while(|word| word.starts_with(char::is_uppercase))).copied().collect()
+    let all: Vec<&str> = file
+        .words()
+        .flat_map(|word| word.split('='))
+        .filter(|word| *word != "-")
+        .collect();
+    let starts = all
+        .iter()
+        .enumerate()
+        .filter(|(_, word)| names.contains(word))
+        .map(|(at, _)| at + 1);
+    starts
+        .flat_map(|at| {
+            all[at..]
+                .iter()
+                .take_while(|word| word.starts_with(char::is_uppercase))
+        })
+        .copied()
+        .collect()
 }
 
 pub fn ruff(settings: &Settings, check: &Check) -> Option<Setting> {
@@ -42,19 +61,42 @@ pub fn ruff(settings: &Settings, check: &Check) -> Option<Setting> {
         None => State::Off,
     };
     let own = |is_project: bool| {
-        let files = settings.files.iter().filter(move |file| (file.name() == "pyproject.toml") == is_project);
-        files.filter_map(|file| Some((file, ruff_table(file)?))).next()
+        let files = settings
+            .files
+            .iter()
+            .filter(move |file| (file.name() == "pyproject.toml") == is_project);
+        files
+            .filter_map(|file| Some((file, ruff_table(file)?)))
+            .next()
     };
     let depth = |found: &(&File, Value)| found.0.path.matches('/').count();
     let Some((file, table)) = own(true).into_iter().chain(own(false)).max_by_key(depth) else {
-        return settings.running("ruff").next().map(|file| said_by(file, by_default));
+        return settings
+            .running("ruff")
+            .next()
+            .map(|file| said_by(file, by_default));
     };
-    let list = |key: &str| table.get("lint").and_then(|lint| lint.get(key)).or(table.get(key))?.as_array();
+    let list = |key: &str| {
+        table
+            .get("lint")
+            .and_then(|lint| lint.get(key))
+            .or(table.get(key))?
+            .as_array()
+    };
     let closest = |keys: [&str; 2]| {
-        let selectors = keys.into_iter().filter_map(list).flatten().filter_map(Value::as_str);
-        selectors.filter_map(|selector| closeness(selector, &check.rule)).max()
+        let selectors = keys
+            .into_iter()
+            .filter_map(list)
+            .flatten()
+            .filter_map(Value::as_str);
+        selectors
+            .filter_map(|selector| closeness(selector, &check.rule))
+            .max()
     };
-    let state = match (closest(["select", "extend-select"]), closest(["ignore", "extend-ignore"])) {
+    let state = match (
+        closest(["select", "extend-select"]),
+        closest(["ignore", "extend-ignore"]),
+    ) {
         (None, None) if list("select").is_some() => State::Off,
         (None, None) if table.get("extend").is_some() => State::Unknown,
         (None, None) => by_default,
@@ -68,24 +110,52 @@ fn mypy_section(file: &File) -> Option<String> {
     if file.name() == "pyproject.toml" {
         let root = file.toml()?;
         let table = root.get("tool")?.get("mypy")?.as_table()?;
-        return Some(table.iter().map(|(key, value)| format!("{key} = {value}\n")).collect());
+        return Some(
+            table
+                .iter()
+                .map(|(key, value)| format!("{key} = {value}\n"))
+                .collect(),
+        );
     }
     let (_, rest) = file.text.split_once("[mypy]")?;
-    Some(rest.split("\n[").next().unwrap_or(rest).replace("\n ", " ").replace("\n\t", " "))
+    Some(
+        rest.split("\n[")
+            .next()
+            .unwrap_or(rest)
+            .replace("\n ", " ")
+            .replace("\n\t", " "),
+    )
 }
 
 pub fn mypy(settings: &Settings, check: &Check) -> Option<Setting> {
     let by_default = State::of(!check.sets.is_empty());
-    let Some((file, section)) = settings.files.iter().find_map(|file| Some((file, mypy_section(file)?))) else {
-        let runner = settings.running("mypy").chain(settings.running("mirrors-mypy")).next()?;
+    let Some((file, section)) = settings
+        .files
+        .iter()
+        .find_map(|file| Some((file, mypy_section(file)?)))
+    else {
+        let runner = settings
+            .running("mypy")
+            .chain(settings.running("mirrors-mypy"))
+            .next()?;
         let is_named = runner.words().any(|word| word.ends_with(&check.rule));
-        return Some(said_by(runner, if is_named { State::Unknown } else { by_default }));
+        return Some(said_by(
+            runner,
+            if is_named { State::Unknown } else { by_default },
+        ));
     };
     let has = |key: &str, value: &str| {
-        let values = section.lines().filter_map(|line| line.split_once('=')).filter(|line| line.0.trim() == key);
-        values.flat_map(|line| words(line.1)).any(|word| word.eq_ignore_ascii_case(value))
+        let values = section
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .filter(|line| line.0.trim() == key);
+        values
+            .flat_map(|line| words(line.1))
+            .any(|word| word.eq_ignore_ascii_case(value))
     };
-    let state = if has("ignore_errors", "true") || check.rule == "union-attr" && has("strict_optional", "false") {
+    let state = if has("ignore_errors", "true")
+        || check.rule == "union-attr" && has("strict_optional", "false")
+    {
         State::Off
     } else if has("enable_error_code", &check.rule) {
         State::On
