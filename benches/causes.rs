@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use fixlens::analysis::patterns::{Class, cause_of};
 use fixlens::model::Id;
+use fixlens::patterns::{Class, cause_of};
 use fixlens::view::{Options, Scope};
 
 #[derive(Clone, Copy, Default)]

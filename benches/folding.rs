@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use fixlens::git::Repo;
 use fixlens::model::{Delta, Id, SymbolEdit};
-use fixlens::syntax::{self, Care, Language};
+use fixlens::syntax::{self, Language, ParseExtent};
 
 /// Ruby and Bash are always parsed whole.
 const REPOSITORIES: [&str; 13] = [
@@ -95,10 +95,10 @@ fn check(name: &str) -> Result<()> {
         Language::of(&path)
             .context("only source files are listed")?
             .warm_up();
-        let [whole, folded] = [Care::Whole, Care::Normal].map(|care| {
+        let [whole, folded] = [ParseExtent::Whole, ParseExtent::WholeOnError].map(|care| {
             let start = Instant::now();
             let delta = syntax::delta(&path, &old, &new, care);
-            times[usize::from(care == Care::Normal)] += start.elapsed();
+            times[usize::from(care == ParseExtent::WholeOnError)] += start.elapsed();
             answer(&delta)
         });
         total += 1;

@@ -1,8 +1,8 @@
 //! The cause that a fix is given, and the catalogue of checks.
 
-use fixlens::analysis::patterns::catalogue::Catalogue;
-use fixlens::analysis::patterns::check_rules;
-use fixlens::lines::Lines;
+use fixlens::diff::Lines;
+use fixlens::patterns::catalogue::Catalogue;
+use fixlens::patterns::check_rules;
 use fixlens::syntax::causes::{Names, Source};
 
 use crate::support::{Repo, column, days_ago};

@@ -1,6 +1,6 @@
 //! Which messages say that they correct wrong behaviour.
 
-use fixlens::classify::{self, DiffSize};
+use fixlens::message::{self, DiffSize};
 use serde_json::{Value, json};
 
 use crate::support::{Repo, days_ago, feed};
@@ -112,7 +112,7 @@ fn a_fix_counts_in_any_spelling_whatever_the_diff() {
         doc_files: 3,
         ..DiffSize::default()
     };
-    let is_overruled = |message: &&&str| !classify::read(message).is_candidate(Some(&huge));
+    let is_overruled = |message: &&&str| !message::read(message).is_candidate(Some(&huge));
     assert_eq!(
         FIXES.iter().filter(is_overruled).collect::<Vec<_>>(),
         [&""; 0]
@@ -313,7 +313,7 @@ fn reasons_quote_the_evidence() {
 
 #[test]
 fn the_diff_tips_an_unclear_message() {
-    let reading = classify::read("Skip empty entries");
+    let reading = message::read("Skip empty entries");
     let small = DiffSize {
         product_files: 1,
         test_files: 1,
@@ -359,7 +359,7 @@ fn fixing_the_build_is_a_candidate_unless_it_edits_product_code() {
         product_files: 1,
         ..DiffSize::default()
     };
-    assert!(!classify::read("Fix the build").is_candidate(Some(&product)));
+    assert!(!message::read("Fix the build").is_candidate(Some(&product)));
 }
 
 #[test]
@@ -373,7 +373,7 @@ fn only_some_messages_plainly_name_other_work() {
         "feat: x",
         "refactor: x",
     ] {
-        assert!(classify::read(message).rules_out(), "{message}");
+        assert!(message::read(message).rules_out(), "{message}");
     }
     for message in [
         "address review",
@@ -384,7 +384,7 @@ fn only_some_messages_plainly_name_other_work() {
         "fix: x",
         "",
     ] {
-        assert!(!classify::read(message).rules_out(), "{message}");
+        assert!(!message::read(message).rules_out(), "{message}");
     }
 }
 
@@ -392,36 +392,36 @@ fn only_some_messages_plainly_name_other_work() {
 fn named_commits_are_found() {
     let revert =
         "Revert \"Revert \"x\"\" (#3)\n\nThis reverts commit 1a2b3c4d and 5e6f7a8b.\nSee 9999aaaa.";
-    assert_eq!(classify::reverted(revert), ["1a2b3c4d", "5e6f7a8b"]);
+    assert_eq!(message::reverted(revert), ["1a2b3c4d", "5e6f7a8b"]);
     assert_eq!(
-        classify::reverted("Tune it\n\nThis partially reverts commit 1a2b3c4d."),
+        message::reverted("Tune it\n\nThis partially reverts commit 1a2b3c4d."),
         [""; 0]
     );
-    assert_eq!(classify::reverted_subject(revert), Some("Revert \"x\""));
+    assert_eq!(message::reverted_subject(revert), Some("Revert \"x\""));
     assert_eq!(
-        classify::reverted_subject("revert(cache): add a cache"),
+        message::reverted_subject("revert(cache): add a cache"),
         Some("add a cache")
     );
-    assert_eq!(classify::reverted_subject("Reverting is hard"), None);
+    assert_eq!(message::reverted_subject("Reverting is hard"), None);
     assert_eq!(
-        classify::picked_from("x\n\n(cherry picked from commit 1a2b3c4d)"),
+        message::picked_from("x\n\n(cherry picked from commit 1a2b3c4d)"),
         Some("1a2b3c4d")
     );
     let blame = "x\n\nThe leak was introduced in 1a2b3c4d. Use the helper introduced in 9999aaaa.\n\nFixes: 5e6f7a8b (\"y\")";
-    assert_eq!(classify::fixed_commits(blame), ["1a2b3c4d", "5e6f7a8b"]);
+    assert_eq!(message::fixed_commits(blame), ["1a2b3c4d", "5e6f7a8b"]);
     assert_eq!(
-        classify::fixed_commits("Fixes #1234567\nFixes: 7654321"),
+        message::fixed_commits("Fixes #1234567\nFixes: 7654321"),
         [""; 0]
     );
 }
 
 #[test]
 fn weights_were_trained_for_these_cues() {
-    let lines = include_str!("../server/src/classify/cues/weights.txt")
+    let lines = include_str!("../server/src/message/cues/weights.txt")
         .lines()
         .filter(|line| !line.starts_with('#'));
     let trained: Vec<&str> = lines.filter_map(|line| line.split(' ').next()).collect();
-    let needed: Vec<String> = classify::model::parameters()
+    let needed: Vec<String> = message::model::parameters()
         .into_iter()
         .map(|parameter| parameter.name)
         .collect();
@@ -446,7 +446,7 @@ fn a_huge_message_is_read_by_its_start() {
 proptest::proptest! {
     #[test]
     fn any_text_gets_a_reason(message in r#"(fix|Revert|revert|bug |ABC-1|n't|://|--|\* |1a2b3c4d|[ \n"'’`#:：.()\[\]【】修复é🐛İ]|\PC){0,30}"#) {
-        assert!(!classify::read(&message).reasons(Some(&DiffSize::default())).is_empty());
-        assert!(classify::reverted(&message).iter().chain(&classify::fixed_commits(&message)).all(|hash| hash.len() >= 7));
+        assert!(!message::read(&message).reasons(Some(&DiffSize::default())).is_empty());
+        assert!(message::reverted(&message).iter().chain(&message::fixed_commits(&message)).all(|hash| hash.len() >= 7));
     }
 }

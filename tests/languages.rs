@@ -4,7 +4,7 @@
 //! belongs to; a declaration's own `1` belongs to what it declares.
 
 use fixlens::model::{Delta, Shape, Symbol};
-use fixlens::syntax::{self, Care, LANGUAGES, Wanted};
+use fixlens::syntax::{self, LANGUAGES, ParseExtent, Wanted};
 
 /// A fixture's lines, each as its code and its annotation.
 fn annotated(fixture: &str) -> Vec<(&str, &str)> {
@@ -83,7 +83,12 @@ fn mistakes(path: &str, fixture: &str, ending: &str) -> Vec<String> {
             .split_once(' ')
             .filter(|(word, _)| *word == "in" || code.contains('1'))
         {
-            let delta = syntax::delta(path, &text, &source(&lines, Some(at), ending), Care::Normal);
+            let delta = syntax::delta(
+                path,
+                &text,
+                &source(&lines, Some(at), ending),
+                ParseExtent::WholeOnError,
+            );
             expect("a change belongs to", &owner(&delta, at), expected);
         }
     }
@@ -114,7 +119,7 @@ fn check_mangled(path: &str, fixture: &str) {
             text.get(from.saturating_add(length)..).unwrap_or_default(),
         ]
         .concat();
-        let delta = syntax::delta(path, &text, &mangled, Care::Normal);
+        let delta = syntax::delta(path, &text, &mangled, ParseExtent::WholeOnError);
         assert_eq!(delta.limit, None, "{path} cut at {from}");
         for symbol in delta.edits.iter().filter_map(|edit| edit.new.as_ref()) {
             assert!(

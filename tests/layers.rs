@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&[&str]; 8] = [
-    &["model"],
-    &["lines", "threads", "config", "classify", "patch"],
-    &["git", "syntax", "store"],
+const LAYERS: [&[&str]; 12] = [
+    &["model", "threads", "log"],
+    &["diff", "message", "languages", "paths", "config"],
+    &["git", "store", "forge", "syntax"],
     &["facts"],
+    &["history"],
+    &["verdicts", "tracking"],
+    &["ledger"],
     &["view"],
-    &["analysis"],
+    &["analysis", "patterns"],
+    &["render"],
     &["lsp", "mcp", "hook"],
     &["cli"],
 ];
@@ -108,7 +112,7 @@ fn each_library_is_known_to_one_module_and_only_surfaces_print() {
             .iter()
             .any(|call| text.contains(call));
         assert!(
-            !prints || layer(&module) > layer("analysis"),
+            !prints || layer(&module) > layer("render"),
             "{} prints",
             file.display()
         );

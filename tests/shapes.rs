@@ -1,6 +1,6 @@
 //! The shape of each changed file: by its path, its attributes, its header and its tokens.
 
-use fixlens::syntax::{self, Care};
+use fixlens::syntax::{self, ParseExtent};
 
 use crate::support::{Repo, column, days_ago};
 
@@ -38,9 +38,14 @@ fn check_paths(shape: &str, paths: &str) {
 
 fn check_edits(shape: &str, edits: &[(&str, &str, &str)]) {
     let differs = |(path, old, new): &&(&str, &str, &str)| {
-        syntax::delta(path, old.as_bytes(), new.as_bytes(), Care::Normal)
-            .shape
-            .name()
+        syntax::delta(
+            path,
+            old.as_bytes(),
+            new.as_bytes(),
+            ParseExtent::WholeOnError,
+        )
+        .shape
+        .name()
             != shape
     };
     let wrong: Vec<_> = edits.iter().filter(differs).collect();

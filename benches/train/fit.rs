@@ -1,6 +1,6 @@
 //! Logistic regression whose weights are pulled towards their priors rather than towards zero.
 
-use fixlens::classify::model::Input;
+use fixlens::message::model::Input;
 
 const PASSES: usize = 60;
 

@@ -10,8 +10,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use fit::{Example, score};
-use fixlens::classify::model::{self, CLOSE, Input, UNCLEAR};
-use fixlens::classify::{self, DiffSize};
+use fixlens::message::model::{self, CLOSE, Input, UNCLEAR};
+use fixlens::message::{self, DiffSize};
 use labelled::{Set, Tally};
 
 /// How strongly weights keep to their priors.
@@ -33,7 +33,7 @@ impl Row {
     fn new(repository: &str, set: Set, commit: &labelled::Commit) -> Result<Row> {
         let size: DiffSize = serde_json::from_value(commit.explained["diff_size"].clone())
             .context("no diff_size")?;
-        let reading = classify::read(&commit.message);
+        let reading = message::read(&commit.message);
         let mut stages = vec![reading.inputs(), model::file_inputs(&size).collect()];
         stages.extend(size.lines.map(|lines| model::line_inputs(lines).collect()));
         Ok(Row {
@@ -125,7 +125,7 @@ fn main() -> Result<()> {
         .iter()
         .zip(&weights)
         .map(|(parameter, weight)| format!("{} {weight:.2}\n", parameter.name));
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src/classify/cues/weights.txt");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src/message/cues/weights.txt");
     let header = "# Log odds, written by `cargo bench --bench train`.\n";
     std::fs::write(&path, header.to_owned() + &lines.collect::<String>())?;
     println!("wrote {}", path.display());

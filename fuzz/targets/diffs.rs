@@ -1,7 +1,7 @@
 //! A diff, then after a NUL the text to apply it to.
 #![no_main]
 
-#[path = "../../server/src/patch/mod.rs"]
+#[path = "../../server/src/diff/patch/mod.rs"]
 mod patch;
 
 use patch::Side;

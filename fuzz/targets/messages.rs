@@ -1,7 +1,7 @@
 //! A commit message, read as a commit's and as a merge's.
 #![no_main]
 
-#[path = "../../server/src/classify/mod.rs"]
+#[path = "../../server/src/message/mod.rs"]
 mod classify;
 #[path = "../../server/src/model"]
 mod model {
@@ -10,11 +10,11 @@ mod model {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let message = String::from_utf8_lossy(input);
-    classify::Said::of(&message, true);
-    classify::fixed_commits(&message);
-    let reading = classify::read(&message);
+    message::MessageFacts::of(&message, true);
+    message::fixed_commits(&message);
+    let reading = message::read(&message);
     assert_eq!(
-        classify::Said::of(&message, false).lean.is_candidate(None),
+        message::MessageFacts::of(&message, false).lean.is_candidate(None),
         reading.is_candidate(None)
     );
     assert!(!reading.reasons(None).is_empty());

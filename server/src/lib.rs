@@ -5,17 +5,18 @@
 #![doc(hidden)]
 
 pub mod analysis;
-pub mod classify;
 pub mod cli;
 pub mod config;
+pub mod diff;
 pub mod facts;
 pub mod git;
 pub mod hook;
-pub mod lines;
 pub mod lsp;
 pub mod mcp;
+pub mod message;
 pub mod model;
-pub mod patch;
+pub mod paths;
+pub mod patterns;
 pub mod store;
 pub mod syntax;
 pub mod threads;

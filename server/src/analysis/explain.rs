@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::classify::{self, DiffSize};
 use crate::config::Config;
-use crate::facts::{MAX_COMMIT_FILES, Note};
+use crate::facts::{CommitInfo, MAX_COMMIT_FILES};
+use crate::message::{self, DiffSize};
 use crate::model::{Change, Delta, Id, Shape, date, text, timestamp};
 use crate::view::{Dropped, History, Node, Origin, Ruling, Scope};
 
@@ -58,7 +58,7 @@ pub fn explain_message(config: &Config, message: &str, diff: Option<&DiffSize>) 
             )],
         };
     }
-    let reading = classify::read(message);
+    let reading = message::read(message);
     Verdict {
         candidate: reading.is_candidate(diff),
         reasons: reading.reasons(diff),
@@ -117,15 +117,15 @@ impl Explainer<'_> {
 
     fn evidence(
         &self,
-        note: &Note,
+        note: &CommitInfo,
         origin: Option<Origin>,
         diff: Option<&DiffSize>,
     ) -> Vec<String> {
         let scope = self.history.scope;
-        let title = |merge: &Note| {
+        let title = |merge: &CommitInfo| {
             scope
                 .facts
-                .said(merge)
+                .message_facts(merge)
                 .merge
                 .as_ref()
                 .map(|merge| merge.title.clone())
@@ -190,7 +190,7 @@ impl Explainer<'_> {
     }
 
     /// Why a fix is not in today's numbers.
-    fn obstacle(&self, note: &Note, node: Option<Node>) -> Option<String> {
+    fn obstacle(&self, note: &CommitInfo, node: Option<Node>) -> Option<String> {
         let clock = &self.history.scope.clock;
         if !clock.in_window(note.time) {
             return Some(format!(
@@ -229,7 +229,7 @@ impl Explainer<'_> {
         })
     }
 
-    fn explain(&self, note: &Note) -> Explanation {
+    fn explain(&self, note: &CommitInfo) -> Explanation {
         let (scope, node) = (self.history.scope, self.history.graph.find(&note.id));
         let origin = node.map_or_else(
             || scope.own_candidacy(note),
@@ -291,7 +291,7 @@ pub fn explain(scope: &Scope, specs: &[String]) -> Result<Vec<Explanation>> {
     let read = |spec: &String| {
         scope
             .facts
-            .note(&scope.repo().resolve(spec)?.id)
+            .commit_info(&scope.repo().resolve(spec)?.id)
             .with_context(|| format!("commit {} cannot be read", text::plain(spec)))
     };
     let notes = specs.iter().map(read).collect::<Result<Vec<_>>>()?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lines::{self, Hunk, Lines};
+use crate::diff::{self, Hunk, Lines};
 use crate::model::text::{clip, count, plain};
 use crate::model::{Clock, Id};
 use crate::syntax::{CodeToken, code_tokens};
@@ -49,7 +49,7 @@ pub(super) fn undone<'a, 'w: 'a>(
 ) -> Vec<Undone<'a>> {
     let mut places: Vec<Undone<'a>> = Vec::new();
     for Written { line, fix, .. } in written {
-        let Err(hunk) = lines::map_line(hunks, line) else {
+        let Err(hunk) = diff::map_line(hunks, line) else {
             continue;
         };
         let mut here = places
@@ -148,10 +148,10 @@ impl Guard {
     /// The breaches in `buffer`, in order. Pure: one line diff, and a pass of the lexer if that hits a guarded line.
     pub fn check(&self, buffer: &[u8], clock: &Clock) -> Vec<Breach<'_>> {
         let new = Lines::new(buffer);
-        let hunks = lines::diff(&Lines::new(&self.head), &new);
+        let hunks = diff::diff(&Lines::new(&self.head), &new);
         let mut code = None;
         let mut is_lost = |line: u32| {
-            lines::map_line(&hunks, line).is_err()
+            diff::map_line(&hunks, line).is_err()
                 && !code
                     .get_or_insert_with(|| Code::of(&self.path, &self.head, buffer, &hunks))
                     .keeps(line)

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::frame::{Frame, truncate};
 use super::show::{in_working_copy, sources, why_silent, why_unknown};
-use crate::lines::Lines;
+use crate::diff::Lines;
 use crate::model::{DAY, Id, Symbol, text, timestamp};
 use crate::view::{Fix, FixedFile, Options, Part, Scope, Step, View, trace};
 

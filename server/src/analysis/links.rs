@@ -211,9 +211,9 @@ impl Forge {
             brand: if is_gitlab { Brand::GitLab } else { self.brand },
             ..self.clone()
         };
-        let merged = fix.merge.and_then(|merge| scope.facts.note(&merge));
+        let merged = fix.merge.and_then(|merge| scope.facts.commit_info(&merge));
         let request = merged
-            .and_then(|note| scope.facts.said(&note).merge.as_ref()?.request)
+            .and_then(|note| scope.facts.message_facts(&note).merge.as_ref()?.request)
             .or_else(|| forge.squashed_request(messages.first()?));
         let mut issues = Vec::new();
         for number in messages

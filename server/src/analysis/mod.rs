@@ -9,7 +9,6 @@ pub mod guard;
 pub mod history;
 pub mod links;
 pub mod lore;
-pub mod patterns;
 pub mod pr;
 pub mod profile;
 mod range;

@@ -52,7 +52,7 @@ impl Range {
 
     /// The files whose contents or names differ between the base and the tip.
     pub fn changes(&self, scope: &Scope) -> Result<Vec<Change>> {
-        let tree = |id: &Id| scope.facts.note(id).map(|note| note.tree);
+        let tree = |id: &Id| scope.facts.commit_info(id).map(|note| note.tree);
         let base = self
             .base
             .as_ref()

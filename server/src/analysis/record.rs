@@ -91,7 +91,7 @@ impl Names {
         let commits = between.transpose()?.unwrap_or_else(|| vec![range.tip]);
         let subjects: Vec<String> = commits
             .iter()
-            .filter_map(|id| Some(scope.facts.note(id)?.subject.clone()))
+            .filter_map(|id| Some(scope.facts.commit_info(id)?.subject.clone()))
             .collect();
         let requests = subjects
             .iter()
@@ -110,7 +110,10 @@ impl Names {
     }
 
     fn relation(&self, history: &History<'_>, node: Node) -> Option<Relation> {
-        let (note, said) = (history.note(node), history.facts().said(history.note(node)));
+        let (note, said) = (
+            history.note(node),
+            history.facts().message_facts(history.note(node)),
+        );
         // A rebase leaves a revert's hash dangling, but not its subject.
         let is_dangling = || {
             said.reverts
@@ -202,7 +205,7 @@ pub fn record(scope: &Scope, spec: &str, limit: usize) -> Result<Record> {
     let (changes, names) = (range.changes(scope)?, Names::of(scope, &range)?);
     let tip = scope
         .facts
-        .note(&range.tip)
+        .commit_info(&range.tip)
         .context("the commit cannot be read; `git fsck` shows what is damaged")?;
     let days = ((scope.clock.moment - tip.time) / DAY).clamp(0, 1_000_000) as u32 + 1;
     let wide = scope.with(&Options {

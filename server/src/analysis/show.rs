@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use super::frame::{Frame, truncate};
 use crate::model::{
-    Age, Completeness, Id, Kind, Limit, Numbers, Shape, Symbol, Tally, path, text, timestamp,
+    Age, Completeness, Id, Kind, Limit, Numbers, Shape, Symbol, Tally, text, timestamp,
 };
-use crate::syntax::{Care, Language};
+use crate::paths;
+use crate::syntax::{Language, ParseExtent};
 use crate::view::{Activity, Fix, FixedFile, Scope, View, place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -64,7 +65,7 @@ pub struct ShownSymbol {
 /// Why a path that the head lacks has no history; an error when it is no file at all.
 pub fn why_unknown(view: &View, path: &str) -> Result<String> {
     let (scope, name) = (&view.scope, text::plain(path));
-    let on_disk = scope.repo().root().map(|root| path::on_disk(root, path));
+    let on_disk = scope.repo().root().map(|root| paths::on_disk(root, path));
     if scope.is_folder(path) || on_disk.as_ref().is_some_and(|file| file.is_dir()) {
         bail!(
             "{} is a folder; `fixlens top` lists a folder's files",
@@ -107,7 +108,7 @@ pub fn in_working_copy(scope: &Scope, path: &str, symbols: &[&Symbol]) -> Vec<Op
         .working_copy(path)
         .filter(|text| scope.repo().blob_id(text) != scope.blob(path));
     match edited.and_then(|new| Some((scope.facts.text(scope.blob(path)).ok()?, new))) {
-        Some((old, new)) => place(path, symbols, &old, &new, Care::Normal),
+        Some((old, new)) => place(path, symbols, &old, &new, ParseExtent::WholeOnError),
         None => symbols
             .iter()
             .map(|symbol| Some((*symbol).clone()))

@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::frame::{Frame, truncate};
-use crate::model::{Numbers, Tally, path, text};
+use crate::model::{Numbers, Tally, text};
+use crate::paths;
 use crate::view::{FixedFile, View};
 
 #[derive(Serialize, JsonSchema)]
@@ -50,7 +51,7 @@ pub fn top(view: &View, folder: &str, limit: usize) -> Result<Top> {
         text::plain(folder)
     );
     let mut files = view.files();
-    files.retain(|file| path::is_within(file.path, folder));
+    files.retain(|file| paths::is_within(file.path, folder));
     let (total, truncated) = (files.len(), truncate(&mut files, limit));
     let why = files.is_empty().then(|| {
         view.why_empty(if folder.is_empty() {

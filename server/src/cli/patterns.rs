@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::output::{self, blocks, footer};
 use super::table::table;
 use super::{Exit, Global, progress};
-use crate::analysis::patterns::{
+use crate::model::{Id, text};
+use crate::patterns::{
     COMMITS, Class, Evidence, MAX_HITS, Pattern, Patterns, Proposal, Request, Severity, State,
     patterns,
 };
-use crate::model::{Id, text};
 
 /// Which static check would have prevented these fixes
 #[derive(clap::Args)]

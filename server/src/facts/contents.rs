@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Facts;
-use crate::classify::LineCounts;
+use crate::diff::{self, Lines};
 use crate::git::Blob;
-use crate::lines::{self, Lines};
+use crate::message::LineCounts;
 use crate::model::{Change, Delta, Id, Limit, Shape, Symbol};
 use crate::store::{Keep, Key};
-use crate::syntax::{self, Care, Wanted};
+use crate::syntax::{self, ParseExtent, Wanted};
 use crate::threads::guarded;
 
 /// In a small file, lines say little about which function is which, and parsing costs little.
@@ -36,9 +36,9 @@ impl Churn {
 
     fn of(old: &Lines<'_>, new: &Lines<'_>) -> Churn {
         let (mut removed, mut added) = (Vec::new(), Vec::new());
-        for hunk in lines::diff(old, new) {
-            removed.extend(old.range(hunk.old).map(|line| lines::hash(line) as u32));
-            added.extend(new.range(hunk.new).map(|line| lines::hash(line) as u32));
+        for hunk in diff::diff(old, new) {
+            removed.extend(old.range(hunk.old).map(|line| diff::hash(line) as u32));
+            added.extend(new.range(hunk.new).map(|line| diff::hash(line) as u32));
         }
         removed.sort_unstable();
         added.sort_unstable();
@@ -108,7 +108,7 @@ impl Facts {
             text if heed_header && syntax::is_generated(&change.path, text) => {
                 Delta::bare(Shape::Generated, None)
             }
-            _ => syntax::delta(&change.path, &old, &new, Care::Normal),
+            _ => syntax::delta(&change.path, &old, &new, ParseExtent::WholeOnError),
         };
         guarded(compare).ok_or(Limit::Failed)
     }
@@ -136,7 +136,7 @@ impl Facts {
                 let (old, new) = self.texts(change).ok()?;
                 let (old, new, mut counts) =
                     (Lines::new(&old), Lines::new(&new), LineCounts::default());
-                for hunk in lines::diff(&old, &new) {
+                for hunk in diff::diff(&old, &new) {
                     old.range(hunk.old)
                         .for_each(|line| counts.count(line, false));
                     new.range(hunk.new)

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Facts;
 use super::contents::is_passing;
-use crate::lines::Lines;
+use crate::diff::Lines;
 use crate::model::{Id, Limit, Measures};
 use crate::store::{Keep, Key};
 use crate::syntax;

@@ -2,10 +2,10 @@
 //!
 //! What a shallow boundary or a missing object hides is no such fact, and is never stored.
 
+mod commits;
 mod contents;
 mod measures;
 mod moves;
-mod notes;
 mod progress;
 mod renames;
 
@@ -21,10 +21,10 @@ use crate::git::Repo;
 use crate::model::{Change, Delta, Id, Symbol};
 use crate::store::{Keep, Key, Store};
 use crate::threads::lock;
+pub use commits::CommitInfo;
 pub use contents::{Churn, SMALL_FILE_LINES};
 pub use measures::Size;
 pub use moves::Move;
-pub use notes::Note;
 pub use progress::Progress;
 
 /// The files of a larger commit are judged by their paths alone.
@@ -36,7 +36,7 @@ pub struct Facts {
     pub repo: Repo,
     pub store: Store,
     pub progress: Arc<Progress>,
-    notes: Mutex<notes::Notes>,
+    notes: Mutex<commits::Commits>,
     paired: Memo<Id, Arc<[Change]>>,
     deltas: Memo<Key, Arc<Delta>>,
     located: Memo<Key, Vec<Symbol>>,
@@ -61,6 +61,29 @@ impl Facts {
         }
     }
 
+    /// The stored value under `key`, else what `compute` gives. That is stored unless objects were
+    /// missing.
+    pub fn memo<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &Key,
+        keep: Keep,
+        compute: impl FnOnce() -> T,
+    ) -> T {
+        if let Some(value) = self.stored(key) {
+            return value;
+        }
+        let value = compute();
+        if self.repo.missing().is_empty() {
+            self.store.put(key, keep, &value);
+        }
+        value
+    }
+
+    /// What [`Facts::memo`] would give without computing anything.
+    pub fn stored<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
+        self.store.get(key)
+    }
+
     /// The stored value under `key`, else what `work` gives, which is stored unless it is `None`.
     pub fn remember<T: Serialize + DeserializeOwned>(
         &self,
@@ -82,7 +105,7 @@ impl Facts {
     /// Saves, and frees what is held in memory, for a process that stays alive.
     pub fn rest(&self) {
         self.save();
-        *lock(&self.notes) = notes::Notes::default();
+        *lock(&self.notes) = commits::Commits::default();
         self.paired.clear();
         self.deltas.clear();
         self.located.clear();

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, MAX_COMMIT_FILES, Note};
-use crate::lines;
+use super::{CommitInfo, Facts, MAX_COMMIT_FILES};
+use crate::diff;
 use crate::model::{Change, Delta, Limit, Symbol, SymbolEdit};
 use crate::store::{Keep, Key};
 use crate::syntax::{self, Language, Located};
@@ -41,7 +41,7 @@ impl Side<'_> {
         let lines = |symbol: &Symbol| {
             let all = symbol.source(&self.text).split(|byte| *byte == b'\n');
             all.filter(tells)
-                .map(|line| lines::hash(line) as u32)
+                .map(|line| diff::hash(line) as u32)
                 .collect()
         };
         self.symbols.iter().map(lines).collect()
@@ -79,16 +79,16 @@ fn matched(lost: &[Side<'_>], gained: &[Side<'_>]) -> Vec<Move> {
 
 impl Facts {
     /// The symbols that left the file of `change`, one of the commit's paired changes.
-    pub fn moves_from(&self, note: &Note, change: &Change) -> Arc<Vec<Move>> {
+    pub fn moves_from(&self, note: &CommitInfo, change: &Change) -> Arc<Vec<Move>> {
         self.moves(note, change, true)
     }
 
     /// The symbols that came into the file of `change`, one of the commit's paired changes.
-    pub fn moves_into(&self, note: &Note, change: &Change) -> Arc<Vec<Move>> {
+    pub fn moves_into(&self, note: &CommitInfo, change: &Change) -> Arc<Vec<Move>> {
         self.moves(note, change, false)
     }
 
-    fn moves(&self, note: &Note, change: &Change, is_source: bool) -> Arc<Vec<Move>> {
+    fn moves(&self, note: &CommitInfo, change: &Change, is_source: bool) -> Arc<Vec<Move>> {
         let key = Key::new(
             "moves",
             &(note.parents.first(), note.tree, &change.path, is_source),

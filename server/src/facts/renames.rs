@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Facts, Note};
+use super::{CommitInfo, Facts};
+use crate::diff::Profile;
 use crate::git::Blob;
-use crate::lines::Profile;
-use crate::model::{Change, Id, path};
+use crate::model::{Change, Id};
+use crate::paths;
 use crate::store::{Keep, Key};
 
 /// The share of its text that a renamed file keeps, as in git.
@@ -87,7 +88,7 @@ impl<'a> Pairing<'a> {
     }
 
     fn pair_similar(&mut self, deleted: &[usize], added: &[usize]) {
-        let name = |at: usize| path::file_name(&self.changes[at].path);
+        let name = |at: usize| paths::file_name(&self.changes[at].path);
         let score = |old: usize, new: usize| match (self.profile(old), self.profile(new)) {
             (Some(before), Some(after)) => before.similarity(after),
             // Without contents, the only file of a name that left and the only one that came are the same.
@@ -105,13 +106,13 @@ impl<'a> Pairing<'a> {
     }
 
     fn run(&mut self) {
-        self.pair_in_order(self.groups(|change| (blob(change), path::file_name(&change.path))));
+        self.pair_in_order(self.groups(|change| (blob(change), paths::file_name(&change.path))));
         self.pair_in_order(self.groups(blob));
         let (deleted, added) = self.free();
         if deleted.len() + added.len() > MAX_NAMESAKES {
             return;
         }
-        for (deleted, added) in self.groups(|change| path::file_name(&change.path)) {
+        for (deleted, added) in self.groups(|change| paths::file_name(&change.path)) {
             if deleted.len() + added.len() <= MAX_FILES {
                 self.pair_similar(&deleted, &added);
             }
@@ -147,7 +148,7 @@ impl Facts {
     }
 
     /// Like [`Facts::changes`], with each rename as one change.
-    pub fn paired(&self, note: &Note) -> Option<Arc<[Change]>> {
+    pub fn paired(&self, note: &CommitInfo) -> Option<Arc<[Change]>> {
         let changes = self.changes(note)?;
         if !changes.iter().any(|change| change.old.is_none())
             || !changes.iter().any(|change| change.new.is_none())
@@ -192,7 +193,7 @@ impl Facts {
                     if change.new.is_none() {
                         change.path == path
                     } else {
-                        path::extension(&change.path) == path::extension(path)
+                        paths::extension(&change.path) == paths::extension(path)
                     }
                 });
                 let (pairs, is_certain) = self.pairs(&changes);

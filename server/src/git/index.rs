@@ -8,7 +8,8 @@ use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
 use gix::index::{Entry, File};
 
 use super::{Repo, id, real_path};
-use crate::model::{Change, Id, path};
+use crate::model::{Change, Id};
+use crate::paths;
 
 /// What the index holds.
 pub struct Index {
@@ -91,7 +92,7 @@ impl Index {
         self.file
             .entries()
             .iter()
-            .map(|entry| (path::decode(entry.path(&self.file)).into_owned(), entry))
+            .map(|entry| (paths::decode(entry.path(&self.file)).into_owned(), entry))
     }
 
     /// The tracked regular files whose size or times do not show them to be as staged, each with whether it exists.
@@ -104,7 +105,7 @@ impl Index {
         };
         let suspect = |(path, entry): (String, &Entry)| {
             let found =
-                gix::index::fs::Metadata::from_path_no_follow(&path::on_disk(&self.root, &path))
+                gix::index::fs::Metadata::from_path_no_follow(&paths::on_disk(&self.root, &path))
                     .ok();
             let found = found.filter(|found| !found.is_dir());
             let is_clean = entry.stage() == Stage::Unconflicted
@@ -132,10 +133,10 @@ impl Index {
 
     /// Whether a file that is too large to read has the size that it had when it was staged.
     pub fn has_same_size(&self, path: &str) -> bool {
-        let size = std::fs::symlink_metadata(path::on_disk(&self.root, path))
+        let size = std::fs::symlink_metadata(paths::on_disk(&self.root, path))
             .map(|file| file.len() as u32);
         self.file
-            .entry_by_path(path::encode(path).as_ref().into())
+            .entry_by_path(paths::encode(path).as_ref().into())
             .is_some_and(|entry| size.ok() == Some(entry.stat.size))
     }
 }

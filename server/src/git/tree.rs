@@ -8,7 +8,8 @@ use std::cmp::Ordering;
 use gix::objs::Kind;
 
 use super::Repo;
-use crate::model::{Change, Id, path};
+use crate::model::{Change, Id};
+use crate::paths;
 
 /// Deeper folders are ignored; git itself refuses trees nested a few times as deep.
 const MAX_DEPTH: usize = 512;
@@ -119,10 +120,10 @@ impl Differ<'_> {
         depth: usize,
     ) -> Option<()> {
         let entry = new.or(old)?;
-        let path = [prefix, &path::decode(entry.name)].concat();
+        let path = [prefix, &paths::decode(entry.name)].concat();
         if self
             .only
-            .is_some_and(|only| !only.iter().any(|file| path::is_within(file, &path)))
+            .is_some_and(|only| !only.iter().any(|file| paths::is_within(file, &path)))
         {
             return Some(());
         }
@@ -177,7 +178,7 @@ impl Repo {
         let data = self.object(tree, Kind::Tree)?;
         let child = |entry: Entry<'_>| {
             (
-                path::decode(entry.name).into_owned(),
+                paths::decode(entry.name).into_owned(),
                 entry.id(),
                 entry.is_tree(),
             )
@@ -200,7 +201,7 @@ impl Repo {
     }
 
     fn entry_at(&self, tree: &Id, path: &str) -> Option<(Id, bool)> {
-        let path = path::encode(path);
+        let path = paths::encode(path);
         let mut names = path
             .split(|byte| *byte == b'/')
             .filter(|name| !name.is_empty());

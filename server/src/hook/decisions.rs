@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::model::{path, text};
+use crate::model::text;
+use crate::paths;
 
 const PARENTS: [&str; 7] = [
     "docs",
@@ -136,7 +137,7 @@ fn closeness(record: &str, file: &str) -> Option<usize> {
                         && (word.contains('/') || record.contains(&format!("`{name}`")))
                 }
             };
-            (!name.is_empty() && path::is_within(file, name) && (name == file || is_folder()))
+            (!name.is_empty() && paths::is_within(file, name) && (name == file || is_folder()))
                 .then_some(name.len())
         });
     names
@@ -163,7 +164,7 @@ pub fn about(root: &Path, file: &str) -> Option<String> {
         let closeness = closeness(record, file).filter(|_| is_accepted(record))?;
         Some((
             closeness,
-            path::from_relative(place.strip_prefix(root).ok()?),
+            paths::from_relative(place.strip_prefix(root).ok()?),
             title(record)?.to_owned(),
         ))
     };

@@ -13,8 +13,8 @@ use serde_json::Value;
 
 use super::Agent;
 use super::records::{Firing, Records};
-use crate::model::path;
 use crate::model::text::count;
+use crate::paths;
 
 /// Where a command can start: on a line, after an operator, a runner, a variable, or a quote within JSON arguments.
 const COMMAND: &str =
@@ -134,7 +134,7 @@ fn tally<'a>(
             continue;
         };
         let after = || acts.iter().filter(|act| act.at >= firing.transcript_bytes);
-        let is_about_file = |command: &String| command.contains(path::file_name(&firing.path));
+        let is_about_file = |command: &String| command.contains(paths::file_name(&firing.path));
         counts.with_transcript += 1;
         counts.read_history +=
             usize::from(after().any(|act| act.history.as_ref().is_some_and(is_about_file)));

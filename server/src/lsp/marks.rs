@@ -7,10 +7,10 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::guard::Guard;
+use crate::diff::{self, Lines};
 use crate::git::MAX_FILE_BYTES;
-use crate::lines::{self, Lines};
 use crate::model::{Id, Symbol, Tally};
-use crate::syntax::Care;
+use crate::syntax::ParseExtent;
 use crate::threads::guarded;
 use crate::view::{View, place};
 
@@ -78,7 +78,7 @@ impl Marks {
                     &symbols,
                     head,
                     &as_stored(buffer, head),
-                    Care::Quick,
+                    ParseExtent::ChangesOnly,
                 )
             })
         });
@@ -96,7 +96,7 @@ impl Marks {
             return Vec::new();
         };
         let buffer = as_stored(buffer, head);
-        if lines::diff(&Lines::new(head), &Lines::new(&buffer)).is_empty() {
+        if diff::diff(&Lines::new(head), &Lines::new(&buffer)).is_empty() {
             return Vec::new();
         }
         let guard = self.guard.get_or_init(|| {

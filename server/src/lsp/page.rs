@@ -5,10 +5,10 @@ use std::ops::Range;
 use tower_lsp_server::ls_types::Uri;
 
 use crate::analysis::links::{Forge, LinkKind};
-use crate::analysis::patterns::{Class, cause_of};
-use crate::lines::{self, Hunk, Lines};
+use crate::diff::{self, Hunk, Lines};
 use crate::model::text::{clip, count, plain, plain_code};
 use crate::model::{Id, Symbol, date};
+use crate::patterns::{Class, cause_of};
 use crate::view::{Fix, FixedFile, FixedSymbol, Part, Scope, View};
 
 pub const EXTENSION: &str = "fixlens";
@@ -70,7 +70,7 @@ fn overlap(lines: &Range<u32>, bounds: &Range<u32>) -> Option<Range<u32>> {
 
 /// The hunks of a part: for a symbol, cut to its lines.
 pub fn hunks(part: &Part, old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
-    let all = lines::diff(old, new);
+    let all = diff::diff(old, new);
     let Some((before, after)) = &part.lines else {
         return all;
     };

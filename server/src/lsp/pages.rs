@@ -13,7 +13,7 @@ use tempfile::{NamedTempFile, TempDir};
 use tower_lsp_server::ls_types::Uri;
 
 use super::page::{self, Topic};
-use crate::model::path;
+use crate::paths;
 use crate::threads::lock;
 use crate::view::View;
 
@@ -40,7 +40,7 @@ impl Page {
     /// A folder of its own, so that the file's name, which the editor's tab shows, can be short.
     fn relative_file(&self) -> PathBuf {
         let (name, key) = match &self.topic {
-            Topic::File => (path::file_name(&self.path).to_owned(), None),
+            Topic::File => (paths::file_name(&self.path).to_owned(), None),
             Topic::Symbol(symbol) => (
                 symbol.name.clone(),
                 Some((&symbol.qualified_name, symbol.signature)),

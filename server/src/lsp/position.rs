@@ -4,7 +4,7 @@ use std::ops::Range as Bytes;
 
 use tower_lsp_server::ls_types::{Position, Range};
 
-use crate::lines::Lines;
+use crate::diff::Lines;
 
 /// What the characters of a position count.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -15,9 +15,10 @@ use super::session::State;
 use super::workspace::spelled;
 use super::{page, uri};
 use crate::analysis::links::Forge;
-use crate::lines::Lines;
+use crate::diff::Lines;
 use crate::model::text::plain;
-use crate::model::{Numbers, Symbol, path, timestamp};
+use crate::model::{Numbers, Symbol, timestamp};
+use crate::paths;
 use crate::view::{Fix, FixedFile, View, resolve_links};
 
 enum Status {}
@@ -121,7 +122,7 @@ impl Ready {
         let mut files: Vec<(&PathBuf, FixedFile<'_>)> = all.collect();
         files.sort_by(|a, b| b.1.tally.mass().total_cmp(&a.1.tally.mass()));
         let listed = files.iter().map(|(root, file)| ListedFile {
-            uri: spelled(&self.spellings, &path::on_disk(root, file.path)),
+            uri: spelled(&self.spellings, &paths::on_disk(root, file.path)),
             root: spelled(&self.spellings, root),
             path: file.path,
             line: file.line(),

@@ -13,7 +13,7 @@ use super::marks::Marks;
 use super::repository::{Repository, Site, Standing};
 use super::session::{Session, State};
 use super::{diagnostics, uri, views};
-use crate::model::path;
+use crate::paths;
 use crate::syntax::Language;
 use crate::view::resolve_links;
 
@@ -61,7 +61,7 @@ impl Finder {
         let site = self
             .site(real.ancestors().find(|folder| folder.is_dir())?)
             .ok()?;
-        let path = path::from_relative(real.strip_prefix(&site.root).ok()?);
+        let path = paths::from_relative(real.strip_prefix(&site.root).ok()?);
         Some((site, path))
     }
 }

@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::{Call, Server, bounded};
 use crate::analysis::lore::{self, Lore};
-use crate::analysis::patterns::{self, Patterns};
 use crate::model::text::plain;
+use crate::patterns::{self, Patterns};
 
 const EVIDENCE: usize = 30;
 

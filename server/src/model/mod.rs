@@ -3,7 +3,6 @@
 mod change;
 mod complexity;
 mod id;
-pub mod path;
 mod symbol;
 mod tally;
 pub mod text;

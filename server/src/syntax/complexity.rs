@@ -15,7 +15,7 @@ use tree_sitter::{Node, Query, QueryCursor, StreamingIterator};
 use super::Language;
 use super::outline::Outline;
 use super::parse::Parsed;
-use crate::lines::Lines;
+use crate::diff::Lines;
 use crate::model::{Complexity, Limit, Measured, Measures};
 
 #[derive(Clone, Copy)]

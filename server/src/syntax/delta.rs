@@ -10,16 +10,16 @@ use super::outline::{Outline, sketched};
 use super::parse::Parsed;
 use super::tokens::{Reading, Streams};
 use super::{Language, fold, styles};
-use crate::lines::{self, Hunk, Lines};
+use crate::diff::{self, Hunk, Lines};
 use crate::model::{Delta, Kind, Limit, Shape, Symbol, SymbolEdit};
 
 /// How much of the file is parsed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Care {
+pub enum ParseExtent {
     /// Only around the changes, even if that shows errors: for a buffer that is being typed in.
-    Quick,
+    ChangesOnly,
     /// Around the changes, and all of it if that shows errors.
-    Normal,
+    WholeOnError,
     /// All of it: the reference that folding is checked against.
     Whole,
 }
@@ -29,20 +29,20 @@ fn is_binary(text: &[u8]) -> bool {
 }
 
 /// Compares two versions of the file at `path`. A side that does not exist is empty.
-pub fn delta(path: &str, old: &[u8], new: &[u8], care: Care) -> Delta {
+pub fn delta(path: &str, old: &[u8], new: &[u8], care: ParseExtent) -> Delta {
     let language = Language::of_text(path, if new.is_empty() { old } else { new });
     if language.is_none() && (is_binary(old) || is_binary(new)) {
         return Delta::bare(Shape::ConfigOther, Some(Limit::NoGrammar));
     }
     let (old, new) = (Lines::new(old), Lines::new(new));
-    let hunks = lines::diff(&old, &new);
+    let hunks = diff::diff(&old, &new);
     let by_tree = language.ok_or(Limit::NoGrammar).and_then(|language| {
         if hunks.is_empty() {
             return Ok(Delta::bare(Shape::FormatOnly, None));
         }
         // Cuts lie between hunks, where both versions are the same, so both lose the same text.
         let changed = hunks.iter().map(|hunk| hunk.old.clone());
-        let cuts = if care == Care::Whole {
+        let cuts = if care == ParseExtent::Whole {
             Vec::new()
         } else {
             fold::cuts(&old, language, changed)
@@ -62,9 +62,9 @@ pub fn delta(path: &str, old: &[u8], new: &[u8], care: Care) -> Delta {
     let mut patch = FxHasher::default();
     for hunk in &hunks {
         old.range(hunk.old.clone())
-            .for_each(|line| patch.write_u64(lines::hash(line)));
+            .for_each(|line| patch.write_u64(diff::hash(line)));
         new.range(hunk.new.clone())
-            .for_each(|line| patch.write_u64(!lines::hash(line)));
+            .for_each(|line| patch.write_u64(!diff::hash(line)));
     }
     Delta {
         patch: patch.finish(),
@@ -79,10 +79,10 @@ fn by_tree(
     new: &Lines<'_>,
     hunks: &[Hunk],
     cuts: &[Range<u32>],
-    care: Care,
+    care: ParseExtent,
 ) -> Result<Delta, Limit> {
     let shift = |cut: &Range<u32>| {
-        lines::map_line(hunks, cut.start)
+        diff::map_line(hunks, cut.start)
             .ok()
             .map(|start| start..start + cut.len() as u32)
     };
@@ -91,7 +91,7 @@ fn by_tree(
         Parsed::new(language, old, cuts)?,
         Parsed::new(language, new, &shifted)?,
     );
-    if before.is_suspect() || after.is_suspect() && care == Care::Normal {
+    if before.is_suspect() || after.is_suspect() && care == ParseExtent::WholeOnError {
         return by_tree(path, language, old, new, hunks, &[], care);
     }
     let (old_outline, new_outline) = (Outline::of(&before)?, Outline::of(&after)?);
@@ -115,7 +115,7 @@ fn by_tree(
     let mut edits = edits(&old_outline.symbols, &new_outline.symbols, &became, differs);
     let renamed: Vec<&SymbolEdit> = edits
         .iter()
-        .filter(|edit| care == Care::Normal && !keeps_name(edit))
+        .filter(|edit| care == ParseExtent::WholeOnError && !keeps_name(edit))
         .collect();
     let is_harmless = |(cut, shifted): &(&Range<u32>, &Range<u32>)| {
         !renamed
@@ -133,7 +133,7 @@ fn by_tree(
     }
     edits.retain(|edit| match (&edit.old, &edit.new) {
         (Some(then), Some(now)) if !edit.code_changed && !edit.member_changed => {
-            !then.same_key(now) || lines::map_line(hunks, then.line) != Ok(now.line)
+            !then.same_key(now) || diff::map_line(hunks, then.line) != Ok(now.line)
         }
         _ => true,
     });

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::languages::{Language, Statements};
 use super::lexer::{Class, Lexer, Token, is_word};
-use crate::lines::Lines;
+use crate::diff::Lines;
 
 /// Sibling statements seen so far; the bytes from `first` to `last` can go.
 struct Run {

@@ -2,7 +2,7 @@
 
 use super::lexer::{Class, Lexer, Token};
 use super::{Language, styles};
-use crate::model::path;
+use crate::paths;
 
 /// Room for `<?php` or a package line above the header.
 const PREAMBLE_BYTES: usize = 24;
@@ -88,5 +88,5 @@ pub fn is_generated(path: &str, text: &[u8]) -> bool {
     };
     is_marked
         || forbids_edits(&header)
-        || (matches!(path::extension(path), "js" | "mjs" | "css") && is_minified())
+        || (matches!(paths::extension(path), "js" | "mjs" | "css") && is_minified())
 }

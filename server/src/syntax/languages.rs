@@ -18,7 +18,7 @@ use tree_sitter::Query;
 
 use super::preprocessor::{self, Prepared};
 use super::styles::{self, Style};
-use crate::model::path;
+use crate::paths;
 
 const SYMBOLS: usize = 0;
 const COMPLEXITY: usize = 1;
@@ -170,7 +170,7 @@ pub static LANGUAGES: [Language; 15] = [
 
 impl Language {
     pub fn of(path: &str) -> Option<&'static Language> {
-        let extension = path::extension(path);
+        let extension = paths::extension(path);
         let claims = |language: &&Language| {
             language
                 .extensions
@@ -195,7 +195,7 @@ impl Language {
             text.starts_with(b"class ") || text.starts_with(b"namespace ") || CPP.iter().any(has)
         };
         let is_flow = || memchr::memmem::find(&text[..text.len().min(1024)], b"@flow").is_some();
-        Language::of(match path::extension(path) {
+        Language::of(match paths::extension(path) {
             "h" if is_cpp() => ".hpp",
             "js" | "jsx" if is_flow() => ".tsx",
             _ => path,

@@ -8,7 +8,7 @@ use super::Language;
 use super::lexer::is_word;
 use super::similarity::Fingerprint;
 use super::styles::{self, Style};
-use crate::lines::{self, Hunk};
+use crate::diff::{self, Hunk};
 use crate::model::Symbol;
 
 /// Beyond this many pairs of leftover symbols, only same-named ones are compared.
@@ -258,7 +258,7 @@ pub fn within_file<'a>(
     new: &'a [Located<'a>],
     hunks: &[Hunk],
 ) -> Vec<Option<usize>> {
-    let in_place = |old: &Symbol, new: &Symbol| match lines::map_line(hunks, old.line) {
+    let in_place = |old: &Symbol, new: &Symbol| match diff::map_line(hunks, old.line) {
         Ok(line) => line == new.line,
         Err(hunk) => hunk.new.contains(&new.line),
     };

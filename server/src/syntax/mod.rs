@@ -26,7 +26,7 @@ mod tokens;
 
 pub use code::{CodeToken, code_tokens};
 pub use complexity::measure;
-pub use delta::{Care, delta};
+pub use delta::{ParseExtent, delta};
 pub use generated::is_generated;
 pub use languages::{LANGUAGES, Language};
 pub use matching::{Located, moves};

@@ -11,7 +11,7 @@ use super::lexer::{Class, Lexer, find_word, is_word};
 use super::parse::Parsed;
 use super::similarity::Fingerprint;
 use super::{Language, declarator, fold};
-use crate::lines::{self, Lines};
+use crate::diff::{self, Lines};
 use crate::model::{Kind, Limit, Sketch, Symbol, text};
 
 /// What the query found in a tree. Ranges are offsets in the parsed text.
@@ -151,7 +151,7 @@ impl Outline {
             column: (name_at - parsed.lines.start(line)) as u32,
             end_line: parsed.lines.line_at(last),
             bytes: start as u32..last as u32 + 1,
-            declaration: lines::hash(parsed.lines.get(line)) as u32,
+            declaration: diff::hash(parsed.lines.get(line)) as u32,
             sketch: Sketch::default(),
             is_test: self.is_test(parts.name.start),
         });
@@ -260,7 +260,7 @@ pub fn locate(path: &str, text: &[u8], wanted: &[Wanted]) -> Result<Vec<Symbol>,
             .unwrap_or(name.as_bytes());
         let mut mentions: Vec<u32> = find_word(text, word).map(|at| lines.line_at(at)).collect();
         mentions.dedup();
-        let declares = |line: &u32| lines::hash(lines.get(*line)) as u32 == *declaration;
+        let declares = |line: &u32| diff::hash(lines.get(*line)) as u32 == *declaration;
         if mentions.iter().any(declares) {
             mentions.retain(declares);
         }

@@ -11,7 +11,7 @@ use super::Language;
 use super::languages::Statements;
 use super::preprocessor::Prepared;
 use super::repair::{self, Damage, Reach};
-use crate::lines::Lines;
+use crate::diff::Lines;
 use crate::model::Limit;
 
 const MAX_NESTING: usize = 1_000;

@@ -6,7 +6,7 @@ use rustc_hash::FxHasher;
 
 use super::lexer::{Class, Lexer};
 use super::styles::Style;
-use crate::lines;
+use crate::diff;
 use crate::model::{Sketch, Symbol};
 
 /// A symbol's names and literals, alone and with their neighbours; sorted.
@@ -81,7 +81,7 @@ impl Fingerprint {
     pub fn similarity(&self, other: &Fingerprint) -> f32 {
         match self.size() + other.size() {
             0 => 1.0,
-            total => 2.0 * lines::common(&self.0, &other.0).count() as f32 / total as f32,
+            total => 2.0 * diff::common(&self.0, &other.0).count() as f32 / total as f32,
         }
     }
 

@@ -1,7 +1,7 @@
 //! How each family of languages spells comments and strings, with or without a grammar.
 
 use super::Language;
-use crate::model::path;
+use crate::paths;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RawStrings {
@@ -133,7 +133,7 @@ pub const PHP: Style = Style {
 
 /// The style of a file that has no grammar.
 pub fn without_grammar(path: &str, text: &[u8]) -> Style {
-    match path::extension(path).to_ascii_lowercase().as_str() {
+    match paths::extension(path).to_ascii_lowercase().as_str() {
         "css" => CSS,
         "scss" | "less" | "styl" | "scala" | "dart" | "m" | "mm" | "zig" | "proto" | "groovy"
         | "glsl" | "hlsl" | "wgsl" | "sol" | "d" | "v" | "sv" | "y" | "l" | "inc" | "def"
@@ -200,6 +200,6 @@ fn script(text: &[u8]) -> Style {
 pub fn dialect(path: &str) -> (&'static str, &str) {
     (
         Language::of(path).map_or("", |language| language.name),
-        path::extension(path),
+        paths::extension(path),
     )
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Graph, Node, Scope};
-use crate::classify::Merge;
+use crate::message::Merge;
 use crate::model::Id;
 
 /// A short-lived branch: its commits are one fix.
@@ -95,7 +95,11 @@ impl Scope {
         let ids = beyond.min_by_key(Vec::len)?;
         let size = ids
             .iter()
-            .filter(|id| self.facts.note(id).is_some_and(|note| !note.is_merge()))
+            .filter(|id| {
+                self.facts
+                    .commit_info(id)
+                    .is_some_and(|note| !note.is_merge())
+            })
             .count();
         (size <= limit).then(|| ids.iter().filter_map(|id| graph.find(id)).collect())
     }
@@ -113,7 +117,7 @@ impl Branches {
             let says_topic = || {
                 scope
                     .facts
-                    .said(graph.note(*merge))
+                    .message_facts(graph.note(*merge))
                     .merge
                     .as_ref()
                     .is_some_and(|merge| scope.is_topic(merge))

@@ -1,9 +1,9 @@
 //! Which commits are candidates: by their message, their diff, their pull request's title or the config.
 
 use super::{History, Node, Scope};
-use crate::classify::{DiffSize, Lean, LineCounts};
 use crate::config::CommitPrefix;
-use crate::facts::Note;
+use crate::facts::CommitInfo;
+use crate::message::{DiffSize, Lean, LineCounts};
 use crate::model::{Change, Shape};
 
 /// The lines of a commit with more product files are not counted.
@@ -21,13 +21,13 @@ pub enum Origin {
     Title(Node),
 }
 
-fn lists(prefixes: &[CommitPrefix], note: &Note) -> bool {
+fn lists(prefixes: &[CommitPrefix], note: &CommitInfo) -> bool {
     prefixes.iter().any(|prefix| prefix.matches(&note.id))
 }
 
 impl Scope {
     /// What `[fixes] always` and `never` say of a commit; `never` wins.
-    pub fn overrule(&self, note: &Note) -> Option<bool> {
+    pub fn overrule(&self, note: &CommitInfo) -> Option<bool> {
         let fixes = &self.config.fixes;
         if lists(&fixes.never, note) {
             Some(false)
@@ -39,7 +39,7 @@ impl Scope {
     /// The size of a commit's diff; `None` when its trees are not at hand. Contents are read only if it `needs_lines`.
     pub fn diff_size(
         &self,
-        note: &Note,
+        note: &CommitInfo,
         needs_lines: impl Fn(&DiffSize) -> bool,
     ) -> Option<DiffSize> {
         let changes = self
@@ -67,7 +67,7 @@ impl Scope {
     }
 
     /// Whether a commit is a candidate by itself, its pull request aside.
-    pub fn own_candidacy(&self, note: &Note) -> Option<Origin> {
+    pub fn own_candidacy(&self, note: &CommitInfo) -> Option<Origin> {
         if let Some(verdict) = self.overrule(note) {
             return verdict.then_some(Origin::Always);
         }
@@ -83,8 +83,8 @@ impl Scope {
     }
 
     /// The classifier's verdict, with as much of the diff as an unclear message needs.
-    pub fn is_candidate_by_message(&self, note: &Note, may_read_contents: bool) -> bool {
-        let lean = self.facts.said(note).lean;
+    pub fn is_candidate_by_message(&self, note: &CommitInfo, may_read_contents: bool) -> bool {
+        let lean = self.facts.message_facts(note).lean;
         let size = || self.diff_size(note, |size| may_read_contents && lean.needs_lines(size));
         lean.is_candidate(
             (!matches!(lean, Lean::Clear(_)))
@@ -109,7 +109,7 @@ impl History<'_> {
     /// Whether a commit could be a candidate, going by messages alone.
     pub fn may_be_candidate(&self, node: Node) -> bool {
         let (note, fixes) = (self.note(node), &self.scope.config.fixes);
-        self.facts().said(note).lean != Lean::Clear(false)
+        self.facts().message_facts(note).lean != Lean::Clear(false)
             || !fixes.patterns.is_empty()
             || lists(&fixes.always, note)
             || self
@@ -138,7 +138,7 @@ impl History<'_> {
     /// A title's "fix" speaks of the commits that say so too, else of those that name no other work, else of all.
     /// Beside a candidate, it passes over commits that sound like other work; a merge's free description, over all.
     fn is_meant_by_title(&self, node: Node, merge: Node) -> bool {
-        let said = |node: Node| self.facts().said(self.note(node));
+        let said = |node: Node| self.facts().message_facts(self.note(node));
         let is_description = said(merge)
             .merge
             .as_ref()

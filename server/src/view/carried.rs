@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lines::{Hunk, Lines};
+use crate::diff::{Hunk, Lines};
 
 /// The letters and digits that make a lone line more than a coincidence, as for `git blame -M`.
 const DISTINCTIVE: usize = 20;

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{History, Node, Origin, Touch};
 use crate::facts::MAX_COMMIT_FILES;
-use crate::model::{Change, Limit, Shape, path};
+use crate::model::{Change, Limit, Shape};
+use crate::paths;
 
 /// How many earlier fixes that look alike are tried as a fix's original.
 const MAX_ALIKE: usize = 8;
@@ -191,7 +192,7 @@ impl History<'_> {
     /// Hashes of what a fix shares with its copies.
     fn marks(&self, Ruling { node, touches, .. }: &Ruling) -> [(Likeness, u64); 3] {
         let note = self.note(*node);
-        let picked = self.facts().said(note).picked_from.as_deref();
+        let picked = self.facts().message_facts(note).picked_from.as_deref();
         let source = picked.and_then(|hash| self.graph.find_prefix(hash, self.graph.nodes().end));
         let source = match (source.or_else(|| self.reapplied(*node)), picked) {
             (None, Some(absent)) => mark(absent),
@@ -225,7 +226,7 @@ fn places(touch: &Touch) -> Vec<&str> {
         .map(|(old, _)| &old.qualified_name[..])
         .collect();
     if symbols.is_empty() {
-        vec![path::file_name(&touch.change.path)]
+        vec![paths::file_name(&touch.change.path)]
     } else {
         symbols
     }

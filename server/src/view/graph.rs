@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::{Facts, Note};
+use crate::facts::{CommitInfo, Facts};
 use crate::model::{DAY, Id};
 
 /// While branches are open, the walk goes this far past the window to see where they began.
@@ -19,7 +19,7 @@ pub type Node = u32;
 
 #[derive(Default)]
 pub struct Graph {
-    notes: Vec<Arc<Note>>,
+    notes: Vec<Arc<CommitInfo>>,
     nodes: FxHashMap<Id, Node>,
     /// For each node, where the run of its ancestors that ends with it starts.
     run_starts: Vec<Node>,
@@ -32,18 +32,18 @@ struct Walk<'a> {
     since: i64,
     seen: FxHashSet<Id>,
     queue: BinaryHeap<(i64, Id)>,
-    taken: FxHashMap<Id, Arc<Note>>,
+    taken: FxHashMap<Id, Arc<CommitInfo>>,
 }
 
 impl Walk<'_> {
     fn meet(&mut self, id: &Id) {
         if self.seen.insert(*id) {
             self.queue
-                .extend(self.facts.note(id).map(|note| (note.time, note.id)));
+                .extend(self.facts.commit_info(id).map(|note| (note.time, note.id)));
         }
     }
 
-    fn take(&mut self, note: Arc<Note>) {
+    fn take(&mut self, note: Arc<CommitInfo>) {
         note.parents.iter().for_each(|parent| self.meet(parent));
         self.taken.insert(note.id, note);
     }
@@ -54,7 +54,7 @@ impl Walk<'_> {
         {
             self.queue.pop();
             self.facts
-                .note(&id)
+                .commit_info(&id)
                 .into_iter()
                 .for_each(|note| self.take(note));
         }
@@ -68,15 +68,15 @@ impl Walk<'_> {
             .last();
         let before = self.taken.len();
         for (_, id) in self.queue.clone().into_sorted_vec() {
-            let line = std::iter::successors(self.facts.note(&id), |note| {
-                self.facts.note(note.parents.first()?)
+            let line = std::iter::successors(self.facts.commit_info(&id), |note| {
+                self.facts.commit_info(note.parents.first()?)
             });
             let depth = if Some(id) == mainline {
                 MISDATED.0
             } else {
                 MISDATED.1
             };
-            let run: Vec<Arc<Note>> = line
+            let run: Vec<Arc<CommitInfo>> = line
                 .take(depth + 1)
                 .take_while(|note| !self.taken.contains_key(&note.id))
                 .collect();
@@ -113,10 +113,10 @@ impl Graph {
     }
 
     /// Numbers commits depth first, first parents first, each after its parents.
-    fn order(mut unvisited: FxHashMap<Id, Arc<Note>>, head: Id) -> Graph {
+    fn order(mut unvisited: FxHashMap<Id, Arc<CommitInfo>>, head: Id) -> Graph {
         let mut graph = Graph::default();
         // A commit, and how many nodes there were as each of its parents was entered.
-        let mut stack: Vec<(Arc<Note>, Vec<Node>)> = unvisited
+        let mut stack: Vec<(Arc<CommitInfo>, Vec<Node>)> = unvisited
             .remove(&head)
             .map(|note| (note, Vec::new()))
             .into_iter()
@@ -147,7 +147,7 @@ impl Graph {
         0..self.notes.len() as Node
     }
 
-    pub fn note(&self, node: Node) -> &Note {
+    pub fn note(&self, node: Node) -> &CommitInfo {
         &self.notes[node as usize]
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::branches::Branches;
 use super::follow_symbol::Sighting;
 use super::{Branch, Graph, Node, Origin, Scope};
-use crate::facts::{Facts, Note};
+use crate::facts::{CommitInfo, Facts};
 use crate::model::{Change, Completeness, Symbol};
 
 pub struct History<'a> {
@@ -68,7 +68,7 @@ impl<'a> History<'a> {
         &self.scope.facts
     }
 
-    pub fn note(&self, node: Node) -> &Note {
+    pub fn note(&self, node: Node) -> &CommitInfo {
         self.graph.note(node)
     }
 
@@ -110,7 +110,9 @@ impl<'a> History<'a> {
             .nodes()
             .filter(|node| self.holds(*node))
             .collect();
-        self.each(&nodes, |node| _ = self.facts().said(self.note(node)));
+        self.each(&nodes, |node| {
+            _ = self.facts().message_facts(self.note(node))
+        });
     }
 
     /// Reads every commit's changed files, after which any path's commits are known at once.
@@ -198,7 +200,8 @@ impl<'a> History<'a> {
             .mainline()
             .filter(|node| self.note(*node).time >= self.since)
             .last();
-        let before = start.and_then(|node| self.facts().note(self.note(node).parents.first()?));
+        let before =
+            start.and_then(|node| self.facts().commit_info(self.note(node).parents.first()?));
         let was_there = |path: &str| {
             before
                 .as_ref()

@@ -16,7 +16,6 @@ mod ledger;
 mod live;
 mod numbers;
 mod paths;
-mod paths_by_name;
 mod repairs;
 mod reverts;
 mod scope;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Scope, paths_by_name};
+use super::Scope;
 use crate::model::{Change, Delta, Shape};
+use crate::paths;
 use crate::store::{Keep, Key};
 use crate::syntax;
 
@@ -31,7 +32,7 @@ impl Scope {
             (_, Some(true)) => (Shape::DocOnly, false),
             (generated, documentation) => {
                 let shape =
-                    paths_by_name::shape(path, generated.is_none(), documentation.is_none());
+                    paths::shape_by_name(path, generated.is_none(), documentation.is_none());
                 (shape, generated.is_none())
             }
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::{History, Node, Touch};
-use crate::lines::{self, Hunk, Lines};
+use crate::diff::{self, Hunk, Lines};
 use crate::model::{Change, Delta, Symbol};
 use crate::store::{Keep, Key};
 
@@ -26,19 +26,19 @@ impl Authorship {
     /// Moves on to the version `text`. New lines are the branch's if `claims`, unless they only moved or were re-indented.
     fn advance(&mut self, text: Vec<u8>, claims: impl Fn(&Hunk) -> bool) {
         let (old, new) = (Lines::new(&self.text), Lines::new(&text));
-        let hunks = lines::diff(&old, &new);
+        let hunks = diff::diff(&old, &new);
         let removed = hunks
             .iter()
             .flat_map(|hunk| hunk.old.clone())
             .filter(|line| !self.is_own[*line as usize]);
-        let shipped: FxHashSet<u64> = removed.map(|line| lines::hash(old.get(line))).collect();
+        let shipped: FxHashSet<u64> = removed.map(|line| diff::hash(old.get(line))).collect();
         let (mut is_own, mut from) = (Vec::with_capacity(new.count() as usize), 0);
         for hunk in &hunks {
             is_own.extend(&self.is_own[from..hunk.old.start as usize]);
             let claims = claims(hunk);
             is_own.extend(
                 new.range(hunk.new.clone())
-                    .map(|line| claims && !shipped.contains(&lines::hash(line))),
+                    .map(|line| claims && !shipped.contains(&diff::hash(line))),
             );
             from = hunk.old.end as usize;
         }
@@ -58,7 +58,7 @@ impl Authorship {
             .filter_map(|edit| edit.old.as_ref())
             .collect();
         let (mut shipped, mut repairs, mut loose) = (Vec::new(), false, Vec::new());
-        for hunk in lines::diff(&old, &new) {
+        for hunk in diff::diff(&old, &new) {
             let at = hunk.old.start;
             let within = changed
                 .iter()

@@ -37,7 +37,7 @@ impl History<'_> {
 
     /// The commits that a revert names; a merge stands for those that it brought in.
     fn victims(&self, revert: Node) -> Vec<Node> {
-        let said = self.facts().said(self.note(revert));
+        let said = self.facts().message_facts(self.note(revert));
         let is_earlier = |node: &Node| *node != revert && self.graph.reaches(revert, *node);
         let mut named: Vec<Node> = said
             .reverts
@@ -50,7 +50,7 @@ impl History<'_> {
             said.reverts.iter().any(|hash| {
                 self.scope.repo().resolve(hash).is_ok_and(|old| {
                     self.facts()
-                        .note(&old.id)
+                        .commit_info(&old.id)
                         .is_some_and(|old| old.time < self.scope.since())
                 })
             })
@@ -64,7 +64,7 @@ impl History<'_> {
                 let note = self.note(*node);
                 let title = note
                     .is_merge()
-                    .then(|| self.facts().said(note).merge.as_ref())
+                    .then(|| self.facts().message_facts(note).merge.as_ref())
                     .flatten()
                     .map(|merge| &merge.title);
                 [Some(&note.subject), title]
@@ -96,7 +96,7 @@ impl History<'_> {
         for revert in self
             .commits()
             .into_iter()
-            .filter(|node| self.facts().said(self.note(*node)).is_revert)
+            .filter(|node| self.facts().message_facts(self.note(*node)).is_revert)
         {
             let is_open =
                 !reverted.contains_key(&revert) && !reverted.values().any(|known| *known == revert);

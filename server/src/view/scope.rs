@@ -13,7 +13,8 @@ use super::tree::Tree;
 use crate::config::{self, Config};
 use crate::facts::Facts;
 use crate::git::{self, MAX_FILE_BYTES, Repo, Revision};
-use crate::model::{AsOf, Clock, DAY, Id, now, path, text};
+use crate::model::{AsOf, Clock, DAY, Id, now, text};
+use crate::paths;
 use crate::store::Key;
 
 const IGNORED_REVISIONS: &str = ".git-blame-ignore-revs";
@@ -227,7 +228,7 @@ impl Scope {
 
     /// A regular file of the working tree, whatever the revision.
     pub fn on_disk(&self, path: &str) -> Option<Vec<u8>> {
-        let file = path::on_disk(self.repo().root()?, path);
+        let file = paths::on_disk(self.repo().root()?, path);
         std::fs::symlink_metadata(&file)
             .ok()
             .filter(std::fs::Metadata::is_file)?;
@@ -239,7 +240,7 @@ impl Scope {
     pub fn resolve_path(&self, folder: &Path, typed: &Path) -> Result<String> {
         let root = self.repo().root().unwrap_or(self.repo().git_dir());
         let inside = |file: PathBuf| {
-            Some(path::from_relative(
+            Some(paths::from_relative(
                 resolve_links(&file).strip_prefix(root).ok()?,
             ))
         };

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Scope;
 use super::follow_symbol::{Side, wanted};
-use crate::lines;
+use crate::diff;
 use crate::model::{Change, Commit, Id, Shape, Symbol, SymbolEdit};
 
 /// A commit that changed the code, name or place of what is traced.
@@ -49,7 +49,7 @@ impl Tracer<'_> {
             });
         }
         let changes = match commit.parents[0] == parent.id {
-            true => facts.paired(&*facts.note(&commit.id)?)?,
+            true => facts.paired(&*facts.commit_info(&commit.id)?)?,
             false => facts.paired_between(Some(parent.tree), commit.tree)?.into(),
         };
         Change::find(&changes, &target.path).cloned()
@@ -98,7 +98,7 @@ impl Tracer<'_> {
                 let moves = self
                     .scope
                     .facts
-                    .moves_into(&*self.scope.facts.note(&commit.id)?, &change);
+                    .moves_into(&*self.scope.facts.commit_info(&commit.id)?, &change);
                 let moved = moves
                     .iter()
                     .find(|moved| moved.to == target.path && Some(&moved.new) == new.as_ref())?;
@@ -138,7 +138,7 @@ impl Tracer<'_> {
         Some(
             source
                 .split(|byte| *byte == b'\n')
-                .map(lines::hash)
+                .map(diff::hash)
                 .collect(),
         )
     }

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::carried::Carried;
 use super::{Fix, FixedFile, Graph, Node, Part, Scope};
-use crate::facts::Note;
-use crate::lines::{self, Lines};
+use crate::diff::{self, Lines};
+use crate::facts::CommitInfo;
 use crate::model::{Change, Id};
 use crate::store::{Keep, Key};
 
@@ -160,7 +160,7 @@ impl Blame<'_> {
     }
 
     /// The file in each parent that has it. A parent with the very same contents stands alone, as in git.
-    fn before(&self, note: &Note, version: &Version) -> Option<Vec<Version>> {
+    fn before(&self, note: &CommitInfo, version: &Version) -> Option<Vec<Version>> {
         let facts = &self.scope.facts;
         let at = |parent: &Id, path: &str, blob| Version {
             node: self.graph.find(parent),
@@ -179,7 +179,7 @@ impl Blame<'_> {
             blobs.push(
                 self.scope
                     .repo()
-                    .file_at(&facts.note(parent)?.tree, &version.path),
+                    .file_at(&facts.commit_info(parent)?.tree, &version.path),
             );
         }
         if let Some(same) = blobs.iter().position(|blob| *blob == Some(version.blob)) {
@@ -193,7 +193,7 @@ impl Blame<'_> {
             let changes = match note.parents.first() == Some(parent) {
                 true => facts.paired(note)?,
                 false => facts
-                    .paired_between(Some(facts.note(parent)?.tree), note.tree)?
+                    .paired_between(Some(facts.commit_info(parent)?.tree), note.tree)?
                     .into(),
             };
             let change = Change::find(&changes, &version.path)?;
@@ -213,7 +213,7 @@ impl Blame<'_> {
     }
 
     /// Deals with the lines that reached one commit. `None` when objects are missing.
-    fn step(&mut self, note: &Note, version: &Version, mut lines: Vec<Line>) -> Option<()> {
+    fn step(&mut self, note: &CommitInfo, version: &Version, mut lines: Vec<Line>) -> Option<()> {
         let parents = self.before(note, version)?;
         if let Some(same) = parents.iter().find(|parent| parent.blob == version.blob) {
             self.pass(same.clone(), lines);
@@ -229,9 +229,9 @@ impl Blame<'_> {
             .iter()
             .zip(texts.iter().map(|text| Lines::new(text)))
         {
-            let hunks = lines::diff(&old, &new);
-            let back: Vec<_> = hunks.iter().map(lines::Hunk::reversed).collect();
-            self.pass_some(parent, &mut lines, |line| lines::map_line(&back, line).ok());
+            let hunks = diff::diff(&old, &new);
+            let back: Vec<_> = hunks.iter().map(diff::Hunk::reversed).collect();
+            self.pass_some(parent, &mut lines, |line| diff::map_line(&back, line).ok());
             diffs.push((parent, old, hunks));
         }
         let is_here =
@@ -260,7 +260,7 @@ impl Blame<'_> {
     /// Hands the lines of functions that came from other files back to those.
     fn follow_moves(
         &mut self,
-        note: &Note,
+        note: &CommitInfo,
         version: &Version,
         new: &Lines<'_>,
         mut lines: Vec<Line>,
@@ -280,7 +280,7 @@ impl Blame<'_> {
                 .old?;
             let (text, hunk) = (
                 self.text(blob)?,
-                lines::Hunk {
+                diff::Hunk {
                     old: span(&moved.old),
                     new: span(&moved.new),
                 },

@@ -64,10 +64,16 @@ impl Trial {
         let head = scope
             .head
             .as_ref()
-            .and_then(|head| scope.facts.note(&head.id));
-        let line = std::iter::successors(head, |note| scope.facts.note(note.parents.first()?));
+            .and_then(|head| scope.facts.commit_info(&head.id));
+        let line =
+            std::iter::successors(head, |note| scope.facts.commit_info(note.parents.first()?));
         // Two old commits in a row, so that one mis-dated commit does not let later work in.
-        let is_old = |id: &Id| scope.facts.note(id).is_none_or(|note| note.time <= cut);
+        let is_old = |id: &Id| {
+            scope
+                .facts
+                .commit_info(id)
+                .is_none_or(|note| note.time <= cut)
+        };
         let mut old =
             line.filter(|note| note.time <= cut && note.parents.first().is_none_or(is_old));
         let Some(last) = old.next() else {
@@ -234,7 +240,7 @@ fn cut_time(scope: &Scope, cut: &str) -> Result<i64> {
         .repo()
         .resolve(cut)
         .ok()
-        .and_then(|revision| scope.facts.note(&revision.id));
+        .and_then(|revision| scope.facts.commit_info(&revision.id));
     note.map(|note| note.time).ok_or_else(|| {
         anyhow::anyhow!("the cut {cut:?} is neither a date such as 2026-03-01 nor a commit")
     })

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::source::{After, Edited};
 use crate::analysis::guard::{Undone, undone};
-use crate::lines::{self, Hunk, Lines};
+use crate::diff::{self, Hunk, Lines};
 use crate::model::{Age, Id, Limit, Numbers, Symbol, Tally, text};
-use crate::syntax::{self, Care};
+use crate::syntax::{self, ParseExtent};
 use crate::threads::guarded;
 use crate::view::{FixedFile, FixedSymbol, Scope, Written};
 
@@ -97,7 +97,7 @@ fn touched<'a>(
     symbols.retain(|fixed| hunks.iter().any(|hunk| is_near(fixed.symbol, hunk)));
     let delta = symbols
         .first()
-        .and_then(|_| guarded(|| syntax::delta(fixed.path, old, new, Care::Normal)));
+        .and_then(|_| guarded(|| syntax::delta(fixed.path, old, new, ParseExtent::WholeOnError)));
     if let Some(delta) = delta.filter(|delta| delta.limit.is_none()) {
         let changed = || {
             delta
@@ -164,7 +164,7 @@ impl ChangedFile {
     ) -> Result<(), Limit> {
         let (old, new) = (base.facts.text(base.blob(fixed.path))?, edited.text(base)?);
         let after = Lines::new(&new);
-        let hunks = lines::diff(&Lines::new(&old), &after);
+        let hunks = diff::diff(&Lines::new(&old), &after);
         let places = undone(&hunks, written.iter().copied());
         let symbols = touched(fixed, &old, &new, &hunks);
         let fixes = (places.iter().map(|place| place.fix))

@@ -6,8 +6,9 @@ use anyhow::{Result, anyhow};
 use rustc_hash::FxHashSet;
 
 use super::source::{After, Edited, at};
-use crate::model::{Commit, Id, Limit, path};
-use crate::patch::{self, FilePatch};
+use crate::diff::patch::{self, FilePatch};
+use crate::model::{Commit, Id, Limit};
+use crate::paths;
 use crate::view::Scope;
 
 /// How many commits back the base of a diff is looked for.
@@ -21,7 +22,7 @@ struct Overlay<'a> {
 }
 
 fn decoded(name: Option<&Vec<u8>>) -> Option<String> {
-    name.map(|name| path::decode(name).trim_start_matches("./").to_owned())
+    name.map(|name| paths::decode(name).trim_start_matches("./").to_owned())
 }
 
 /// The name without its first folder.
@@ -46,7 +47,7 @@ impl Overlay<'_> {
             .and_then(|root| std::path::Path::new(name).strip_prefix(root).ok());
         let near = format!("{}/{name}", self.folder);
         [
-            root.map_or_else(|| name.to_owned(), path::from_relative),
+            root.map_or_else(|| name.to_owned(), paths::from_relative),
             near,
         ]
         .into_iter()

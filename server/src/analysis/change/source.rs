@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::from_diff;
 use crate::analysis::range::{MISSING_TREES, Range};
-use crate::lines::Lines;
+use crate::diff::Lines;
 use crate::model::{Change, Id, Limit};
 use crate::view::{Options, Scope};
 

@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::Source;
 use super::reading::{self, EXPLAINS, Section};
-use crate::classify;
-use crate::lines::{self, Lines};
-use crate::model::{Change, Commit, Shape, Symbol, path};
+use crate::diff::{self, Lines};
+use crate::message;
+use crate::model::{Change, Commit, Shape, Symbol};
+use crate::paths;
 use crate::view::{History, Node, Touch};
 
 /// Further files of a commit are not read.
@@ -133,7 +134,7 @@ impl Lead {
                     .map(|(path, symbol)| (touch, path, symbol)),
             );
         }
-        places.retain(|(_, path, _)| path::is_within(path, folder));
+        places.retain(|(_, path, _)| paths::is_within(path, folder));
         let (spoken, count) = (words.to_lowercase(), places.len());
         let echoes = |symbol: &Symbol| {
             name_parts(&symbol.name)
@@ -179,7 +180,7 @@ impl Lead {
         });
         let parent = parents
             .into_iter()
-            .find(|parent| path::is_within(parent, folder) && history.scope.is_folder(parent))?;
+            .find(|parent| paths::is_within(parent, folder) && history.scope.is_folder(parent))?;
         Some(Place {
             path: if parent.is_empty() { "." } else { parent }.to_owned(),
             function: None,
@@ -204,7 +205,7 @@ fn name_parts(name: &str) -> impl Iterator<Item = String> {
 
 /// A subject as the lesson, if it says anything.
 fn by_title(title: &str) -> Option<(f32, String)> {
-    let reverted = classify::reverted_subject(title);
+    let reverted = message::reverted_subject(title);
     let headline = reading::headline(reverted.unwrap_or(title));
     let words = reading::meaning(&headline).len();
     let text = if reverted.is_some() {
@@ -221,19 +222,16 @@ fn is_intact(history: &History<'_>, change: &Change, path: &str, lesson: &str) -
     let holds = |text: &[u8], name: &str| memchr::memmem::find(text, name.as_bytes()).is_some();
     let is_gone = |name: &str| !holds(&today, name) && (holds(&new, name) || holds(&old, name));
     let has_names = !reading::names(lesson).into_iter().any(is_gone);
-    let kept: FxHashSet<u64> = today
-        .split(|byte| *byte == b'\n')
-        .map(lines::hash)
-        .collect();
+    let kept: FxHashSet<u64> = today.split(|byte| *byte == b'\n').map(diff::hash).collect();
     let new = Lines::new(&new);
-    let hunks = lines::diff(&Lines::new(&old), &new);
+    let hunks = diff::diff(&Lines::new(&old), &new);
     let written = hunks
         .into_iter()
         .flat_map(|hunk| new.range(hunk.new))
         .filter(|line| line.trim_ascii().len() > 3);
     let balance: isize = written
         .map(|line| {
-            if kept.contains(&lines::hash(line)) {
+            if kept.contains(&diff::hash(line)) {
                 1
             } else {
                 -1

@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 use super::Source;
 use super::lead::Lead;
 use crate::analysis::{gh, risk};
-use crate::classify;
-use crate::model::{AsOf, Change, DAY, Id, date, path, text};
+use crate::message;
+use crate::model::{AsOf, Change, DAY, Id, date, text};
+use crate::paths;
 use crate::view::{History, Node, Scope};
 
 const DAYS: u32 = 365;
@@ -62,7 +63,7 @@ impl Span {
         let only: FxHashSet<Id> = after.transpose()?.into_iter().flatten().collect();
         let start = only
             .iter()
-            .filter_map(|id| Some(scope.facts.note(id)?.time))
+            .filter_map(|id| Some(scope.facts.commit_info(id)?.time))
             .min()
             .unwrap_or(scope.clock.moment);
         Ok(Span {
@@ -89,7 +90,7 @@ fn is_bot(author: &str) -> bool {
 fn lead(history: &History<'_>, node: Node, folder: &str) -> Option<Lead> {
     let (scope, facts, note) = (history.scope, history.facts(), history.note(node));
     let may_be_here = |change: &Change| {
-        path::is_within(&change.path, folder) || scope.blob(&change.path).is_none()
+        paths::is_within(&change.path, folder) || scope.blob(&change.path).is_none()
     };
     facts.changes(note)?.iter().any(may_be_here).then_some(())?;
     let commit = scope
@@ -103,21 +104,21 @@ fn lead(history: &History<'_>, node: Node, folder: &str) -> Option<Lead> {
         let has_moved_here = || {
             history
                 .follow_path(node, change)
-                .is_some_and(|now| path::is_within(&now, folder))
+                .is_some_and(|now| paths::is_within(&now, folder))
         };
-        path::is_within(&change.path, folder) || may_be_here(change) && has_moved_here()
+        paths::is_within(&change.path, folder) || may_be_here(change) && has_moved_here()
     };
     changes.retain(|change| size <= MOST_FILES && is_here(change));
     changes.first()?;
     let (subject, body) = split(&commit.message);
-    let mut request = classify::squashed_request(&subject);
+    let mut request = message::squashed_request(&subject);
     let mut texts = vec![(Source::Message, subject, body)];
     let merge = history
         .branch(node)
         .and_then(|branch| branch.merge)
         .map(|merge| history.note(merge));
     if let Some((merge, said)) =
-        merge.and_then(|merge| Some((merge, facts.said(merge).merge.as_ref()?)))
+        merge.and_then(|merge| Some((merge, facts.message_facts(merge).merge.as_ref()?)))
         && said.request.is_some()
     {
         request = said.request;

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::classify::{self, Merge};
+use crate::diff::{self, Lines};
 use crate::facts::Facts;
-use crate::lines::{self, Lines};
+use crate::message::{self, Merge};
 use crate::model::{Change, Commit, Id, text};
 use crate::view::Scope;
 
@@ -22,7 +22,7 @@ fn request_of(commit: &Commit) -> Option<(u32, String, String)> {
         .trim()
         .split_once('\n')
         .unwrap_or((commit.message.trim(), ""));
-    if let Some(number) = classify::squashed_request(subject.trim_end()) {
+    if let Some(number) = message::squashed_request(subject.trim_end()) {
         return Some((
             number,
             subject.rsplit_once("(#")?.0.trim().to_owned(),
@@ -83,7 +83,7 @@ fn hunks(old: &[u8], new: &[u8]) -> String {
     };
     let span = |start: u32, end: u32| format!("{},{}", start + u32::from(end > start), end - start);
     for group in
-        lines::diff(&old, &new).chunk_by(|one, next| next.old.start - one.old.end <= 2 * CONTEXT)
+        diff::diff(&old, &new).chunk_by(|one, next| next.old.start - one.old.end <= 2 * CONTEXT)
     {
         let (first, last) = (&group[0], &group[group.len() - 1]);
         let (before, after) = (

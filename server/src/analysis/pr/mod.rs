@@ -77,7 +77,7 @@ fn split_by_file(diff: &str) -> Patches {
 
 /// `None` when the clone lacks the commit's parent or trees.
 fn patches_of(scope: &Scope, commit: &Commit) -> Option<Patches> {
-    let changes = scope.facts.paired(&*scope.facts.note(&commit.id)?)?;
+    let changes = scope.facts.paired(&*scope.facts.commit_info(&commit.id)?)?;
     Some(
         changes
             .iter()

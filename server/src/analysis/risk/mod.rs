@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::{Frame, truncate};
 use super::show::{Granularity, in_working_copy};
-use crate::model::{Completeness, Limit, Symbol, path, text};
+use crate::model::{Completeness, Limit, Symbol, text};
+use crate::paths;
 use crate::view::{Scope, View};
 pub use coupling::{Cluster, Member, MissingPartner, missing_partners};
 pub(super) use ownership::is_bot;
@@ -231,7 +232,7 @@ pub fn risk(view: &View, request: &Request) -> Result<Risk> {
     let clusters = (signal == Some(Signal::Coupling)).then(|| {
         let mut clusters = survey
             .couplings(by)
-            .clusters(|file| path::is_within(file, &request.path));
+            .clusters(|file| paths::is_within(file, &request.path));
         truncated |= truncate(&mut clusters, limit);
         clusters
     });

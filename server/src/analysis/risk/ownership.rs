@@ -68,8 +68,8 @@ pub fn span_start(scope: &Scope) -> i64 {
     let head = scope
         .head
         .as_ref()
-        .and_then(|head| scope.facts.note(&head.id));
-    let line = std::iter::successors(head, |note| scope.facts.note(note.parents.first()?));
+        .and_then(|head| scope.facts.commit_info(&head.id));
+    let line = std::iter::successors(head, |note| scope.facts.commit_info(note.parents.first()?));
     let key = scope.key("ownership span", &());
     let oldest = || {
         line.filter(|note| note.time <= scope.clock.until())

@@ -8,7 +8,8 @@ use super::ownership::{Ownership, People, span_start};
 use super::signals::Churn;
 use super::{By, rounded};
 use crate::facts::Size;
-use crate::model::{Complexity, Id, Limit, Measured, Symbol, Tally, path};
+use crate::model::{Complexity, Id, Limit, Measured, Symbol, Tally};
+use crate::paths;
 use crate::view::{Activity, FixedFile, View};
 
 /// A function with fewer changes has too few of its own to tell its ownership from its file's.
@@ -56,7 +57,7 @@ impl<'a> Survey<'a> {
     pub fn of(view: &'a View, folder: &str, tells_names: bool) -> Survey<'a> {
         let scope = &view.scope;
         let mut files = scope.product_files();
-        files.retain(|(path, _)| path::is_within(path, folder));
+        files.retain(|(path, _)| paths::is_within(path, folder));
         let history = || {
             (
                 Activity::of(scope, None),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::classify;
+use crate::message;
 use crate::model::{Age, Change, Id, timestamp};
 use crate::view::{History, Node, Scope};
 
@@ -104,7 +104,7 @@ impl Reader<'_> {
         let is_short = brought.len() <= history.scope.config.thresholds.branch_commits.0 as usize;
         if !is_short
             || !brought.iter().any(|node| self.says_fix(*node))
-            || classify::read(title).rules_out()
+            || message::read(title).rules_out()
         {
             return false;
         }
@@ -135,7 +135,7 @@ impl Reader<'_> {
     fn landed(&self, node: Node, brought: Range<Node>) -> Option<Landed> {
         let (history, note) = (self.history, self.history.note(node));
         let changes = history.facts().changes(note)?.clone();
-        let merge = history.facts().said(note).merge.as_deref();
+        let merge = history.facts().message_facts(note).merge.as_deref();
         let subject = merge.map_or(&note.subject, |merge| &merge.title).clone();
         let brought: Vec<Node> = brought
             .filter(|node| !history.note(*node).is_merge())
@@ -160,7 +160,7 @@ impl Reader<'_> {
                 days_ago: history.scope.clock.age(note.time),
                 pull_request: merge
                     .and_then(|merge| merge.request)
-                    .or_else(|| classify::squashed_request(&subject)),
+                    .or_else(|| message::squashed_request(&subject)),
                 subject,
                 fix,
                 systems: self.systems(product.iter().copied()),

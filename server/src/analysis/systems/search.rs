@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 
 use super::changes::{Cited, Landed, system_of};
-use crate::model::{Change, path, text};
+use crate::model::{Change, text};
+use crate::paths;
 use crate::view::Scope;
 
 fn touches(change: &Landed, paths: &[String]) -> bool {
     change
         .files
         .iter()
-        .any(|file| paths.iter().any(|path| path::is_within(file, path)))
+        .any(|file| paths.iter().any(|path| paths::is_within(file, path)))
 }
 
 /// The systems of the `focus` files and folders. `head` may know files that the base branch lacks.
@@ -28,7 +29,7 @@ pub fn focused_systems(
             let files = head
                 .product_files()
                 .into_iter()
-                .filter(|(file, _)| path::is_within(file, path));
+                .filter(|(file, _)| paths::is_within(file, path));
             names.extend(files.map(|(file, _)| system_of(head, depth, &file).to_owned()));
             continue;
         }
@@ -50,7 +51,7 @@ fn earlier_path(changes: &[Change], path: &str) -> Option<String> {
     let added = Change::find(changes, path).filter(|change| change.old.is_none())?;
     let deleted = || changes.iter().filter(|change| change.new.is_none());
     let namesake =
-        || deleted().find(|change| path::file_name(&change.path) == path::file_name(path));
+        || deleted().find(|change| paths::file_name(&change.path) == paths::file_name(path));
     deleted()
         .find(|change| change.old == added.new)
         .or_else(namesake)

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::Gate;
 use crate::analysis::change::Review;
-use crate::model::{path, text};
+use crate::model::text;
+use crate::paths;
 
 const SARIF_SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -96,7 +97,7 @@ fn uri(file: &str) -> String {
         .remove(b'-')
         .remove(b'.')
         .remove(b'_');
-    percent_encode(&path::encode(file), ESCAPED).to_string()
+    percent_encode(&paths::encode(file), ESCAPED).to_string()
 }
 
 /// In SARIF text, brackets would make a link and braces a placeholder.

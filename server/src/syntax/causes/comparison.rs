@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::source::{is_word, last_name, overlaps, rows};
 use super::{Family, Names, Source, Structure};
-use crate::lines::{self, Hunk, Lines};
+use crate::diff::{self, Hunk, Lines};
 
 /// A guard or a release is added this many lines from the code that needed it, at most.
 const NEAR: u32 = 3;
@@ -129,7 +129,7 @@ impl<'a> Comparison<'a> {
         Some(Comparison {
             old: Source::new(path, old)?,
             new: Source::new(path, new)?,
-            hunks: lines::diff(old, new),
+            hunks: diff::diff(old, new),
         })
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use tree_sitter::{InputEdit, Node, Point};
 
 use super::{Family, Names, Structure};
-use crate::lines::Lines;
+use crate::diff::Lines;
 use crate::model::Symbol;
 use crate::syntax::Language;
 use crate::syntax::outline::Outline;

@@ -1,5 +1,9 @@
 //! Repository paths: relative to the root, `/`-separated, with bytes that are not UTF-8 spelled `\xNN`.
 
+mod by_name;
+
+pub use by_name::shape_by_name;
+
 use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::{Component, Path, PathBuf};

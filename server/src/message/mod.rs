@@ -21,7 +21,7 @@ pub use merge::Merge;
 use model::Input;
 pub use references::{fixed_commits, picked_from, reverted, reverted_subject, squashed_request};
 use rules::Ruling;
-pub use said::{Lean, Said};
+pub use said::{Lean, MessageFacts};
 
 /// Bytes of a message that are read.
 const MESSAGE_LIMIT: usize = 64 * 1024;

@@ -1,6 +1,7 @@
 //! What projects conventionally keep under which names.
 
-use crate::model::{Shape, path};
+use crate::model::Shape;
+use crate::paths;
 use crate::syntax::Language;
 
 macro_rules! one_of {
@@ -107,7 +108,7 @@ impl Parts<'_> {
     }
 
     fn is_named_as_test(&self) -> bool {
-        let class = path::file_name(self.written)
+        let class = paths::file_name(self.written)
             .split('.')
             .next()
             .unwrap_or("");
@@ -147,7 +148,7 @@ impl Parts<'_> {
     }
 
     fn is_documentation(&self) -> bool {
-        let title = path::file_name(self.written)
+        let title = paths::file_name(self.written)
             .split(['.', '-', '_'])
             .next()
             .unwrap_or("");
@@ -213,7 +214,7 @@ impl Parts<'_> {
 }
 
 /// The shape of any change to this file. Attributes can deny that it is generated, or that it is documentation.
-pub fn shape(written: &str, may_be_generated: bool, may_be_documentation: bool) -> Shape {
+pub fn shape_by_name(written: &str, may_be_generated: bool, may_be_documentation: bool) -> Shape {
     let lower = written.to_ascii_lowercase();
     let mut folders: Vec<&str> = lower.split('/').collect();
     let name = folders.pop().unwrap_or("");

@@ -77,7 +77,7 @@ pub struct Catalogue {
 
 macro_rules! files {
     ($($family:literal),+) => {
-        [$(($family, include_str!(concat!("../../../queries/causes/checks/", $family, ".toml")))),+]
+        [$(($family, include_str!(concat!("../../queries/causes/checks/", $family, ".toml")))),+]
     };
 }
 
@@ -106,7 +106,7 @@ impl Catalogue {
                 .extend(checks.into_iter().map(|check| Check { family, ..check }));
         }
         let Habits { habit, shared } =
-            toml::from_str(include_str!("../../../queries/causes/habits.toml"))?;
+            toml::from_str(include_str!("../../queries/causes/habits.toml"))?;
         for Habit {
             name,
             says,

@@ -9,13 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Facts;
-use crate::classify::Said;
+use crate::message::MessageFacts;
 use crate::model::{Change, DAY, Id};
 use crate::store::{Keep, Key};
 use crate::threads::{guarded, lock};
 
 #[derive(Serialize, Deserialize)]
-pub struct Note {
+pub struct CommitInfo {
     pub id: Id,
     pub tree: Id,
     /// Empty at a shallow boundary.
@@ -27,7 +27,7 @@ pub struct Note {
     #[serde(skip)]
     pub is_boundary: bool,
     #[serde(with = "once")]
-    said: OnceLock<Said>,
+    said: OnceLock<MessageFacts>,
     #[serde(with = "once")]
     changes: OnceLock<Arc<[Change]>>,
     /// Held from reading the commit until it is classified.
@@ -56,15 +56,15 @@ mod once {
     }
 }
 
-impl Note {
+impl CommitInfo {
     pub fn is_merge(&self) -> bool {
         self.parents.len() > 1
     }
 }
 
 #[derive(Default)]
-pub(super) struct Notes {
-    by_id: FxHashMap<Id, Arc<Note>>,
+pub(super) struct Commits {
+    by_id: FxHashMap<Id, Arc<CommitInfo>>,
     weeks_read: FxHashSet<i64>,
 }
 
@@ -78,14 +78,14 @@ impl Facts {
     }
 
     /// `None` when the commit is missing.
-    pub fn note(&self, id: &Id) -> Option<Arc<Note>> {
+    pub fn commit_info(&self, id: &Id) -> Option<Arc<CommitInfo>> {
         let mut notes = lock(&self.notes);
         if let Some(note) = notes.by_id.get(id) {
             return Some(note.clone());
         }
         let commit = self.repo.commit(id)?;
         if notes.weeks_read.insert(week(commit.time)) {
-            let stored: Vec<Arc<Note>> = self
+            let stored: Vec<Arc<CommitInfo>> = self
                 .store
                 .get(&self.week_key(week(commit.time)))
                 .unwrap_or_default();
@@ -94,7 +94,7 @@ impl Facts {
                 .filter(|note| !self.repo.is_boundary(&note.id));
             notes.by_id.extend(usable.map(|note| (note.id, note)));
         }
-        let fresh = || Note {
+        let fresh = || CommitInfo {
             id: *id,
             tree: commit.tree,
             time: commit.time,
@@ -123,19 +123,20 @@ impl Facts {
             .unwrap_or_default()
     }
 
-    pub fn said<'a>(&self, note: &'a Note) -> &'a Said {
+    pub fn message_facts<'a>(&self, note: &'a CommitInfo) -> &'a MessageFacts {
         note.said.get_or_init(|| {
             note.is_unsaved.store(!note.is_boundary, Relaxed);
             let message = lock(&note.message)
                 .take()
                 .unwrap_or_else(|| self.message(&note.id));
-            guarded(|| Said::of(&message, note.is_merge())).unwrap_or_else(|| Said::of("", false))
+            guarded(|| MessageFacts::of(&message, note.is_merge()))
+                .unwrap_or_else(|| MessageFacts::of("", false))
         })
     }
 
     /// The files that differ from the first parent, sorted, with a rename as a deletion and an addition.
     /// `None` at a shallow boundary, or when a tree is missing.
-    pub fn changes<'a>(&self, note: &'a Note) -> Option<&'a Arc<[Change]>> {
+    pub fn changes<'a>(&self, note: &'a CommitInfo) -> Option<&'a Arc<[Change]>> {
         if note.changes.get().is_none() {
             let _ = note.changes.set(self.diff(note, None)?.into());
             note.is_unsaved.store(true, Relaxed);
@@ -144,7 +145,7 @@ impl Facts {
     }
 
     /// Whether the commit changed one of `paths`, reading no more trees than that takes.
-    pub fn touches(&self, note: &Note, paths: &[String]) -> bool {
+    pub fn touches(&self, note: &CommitInfo, paths: &[String]) -> bool {
         match note.changes.get() {
             Some(changes) => paths
                 .iter()
@@ -155,9 +156,9 @@ impl Facts {
         }
     }
 
-    fn diff(&self, note: &Note, only: Option<&[String]>) -> Option<Vec<Change>> {
+    fn diff(&self, note: &CommitInfo, only: Option<&[String]>) -> Option<Vec<Change>> {
         let before = match note.parents.first() {
-            Some(parent) => Some(self.note(parent)?.tree),
+            Some(parent) => Some(self.commit_info(parent)?.tree),
             None if note.is_boundary => return None,
             None => None,
         };
@@ -170,7 +171,7 @@ impl Facts {
             .by_id
             .values()
             .filter(|note| note.is_unsaved.swap(false, Relaxed));
-        let mut weeks: FxHashMap<i64, Vec<&Note>> =
+        let mut weeks: FxHashMap<i64, Vec<&CommitInfo>> =
             unsaved.map(|note| (week(note.time), Vec::new())).collect();
         for note in notes.by_id.values().filter(|note| !note.is_boundary) {
             weeks

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::frame::{Frame, truncate};
+use crate::analysis::frame::{Frame, truncate};
 use crate::model::{Id, date, text};
 use crate::store::{Keep, Key};
 use crate::threads::guarded;

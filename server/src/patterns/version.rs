@@ -1,6 +1,7 @@
 //! A repository's files at one time: in a commit, or today.
 
-use crate::model::{Id, path};
+use crate::model::Id;
+use crate::paths;
 use crate::view::Scope;
 
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ impl<'a> Version<'a> {
     pub fn at(scope: &'a Scope, commit: &Id) -> Version<'a> {
         Version {
             scope,
-            tree: scope.facts.note(commit).map(|note| note.tree),
+            tree: scope.facts.commit_info(commit).map(|note| note.tree),
             is_live: false,
         }
     }
@@ -38,7 +39,7 @@ impl<'a> Version<'a> {
             .flatten();
         let root = repo.root().filter(|_| self.is_live);
         let on_disk = root
-            .and_then(|root| path::on_disk(root, folder).read_dir().ok())
+            .and_then(|root| paths::on_disk(root, folder).read_dir().ok())
             .into_iter()
             .flatten()
             .flatten();

@@ -38,7 +38,7 @@ impl Lean {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Said {
+pub struct MessageFacts {
     pub lean: Lean,
     /// It is a candidate in so many words, not by describing a symptom.
     pub says_fix: bool,
@@ -55,8 +55,8 @@ pub struct Said {
     pub merge: Option<Box<Merge>>,
 }
 
-impl Said {
-    pub fn of(message: &str, is_merge: bool) -> Said {
+impl MessageFacts {
+    pub fn of(message: &str, is_merge: bool) -> MessageFacts {
         let merge = is_merge.then(|| Box::new(Merge::read(message)));
         let (lean, says_fix, rules_out, leans_against) = match &merge {
             Some(merge) => (Lean::Clear(merge.says_fix), merge.says_fix, false, false),
@@ -73,7 +73,7 @@ impl Said {
         let may_revert = ["evert", "EVERT", "Undo", " undo", "ackout"]
             .iter()
             .any(|part| message.contains(part));
-        Said {
+        MessageFacts {
             lean,
             says_fix,
             rules_out,

@@ -1,5 +1,7 @@
 //! Line diffs. A line's ending is not part of it, so CRLF and LF versions of a file are equal.
 
+pub mod patch;
+
 use std::hash::Hasher;
 use std::ops::Range;
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::catalogue::{Catalogue, Check};
 use super::version::Version;
-use crate::lines::Lines;
+use crate::diff::Lines;
 use crate::model::text;
 use crate::syntax::causes::{Family, Names, Source, Structure};
 use crate::syntax::is_generated;

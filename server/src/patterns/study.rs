@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::catalogue::{Catalogue, Check, Habit, Other};
 use super::cause::{self, Cause, Class, FileEdits};
 use super::today::Today;
+use crate::diff::{self, Lines};
 use crate::git::Repo;
-use crate::lines::{self, Lines};
 use crate::model::{Change, Commit, Id, Shape};
 use crate::syntax::causes::{Comparison, Edits, Family, Names, Trial};
 use crate::view::Scope;
@@ -81,7 +81,7 @@ fn versions<'f>(repo: &Repo, fix: &'f Fix) -> Result<Vec<Versions<'f>>, &'static
     let versions: Vec<_> = known.into_iter().filter_map(read).collect();
     let hunks = versions
         .iter()
-        .flat_map(|(_, old, new)| lines::diff(&Lines::new(old), &Lines::new(new)));
+        .flat_map(|(_, old, new)| diff::diff(&Lines::new(old), &Lines::new(new)));
     match hunks.map(|hunk| hunk.old.len() + hunk.new.len()).sum() {
         0 => Err("its files are missing from this clone, or over the size limit"),
         size if size > MOST_LINES => Err(too_large),
@@ -127,7 +127,7 @@ impl Fix {
     pub fn of(scope: &Scope, id: &Id) -> Option<Fix> {
         let changes = scope
             .facts
-            .paired(&*scope.facts.note(id)?)
+            .paired(&*scope.facts.commit_info(id)?)
             .unwrap_or_default();
         let is_repaired = |change: &&Change| {
             change.edited().is_some()

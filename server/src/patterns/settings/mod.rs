@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::catalogue::Check;
 use super::version::Version;
-use crate::model::path;
+use crate::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -58,7 +58,7 @@ pub struct File {
 
 impl File {
     fn name(&self) -> &str {
-        path::file_name(&self.path)
+        paths::file_name(&self.path)
     }
 
     fn toml(&self) -> Option<toml::Value> {
@@ -101,7 +101,7 @@ fn runs_tools(file: &str) -> bool {
     const NAMES: &str = "Makefile makefile GNUmakefile Makefile.am CMakeLists.txt meson.build configure.ac justfile \
         Justfile Taskfile.yml tox.ini noxfile.py package.json .pre-commit-config.yaml .gitlab-ci.yml .travis.yml \
         azure-pipelines.yml Jenkinsfile .bazelrc";
-    let name = path::file_name(file);
+    let name = paths::file_name(file);
     NAMES.split_whitespace().any(|known| known == name)
         || name
             .split('.')
@@ -109,7 +109,7 @@ fn runs_tools(file: &str) -> bool {
             .any(|part| matches!(part, "mk" | "mak" | "cmake"))
         || SHARED_FOLDERS
             .iter()
-            .any(|folder| path::is_within(file, folder))
+            .any(|folder| paths::is_within(file, folder))
 }
 
 fn is_settings(file: &str) -> bool {
@@ -118,7 +118,7 @@ fn is_settings(file: &str) -> bool {
     runs_tools(file)
         || STARTS
             .split_whitespace()
-            .any(|start| path::file_name(file).starts_with(start))
+            .any(|start| paths::file_name(file).starts_with(start))
 }
 
 /// The settings that bear on one source file, the nearest first.
@@ -199,7 +199,7 @@ impl Settings {
 
     /// Where the check would be switched on, and the lines to add there.
     pub fn addition(&self, check: &Check, setting: &Setting) -> Option<(String, String)> {
-        let (rule, name) = (&check.rule, path::file_name(&setting.file));
+        let (rule, name) = (&check.rule, paths::file_name(&setting.file));
         let text = self
             .files
             .iter()

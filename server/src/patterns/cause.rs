@@ -138,8 +138,8 @@ struct Rules {
 
 fn load() -> Result<Rules, toml::de::Error> {
     let text = [
-        include_str!("../../../queries/causes/edits.toml"),
-        include_str!("../../../queries/causes/wording.toml"),
+        include_str!("../../queries/causes/edits.toml"),
+        include_str!("../../queries/causes/wording.toml"),
     ];
     let mut table: toml::Table = text.concat().parse()?;
     let shared: BTreeMap<String, String> = table
