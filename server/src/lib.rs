@@ -17,6 +17,7 @@ pub mod message;
 pub mod model;
 pub mod paths;
 pub mod patterns;
+pub mod render;
 pub mod store;
 pub mod syntax;
 pub mod threads;

@@ -2,6 +2,11 @@
 
 use std::borrow::Cow;
 
+/// The text of a file: UTF-16 or UTF-8 as its byte order mark says, else UTF-8.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
