@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::read;
+use super::classify;
 use crate::model::text;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Merge {
+pub struct MergeMessage {
     /// The branch that was merged, without its remote or owner.
     pub source: Option<String>,
     /// A `git pull`, a tag or another repository: what it brings has shipped elsewhere.
@@ -149,23 +149,28 @@ fn description(body: &str) -> String {
 /// Whether a branch's name, such as `hotfix/login`, plainly says "fix".
 fn name_says_fix(name: &str) -> bool {
     let words = name.replace(['/', '-', '_'], " ");
-    let reading = read(&words);
+    let reading = classify(&words);
     words.to_ascii_lowercase().contains("fix") && reading.is_clear() && reading.is_candidate(None)
 }
 
 /// Whether a title says "fix" firmly enough to pass that on. A pull request's may do so by naming a symptom.
 fn title_says_fix(title: &str, is_request: bool) -> bool {
-    let reading = read(title);
+    let reading = classify(title);
     reading.says_fix() || is_request && reading.is_clear() && reading.is_candidate(None)
 }
 
-impl Merge {
-    pub fn read(message: &str) -> Merge {
+impl MergeMessage {
+    #[deprecated(note = "use MergeMessage::parse")]
+    pub fn read(message: &str) -> MergeMessage {
+        MergeMessage::parse(message)
+    }
+
+    pub fn parse(message: &str) -> MergeMessage {
         let message = super::bounded(message).trim_start();
         let (subject, body) = message
             .split_once('\n')
             .map_or((message, ""), |(a, b)| (a.trim(), b.trim_start()));
-        let mut merge = Merge::default();
+        let mut merge = MergeMessage::default();
         let (source, title) = if let Some((source, number, title)) = request(subject, body) {
             merge.request = number;
             (source, title.trim().to_owned())

@@ -17,11 +17,14 @@ mod words;
 
 pub use diff::{DiffSize, LineCounts};
 use evidence::Evidence;
-pub use merge::Merge;
+pub use merge::MergeMessage;
 use model::Input;
-pub use references::{fixed_commits, picked_from, reverted, reverted_subject, squashed_request};
+pub use references::{
+    fixed_commits, picked_from, request_in_subject, reverted, reverted_subject, squashed_request,
+    without_request_number,
+};
 use rules::Ruling;
-pub use said::{Lean, MessageFacts};
+pub use said::{MessageFacts, MessageVerdict};
 
 /// Bytes of a message that are read.
 const MESSAGE_LIMIT: usize = 64 * 1024;
@@ -35,14 +38,14 @@ const MOST_REASONS: usize = 4;
 
 /// What a message says about its commit.
 #[derive(Debug)]
-pub struct Reading {
+pub struct Classification {
     evidence: Evidence,
     ruling: Option<Ruling>,
     score: f32,
 }
 
 /// Reads a whole commit message, or a pull request's title.
-pub fn read(message: &str) -> Reading {
+pub fn classify(message: &str) -> Classification {
     let (subject, body) = title_and_body(bounded(message));
     let (declared, sentence) = subject::peel(subject);
     // "fix: revert the cache" gives its reason in its type.
@@ -65,17 +68,32 @@ pub fn read(message: &str) -> Reading {
         (evidence, ruling)
     };
     let score = model::message_inputs(&evidence).map(model::weigh).sum();
-    Reading {
+    Classification {
         evidence,
         ruling,
         score,
     }
 }
 
-impl Reading {
+#[deprecated(note = "use message::classify")]
+pub fn read(message: &str) -> Classification {
+    classify(message)
+}
+
+#[deprecated(note = "use MessageVerdict")]
+pub type Lean = MessageVerdict;
+#[deprecated(note = "use MergeMessage")]
+pub type Merge = MergeMessage;
+
+impl Classification {
+    #[deprecated(note = "use names_other_work")]
+    pub fn rules_out(&self) -> bool {
+        self.names_other_work()
+    }
+
     /// Whether no diff could change the verdict.
     pub fn is_clear(&self) -> bool {
-        matches!(self.lean(), Lean::Clear(_))
+        matches!(self.lean(), MessageVerdict::Clear(_))
     }
 
     /// The verdict; without a diff, on the message alone.
@@ -83,19 +101,19 @@ impl Reading {
         self.lean().is_candidate(diff)
     }
 
-    pub fn lean(&self) -> Lean {
+    pub fn lean(&self) -> MessageVerdict {
         match &self.ruling {
-            Some(ruling) => Lean::Clear(ruling.candidate),
-            None if self.score < 0.0 && rules::mends_build(&self.evidence) => Lean::Build,
-            None if model::UNCLEAR.contains(&self.score) => Lean::Unclear(self.score),
-            None => Lean::Clear(self.score >= 0.0),
+            Some(ruling) => MessageVerdict::Clear(ruling.candidate),
+            None if self.score < 0.0 && rules::mends_build(&self.evidence) => MessageVerdict::Build,
+            None if model::UNCLEAR.contains(&self.score) => MessageVerdict::Unclear(self.score),
+            None => MessageVerdict::Clear(self.score >= 0.0),
         }
     }
 
     /// The evidence for the verdict in plain words, strongest first; never empty.
     pub fn reasons(&self, diff: Option<&DiffSize>) -> Vec<String> {
         let candidate = self.is_candidate(diff);
-        if self.lean() == Lean::Build {
+        if self.lean() == MessageVerdict::Build {
             let but = if candidate {
                 ""
             } else {
@@ -144,21 +162,21 @@ impl Reading {
     }
 
     fn says_fix(&self) -> bool {
-        self.lean() == Lean::Clear(true)
+        self.lean() == MessageVerdict::Clear(true)
             && self
                 .evidence
                 .subject_has(&["typed_fix", "fix_verb", "fix", "issue_prefix"])
     }
 
     /// Whether the message plainly says it is other work.
-    pub fn rules_out(&self) -> bool {
-        self.lean() == Lean::Build
+    pub fn names_other_work(&self) -> bool {
+        self.lean() == MessageVerdict::Build
             || !self.is_candidate(None) && rules::names_other_work(&self.evidence)
     }
 
     /// Whether the message's wording is that of other work, and not merely silent.
     fn leans_against(&self) -> bool {
-        self.rules_out() || self.ruling.is_none() && self.score < AGAINST
+        self.names_other_work() || self.ruling.is_none() && self.score < AGAINST
     }
 
     /// The verdict of a firm rule, if one applies. For training.

@@ -7,6 +7,22 @@ pub fn squashed_request(subject: &str) -> Option<u32> {
     subject.strip_suffix(')')?.rsplit_once("(#")?.1.parse().ok()
 }
 
+/// The number in a subject that GitHub wrote, for a merge or for a squash.
+pub fn request_in_subject(subject: &str) -> Option<u32> {
+    match subject.strip_prefix("Merge pull request ") {
+        Some(rest) => rest.split(' ').next()?.strip_prefix('#')?.parse().ok(),
+        None => squashed_request(subject),
+    }
+}
+
+/// "Add retries" for "Add retries (#12)".
+pub fn without_request_number(subject: &str) -> &str {
+    match subject.rsplit_once(" (#") {
+        Some((title, _)) if subject.ends_with(')') => title,
+        _ => subject,
+    }
+}
+
 /// Hashes, maybe abbreviated, that the message says it reverts.
 pub fn reverted(message: &str) -> Vec<&str> {
     let message = super::bounded(message);

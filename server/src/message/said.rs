@@ -3,28 +3,38 @@
 use serde::{Deserialize, Serialize};
 
 use super::references::is_revert;
-use super::{DiffSize, Merge, model, picked_from, read, reverted, reverted_subject};
+use super::{DiffSize, MergeMessage, classify, model, picked_from, reverted, reverted_subject};
 
 /// A message's verdict, or its score when the diff may tip it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Lean {
+pub enum MessageVerdict {
     Clear(bool),
     Unclear(f32),
     /// "Fix the build": that corrects something, unless product code is only being made to compile.
     Build,
 }
 
-impl Lean {
+impl MessageVerdict {
+    /// Whether no diff could change the verdict.
+    pub fn is_clear(self) -> bool {
+        matches!(self, MessageVerdict::Clear(_))
+    }
+
+    /// Whether some diff would make the commit a candidate.
+    pub fn may_be_candidate(self) -> bool {
+        self != MessageVerdict::Clear(false)
+    }
+
     /// Whether the verdict depends on the diff's lines, beyond which files it changes.
     pub fn needs_lines(self, diff: &DiffSize) -> bool {
-        matches!(self, Lean::Unclear(score) if model::is_close(score, diff))
+        matches!(self, MessageVerdict::Unclear(score) if model::is_close(score, diff))
     }
 
     pub fn is_candidate(self, diff: Option<&DiffSize>) -> bool {
         match self {
-            Lean::Clear(verdict) => verdict,
-            Lean::Build => diff.is_none_or(|diff| diff.product_files == 0),
-            Lean::Unclear(score) => {
+            MessageVerdict::Clear(verdict) => verdict,
+            MessageVerdict::Build => diff.is_none_or(|diff| diff.product_files == 0),
+            MessageVerdict::Unclear(score) => {
                 score
                     + diff
                         .into_iter()
@@ -39,7 +49,7 @@ impl Lean {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MessageFacts {
-    pub lean: Lean,
+    pub lean: MessageVerdict,
     /// It is a candidate in so many words, not by describing a symptom.
     pub says_fix: bool,
     /// It plainly names other work, so it is the last to inherit a "fix" from its pull request.
@@ -52,20 +62,25 @@ pub struct MessageFacts {
     pub reverts: Vec<String>,
     pub reverted_subject: Option<String>,
     pub picked_from: Option<String>,
-    pub merge: Option<Box<Merge>>,
+    pub merge: Option<Box<MergeMessage>>,
 }
 
 impl MessageFacts {
     pub fn of(message: &str, is_merge: bool) -> MessageFacts {
-        let merge = is_merge.then(|| Box::new(Merge::read(message)));
+        let merge = is_merge.then(|| Box::new(MergeMessage::parse(message)));
         let (lean, says_fix, rules_out, leans_against) = match &merge {
-            Some(merge) => (Lean::Clear(merge.says_fix), merge.says_fix, false, false),
+            Some(merge) => (
+                MessageVerdict::Clear(merge.says_fix),
+                merge.says_fix,
+                false,
+                false,
+            ),
             None => {
-                let reading = read(message);
+                let reading = classify(message);
                 (
                     reading.lean(),
                     reading.says_fix(),
-                    reading.rules_out(),
+                    reading.names_other_work(),
                     reading.leans_against(),
                 )
             }
