@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::source::{After, Edited, at};
-use crate::diff::patch::{self, FilePatch};
+use crate::diff::patch::{self, FilePatch, NameStyle};
 use crate::model::{Commit, Id, Limit};
 use crate::paths;
 use crate::view::Scope;
@@ -60,7 +60,7 @@ impl Overlay<'_> {
             decoded(patch.old_name.as_ref()),
             decoded(patch.new_name.as_ref()),
         );
-        if patch.is_exact {
+        if patch.name_style == NameStyle::RenameOrCopy {
             return (old, new);
         }
         let looks_prefixed = match (&old, &new) {
@@ -77,11 +77,9 @@ impl Overlay<'_> {
             .map(String::as_str)
             .chain(names().map(|name| unprefixed(name)))
             .collect();
-        spellings.rotate_left(if patch.has_prefix.unwrap_or(looks_prefixed) {
-            names().count()
-        } else {
-            0
-        });
+        let is_prefixed = patch.name_style == NameStyle::Prefixed
+            || (patch.name_style == NameStyle::Unknown && looks_prefixed);
+        spellings.rotate_left(if is_prefixed { names().count() } else { 0 });
         let found = old
             .as_ref()
             .and_then(|_| spellings.iter().find_map(|name| self.find(name)));
@@ -115,10 +113,10 @@ impl Overlay<'_> {
         // A copy's hunks are against its source, and it starts clean anyway.
         let (is_added, edits) = (
             old.is_none(),
-            if old.is_none() && patch.is_exact {
+            if old.is_none() && patch.name_style == NameStyle::RenameOrCopy {
                 &[][..]
             } else {
-                &patch.edits
+                &patch.hunks
             },
         );
         if is_added && !matches!(file.after, After::Deleted) {
@@ -128,9 +126,9 @@ impl Overlay<'_> {
                 _ if new.is_none() => After::Deleted,
                 _ if patch.is_binary => After::Unread(Limit::NoGrammar),
                 Ok(text) => {
-                    let (text, misfits) = patch::apply(&text, edits);
-                    file.misfits += misfits;
-                    After::Text(text)
+                    let patched = patch::apply(&text, edits);
+                    file.misfits += patched.rejected_hunks;
+                    After::Text(patched.text)
                 }
                 Err(limit) => After::Unread(limit),
             };
@@ -158,7 +156,7 @@ fn laid_over(scope: &Scope, folder: &str, patches: &[FilePatch]) -> Vec<Edited> 
 fn origin(scope: &Scope, patches: &[FilePatch]) -> Option<Id> {
     let (mut seen, mut versions) = (FxHashSet::default(), Vec::new());
     for patch in patches {
-        let is_prefixed = patch.has_prefix == Some(true) && !patch.is_exact;
+        let is_prefixed = patch.name_style == NameStyle::Prefixed;
         let path = |name| {
             decoded(name).map(|name| {
                 if is_prefixed {
@@ -192,7 +190,7 @@ fn origin(scope: &Scope, patches: &[FilePatch]) -> Option<Id> {
 
 /// The diff's base, which is the head unless the diff was committed or overtaken since, and its files.
 pub(super) fn read(scope: &Scope, folder: &str, diff: &[u8]) -> Result<(Scope, Vec<Edited>)> {
-    let patches = patch::parse(diff).map_err(|cause| anyhow!("the diff {cause}"))?;
+    let patches = patch::parse(diff)?;
     let files = laid_over(scope, folder, &patches);
     let Some(origin) = files
         .iter()

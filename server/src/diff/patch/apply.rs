@@ -1,110 +1,173 @@
-//! Applies a file's hunks in memory, finding each by its text as `patch` does.
+//! Applies a file's hunks in memory. Like `patch`, it finds each hunk by its text, because the
+//! file may have changed since the diff was made.
 
-use super::{Edit, Line, Side, lines_of};
+use std::ops::RangeInclusive;
 
-/// How many lines of context a hunk may do without, at each end.
+use super::file_patch::{LineKind, PatchHunk, PatchLine};
+use super::saved_text::split_lines;
+
+/// How many lines of context a hunk may do without at each end. Git writes three.
 const MAX_FUZZ: usize = 3;
-/// Lines compared for one file, after which hunks count as not found.
+/// How many lines are compared for one file before its other hunks count as rejected. It bounds
+/// the work for a long hunk that almost fits everywhere in a file of equal lines.
 const MAX_COMPARISONS: usize = 50_000_000;
 
-/// Mailers and editors strip trailing spaces, and decoding loses a first line's byte order mark.
-fn bare(line: &[u8]) -> &[u8] {
-    line.strip_prefix(b"\xef\xbb\xbf")
-        .unwrap_or(line)
-        .trim_ascii_end()
+/// A file after a patch.
+pub struct Patched {
+    /// Every line ends with LF.
+    pub text: Vec<u8>,
+    /// How many hunks fit nowhere and were left out.
+    pub rejected_hunks: usize,
 }
 
-struct Search<'a> {
-    old: &'a [&'a [u8]],
-    /// The lines before this one belong to earlier hunks.
-    done: usize,
-    budget: usize,
+/// Applies to `old` those of the `hunks` that fit, in order.
+pub fn apply(old: &[u8], hunks: &[PatchHunk]) -> Patched {
+    let old_lines = split_lines(old);
+    let mut finder = HunkFinder::new(&old_lines);
+    let mut new_lines: Vec<&[u8]> = Vec::new();
+    let mut rejected_hunks = 0;
+    // The old lines above this one are already copied or removed.
+    let mut next = 0;
+    for hunk in hunks {
+        let Some(found) = finder.find(hunk, next) else {
+            tracing::debug!("the hunk for line {} fits nowhere", hunk.old_start + 1);
+            rejected_hunks += 1;
+            continue;
+        };
+        new_lines.extend(&old_lines[next..found.start]);
+        next = found.start;
+        for line in found.lines {
+            match line.kind {
+                LineKind::Context => new_lines.push(old_lines[next]),
+                LineKind::Added => new_lines.push(&line.text),
+                LineKind::Removed => {}
+            }
+            if line.kind.is_in_old() {
+                next += 1;
+            }
+        }
+    }
+    new_lines.extend(&old_lines[next..]);
+
+    let mut text = Vec::with_capacity(old.len());
+    for line in new_lines {
+        text.extend_from_slice(line);
+        text.push(b'\n');
+    }
+    Patched {
+        text,
+        rejected_hunks,
+    }
 }
 
-impl Search<'_> {
-    /// The start of `wanted` that is nearest to `expected`.
-    fn nearest(&mut self, wanted: &[&[u8]], expected: usize) -> Option<usize> {
-        let last = self
-            .old
-            .len()
-            .checked_sub(wanted.len())
-            .filter(|last| *last >= self.done)?;
-        let (first, expected) = (self.done, expected.clamp(self.done, last));
-        let around =
-            (0..=last - first).flat_map(|step| [expected.checked_sub(step), Some(expected + step)]);
-        for at in around.flatten().filter(|at| (first..=last).contains(at)) {
-            let equal = self.old[at..]
+/// Where a hunk fits.
+struct FoundHunk<'a> {
+    /// The old line that matches the first of `lines`.
+    start: usize,
+    /// The hunk's lines, less the context that did not match.
+    lines: &'a [PatchLine],
+}
+
+/// Searches one file for its hunks.
+struct HunkFinder<'a> {
+    /// The file's lines, each made [`comparable`].
+    old_lines: Vec<&'a [u8]>,
+    comparisons_left: usize,
+}
+
+impl<'a> HunkFinder<'a> {
+    fn new(old_lines: &[&'a [u8]]) -> HunkFinder<'a> {
+        HunkFinder {
+            old_lines: old_lines.iter().map(|line| comparable(line)).collect(),
+            comparisons_left: MAX_COMPARISONS,
+        }
+    }
+
+    /// Finds a hunk at the line `earliest` or below. If it does not fit as a whole, its outermost
+    /// lines of context are dropped, one at each end at a time.
+    fn find<'h>(&mut self, hunk: &'h PatchHunk, earliest: usize) -> Option<FoundHunk<'h>> {
+        let context_above = count_context(hunk.lines.iter());
+        let context_below = count_context(hunk.lines[context_above..].iter().rev());
+        let max_fuzz = context_above.max(context_below).min(MAX_FUZZ);
+        for fuzz in 0..=max_fuzz {
+            let dropped_above = context_above.min(fuzz);
+            let dropped_below = context_below.min(fuzz);
+            let lines = &hunk.lines[dropped_above..hunk.lines.len() - dropped_below];
+            let wanted: Vec<&[u8]> = lines
                 .iter()
-                .zip(wanted)
-                .take_while(|(old, wanted)| bare(old) == **wanted)
-                .count();
-            self.budget = self.budget.checked_sub(equal + 1)?;
-            if equal == wanted.len() {
-                return Some(at);
+                .filter(|line| line.kind.is_in_old())
+                .map(|line| comparable(&line.text))
+                .collect();
+            if earliest + wanted.len() > self.old_lines.len() {
+                continue;
+            }
+            let starts = earliest..=self.old_lines.len() - wanted.len();
+            let expected = hunk.old_start.saturating_add(dropped_above);
+            let Some(start) = self.nearest_match(&wanted, &starts, expected) else {
+                continue;
+            };
+            // With less context a common line, such as `}`, could fit anywhere.
+            if fuzz == 0 || self.matches_only_once(&wanted, &starts) {
+                return Some(FoundHunk { start, lines });
             }
         }
         None
     }
 
-    /// Where a hunk fits, and its lines less the context that had to go.
-    fn place<'e>(&mut self, edit: &'e Edit) -> Option<(usize, &'e [Line])> {
-        let is_context = |line: &&Line| line.0 == Side::Both;
-        let above = edit.lines.iter().take_while(is_context).count();
-        let below = edit.lines[above..]
-            .iter()
-            .rev()
-            .take_while(is_context)
-            .count();
-        (0..=MAX_FUZZ.min(above.max(below))).find_map(|fuzz| {
-            let lines = &edit.lines[above.min(fuzz)..edit.lines.len() - below.min(fuzz)];
-            let wanted: Vec<&[u8]> = lines
-                .iter()
-                .filter(|line| line.0 != Side::New)
-                .map(|line| bare(&line.1))
-                .collect();
-            // With less context a common line could fit anywhere, so it must fit in one place only.
-            let at = self.nearest(&wanted, edit.start.saturating_add(above.min(fuzz)))?;
-            let is_sure =
-                fuzz == 0 || self.nearest(&wanted, 0) == self.nearest(&wanted, usize::MAX);
-            is_sure.then_some((at, lines))
-        })
+    /// The one of `starts` that is nearest to `expected` and at which the file has the `wanted`
+    /// lines. Of two that are equally near, the upper one wins.
+    fn nearest_match(
+        &mut self,
+        wanted: &[&[u8]],
+        starts: &RangeInclusive<usize>,
+        expected: usize,
+    ) -> Option<usize> {
+        let expected = expected.clamp(*starts.start(), *starts.end());
+        for distance in 0..=starts.end() - starts.start() {
+            if self.comparisons_left == 0 {
+                break;
+            }
+            if let Some(above) = expected.checked_sub(distance)
+                && starts.contains(&above)
+                && self.matches_at(wanted, above)
+            {
+                return Some(above);
+            }
+            let below = expected + distance;
+            if starts.contains(&below) && self.matches_at(wanted, below) {
+                return Some(below);
+            }
+        }
+        None
+    }
+
+    fn matches_only_once(&mut self, wanted: &[&[u8]], starts: &RangeInclusive<usize>) -> bool {
+        let first = self.nearest_match(wanted, starts, *starts.start());
+        let last = self.nearest_match(wanted, starts, *starts.end());
+        first == last
+    }
+
+    fn matches_at(&mut self, wanted: &[&[u8]], start: usize) -> bool {
+        let pairs = self.old_lines[start..].iter().zip(wanted);
+        let equal_lines = pairs.take_while(|(old, wanted)| old == wanted).count();
+        self.comparisons_left = self.comparisons_left.saturating_sub(equal_lines + 1);
+        equal_lines == wanted.len()
     }
 }
 
-/// The text after `edits`, with LF endings, and how many of them did not fit and were left out.
-pub fn apply(old: &[u8], edits: &[Edit]) -> (Vec<u8>, usize) {
-    let old = lines_of(old);
-    let (mut search, mut new, mut misfits) = (
-        Search {
-            old: &old,
-            done: 0,
-            budget: MAX_COMPARISONS,
-        },
-        Vec::new(),
-        0,
-    );
-    for edit in edits {
-        let Some((mut at, lines)) = search.place(edit) else {
-            misfits += 1;
-            continue;
-        };
-        new.extend(&old[search.done..at]);
-        for (side, text) in lines {
-            match side {
-                Side::Both => new.push(old[at]),
-                Side::New => new.push(text),
-                Side::Old => {}
-            }
-            at += usize::from(*side != Side::New);
-        }
-        search.done = at;
-    }
-    new.extend(&old[search.done..]);
-    (
-        new.iter()
-            .flat_map(|line| [line, &b"\n"[..]])
-            .collect::<Vec<_>>()
-            .concat(),
-        misfits,
-    )
+/// How many lines of context `lines` start with.
+fn count_context<'a>(lines: impl Iterator<Item = &'a PatchLine>) -> usize {
+    lines
+        .take_while(|line| line.kind == LineKind::Context)
+        .count()
+}
+
+/// A line without what gets lost when a diff is passed around: mailers and editors strip trailing
+/// spaces, and a shell that decodes the diff drops the byte order mark of a file's first line.
+fn comparable(line: &[u8]) -> &[u8] {
+    let line = match encoding_rs::Encoding::for_bom(line) {
+        Some((_encoding, mark_length)) => &line[mark_length..],
+        None => line,
+    };
+    line.trim_ascii_end()
 }

@@ -1,58 +1,77 @@
-//! File names as diff headers spell them.
+//! Reads file names as the headers of a diff spell them.
 
-/// A C-style quoted name, from after its opening quote, and what follows it.
-fn unquote(mut rest: &[u8]) -> (Vec<u8>, &[u8]) {
-    let mut name = Vec::new();
-    loop {
-        let (byte, later) = match rest {
-            [] => return (name, rest),
-            [b'"', later @ ..] => return (name, later),
-            [
-                b'\\',
-                a @ b'0'..=b'3',
-                b @ b'0'..=b'7',
-                c @ b'0'..=b'7',
-                later @ ..,
-            ] => ((a - b'0') << 6 | (b - b'0') << 3 | (c - b'0'), later),
-            [b'\\', letter, later @ ..] => (
-                b"abtnvfr"
-                    .iter()
-                    .position(|own| own == letter)
-                    .map_or(*letter, |at| 7 + at as u8),
-                later,
-            ),
-            [byte, later @ ..] => (*byte, later),
-        };
-        name.push(byte);
-        rest = later;
-    }
+/// The two names of a `diff --git` line. A side without a file has no name.
+pub(super) struct HeaderNames {
+    pub old: Option<Vec<u8>>,
+    pub new: Option<Vec<u8>>,
 }
 
-/// The name in a `---`, `+++` or `rename` line, without the time after it; `None` for `/dev/null`.
-pub fn one(text: &[u8]) -> Option<Vec<u8>> {
-    let name = match text {
-        [b'"', rest @ ..] => unquote(rest).0,
-        _ => text
-            .split(|byte| *byte == b'\t')
-            .next()?
-            .trim_ascii_end()
-            .to_vec(),
+/// A name that git has put in quotes, as in `"a/caf\303\251.rs"`.
+struct QuotedName<'a> {
+    name: Vec<u8>,
+    /// What follows the closing quote.
+    rest: &'a [u8],
+}
+
+/// The name in a `---`, `+++` or `rename` line, without the time that `diff -u` puts after a tab.
+/// `/dev/null` is no name.
+pub(super) fn read_name(text: &[u8]) -> Option<Vec<u8>> {
+    let name = match read_quoted(text) {
+        Some(quoted) => quoted.name,
+        None => before_tab(text).trim_ascii_end().to_vec(),
     };
-    (!name.is_empty() && name != b"/dev/null").then_some(name)
+    if name.is_empty() || name == b"/dev/null" {
+        return None;
+    }
+    Some(name)
 }
 
-/// Both names of a `diff --git` line. They are equally long unless later lines name a rename.
-pub fn two(text: &[u8]) -> (Option<Vec<u8>>, Option<Vec<u8>>) {
-    if let [b'"', rest @ ..] = text {
-        let (old, rest) = unquote(rest);
-        return (Some(old), one(rest.trim_ascii_start()));
+/// The names in what follows `diff --git `.
+pub(super) fn read_both_names(text: &[u8]) -> HeaderNames {
+    if let Some(quoted) = read_quoted(text) {
+        return HeaderNames {
+            old: Some(quoted.name),
+            new: read_name(quoted.rest.trim_ascii_start()),
+        };
     }
     let text = text.trim_ascii_end();
-    let middle = Some(text.len() / 2).filter(|at| text.get(*at) == Some(&b' '));
-    let (old, new) = text.split_at(
-        middle
-            .or_else(|| text.iter().position(|byte| *byte == b' '))
-            .unwrap_or(0),
-    );
-    (one(old), one(new.trim_ascii_start()))
+    let (old, new) = text.split_at(separator_of_names(text));
+    HeaderNames {
+        old: read_name(old),
+        new: read_name(new.trim_ascii_start()),
+    }
+}
+
+/// Git does not quote spaces, so `a/my file b/my file` has three. Both names are equally long,
+/// which puts the separator in the middle. They differ only in a rename, and then later lines of
+/// the header correct whatever is read here.
+fn separator_of_names(text: &[u8]) -> usize {
+    let middle = text.len() / 2;
+    if text.get(middle) == Some(&b' ') {
+        return middle;
+    }
+    memchr::memchr(b' ', text).unwrap_or(0)
+}
+
+fn read_quoted(text: &[u8]) -> Option<QuotedName<'_>> {
+    if !text.starts_with(b"\"") {
+        return None;
+    }
+    match gix_quote::ansi_c::undo(text.into()) {
+        Ok((name, length)) => Some(QuotedName {
+            name: name.to_vec(),
+            rest: &text[length..],
+        }),
+        Err(error) => {
+            tracing::debug!("a badly quoted name in a diff is taken as it is written: {error}");
+            None
+        }
+    }
+}
+
+fn before_tab(text: &[u8]) -> &[u8] {
+    match memchr::memchr(b'\t', text) {
+        Some(tab) => &text[..tab],
+        None => text,
+    }
 }

@@ -1,0 +1,61 @@
+//! Finds the lines of a text by their numbers.
+
+use std::ops::Range;
+
+/// A guess at the length of a line of code. It only sizes an allocation.
+const TYPICAL_LINE_BYTES: usize = 24;
+
+/// A text with an index of its lines, which count from 0.
+pub struct Lines<'a> {
+    pub text: &'a [u8],
+    /// The offset at which each line starts, and then the length of the text.
+    starts: Vec<u32>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a [u8]) -> Lines<'a> {
+        let mut starts = Vec::with_capacity(text.len() / TYPICAL_LINE_BYTES + 2);
+        starts.push(0);
+        for newline in memchr::memchr_iter(b'\n', text) {
+            starts.push(newline as u32 + 1);
+        }
+        // The last line may lack its newline.
+        let end = text.len() as u32;
+        if starts.last() != Some(&end) {
+            starts.push(end);
+        }
+        Lines { text, starts }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.starts.len() as u32 - 1
+    }
+
+    /// The offset at which `line` starts. A line past the end starts at the end of the text.
+    pub fn start(&self, line: u32) -> usize {
+        match self.starts.get(line as usize) {
+            Some(&start) => start as usize,
+            None => self.text.len(),
+        }
+    }
+
+    /// The line without its ending. A line past the end is empty.
+    pub fn get(&self, line: u32) -> &'a [u8] {
+        let text = &self.text[self.start(line)..self.start(line.saturating_add(1))];
+        let text = text.strip_suffix(b"\n").unwrap_or(text);
+        text.strip_suffix(b"\r").unwrap_or(text)
+    }
+
+    /// Each of the `lines`, without its ending.
+    pub fn range(&self, lines: Range<u32>) -> impl Iterator<Item = &'a [u8]> + '_ {
+        lines.map(|line| self.get(line))
+    }
+
+    /// The line that holds the byte at `offset`. An offset past the end is in the last line.
+    pub fn line_at(&self, offset: usize) -> u32 {
+        let next_line = self
+            .starts
+            .partition_point(|&start| start as usize <= offset) as u32;
+        next_line.min(self.count()).saturating_sub(1)
+    }
+}
