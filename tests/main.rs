@@ -35,6 +35,7 @@ mod once;
 mod patterns;
 mod pr;
 mod record;
+mod release;
 mod report;
 mod risk;
 mod shapes;
