@@ -9,9 +9,10 @@ use serde::Serialize;
 
 use crate::config::Config;
 use crate::facts::{CommitInfo, MAX_COMMIT_FILES};
+use crate::history::{History, Node, Scope};
 use crate::message::{self, DiffSize};
 use crate::model::{Change, Delta, Id, Shape, date, text, timestamp};
-use crate::view::{Dropped, History, Node, Origin, Ruling, Scope};
+use crate::verdicts::{self, Candidates, ClaimSource, DropReason, Ruling, Sweep};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Explanation {
@@ -80,7 +81,7 @@ fn files(scope: &Scope, changes: &[Change]) -> Vec<ExplainedFile> {
         let delta = if changes.len() > MAX_COMMIT_FILES {
             by_path()
         } else {
-            scope.examine(change)
+            scope.delta(change)
         };
         let changed = delta
             .edits
@@ -105,20 +106,21 @@ fn files(scope: &Scope, changes: &[Change]) -> Vec<ExplainedFile> {
 }
 
 struct Explainer<'a> {
-    history: History<'a>,
+    history: &'a History<'a>,
+    candidates: Candidates<'a>,
     /// The window's rulings, when a commit in it was asked about.
     rulings: Vec<Ruling>,
 }
 
 impl Explainer<'_> {
     fn name(&self, node: Node) -> String {
-        self.history.note(node).id.short()
+        self.history.commit(node).id.short()
     }
 
     fn evidence(
         &self,
         note: &CommitInfo,
-        origin: Option<Origin>,
+        origin: Option<ClaimSource>,
         diff: Option<&DiffSize>,
     ) -> Vec<String> {
         let scope = self.history.scope;
@@ -133,12 +135,14 @@ impl Explainer<'_> {
         };
         let own = || explain_message(&scope.config, &scope.facts.message(&note.id), diff);
         match origin {
-            Some(Origin::Always) => vec!["[fixes] always in .fixlens.toml lists it".to_owned()],
-            Some(Origin::Title(merge)) => vec![format!(
+            Some(ClaimSource::Always) => {
+                vec!["[fixes] always in .fixlens.toml lists it".to_owned()]
+            }
+            Some(ClaimSource::Title(merge)) => vec![format!(
                 "the title of its pull request says that it is a fix: {:?}",
-                title(self.history.note(merge))
+                title(self.history.commit(merge))
             )],
-            _ if note.is_merge() && scope.overrule(note).is_none() => {
+            _ if note.is_merge() && crate::verdicts::listed_verdict(scope, note).is_none() => {
                 vec![format!(
                     "its title {} that it is a fix: {:?}",
                     if origin.is_some() {
@@ -149,7 +153,7 @@ impl Explainer<'_> {
                     title(note)
                 )]
             }
-            None if scope.overrule(note).is_some() || own().candidate => {
+            None if crate::verdicts::listed_verdict(scope, note).is_some() || own().candidate => {
                 vec!["[fixes] never in .fixlens.toml lists it or its merge".to_owned()]
             }
             _ => own().reasons,
@@ -159,7 +163,7 @@ impl Explainer<'_> {
     /// The newer commit of the same branch that stands for all of this one's files and functions.
     fn superseded(&self, ruling: &Ruling) -> Option<Node> {
         let members = &self.history.branch(ruling.node)?.members;
-        let order = |node: Node| (self.history.note(node).time, node);
+        let order = |node: Node| (self.history.commit(node).time, node);
         let is_newer = |other: &&Ruling| {
             other.dropped.is_none()
                 && members.contains(&other.node)
@@ -169,19 +173,19 @@ impl Explainer<'_> {
         let later = |path: &str| {
             newer
                 .iter()
-                .flat_map(|other| &other.touches)
+                .flat_map(|other| &other.edits)
                 .filter(|touch| touch.change.old_path() == path)
                 .collect::<Vec<_>>()
         };
-        let is_covered = ruling.touches.iter().all(|touch| {
+        let is_covered = ruling.edits.iter().all(|touch| {
             let later = later(&touch.change.path);
             let is_later = |symbol| {
                 later
                     .iter()
                     .flat_map(|touch| &touch.symbols)
-                    .any(|(old, _)| old.same_name(symbol))
+                    .any(|changed| changed.old.same_name(symbol))
             };
-            !later.is_empty() && touch.symbols.iter().all(|(_, new)| is_later(new))
+            !later.is_empty() && touch.symbols.iter().all(|changed| is_later(&changed.new))
         });
         newer
             .last()
@@ -210,20 +214,26 @@ impl Explainer<'_> {
                     self.name(self.superseded(ruling)?)
                 )
             }
-            Some(Dropped::Unknown) => "what it changed is missing from this clone".to_owned(),
-            Some(Dropped::Sweep(files)) => {
+            Some(DropReason::ChangesMissing) => {
+                "what it changed is missing from this clone".to_owned()
+            }
+            Some(DropReason::Sweep(Sweep::Wide {
+                product_files: files,
+            })) => {
                 format!("it is a sweep over {}", text::count(files, "product file"))
             }
-            Some(Dropped::Listed) => "it is a sweep, listed in .git-blame-ignore-revs".to_owned(),
-            Some(Dropped::NoCode) => {
+            Some(DropReason::Sweep(Sweep::Listed)) => {
+                "it is a sweep, listed in .git-blame-ignore-revs".to_owned()
+            }
+            Some(DropReason::NoExistingCode) => {
                 "it only creates or deletes product files, and a new file was never broken"
                     .to_owned()
             }
-            Some(Dropped::Repair) => {
+            Some(DropReason::RepairsOwnBranch) => {
                 "it only repairs lines that its own branch added, which never shipped".to_owned()
             }
-            Some(Dropped::RevertedBy(revert)) => format!("{} reverted it", self.name(revert)),
-            Some(Dropped::CopyOf(original)) => {
+            Some(DropReason::RevertedBy(revert)) => format!("{} reverted it", self.name(revert)),
+            Some(DropReason::CopyOf(original)) => {
                 format!("it is a cherry-picked copy of {}", self.name(original))
             }
         })
@@ -232,8 +242,8 @@ impl Explainer<'_> {
     fn explain(&self, note: &CommitInfo) -> Explanation {
         let (scope, node) = (self.history.scope, self.history.graph.find(&note.id));
         let origin = node.map_or_else(
-            || scope.own_candidacy(note),
-            |node| self.history.candidacy(node),
+            || verdicts::own_claim(scope, note),
+            |node| self.candidates.claim(node),
         );
         let changes = if note.is_merge() {
             Some(Arc::default())
@@ -247,7 +257,7 @@ impl Explainer<'_> {
             .min()
             .unwrap_or(Shape::Empty);
         let diff_size = (!note.is_merge())
-            .then(|| scope.diff_size(note, |_| true))
+            .then(|| verdicts::diff_size(scope, note))
             .flatten();
         let obstacle = match changes {
             _ if origin.is_none() => None,
@@ -302,18 +312,22 @@ pub fn explain(scope: &Scope, specs: &[String]) -> Result<Vec<Explanation>> {
             .map(|note| note.time)
             .fold(scope.since(), i64::min),
     );
+    let candidates = Candidates::new(&history);
     let mut recent = history.commits();
-    recent.retain(|node| history.note(*node).time >= scope.since());
+    recent.retain(|node| history.commit(*node).time >= scope.since());
     let is_asked = |node: &Node| {
-        notes.iter().any(|note| note.id == history.note(*node).id)
-            && history.candidacy(*node).is_some()
+        notes.iter().any(|note| note.id == history.commit(*node).id) && candidates.contains(*node)
     };
     let rulings = if recent.iter().any(is_asked) {
-        history.rule(&history.candidates(&recent), None)
+        verdicts::rule(&candidates, &candidates.among(&recent), None)
     } else {
         Vec::new()
     };
-    let explainer = Explainer { history, rulings };
+    let explainer = Explainer {
+        history: &history,
+        candidates,
+        rulings,
+    };
     Ok(notes
         .par_iter()
         .map(|note| explainer.explain(note))

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::ledger::View;
 use crate::model::{Clock, Completeness};
-use crate::view::View;
 
 /// The version of every JSON answer. Fields may be added; none is removed or changes its meaning.
 pub const SCHEMA: u32 = 1;

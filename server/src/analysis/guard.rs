@@ -5,10 +5,10 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diff::{self, Hunk, Lines};
+use crate::ledger::{Fix, FixedLine, Part, View, fixed_lines};
 use crate::model::text::{clip, count, plain};
 use crate::model::{Clock, Id};
 use crate::syntax::{CodeToken, code_tokens};
-use crate::view::{Fix, Part, View, Written, written};
 
 /// Further tests are only counted in a sentence.
 const NAMED_TESTS: usize = 3;
@@ -45,10 +45,10 @@ pub(super) struct Undone<'a> {
 /// Groups those of `written`, which are in order, that `hunks` change. The commits of a pull request are one fix.
 pub(super) fn undone<'a, 'w: 'a>(
     hunks: &'a [Hunk],
-    written: impl Iterator<Item = Written<'w>>,
+    written: impl Iterator<Item = FixedLine<'w>>,
 ) -> Vec<Undone<'a>> {
     let mut places: Vec<Undone<'a>> = Vec::new();
-    for Written { line, fix, .. } in written {
+    for FixedLine { line, fix, .. } in written {
         let Err(hunk) = diff::map_line(hunks, line) else {
             continue;
         };
@@ -126,7 +126,7 @@ impl Guard {
             .collect();
         let (mut fixes, mut lines, mut known) =
             (Vec::new(), Vec::new(), FxHashMap::<Id, usize>::default());
-        for found in written(&view.scope, &[&file])
+        for found in fixed_lines(&view.scope, &[&file])
             .concat()
             .iter()
             .filter(|found| has_code.contains(&found.line))
@@ -156,7 +156,7 @@ impl Guard {
                     .get_or_insert_with(|| Code::of(&self.path, &self.head, buffer, &hunks))
                     .keeps(line)
         };
-        let guarded = self.lines.iter().map(|&(line, at)| Written {
+        let guarded = self.lines.iter().map(|&(line, at)| FixedLine {
             line,
             fix: &self.fixes[at].0,
             part: &self.fixes[at].1,

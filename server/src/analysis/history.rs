@@ -7,8 +7,10 @@ use serde::Serialize;
 use super::frame::{Frame, truncate};
 use super::show::{in_working_copy, sources, why_silent, why_unknown};
 use crate::diff::Lines;
+use crate::history::{Options, Scope};
+use crate::ledger::{Fix, FixedFile, Part, View};
 use crate::model::{DAY, Id, Symbol, text, timestamp};
-use crate::view::{Fix, FixedFile, Options, Part, Scope, Step, View, trace};
+use crate::tracking::{TracedCommit, trace};
 
 pub enum Target {
     File,
@@ -138,7 +140,7 @@ fn select<'a>(file: Option<&'a FixedFile<'a>>, symbol: Option<&Symbol>) -> Selec
 }
 
 /// A view that reaches back to the oldest of `steps`, over the paths that they and the window's fixes had.
-fn all_time(view: &View, path: &str, steps: &[Step]) -> Result<View> {
+fn all_time(view: &View, path: &str, steps: &[TracedCommit]) -> Result<View> {
     let (scope, mut paths) = (&view.scope, sources(path, view.file(path).as_ref()));
     paths.extend(steps.iter().map(|step| step.path.clone()));
     paths.sort_unstable();
@@ -150,7 +152,7 @@ fn all_time(view: &View, path: &str, steps: &[Step]) -> Result<View> {
         .unwrap_or(scope.clock.moment);
     let days = ((scope.clock.moment - oldest) / DAY + 1).max(i64::from(scope.clock.window_days));
     Ok(View::focused(
-        scope.with(&Options {
+        scope.with_options(&Options {
             window: Some(days as u32),
             ..scope.options.clone()
         })?,

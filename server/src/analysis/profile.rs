@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::frame::Frame;
 use super::show::{sources, why_silent};
+use crate::ledger::{Activity, FixedFile, View};
 use crate::model::Age;
-use crate::view::{Activity, FixedFile, View};
 
 const TOP_SYMBOLS: usize = 3;
 /// The bytes that names may take in all, which keeps a profile under 150 tokens.

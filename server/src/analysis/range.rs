@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
+use crate::history::Scope;
 use crate::model::{Change, Id, text};
-use crate::view::Scope;
 
 pub struct Range {
     /// Where the two sides of a range part, or a commit's first parent. A root commit has none.

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::frame::{Frame, truncate};
 use super::range::Range;
+use crate::history::{History, Node, Options, Scope};
 use crate::model::{Change, DAY, Id, timestamp};
-use crate::view::{History, Node, Options, Scope};
+use crate::verdicts::{Candidates, rule};
 
 const PERIOD: i64 = 30 * DAY;
 /// A shorter run of hex digits is too often a word or a number.
@@ -109,10 +110,11 @@ impl Names {
         word.len() >= SHORTEST_HASH && self.commits.iter().any(|id| id.starts_with(word))
     }
 
-    fn relation(&self, history: &History<'_>, node: Node) -> Option<Relation> {
+    fn relation(&self, candidates: &Candidates<'_>, node: Node) -> Option<Relation> {
+        let history = candidates.history();
         let (note, said) = (
-            history.note(node),
-            history.facts().message_facts(history.note(node)),
+            history.commit(node),
+            history.facts().message_facts(history.commit(node)),
         );
         // A rebase leaves a revert's hash dangling, but not its subject.
         let is_dangling = || {
@@ -127,8 +129,8 @@ impl Names {
         if said.reverts.iter().any(|hash| self.has_hash(hash)) || (by_subject && is_dangling()) {
             return Some(Relation::Revert);
         }
-        let message = history
-            .may_be_candidate(node)
+        let message = candidates
+            .may_contain(node)
             .then(|| history.facts().message(&note.id))?;
         let own_words = message
             .lines()
@@ -138,14 +140,14 @@ impl Names {
         };
         let mut words =
             own_words.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '#'));
-        (words.any(|word| self.has_hash(word) || is_request(word))
-            && history.candidacy(node).is_some())
-        .then_some(Relation::Fix)
+        (words.any(|word| self.has_hash(word) || is_request(word)) && candidates.contains(node))
+            .then_some(Relation::Fix)
     }
 }
 
 /// The counted fixes among `nodes` to each changed file, which may be renamed on the way.
-fn fixed_files(history: &History<'_>, nodes: &[Node], changes: &[Change]) -> Vec<FixedAfter> {
+fn fixed_files(candidates: &Candidates<'_>, nodes: &[Node], changes: &[Change]) -> Vec<FixedAfter> {
+    let history = candidates.history();
     let left = changes.iter().filter(|change| change.new.is_some());
     let mut origins: FxHashMap<String, &str> = left
         .map(|change| (change.path.clone(), &change.path[..]))
@@ -153,7 +155,7 @@ fn fixed_files(history: &History<'_>, nodes: &[Node], changes: &[Change]) -> Vec
     let mut touching = Vec::new();
     for (node, later) in nodes
         .iter()
-        .zip(history.each(nodes, |node| history.facts().paired(history.note(node))))
+        .zip(history.map_parallel(nodes, |node| history.facts().paired(history.commit(node))))
     {
         for change in later.iter().flat_map(|later| later.iter()) {
             let Some(origin) = origins.get(change.old_path()).copied() else {
@@ -165,8 +167,7 @@ fn fixed_files(history: &History<'_>, nodes: &[Node], changes: &[Change]) -> Vec
     }
     let names: Vec<String> = origins.keys().cloned().collect();
     let (mut fixes, mut counted) = (FxHashMap::<&str, Vec<Id>>::default(), FxHashSet::default());
-    for ruling in history
-        .rule(&history.candidates(&touching), Some(&names))
+    for ruling in rule(candidates, &candidates.among(&touching), Some(&names))
         .iter()
         .rev()
     {
@@ -174,13 +175,13 @@ fn fixed_files(history: &History<'_>, nodes: &[Node], changes: &[Change]) -> Vec
             .branch(ruling.node)
             .and_then(|branch| branch.members.first())
             .unwrap_or(&ruling.node);
-        let fixed = ruling.touches.iter().filter(|_| ruling.dropped.is_none());
+        let fixed = ruling.edits.iter().filter(|_| ruling.dropped.is_none());
         for origin in fixed.filter_map(|touch| origins.get(&touch.change.path)) {
             if counted.insert((*origin, *group)) {
                 fixes
                     .entry(origin)
                     .or_default()
-                    .push(history.note(ruling.node).id);
+                    .push(history.commit(ruling.node).id);
             }
         }
     }
@@ -208,15 +209,16 @@ pub fn record(scope: &Scope, spec: &str, limit: usize) -> Result<Record> {
         .commit_info(&range.tip)
         .context("the commit cannot be read; `git fsck` shows what is damaged")?;
     let days = ((scope.clock.moment - tip.time) / DAY).clamp(0, 1_000_000) as u32 + 1;
-    let wide = scope.with(&Options {
+    let wide = scope.with_options(&Options {
         window: Some(days),
         ..scope.options.clone()
     })?;
     let history = History::of(&wide);
     history.read_messages();
+    let candidates = Candidates::new(&history);
     let landed = history.graph.find(&tip.id);
     let is_later = |node: &Node| {
-        history.note(*node).time >= tip.time
+        history.commit(*node).time >= tip.time
             && landed.is_some_and(|landed| !history.graph.reaches(landed, *node))
     };
     let later: Vec<Node> = history.commits().into_iter().filter(is_later).collect();
@@ -230,10 +232,10 @@ pub fn record(scope: &Scope, spec: &str, limit: usize) -> Result<Record> {
     let soon = later
         .iter()
         .copied()
-        .filter(|node| history.note(*node).time <= tip.time + PERIOD && !is_own(*node));
-    let mut files = fixed_files(&history, &soon.collect::<Vec<_>>(), &changes);
+        .filter(|node| history.commit(*node).time <= tip.time + PERIOD && !is_own(*node));
+    let mut files = fixed_files(&candidates, &soon.collect::<Vec<_>>(), &changes);
     let mention = |node: Node| {
-        let (note, relation) = (history.note(node), names.relation(&history, node)?);
+        let (note, relation) = (history.commit(node), names.relation(&candidates, node)?);
         Some(Mention {
             commit: note.id,
             relation,
@@ -242,7 +244,7 @@ pub fn record(scope: &Scope, spec: &str, limit: usize) -> Result<Record> {
         })
     };
     let mut named_by: Vec<Mention> = history
-        .each(&later, mention)
+        .map_parallel(&later, mention)
         .into_iter()
         .flatten()
         .collect();

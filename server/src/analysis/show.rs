@@ -7,12 +7,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::frame::{Frame, truncate};
+use crate::history::Scope;
+use crate::ledger::{Activity, Fix, FixedFile, View};
 use crate::model::{
     Age, Completeness, Id, Kind, Limit, Numbers, Shape, Symbol, Tally, text, timestamp,
 };
 use crate::paths;
 use crate::syntax::{Language, ParseExtent};
-use crate::view::{Activity, Fix, FixedFile, Scope, View, place};
+use crate::tracking::place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -76,7 +78,7 @@ pub fn why_unknown(view: &View, path: &str) -> Result<String> {
         &scope.options.rev,
         on_disk.is_some_and(|file| file.exists()),
     ) {
-        _ if view.completeness() == Completeness::Partial && scope.is_hidden(path) => {
+        _ if view.completeness() == Completeness::Partial && scope.is_behind_missing_tree(path) => {
             Ok(format!("{name} cannot be looked up."))
         }
         (None, true) => Ok(format!("{name} is not committed, so it has no history.")),

@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::frame::{Frame, truncate};
+use crate::ledger::{FixedFile, View};
 use crate::model::{Numbers, Tally, text};
 use crate::paths;
-use crate::view::{FixedFile, View};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Top {

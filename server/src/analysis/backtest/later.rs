@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::risk::Unit;
+use crate::history::{FileEdit, History, Node, Scope};
+use crate::ledger::View;
 use crate::model::{Change, Delta, Id, Shape, Symbol};
-use crate::view::{History, Node, Scope, Touch, View};
 
 type Place = (String, Option<(u32, u32)>);
 
@@ -15,7 +16,7 @@ type Place = (String, Option<(u32, u32)>);
 pub struct Later(FxHashMap<Place, usize>);
 
 /// A file of the cut as if that commit had touched all of it, so that it can be followed like a fix.
-fn whole(scope: &Scope, node: Node, (path, blob): (String, Id)) -> Touch {
+fn whole(scope: &Scope, node: Node, (path, blob): (String, Id)) -> FileEdit {
     let is_untouched = scope.blob(&path) == Some(blob);
     let symbols = if is_untouched {
         Vec::new()
@@ -25,7 +26,7 @@ fn whole(scope: &Scope, node: Node, (path, blob): (String, Id)) -> Touch {
     let functions = symbols
         .into_iter()
         .filter(|symbol| symbol.kind.is_callable() && !symbol.is_test);
-    Touch {
+    FileEdit {
         node,
         change: Change {
             path,
@@ -35,7 +36,12 @@ fn whole(scope: &Scope, node: Node, (path, blob): (String, Id)) -> Touch {
             is_link: false,
         },
         delta: Arc::new(Delta::bare(Shape::CodeFix, None)),
-        symbols: functions.map(|symbol| (symbol.clone(), symbol)).collect(),
+        symbols: functions
+            .map(|symbol| crate::history::ChangedSymbol {
+                old: symbol.clone(),
+                new: symbol,
+            })
+            .collect(),
     }
 }
 
@@ -50,16 +56,16 @@ impl Later {
             return Later::default();
         };
         history.read_changes();
-        let touches: Vec<Touch> = before
+        let touches: Vec<FileEdit> = before
             .product_files()
             .into_par_iter()
             .map(|file| whole(&after.scope, node, file))
             .collect();
         let mut later = Later::default();
-        for (touch, placement) in touches
-            .iter()
-            .zip(history.follow(&touches.iter().collect::<Vec<_>>()))
-        {
+        for (touch, placement) in touches.iter().zip(crate::tracking::follow(
+            &history,
+            &touches.iter().collect::<Vec<_>>(),
+        )) {
             let path = &touch.change.path;
             let file = placement
                 .path
@@ -67,8 +73,9 @@ impl Later {
             later
                 .0
                 .extend(file.map(|count| ((path.clone(), None), count)));
-            for ((then, _), now) in touch.symbols.iter().zip(placement.symbols) {
-                let fixes = now.and_then(|(path, now)| fixes_of(after, &path, &now));
+            for (changed, now) in touch.symbols.iter().zip(placement.symbols) {
+                let then = &changed.old;
+                let fixes = now.and_then(|now| fixes_of(after, &now.path, &now.symbol));
                 later.0.extend(
                     fixes.map(|count| ((path.clone(), Some((then.line, then.column))), count)),
                 );

@@ -9,9 +9,10 @@ use serde::Serialize;
 
 use super::frame::Frame;
 use super::risk::{By, Signal, Survey, Unit, rounded};
+use crate::history::{Options, Scope};
+use crate::ledger::View;
 use crate::model::text::{count, percent};
 use crate::model::{AsOf, Completeness, DAY, Id, date};
-use crate::view::{Options, Scope, View};
 use later::Later;
 use shares::{Ranked, held};
 
@@ -88,7 +89,7 @@ impl Trial {
         // The window is whole days long, and must start just after the cut.
         since.clock.window_days = (scope.clock.moment - cut).div_euclid(DAY) as u32 + 1;
         since.clock.moment = cut + 1 + i64::from(since.clock.window_days) * DAY;
-        let (after, before) = (View::of(since), View::of(scope.with(&earlier)?));
+        let (after, before) = (View::of(since), View::of(scope.with_options(&earlier)?));
         let history = Some(before.completeness()).filter(|state| *state != Completeness::Complete);
         let later = Later::of(&before.scope, &after);
         Ok(Some(Trial {

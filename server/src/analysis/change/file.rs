@@ -6,10 +6,11 @@ use serde::Serialize;
 use super::source::{After, Edited};
 use crate::analysis::guard::{Undone, undone};
 use crate::diff::{self, Hunk, Lines};
+use crate::history::Scope;
+use crate::ledger::{FixedFile, FixedLine, FixedSymbol};
 use crate::model::{Age, Id, Limit, Numbers, Symbol, Tally, text};
 use crate::syntax::{self, ParseExtent};
 use crate::threads::guarded;
-use crate::view::{FixedFile, FixedSymbol, Scope, Written};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -118,7 +119,7 @@ impl ChangedFile {
         base: &Scope,
         edited: &Edited,
         fixed: Option<&FixedFile<'_>>,
-        written: &[Written<'_>],
+        written: &[FixedLine<'_>],
     ) -> ChangedFile {
         let renamed_from = edited.old_path.clone().filter(|old| *old != edited.path);
         let tally = fixed.map(|fixed| fixed.tally);
@@ -160,7 +161,7 @@ impl ChangedFile {
         base: &Scope,
         edited: &Edited,
         fixed: &FixedFile<'_>,
-        written: &[Written<'_>],
+        written: &[FixedLine<'_>],
     ) -> Result<(), Limit> {
         let (old, new) = (base.facts.text(base.blob(fixed.path))?, edited.text(base)?);
         let after = Lines::new(&new);

@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::source::{After, Edited, at};
 use crate::diff::patch::{self, FilePatch, NameStyle};
+use crate::history::Scope;
 use crate::model::{Commit, Id, Limit};
 use crate::paths;
-use crate::view::Scope;
 
 /// How many commits back the base of a diff is looked for.
 const MAX_DISTANCE: usize = 1_000;

@@ -14,9 +14,10 @@ use serde::Serialize;
 
 use super::frame::{Frame, truncate};
 use super::risk::{MissingPartner, missing_partners};
+use crate::history::Scope;
+use crate::ledger::{FixedFile, View, fixed_lines};
 use crate::model::text::count;
 use crate::model::{Completeness, Id};
-use crate::view::{FixedFile, Scope, View, written};
 pub use file::{ChangedFile, Overlap};
 pub use source::Source;
 
@@ -87,7 +88,8 @@ pub fn review(scope: &Scope, folder: &str, source: &Source) -> Result<Review> {
         .iter()
         .map(|file| view.file(file.old_path.as_ref()?))
         .collect();
-    let mut found = written(&view.scope, &fixed.iter().flatten().collect::<Vec<_>>()).into_iter();
+    let mut found =
+        fixed_lines(&view.scope, &fixed.iter().flatten().collect::<Vec<_>>()).into_iter();
     let lines: Vec<_> = fixed
         .iter()
         .map(|file| file.as_ref().and_then(|_| found.next()).unwrap_or_default())

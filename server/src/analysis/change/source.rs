@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use super::from_diff;
 use crate::analysis::range::{MISSING_TREES, Range};
 use crate::diff::Lines;
+use crate::history::{Options, Scope};
 use crate::model::{Change, Id, Limit};
-use crate::view::{Options, Scope};
 
 pub enum Source {
     /// Staged or not.
@@ -114,7 +114,7 @@ fn uncommitted(scope: &Scope, only_staged: bool) -> Result<Vec<Edited>> {
 pub(super) fn at(scope: &Scope, base: Option<Id>) -> Result<Scope> {
     match base {
         Some(base) if scope.head.as_ref().is_none_or(|head| head.id != base) => {
-            scope.with(&Options {
+            scope.with_options(&Options {
                 rev: Some(base.to_string()),
                 ..scope.options.clone()
             })

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::Source;
 use super::reading::{self, EXPLAINS, Section};
 use crate::diff::{self, Lines};
+use crate::history::{FileEdit, History, Node};
 use crate::message;
 use crate::model::{Change, Commit, Shape, Symbol};
 use crate::paths;
-use crate::view::{History, Node, Touch};
 
 /// Further files of a commit are not read.
 const MOST_FILES: usize = 12;
@@ -81,8 +81,8 @@ impl Lead {
     /// `None` when everything that it changed in the folder is gone.
     pub fn place(&self, history: &History<'_>, folder: &str, lesson: &Lesson) -> Option<Place> {
         let touch =
-            |change: &Change| Touch::new(self.node, change.clone(), history.scope.examine(change));
-        let mut touches: Vec<Touch> = self.changes.iter().take(MOST_FILES).map(touch).collect();
+            |change: &Change| FileEdit::new(self.node, change.clone(), history.scope.delta(change));
+        let mut touches: Vec<FileEdit> = self.changes.iter().take(MOST_FILES).map(touch).collect();
         touches.retain(|touch| touch.delta.shape == Shape::CodeFix);
         for touch in &mut touches {
             let added = touch
@@ -93,7 +93,10 @@ impl Lead {
                 .filter_map(|edit| edit.new.clone());
             let added = added
                 .filter(|symbol| symbol.kind.holds_fixes() && !symbol.is_test)
-                .map(|it| (it.clone(), it));
+                .map(|it| crate::history::ChangedSymbol {
+                    old: it.clone(),
+                    new: it,
+                });
             // A feature is about what it adds; anything else, first about what it changes.
             let at = if lesson.section == Section::EntryPoints {
                 0
@@ -109,14 +112,14 @@ impl Lead {
                 .any(|word| word == symbol.name)
         };
         let mut places = Vec::new();
-        for (touch, placement) in touches
-            .iter()
-            .zip(history.follow(&touches.iter().collect::<Vec<_>>()))
-        {
+        for (touch, placement) in touches.iter().zip(crate::tracking::follow(
+            history,
+            &touches.iter().collect::<Vec<_>>(),
+        )) {
             let is_code_name = |symbol: &Symbol| is_named(symbol) && symbol.name.len() > 3;
             let mut fates = touch.symbols.iter().zip(&placement.symbols);
             if placement.limit.is_none()
-                && fates.any(|((_, then), now)| now.is_none() && is_code_name(then))
+                && fates.any(|(then, now)| now.is_none() && is_code_name(&then.new))
             {
                 return None;
             }
@@ -124,7 +127,7 @@ impl Lead {
                 .symbols
                 .into_iter()
                 .flatten()
-                .map(|(path, symbol)| (path, Some(symbol)));
+                .map(|now| (now.path, Some(now.symbol)));
             let by_file = placement
                 .path
                 .filter(|_| touch.symbols.is_empty() || placement.limit.is_some());
@@ -169,7 +172,7 @@ impl Lead {
     }
 
     /// The place of a file that a revert itself deleted, if its folder is still there.
-    fn removal(&self, history: &History<'_>, folder: &str, touches: &[Touch]) -> Option<Place> {
+    fn removal(&self, history: &History<'_>, folder: &str, touches: &[FileEdit]) -> Option<Place> {
         let deleted = touches.iter().filter(|touch| touch.change.new.is_none());
         let parents = deleted.map(|touch| {
             touch

@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 use super::Source;
 use super::lead::Lead;
 use crate::analysis::{gh, risk};
+use crate::history::{History, Node, Scope};
 use crate::message;
 use crate::model::{AsOf, Change, DAY, Id, date, text};
 use crate::paths;
-use crate::view::{History, Node, Scope};
 
 const DAYS: u32 = 365;
 /// A commit with more product files than this is about no folder in particular.
@@ -88,7 +88,7 @@ fn is_bot(author: &str) -> bool {
 }
 
 fn lead(history: &History<'_>, node: Node, folder: &str) -> Option<Lead> {
-    let (scope, facts, note) = (history.scope, history.facts(), history.note(node));
+    let (scope, facts, note) = (history.scope, history.facts(), history.commit(node));
     let may_be_here = |change: &Change| {
         paths::is_within(&change.path, folder) || scope.blob(&change.path).is_none()
     };
@@ -102,8 +102,7 @@ fn lead(history: &History<'_>, node: Node, folder: &str) -> Option<Lead> {
     let size = changes.len();
     let is_here = |change: &Change| {
         let has_moved_here = || {
-            history
-                .follow_path(node, change)
+            crate::tracking::follow_path(history, node, change)
                 .is_some_and(|now| paths::is_within(&now, folder))
         };
         paths::is_within(&change.path, folder) || may_be_here(change) && has_moved_here()
@@ -116,7 +115,7 @@ fn lead(history: &History<'_>, node: Node, folder: &str) -> Option<Lead> {
     let merge = history
         .branch(node)
         .and_then(|branch| branch.merge)
-        .map(|merge| history.note(merge));
+        .map(|merge| history.commit(merge));
     if let Some((merge, said)) =
         merge.and_then(|merge| Some((merge, facts.message_facts(merge).merge.as_ref()?)))
         && said.request.is_some()
@@ -144,21 +143,22 @@ fn lead(history: &History<'_>, node: Node, folder: &str) -> Option<Lead> {
 pub fn leads(history: &History<'_>, span: &Span, folder: &str) -> Vec<Lead> {
     history.read_messages();
     history.read_changes();
-    let reverted = history.reverted();
+    let reverted = crate::verdicts::reverted_commits(history);
     let mut nodes = history.commits();
     nodes.retain(|node| !reverted.contains_key(node));
     nodes.retain(|node| {
         span.only
             .as_ref()
-            .is_none_or(|only| only.contains(&history.note(*node).id))
+            .is_none_or(|only| only.contains(&history.commit(*node).id))
     });
     let mut leads: Vec<Lead> = history
-        .each(&nodes, |node| lead(history, node, folder))
+        .map_parallel(&nodes, |node| lead(history, node, folder))
         .into_iter()
         .flatten()
         .collect();
-    let candidates = history.candidates(&leads.iter().map(|lead| lead.node).collect::<Vec<_>>());
-    let rulings = history.rule(&candidates, None);
+    let candidates = crate::verdicts::Candidates::new(history);
+    let nodes = candidates.among(&leads.iter().map(|lead| lead.node).collect::<Vec<_>>());
+    let rulings = crate::verdicts::rule(&candidates, &nodes, None);
     let fixes: FxHashSet<Node> = rulings
         .iter()
         .filter(|it| it.dropped.is_none())

@@ -15,8 +15,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::frame::{Frame, truncate};
+use crate::history::{History, Scope};
 use crate::model::{DAY, Id, date, text};
-use crate::view::{History, Scope};
 use lead::{Lead, Lesson, Place};
 use leads::Span;
 pub use reading::Section;

@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use crate::diff::{self, Lines};
 use crate::facts::Facts;
+use crate::history::Scope;
 use crate::message::{self, Merge};
 use crate::model::{Change, Commit, Id, text};
-use crate::view::Scope;
 
 /// Unchanged lines around each change, as in git.
 const CONTEXT: u32 = 3;

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::gh;
 use super::links::Forge;
+use crate::history::Scope;
 use crate::model::text::{count, plain};
 use crate::model::{Commit, Id, timestamp};
-use crate::view::Scope;
 
 pub struct Request {
     pub number: u32,

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use crate::analysis::links::{Forge, Link};
 use crate::analysis::show::{self, ShownSymbol};
+use crate::ledger::{Activity, Fix, FixedFile, View};
 use crate::model::{Age, Id, Numbers, date, text};
-use crate::view::{Activity, Fix, FixedFile, View};
 
 pub const MAX_SUBJECT_CHARS: usize = 300;
 

@@ -8,8 +8,9 @@ use crate::analysis::links::{Forge, Link};
 use crate::analysis::risk::{self, Signal};
 use crate::analysis::systems::{self, Cited, Counts, Verdict};
 use crate::config::Count;
+use crate::history::Scope;
+use crate::ledger::View;
 use crate::model::{Id, text};
-use crate::view::{Scope, View};
 
 const RISK_ENTRIES: usize = 300;
 const SYSTEMS: usize = 200;

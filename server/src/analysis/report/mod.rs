@@ -16,8 +16,9 @@ use serde::Serialize;
 
 use super::frame::Frame;
 use super::links::Forge;
+use crate::history::Scope;
+use crate::ledger::{Activity, Totals, View};
 use crate::model::{Id, date, text};
-use crate::view::{Activity, Scope, Totals, View};
 use files::{ReportFile, ReportFix};
 use leads::{Leads, Risky, System};
 use sizes::Size;

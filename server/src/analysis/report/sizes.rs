@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::ledger::View;
 use crate::model::Id;
-use crate::view::View;
 
 /// How many leading folders a path shares with the one before, the rest of it, its size in bytes
 /// (null when the clone lacks the file), and its fix mass.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::ledger::{FixedFile, View};
 use crate::model::Id;
 use crate::model::text::{count, plain};
-use crate::view::{FixedFile, View};
 
 /// How many files the headline names.
 const NAMED: usize = 3;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use crate::ledger::{Activity, View};
 use crate::model::{DAY, date};
-use crate::view::{Activity, View};
 
 /// Shorter windows are counted by the day.
 const WEEKLY_FROM_DAYS: u32 = 46;

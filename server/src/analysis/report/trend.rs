@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::summary::Answer;
 use super::timeline::{Events, Period};
+use crate::history::Scope;
+use crate::ledger::View;
 use crate::model::Completeness;
 use crate::model::text::count;
-use crate::view::{Scope, View};
 
 /// With fewer fixes, nothing is said of a trend.
 const MIN_FIXES: usize = 12;

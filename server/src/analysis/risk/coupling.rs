@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::footprints::Footprints;
 use super::rounded;
+use crate::history::Scope;
+use crate::ledger::Activity;
 use crate::model::text::percent;
-use crate::view::{Activity, Scope};
 
 /// A commit that changes more functions than this says nothing about any two of them.
 const MAX_FUNCTIONS: usize = 50;

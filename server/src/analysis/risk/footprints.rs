@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::history::{History, Node, Scope};
 use crate::model::{Change, Id};
 use crate::store::Keep;
-use crate::view::{History, Node, Scope};
 
 #[derive(Serialize, Deserialize)]
 pub struct Footprint {
@@ -38,13 +38,18 @@ pub struct Footprints {
 fn steps(history: &History<'_>, node: Node) -> Vec<(String, bool)> {
     let changes = history
         .facts()
-        .paired(history.note(node))
+        .paired(history.commit(node))
         .unwrap_or_default();
-    let is_sweep = history.sweep(node, &changes).is_some();
+    let is_sweep = crate::verdicts::sweep(history.scope, history.commit(node), &changes).is_some();
     let counts = |change: &&Change| {
         (change.old.is_none() || !is_sweep) && history.scope.is_product_change(change)
     };
-    let follow = |change: &Change| Some((history.follow_path(node, change)?, change.old.is_none()));
+    let follow = |change: &Change| {
+        Some((
+            crate::tracking::follow_path(history, node, change)?,
+            change.old.is_none(),
+        ))
+    };
     changes.iter().filter(counts).filter_map(follow).collect()
 }
 
@@ -67,10 +72,10 @@ impl Footprints {
             history
                 .scope
                 .repo()
-                .commit(&history.note(node).id)
+                .commit(&history.commit(node).id)
                 .map(|commit| commit.author)
         };
-        let read = history.each(&nodes, |node| {
+        let read = history.map_parallel(&nodes, |node| {
             (author(node).unwrap_or_default(), steps(history, node))
         });
         let (mut all, mut known) = (Footprints::default(), FxHashMap::default());
@@ -80,8 +85,8 @@ impl Footprints {
                 all.authors.len() as u32 - 1
             });
             all.commits.push(Footprint {
-                commit: history.note(node).id,
-                time: history.note(node).time,
+                commit: history.commit(node).id,
+                time: history.commit(node).time,
                 author,
             });
             for (path, is_added) in steps {

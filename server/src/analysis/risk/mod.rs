@@ -16,9 +16,10 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::{Frame, truncate};
 use super::show::{Granularity, in_working_copy};
+use crate::history::Scope;
+use crate::ledger::View;
 use crate::model::{Completeness, Limit, Symbol, text};
 use crate::paths;
-use crate::view::{Scope, View};
 pub use coupling::{Cluster, Member, MissingPartner, missing_partners};
 pub(super) use ownership::is_bot;
 use signals::Triggers;

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::footprints::Footprints;
 use super::rounded;
 use crate::git::Mailmap;
+use crate::history::Scope;
 use crate::model::{DAY, Id};
-use crate::view::Scope;
 
 /// Ownership changes slowly, so it looks back a year, and at least this many first parents.
 const DAYS: i64 = 365;

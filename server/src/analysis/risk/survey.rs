@@ -8,9 +8,9 @@ use super::ownership::{Ownership, People, span_start};
 use super::signals::Churn;
 use super::{By, rounded};
 use crate::facts::Size;
+use crate::ledger::{Activity, FixedFile, View};
 use crate::model::{Complexity, Id, Limit, Measured, Symbol, Tally};
 use crate::paths;
-use crate::view::{Activity, FixedFile, View};
 
 /// A function with fewer changes has too few of its own to tell its ownership from its file's.
 const OWN_CHANGES: usize = 3;

@@ -5,13 +5,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::history::{History, Node, Scope};
 use crate::message;
 use crate::model::{Age, Change, Id, timestamp};
-use crate::view::{History, Node, Scope};
+use crate::verdicts::LandingJudge;
 
 /// The system of the files in no folder.
 pub const ROOT: &str = ".";
@@ -69,60 +69,10 @@ pub fn system_of<'a>(scope: &'a Scope, depth: u32, path: &'a str) -> &'a str {
 struct Reader<'a> {
     history: &'a History<'a>,
     depth: u32,
-    reverted: FxHashMap<Node, Node>,
+    judge: LandingJudge<'a>,
 }
 
 impl Reader<'_> {
-    /// What the config says of a commit, if anything.
-    fn ruling(&self, node: Node) -> Option<bool> {
-        let (scope, note) = (self.history.scope, self.history.note(node));
-        scope.overrule(note).or_else(|| {
-            scope
-                .config
-                .fixes
-                .by_pattern(|| scope.facts.message(&note.id))
-        })
-    }
-
-    fn says_fix(&self, node: Node) -> bool {
-        let (scope, note) = (self.history.scope, self.history.note(node));
-        let by_message = || scope.is_candidate_by_message(note, false);
-        self.ruling(node).unwrap_or_else(by_message) && !self.reverted.contains_key(&node)
-    }
-
-    /// A title that says nothing either way leaves it to most of the commits that touch product code.
-    fn is_fix(&self, node: Node, title: &str, brought: &[Node]) -> bool {
-        let history = self.history;
-        if self.ruling(node).is_some() || self.reverted.contains_key(&node) || brought.is_empty() {
-            return self.says_fix(node);
-        }
-        if self.says_fix(node) {
-            let is_taken_back =
-                |node: &Node| self.reverted.contains_key(node) || self.ruling(*node) == Some(false);
-            return !brought.iter().all(is_taken_back);
-        }
-        let is_short = brought.len() <= history.scope.config.thresholds.branch_commits.0 as usize;
-        if !is_short
-            || !brought.iter().any(|node| self.says_fix(*node))
-            || message::read(title).rules_out()
-        {
-            return false;
-        }
-        let touches_product = |node: &&Node| {
-            let changes = history.facts().changes(history.note(**node));
-            brought.len() == 1
-                || changes.is_some_and(|all| {
-                    all.iter()
-                        .any(|change| history.scope.is_product_change(change))
-                })
-        };
-        let (fixes, others): (Vec<Node>, Vec<Node>) = brought
-            .iter()
-            .filter(touches_product)
-            .partition(|node| self.says_fix(**node));
-        fixes.len() > others.len()
-    }
-
     fn systems<'c>(&self, changes: impl Iterator<Item = &'c Change>) -> Vec<String> {
         let names = changes.map(|change| system_of(self.history.scope, self.depth, &change.path));
         names
@@ -133,12 +83,12 @@ impl Reader<'_> {
     }
 
     fn landed(&self, node: Node, brought: Range<Node>) -> Option<Landed> {
-        let (history, note) = (self.history, self.history.note(node));
+        let (history, note) = (self.history, self.history.commit(node));
         let changes = history.facts().changes(note)?.clone();
         let merge = history.facts().message_facts(note).merge.as_deref();
         let subject = merge.map_or(&note.subject, |merge| &merge.title).clone();
         let brought: Vec<Node> = brought
-            .filter(|node| !history.note(*node).is_merge())
+            .filter(|node| !history.commit(*node).is_merge())
             .collect();
         let product: Vec<&Change> = changes
             .iter()
@@ -150,9 +100,9 @@ impl Reader<'_> {
                 .copied()
                 .filter(|change| change.edited().is_some())
         };
-        let sweep =
-            history.sweep(node, &changes).is_some() && history.scope.overrule(note) != Some(true);
-        let fix = edits().next().is_some() && !sweep && self.is_fix(node, &subject, &brought);
+        let sweep = crate::verdicts::sweep(history.scope, history.commit(node), &changes).is_some()
+            && crate::verdicts::listed_verdict(history.scope, note) != Some(true);
+        let fix = edits().next().is_some() && !sweep && self.judge.is_fix(node, &subject, &brought);
         Some(Landed {
             cited: Cited {
                 commit: note.id,
@@ -169,7 +119,10 @@ impl Reader<'_> {
             sweep,
             files: changes.iter().map(|change| change.path.clone()).collect(),
             time: note.time,
-            brought: brought.iter().map(|node| history.note(*node).id).collect(),
+            brought: brought
+                .iter()
+                .map(|node| history.commit(*node).id)
+                .collect(),
             changes,
         })
     }
@@ -181,25 +134,25 @@ pub fn read(history: &History<'_>, depth: u32) -> Vec<Landed> {
     let reader = Reader {
         history,
         depth,
-        reverted: history.reverted(),
+        judge: LandingJudge::new(history),
     };
     let graph = &history.graph;
     let mut nodes: Vec<Node> = graph
         .mainline()
-        .filter(|node| history.holds(*node))
+        .filter(|node| history.is_in_span(*node))
         .collect();
     nodes.reverse();
     // What a merge brought in is numbered between its first parent and itself.
     let after_parent = |node: Node| {
         graph
-            .note(node)
+            .commit(node)
             .parents
             .first()
             .and_then(|id| graph.find(id))
             .map_or(0, |at| at + 1)
     };
     history
-        .each(&nodes, |node| reader.landed(node, after_parent(node)..node))
+        .map_parallel(&nodes, |node| reader.landed(node, after_parent(node)..node))
         .into_iter()
         .flatten()
         .rev()

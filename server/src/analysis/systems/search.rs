@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 
 use super::changes::{Cited, Landed, system_of};
+use crate::history::Scope;
 use crate::model::{Change, text};
 use crate::paths;
-use crate::view::Scope;
 
 fn touches(change: &Landed, paths: &[String]) -> bool {
     change

@@ -1,0 +1,137 @@
+//! The head's files and their attributes, read one folder at a time.
+
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::git::{Attributes, Repo};
+use crate::model::{Id, Shape};
+
+/// Few threads ask for folders at once, and fewer shards make a scope cheaper to open.
+const MAP_SHARDS: usize = 8;
+
+pub(super) struct HeadTree {
+    /// `None` before the first commit.
+    root: Option<Id>,
+    /// The paths asked for so far. `None` for one that is no folder, or whose tree is missing.
+    folders: DashMap<String, Option<Arc<TreeFolder>>, FxBuildHasher>,
+}
+
+struct TreeFolder {
+    objects: FxHashMap<String, TreeObject>,
+    /// The rules of its own `.gitattributes`.
+    attributes: Attributes,
+}
+
+#[derive(Clone, Copy)]
+enum TreeObject {
+    File(Id),
+    Folder(Id),
+}
+
+/// What the `linguist-*` attributes say of a file. `None` means that they say nothing.
+#[derive(Default)]
+pub(super) struct LinguistMarks {
+    pub is_generated: Option<bool>,
+    pub is_documentation: Option<bool>,
+}
+
+impl HeadTree {
+    pub fn new(root: Option<Id>) -> HeadTree {
+        HeadTree {
+            root,
+            folders: DashMap::with_hasher_and_shard_amount(FxBuildHasher, MAP_SHARDS),
+        }
+    }
+
+    pub fn blob(&self, repo: &Repo, path: &str) -> Option<Id> {
+        match self.object(repo, path)? {
+            TreeObject::File(blob) => Some(blob),
+            TreeObject::Folder(_) => None,
+        }
+    }
+
+    /// The empty path is the root, which is always a folder.
+    pub fn is_folder(&self, repo: &Repo, path: &str) -> bool {
+        path.is_empty() || matches!(self.object(repo, path), Some(TreeObject::Folder(_)))
+    }
+
+    /// Whether the clone lacks a tree on the way to `path`.
+    pub fn is_behind_missing_tree(&self, repo: &Repo, path: &str) -> bool {
+        if self.root.is_none() {
+            return false;
+        }
+        folders_above(path)
+            .any(|(folder, _)| self.is_folder(repo, folder) && self.folder(repo, folder).is_none())
+    }
+
+    /// As in git, the `.gitattributes` nearest to the file has the last word.
+    pub fn linguist_marks(&self, repo: &Repo, path: &str) -> LinguistMarks {
+        let mut marks = LinguistMarks::default();
+        for (folder, path_from_there) in folders_above(path) {
+            let Some(folder) = self.folder(repo, folder) else {
+                break;
+            };
+            if let Some(is_set) = folder.attributes.says(path_from_there, Shape::Generated) {
+                marks.is_generated = Some(is_set);
+            }
+            if let Some(is_set) = folder.attributes.says(path_from_there, Shape::DocOnly) {
+                marks.is_documentation = Some(is_set);
+            }
+        }
+        marks
+    }
+
+    fn object(&self, repo: &Repo, path: &str) -> Option<TreeObject> {
+        if path.is_empty() {
+            return self.root.map(TreeObject::Folder);
+        }
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        self.folder(repo, folder)?.objects.get(name).copied()
+    }
+
+    fn folder(&self, repo: &Repo, path: &str) -> Option<Arc<TreeFolder>> {
+        if let Some(known) = self.folders.get(path) {
+            return known.clone();
+        }
+        let folder = match self.object(repo, path) {
+            Some(TreeObject::Folder(tree)) => read_folder(repo, tree).map(Arc::new),
+            Some(TreeObject::File(_)) | None => None,
+        };
+        self.folders.insert(path.to_owned(), folder.clone());
+        folder
+    }
+}
+
+/// `None` when the clone lacks the tree.
+fn read_folder(repo: &Repo, tree: Id) -> Option<TreeFolder> {
+    let mut objects = FxHashMap::default();
+    for (name, id, is_folder) in repo.children(&tree)? {
+        let object = if is_folder {
+            TreeObject::Folder(id)
+        } else {
+            TreeObject::File(id)
+        };
+        objects.insert(name, object);
+    }
+    let mut attributes = Attributes::default();
+    if let Some(TreeObject::File(blob)) = objects.get(".gitattributes")
+        && let Some(text) = repo.blob(blob).content()
+    {
+        attributes = Attributes::parse(&text);
+    }
+    Some(TreeFolder {
+        objects,
+        attributes,
+    })
+}
+
+/// Each folder that holds `path`, from the root down, with the rest of the path. For `a/b.c` these
+/// are `("", "a/b.c")` and `("a", "b.c")`.
+fn folders_above(path: &str) -> impl Iterator<Item = (&str, &str)> {
+    let below_root = path
+        .match_indices('/')
+        .map(|(slash, _)| (&path[..slash], &path[slash + 1..]));
+    std::iter::once(("", path)).chain(below_root)
+}

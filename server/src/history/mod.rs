@@ -1,0 +1,25 @@
+//! The inputs of an answer, and the commits that it is drawn from.
+//!
+//! A [`Scope`] fixes the repository, its head, the moment and the config. A [`History`] holds the
+//! commits of a span of time as a [`Graph`], and knows which of them changed which file. Nothing
+//! here decides what is a fix.
+
+mod branch_rules;
+mod branches;
+mod file_edit;
+mod graph;
+mod head;
+mod head_tree;
+mod path_rules;
+mod scope;
+mod span;
+mod walk;
+mod working_tree;
+
+pub use branches::Branch;
+pub use file_edit::{ChangedSymbol, FileEdit};
+pub use graph::{Graph, Node};
+pub use head::Head;
+pub use scope::{Options, Scope};
+pub use span::History;
+pub use working_tree::resolve_links;

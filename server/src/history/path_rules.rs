@@ -1,0 +1,46 @@
+//! What a path says about a file: whether it is product code, a test, documentation or generated.
+
+use super::head_tree::HeadTree;
+use crate::config::Config;
+use crate::git::Repo;
+use crate::model::Shape;
+use crate::paths;
+
+#[derive(Clone, Copy)]
+pub(super) struct PathRole {
+    /// What a change to the file is, at most: `CodeFix` for product code.
+    pub shape: Shape,
+    /// A "do not edit" header may still show the file to be generated.
+    pub heeds_header: bool,
+}
+
+/// Asks the config first, then the `linguist-*` attributes, and last the path's own words.
+pub(super) fn judge_path(repo: &Repo, config: &Config, tree: &HeadTree, path: &str) -> PathRole {
+    if let Some(shape) = config.shapes.of(path) {
+        return PathRole::settled(shape);
+    }
+    let marks = tree.linguist_marks(repo, path);
+    if marks.is_generated == Some(true) {
+        return PathRole::settled(Shape::Generated);
+    }
+    if marks.is_documentation == Some(true) {
+        return PathRole::settled(Shape::DocOnly);
+    }
+    // An attribute that is unset, as in `vendor/** -linguist-vendored`, overrules the name.
+    let may_be_generated = marks.is_generated.is_none();
+    let may_be_documentation = marks.is_documentation.is_none();
+    PathRole {
+        shape: paths::shape_by_name(path, may_be_generated, may_be_documentation),
+        heeds_header: may_be_generated,
+    }
+}
+
+impl PathRole {
+    /// The role of a file whose shape the repository states, so that its contents have no say.
+    fn settled(shape: Shape) -> PathRole {
+        PathRole {
+            shape,
+            heeds_header: false,
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! The inputs of one answer: the repository, its head, the moment and the config.
+//!
+//! A scope is a snapshot and is cheap to open. To follow HEAD or the config, open another.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+use serde::Serialize;
+
+use super::branch_rules::BranchRules;
+use super::head::Head;
+use super::head_tree::HeadTree;
+use super::path_rules::{PathRole, judge_path};
+use super::working_tree::{path_below, read_root_file, read_tracked_file};
+use crate::config::{self, Config};
+use crate::facts::Facts;
+use crate::git::{Repo, Revision};
+use crate::model::{AsOf, Change, Clock, DAY, Delta, Id, Shape, now, text};
+use crate::store::{Keep, Key};
+use crate::syntax;
+
+/// The file in which projects list their reformatting commits, for `git blame` to skip.
+const BLAME_IGNORE_FILE: &str = ".git-blame-ignore-revs";
+
+/// What the user asked for by flags or editor settings. It overrules the config.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub rev: Option<String>,
+    pub as_of: AsOf,
+    /// In days.
+    pub window: Option<u32>,
+    pub base: Option<String>,
+    pub cache_dir: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Scope {
+    pub facts: Arc<Facts>,
+    pub config: Arc<Config>,
+    pub options: Options,
+    /// `None` before the first commit.
+    pub head: Option<Head>,
+    /// The branch that work is merged into.
+    pub base: Option<Revision>,
+    pub clock: Clock,
+    /// The commits in [`BLAME_IGNORE_FILE`], sorted.
+    blame_ignored: Arc<[Id]>,
+    tree: Arc<HeadTree>,
+    path_roles: Arc<DashMap<String, PathRole, FxBuildHasher>>,
+}
+
+impl Scope {
+    /// Opens the repository that holds `folder`, with its own config.
+    pub fn open(folder: &Path, options: &Options) -> Result<Scope> {
+        let repo = Repo::discover(folder)?;
+        let config = Scope::read_config(&repo)?;
+        let facts = Facts::open(repo, options.cache_dir.as_deref());
+        Scope::new(Arc::new(facts), Arc::new(config), options)
+    }
+
+    pub fn read_config(repo: &Repo) -> Result<Config> {
+        match read_root_file(repo, config::FILE_NAME)? {
+            Some(bytes) => Config::parse(&bytes),
+            None => Ok(Config::default()),
+        }
+    }
+
+    pub fn new(facts: Arc<Facts>, config: Arc<Config>, options: &Options) -> Result<Scope> {
+        let repo = &facts.repo;
+        let head = Head::read(repo, options.rev.as_deref())?;
+        let base = match head {
+            Some(_) => find_base(repo, &config, options)?,
+            None => None,
+        };
+        let moment = match (options.as_of, &head) {
+            (AsOf::Date(time), _) => time,
+            (AsOf::Tip, Some(head)) => head.tip_time(repo),
+            (AsOf::Tip, None) | (AsOf::Now, _) => now(),
+        };
+        let clock = Clock {
+            as_of: options.as_of,
+            moment,
+            window_days: options.window.unwrap_or(config.thresholds.window_days.0),
+            half_life_days: config.thresholds.half_life_days.0,
+            magnet_mass: config.thresholds.magnet_mass.0,
+        };
+        tracing::debug!(
+            head = ?head.as_ref().map(|head| head.id),
+            base = ?base.as_ref().map(|base| base.id),
+            moment,
+            clock.window_days,
+            "opened a scope"
+        );
+        Ok(Scope {
+            blame_ignored: read_blame_ignored(repo).into(),
+            tree: Arc::new(HeadTree::new(head.as_ref().map(|head| head.tree))),
+            path_roles: Arc::default(),
+            options: options.clone(),
+            facts,
+            config,
+            head,
+            base,
+            clock,
+        })
+    }
+
+    /// The same repository and config at another revision or moment.
+    pub fn with_options(&self, options: &Options) -> Result<Scope> {
+        Scope::new(self.facts.clone(), self.config.clone(), options)
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.facts.repo
+    }
+
+    /// The midnight before the window starts. History is read from there, so that what is derived
+    /// from it holds for a whole day.
+    pub fn since(&self) -> i64 {
+        self.clock.window_start().div_euclid(DAY) * DAY
+    }
+
+    /// The index key of a value that depends on this scope and on `inputs`. Such a value can hold
+    /// times from just before the window, which its reader must filter by the clock.
+    pub fn key(&self, kind: &str, inputs: &impl Serialize) -> Key {
+        let repo = self.repo();
+        let head = self.head.as_ref().map(|head| (head.id, &head.branch));
+        let base = self.base.as_ref().map(|base| &base.branch);
+        let topic_bases = self.branch_rules().topic_bases(repo);
+        let clone = (repo.shallow_boundary(), repo.replacements());
+        let settings = (&self.config.source, &self.blame_ignored);
+        let span = (self.since(), self.clock.until());
+        Key::new(
+            kind,
+            &(head, base, topic_bases, clone, settings, span, inputs),
+        )
+    }
+
+    pub(super) fn branch_rules(&self) -> BranchRules<'_> {
+        BranchRules {
+            config: &self.config,
+            checked_out: self.head.as_ref().and_then(|head| head.branch.as_deref()),
+            base_name: self.base.as_ref().and_then(|base| base.branch.as_deref()),
+            base_commit: self.base.as_ref().map(|base| base.id),
+        }
+    }
+
+    /// Whether `.git-blame-ignore-revs` lists the commit.
+    pub fn is_blame_ignored(&self, commit: &Id) -> bool {
+        self.blame_ignored.binary_search(commit).is_ok()
+    }
+
+    /// The blob of a file of the head.
+    pub fn blob(&self, path: &str) -> Option<Id> {
+        self.tree.blob(self.repo(), path)
+    }
+
+    /// Whether the head has this folder. The empty path is the root.
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.tree.is_folder(self.repo(), path)
+    }
+
+    /// Whether this clone lacks a tree on the way to `path`.
+    pub fn is_behind_missing_tree(&self, path: &str) -> bool {
+        self.tree.is_behind_missing_tree(self.repo(), path)
+    }
+
+    /// Every product file of the head, with its blob. It is empty when trees are missing.
+    pub fn product_files(&self) -> Vec<(String, Id)> {
+        let Some(head) = &self.head else {
+            return Vec::new();
+        };
+        let mut files = self.repo().files(head.tree).unwrap_or_default();
+        files.retain(|(path, _)| self.is_product(path));
+        files
+    }
+
+    /// The file as the user sees it. `None` with `--rev`, which asks about a commit instead.
+    pub fn working_copy(&self, path: &str) -> Option<Vec<u8>> {
+        if self.options.rev.is_some() {
+            return None;
+        }
+        self.on_disk(path)
+    }
+
+    /// A regular file of the working tree, whatever the revision.
+    pub fn on_disk(&self, path: &str) -> Option<Vec<u8>> {
+        read_tracked_file(self.repo(), path)
+    }
+
+    /// The repository path of what a user typed in `folder`. That can be absolute, relative to the
+    /// folder or relative to the root, and need not exist.
+    pub fn resolve_path(&self, folder: &Path, typed: &Path) -> Result<String> {
+        let root = self.repo().root().unwrap_or(self.repo().git_dir());
+        let from_folder = path_below(root, &folder.join(typed));
+        if let Some(path) = &from_folder
+            && (self.is_in_head(path) || folder.join(typed).exists())
+        {
+            return Ok(path.clone());
+        }
+        if let Some(path) = path_below(root, &root.join(typed))
+            && self.is_in_head(&path)
+        {
+            return Ok(path);
+        }
+        from_folder.with_context(|| {
+            format!(
+                "{} is outside the repository at {}",
+                text::plain(&typed.to_string_lossy()),
+                root.display()
+            )
+        })
+    }
+
+    fn is_in_head(&self, path: &str) -> bool {
+        self.blob(path).is_some() || self.is_folder(path)
+    }
+
+    /// Whether `[paths] ignore` matches the path.
+    pub fn is_ignored(&self, path: &str) -> bool {
+        self.config.paths.ignore.matches(path)
+    }
+
+    /// Whether fixes to this file can count.
+    pub fn is_product(&self, path: &str) -> bool {
+        self.path_shape(path) == Shape::CodeFix && !self.is_ignored(path)
+    }
+
+    /// Whether a change adds, edits or deletes the contents of a product file.
+    pub fn is_product_change(&self, change: &Change) -> bool {
+        change.old != change.new && !change.is_link && self.is_product(&change.path)
+    }
+
+    /// Whether a change is to a product file that exists both before and after it.
+    pub fn is_product_edit(&self, change: &Change) -> bool {
+        change.edited().is_some() && self.is_product_change(change)
+    }
+
+    /// What any change to this file is, at most: `CodeFix` for product code.
+    pub fn path_shape(&self, path: &str) -> Shape {
+        self.path_role(path).shape
+    }
+
+    /// Whether a "do not edit" header would make this file generated. The config and the attributes
+    /// can say otherwise.
+    pub fn heeds_header(&self, path: &str) -> bool {
+        self.path_role(path).heeds_header
+    }
+
+    /// Whether a file is generated by its "do not edit" header. Unlike [`Scope::delta`], this
+    /// parses nothing.
+    pub fn has_generated_header(&self, change: &Change) -> bool {
+        if !self.heeds_header(&change.path) {
+            return false;
+        }
+        let blob = change.new.or(change.old);
+        let key = Key::new("generated", &(blob, &change.path));
+        self.facts.memo(&key, Keep::Always, || {
+            let text = self.facts.text(blob);
+            text.is_ok_and(|text| syntax::is_generated(&change.path, &text))
+        })
+    }
+
+    /// The shape of a change, and the symbols that it touched. Only product files are read.
+    pub fn delta(&self, change: &Change) -> Arc<Delta> {
+        let role = self.path_role(&change.path);
+        if role.shape == Shape::CodeFix {
+            return self.facts.delta(change, role.heeds_header);
+        }
+        let shape = if change.old == change.new {
+            Shape::Empty
+        } else {
+            role.shape
+        };
+        Arc::new(Delta::bare(shape, None))
+    }
+
+    fn path_role(&self, path: &str) -> PathRole {
+        if let Some(known) = self.path_roles.get(path) {
+            return *known;
+        }
+        let role = judge_path(self.repo(), &self.config, &self.tree, path);
+        self.path_roles.insert(path.to_owned(), role);
+        role
+    }
+
+    #[deprecated(note = "use Scope::delta")]
+    pub fn examine(&self, change: &Change) -> Arc<Delta> {
+        self.delta(change)
+    }
+
+    #[deprecated(note = "use Scope::with_options")]
+    pub fn with(&self, options: &Options) -> Result<Scope> {
+        self.with_options(options)
+    }
+}
+
+/// The base branch that the flag names, else the config's, else the repository's default.
+fn find_base(repo: &Repo, config: &Config, options: &Options) -> Result<Option<Revision>> {
+    if options.base.is_none()
+        && let Some(name) = &config.base
+    {
+        return repo
+            .base(Some(name))
+            .map_err(|error| config.wrong_base(&error));
+    }
+    repo.base(options.base.as_deref())
+}
+
+/// The full hashes in [`BLAME_IGNORE_FILE`], sorted. A `#` starts a comment there.
+fn read_blame_ignored(repo: &Repo) -> Vec<Id> {
+    let bytes = match read_root_file(repo, BLAME_IGNORE_FILE) {
+        Ok(bytes) => bytes.unwrap_or_default(),
+        Err(error) => {
+            tracing::warn!("{error:#}; the commits that it lists can count as fixes");
+            Vec::new()
+        }
+    };
+    let mut commits = Vec::new();
+    for line in text::decode(&bytes).lines() {
+        let hash = line.split_once('#').map_or(line, |(hash, _comment)| hash);
+        if let Some(commit) = Id::from_hex(hash.trim().as_bytes()) {
+            commits.push(commit);
+        }
+    }
+    commits.sort_unstable();
+    commits
+}

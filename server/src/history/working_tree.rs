@@ -1,0 +1,82 @@
+//! Reads the files on disk that bear on an answer.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::git::{self, MAX_FILE_BYTES, Repo};
+use crate::paths;
+
+/// A file of the working tree. `None` when it is absent, is no regular file or cannot be read.
+pub(super) fn read_tracked_file(repo: &Repo, path: &str) -> Option<Vec<u8>> {
+    let file = paths::on_disk(repo.root()?, path);
+    let is_regular = fs::symlink_metadata(&file).is_ok_and(|metadata| metadata.is_file());
+    if !is_regular {
+        return None;
+    }
+    match read_regular_file(&file) {
+        Ok(bytes) => Some(bytes),
+        Err(error) => {
+            tracing::warn!(path, %error, "cannot read the working copy");
+            None
+        }
+    }
+}
+
+/// A file of settings at the root: the working tree's, or HEAD's in a bare repository.
+pub(super) fn read_root_file(repo: &Repo, name: &str) -> Result<Option<Vec<u8>>> {
+    let Some(root) = repo.root() else {
+        let head = repo.head()?;
+        return Ok(head.and_then(|head| {
+            let tree = repo.commit(&head.id)?.tree;
+            repo.blob(&repo.file_at(&tree, name)?).content()
+        }));
+    };
+    match read_regular_file(&root.join(name)) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error).with_context(|| format!("cannot read {name}")),
+    }
+}
+
+/// Refuses anything but a regular file of bounded size, because a device or a pipe behind a link
+/// could stall or flood the reader.
+fn read_regular_file(file: &Path) -> io::Result<Vec<u8>> {
+    if !fs::metadata(file)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    let one_past_limit = MAX_FILE_BYTES as u64 + 1;
+    fs::File::open(file)?
+        .take(one_past_limit)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(bytes)
+}
+
+/// The path from `root` to `file`, which need not exist. `None` when it lies outside.
+pub(super) fn path_below(root: &Path, file: &Path) -> Option<String> {
+    let file = resolve_links(file);
+    let relative = file.strip_prefix(root).ok()?;
+    Some(paths::from_relative(relative))
+}
+
+/// `file` with links and `..` resolved as far as it exists.
+pub fn resolve_links(file: &Path) -> PathBuf {
+    if let Ok(real) = git::real_path(file) {
+        return real;
+    }
+    let Some(parent) = file.parent() else {
+        return file.to_owned();
+    };
+    let parent = resolve_links(parent);
+    match file.file_name() {
+        Some(name) => parent.join(name),
+        // The path ends in `..`.
+        None => parent.parent().map(Path::to_owned).unwrap_or_default(),
+    }
+}

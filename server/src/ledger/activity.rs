@@ -1,0 +1,144 @@
+//! Every change of the window, fix or not, entered under the head's product files and symbols.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::facts::MAX_COMMIT_FILES;
+use crate::history::{FileEdit, History, Node, Scope};
+use crate::model::{Delta, Id, Shape, Symbol};
+use crate::store::Keep;
+use crate::tracking::{Placement, follow};
+use crate::verdicts::sweep;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Activity {
+    /// Parents before children. The first may be from just before the window, so count them
+    /// through [`Activity::within`].
+    pub commits: Vec<Modification>,
+    pub files: BTreeMap<String, FileActivity>,
+}
+
+/// A commit, other than a merge, that changed product code.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Modification {
+    pub commit: Id,
+    pub time: i64,
+    pub is_sweep: bool,
+}
+
+/// The commits that changed a file's code, as ascending indexes in [`Activity::commits`]. Creating
+/// the file is no change.
+#[derive(Default, Serialize, Deserialize)]
+pub struct FileActivity {
+    pub commits: Vec<u32>,
+    /// Each changed symbol as it is at the head, with its commits, by the line and column of its
+    /// name.
+    pub symbols: BTreeMap<(u32, u32), (Symbol, Vec<u32>)>,
+}
+
+/// What one commit changed in product code.
+struct CommitEdits {
+    modification: Modification,
+    edits: Vec<FileEdit>,
+}
+
+impl Activity {
+    /// The activity of every file, or of `only` some and their earlier names.
+    pub fn of(scope: &Scope, only: Option<&[String]>) -> Activity {
+        let keep = match only {
+            Some(_) => Keep::ManyRecent,
+            None => Keep::FewRecent,
+        };
+        scope.facts.memo(&scope.key("activity", &only), keep, || {
+            Activity::read(&History::of(scope), only)
+        })
+    }
+
+    /// Those of `commits`, which are indexes in [`Activity::commits`], that are in the window.
+    pub fn within<'a>(
+        &'a self,
+        scope: &'a Scope,
+        commits: &'a [u32],
+    ) -> impl Iterator<Item = &'a Modification> {
+        let all = commits.iter().map(|index| &self.commits[*index as usize]);
+        all.filter(|commit| scope.clock.in_window(commit.time))
+    }
+
+    fn read(history: &History<'_>, only: Option<&[String]>) -> Activity {
+        history.read_changes();
+        let names = only.map(|paths| history.with_earlier_names(paths));
+        let mut nodes = history.commits();
+        if let Some(names) = &names {
+            nodes = history.filter_touching(&nodes, names);
+        }
+        let mut commits =
+            history.map_parallel(&nodes, |node| read_commit(history, node, names.as_deref()));
+        commits.retain(|commit| !commit.edits.is_empty());
+
+        let edits: Vec<&FileEdit> = commits.iter().flat_map(|commit| &commit.edits).collect();
+        let mut placements = follow(history, &edits).into_iter();
+        let mut activity = Activity::default();
+        for (index, commit) in commits.iter().enumerate() {
+            activity.commits.push(commit.modification);
+            for placement in placements.by_ref().take(commit.edits.len()) {
+                activity.enter(index as u32, placement);
+            }
+        }
+        activity
+            .files
+            .retain(|path, _| history.scope.is_product(path));
+        activity
+    }
+
+    fn enter(&mut self, commit: u32, placement: Placement) {
+        if let Some(path) = placement.path {
+            push_once(&mut self.files.entry(path).or_default().commits, commit);
+        }
+        for now in placement.symbols.into_iter().flatten() {
+            let file = self.files.entry(now.path).or_default();
+            push_once(&mut file.commits, commit);
+            let position = (now.symbol.line, now.symbol.column);
+            let (_, commits) = file
+                .symbols
+                .entry(position)
+                .or_insert((now.symbol, Vec::new()));
+            push_once(commits, commit);
+        }
+    }
+}
+
+fn read_commit(history: &History<'_>, node: Node, only: Option<&[String]>) -> CommitEdits {
+    let scope = history.scope;
+    let commit = history.commit(node);
+    let changes = scope.facts.paired(commit).unwrap_or_default();
+    let edits = if changes.len() > MAX_COMMIT_FILES && only.is_none() {
+        // These are too many files to parse, so each counts by its path alone.
+        let unread = Arc::new(Delta::bare(Shape::CodeFix, None));
+        let product = changes
+            .iter()
+            .filter(|change| scope.is_product_edit(change));
+        product
+            .map(|change| FileEdit::new(node, change.clone(), unread.clone()))
+            .collect()
+    } else {
+        history.code_edits(node, &changes, only)
+    };
+    let modification = Modification {
+        commit: commit.id,
+        time: commit.time,
+        is_sweep: sweep(scope, commit, &changes).is_some(),
+    };
+    CommitEdits {
+        modification,
+        edits,
+    }
+}
+
+/// Commits are entered in order, so a repeat can only be of the last one.
+fn push_once(commits: &mut Vec<u32>, commit: u32) {
+    if commits.last() != Some(&commit) {
+        commits.push(commit);
+    }
+}

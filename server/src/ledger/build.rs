@@ -1,0 +1,235 @@
+//! Builds the ledger: finds the candidates, rules on them, and follows each fix to the head.
+
+use std::cmp::Reverse;
+
+use super::records::{Fix, Ledger, Part, SymbolRecord};
+use crate::history::{FileEdit, History, Node, Scope};
+use crate::model::Shape;
+use crate::tracking::{Placement, follow, follow_path};
+use crate::verdicts::{Candidates, Ruling, rule};
+
+/// Further tests of a fix are not listed, since a fix can regenerate hundreds of snapshots.
+const MAX_TESTS: usize = 20;
+
+/// Reads the whole window.
+pub(super) fn build_whole(scope: &Scope) -> Ledger {
+    let history = History::of(scope);
+    history.read_messages();
+    history.read_changes();
+    build(&Candidates::new(&history), &history.commits(), None)
+}
+
+/// Reads only what bears on `paths` and their earlier names.
+pub(super) fn build_for_paths(scope: &Scope, paths: &[String]) -> Ledger {
+    let history = History::of(scope);
+    history.read_messages();
+    let names = history.with_earlier_names(paths);
+    let candidates = Candidates::new(&history);
+    let mut commits = history.commits();
+    // Messages are cheaper to ask than trees, so they thin out the commits first.
+    commits.retain(|node| candidates.may_contain(*node));
+    let commits = history.filter_touching(&commits, &names);
+    build(&candidates, &commits, Some(&names))
+}
+
+/// The ledger of the fixes among `commits`. With `only`, their other files are not read.
+fn build(candidates: &Candidates<'_>, commits: &[Node], only: Option<&[String]>) -> Ledger {
+    let history = candidates.history();
+    let candidate_nodes = candidates.among(commits);
+    let mut rulings = rule(candidates, &candidate_nodes, only);
+    rulings.retain(Ruling::counts);
+    rulings.sort_by_key(|ruling| Reverse((history.commit(ruling.node).time, ruling.node)));
+
+    let in_span = history
+        .graph
+        .nodes()
+        .filter(|node| history.is_in_span(*node));
+    let mut builder = LedgerBuilder {
+        history,
+        candidate_nodes: &candidate_nodes,
+        ledger: Ledger {
+            commit_times: in_span.map(|node| history.commit(node).time).collect(),
+            candidate_times: candidate_nodes
+                .iter()
+                .map(|node| history.commit(*node).time)
+                .collect(),
+            fixes: rulings
+                .iter()
+                .map(|ruling| describe_fix(history, ruling))
+                .collect(),
+            ..Ledger::default()
+        },
+    };
+    builder.enter_candidates(only);
+    builder.enter_fixes(&rulings);
+
+    let mut ledger = builder.ledger;
+    // Code that was fixed as a product file can since have moved into a test or an example.
+    ledger
+        .files
+        .retain(|path, _| history.scope.is_product(path));
+    ledger.completeness = history.completeness();
+    tracing::debug!(
+        commits = ledger.commit_times.len(),
+        candidates = ledger.candidate_times.len(),
+        fixes = ledger.fixes.len(),
+        files = ledger.files.len(),
+        is_whole = only.is_none(),
+        "built a ledger"
+    );
+    ledger
+}
+
+fn describe_fix(history: &History<'_>, ruling: &Ruling) -> Fix {
+    let commit = history.commit(ruling.node);
+    let merge = history.branch(ruling.node).and_then(|branch| branch.merge);
+    let first_of_branch = history
+        .branch_members(ruling.node)
+        .first()
+        .unwrap_or(&ruling.node);
+    Fix {
+        commit: commit.id,
+        time: commit.time,
+        subject: commit.subject.clone(),
+        merge: merge.map(|merge| history.commit(merge).id),
+        group: history.commit(*first_of_branch).id,
+        tests: tests_of(history, ruling),
+    }
+}
+
+/// The fixed files whose own tests changed too, then the test files that came with the fix.
+fn tests_of(history: &History<'_>, ruling: &Ruling) -> Vec<String> {
+    let mut tests = Vec::new();
+    for edit in &ruling.edits {
+        if edit.delta.inline_tests {
+            add_test(&mut tests, &edit.change.path);
+        }
+    }
+    // A branch's tests often come in commits of their own.
+    let mut commits = vec![ruling.node];
+    for &member in history.branch_members(ruling.node) {
+        if member != ruling.node && history.is_in_span(member) {
+            commits.push(member);
+        }
+    }
+    for node in commits {
+        let Some(changes) = history.facts().changes(history.commit(node)) else {
+            continue;
+        };
+        for change in changes.iter() {
+            if change.new.is_some() && history.scope.path_shape(&change.path) == Shape::TestOnly {
+                add_test(&mut tests, &change.path);
+            }
+        }
+    }
+    tests
+}
+
+fn add_test(tests: &mut Vec<String>, path: &str) {
+    if tests.len() < MAX_TESTS && !tests.iter().any(|known| known == path) {
+        tests.push(path.to_owned());
+    }
+}
+
+struct LedgerBuilder<'a> {
+    history: &'a History<'a>,
+    /// Ascending, in the order of the ledger's `candidate_times`.
+    candidate_nodes: &'a [Node],
+    ledger: Ledger,
+}
+
+impl LedgerBuilder<'_> {
+    /// Enters each candidate under every file that it touched.
+    fn enter_candidates(&mut self, only: Option<&[String]>) {
+        let history = self.history;
+        let nodes = self.candidate_nodes;
+        let touched = history.map_parallel(nodes, |node| paths_at_head(history, node, only));
+        for (node, paths) in nodes.iter().zip(touched) {
+            for path in paths {
+                if !history.scope.is_ignored(&path) {
+                    self.enter_candidate(*node, path);
+                }
+            }
+        }
+    }
+
+    fn enter_candidate(&mut self, node: Node, path: String) {
+        let candidate = self.candidate_nodes.partition_point(|other| *other < node) as u32;
+        let entered = self.ledger.candidates_by_file.entry(path).or_default();
+        if let Err(position) = entered.binary_search(&candidate) {
+            entered.insert(position, candidate);
+        }
+    }
+
+    /// `rulings` are in the order of the ledger's fixes.
+    fn enter_fixes(&mut self, rulings: &[Ruling]) {
+        let edits: Vec<&FileEdit> = rulings.iter().flat_map(|ruling| &ruling.edits).collect();
+        let mut placements = follow(self.history, &edits).into_iter();
+        for (fix, ruling) in rulings.iter().enumerate() {
+            for (edit, placement) in ruling.edits.iter().zip(&mut placements) {
+                self.enter_edit(fix as u32, edit, placement);
+            }
+        }
+    }
+
+    fn enter_edit(&mut self, fix: u32, edit: &FileEdit, placement: Placement) {
+        if let Some(path) = &placement.path {
+            let file = self.ledger.files.entry(path.clone()).or_default();
+            file.parts.push(Part {
+                fix,
+                change: edit.change.clone(),
+                lines: None,
+            });
+            file.limit = file.limit.or(placement.limit);
+        }
+        for (changed, now) in edit.symbols.iter().zip(placement.symbols) {
+            let Some(now) = now else {
+                continue;
+            };
+            let old_lines = changed.old.start_line..changed.old.end_line + 1;
+            let new_lines = changed.new.start_line..changed.new.end_line + 1;
+            let part = Part {
+                fix,
+                change: edit.change.clone(),
+                lines: Some((old_lines, new_lines)),
+            };
+
+            // A function that moves takes its fixes with it into the other file's count.
+            let has_moved = placement.path.as_ref() != Some(&now.path);
+            if has_moved {
+                self.enter_candidate(edit.node, now.path.clone());
+            }
+            let file = self.ledger.files.entry(now.path).or_default();
+            if has_moved {
+                file.parts.push(part.clone());
+            }
+            let position = (now.symbol.line, now.symbol.column);
+            let first = SymbolRecord {
+                symbol: now.symbol,
+                parts: Vec::new(),
+            };
+            file.symbols
+                .entry(position)
+                .or_insert(first)
+                .parts
+                .push(part);
+        }
+    }
+}
+
+/// The head's paths of the files that a commit changed, of all or of `only` some.
+fn paths_at_head(history: &History<'_>, node: Node, only: Option<&[String]>) -> Vec<String> {
+    let changes = history
+        .facts()
+        .paired(history.commit(node))
+        .unwrap_or_default();
+    let mut paths = Vec::new();
+    for change in changes.iter() {
+        if only.is_none_or(|wanted| wanted.contains(&change.path))
+            && let Some(path) = follow_path(history, node, change)
+        {
+            paths.push(path);
+        }
+    }
+    paths
+}

@@ -1,0 +1,17 @@
+//! The numbers: every counted fix, entered under today's files and functions.
+//!
+//! The ledger holds times and never ages, so it can be stored. A [`View`] reads it at the scope's
+//! moment, which is why numbers age without a new commit. Every surface counts through a view.
+
+mod activity;
+mod build;
+mod fixed_file;
+mod fixed_lines;
+mod records;
+mod view;
+
+pub use activity::{Activity, FileActivity, Modification};
+pub use fixed_file::{FixedFile, FixedSymbol};
+pub use fixed_lines::{FixedLine, fixed_lines};
+pub use records::{Fix, Part};
+pub use view::{Totals, View};

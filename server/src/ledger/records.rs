@@ -1,0 +1,65 @@
+//! The ledger, as it is stored in the index.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Change, Completeness, Id, Limit, Symbol};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Ledger {
+    /// The time of every commit that was read, merges included.
+    pub commit_times: Vec<i64>,
+    pub candidate_times: Vec<i64>,
+    /// Newest first.
+    pub fixes: Vec<Fix>,
+    /// By their paths at the head.
+    pub files: BTreeMap<String, FileRecord>,
+    /// For each path at the head, the candidates that touched it, whether they count or not, as
+    /// ascending indexes in `candidate_times`.
+    pub candidates_by_file: BTreeMap<String, Vec<u32>>,
+    pub completeness: Completeness,
+}
+
+/// A commit that counts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fix {
+    pub commit: Id,
+    pub time: i64,
+    pub subject: String,
+    /// The merge of its pull request or topic branch.
+    pub merge: Option<Id>,
+    /// The commits of one pull request are one fix, and share this: the id of its first commit.
+    pub group: Id,
+    /// The test files that came with it, by their paths at the time.
+    pub tests: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct FileRecord {
+    /// Newest first.
+    pub parts: Vec<Part>,
+    /// By the line and column of their names at the head.
+    pub symbols: BTreeMap<(u32, u32), SymbolRecord>,
+    /// Why some or all of its fixes belong to no symbol.
+    pub limit: Option<Limit>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SymbolRecord {
+    /// As it is at the head.
+    pub symbol: Symbol,
+    /// Newest first.
+    pub parts: Vec<Part>,
+}
+
+/// The part of a fix that lies in one file or one symbol, as they were then.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    /// An index in the ledger's fixes.
+    pub(super) fix: u32,
+    pub change: Change,
+    /// For a symbol, its lines before and after the fix, from 0.
+    pub lines: Option<(Range<u32>, Range<u32>)>,
+}

@@ -1,0 +1,134 @@
+//! Follows what commits changed to the files and symbols of the head.
+//!
+//! Most symbols keep their name and much of their code, so each file of the head is searched once
+//! for all that is wanted from it. Only the others are followed commit by commit.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::follow_path::follow_path;
+use super::follow_symbol::{SymbolAtHead, SymbolFollower};
+use super::resemblance::{plainly_same, wanted};
+use crate::history::{FileEdit, History};
+use crate::model::{Limit, Symbol};
+use crate::syntax::Wanted;
+
+/// Where a [`FileEdit`] is at the head.
+pub struct Placement {
+    /// The file's path. `None` when it was deleted, or all the changed code has left it.
+    pub path: Option<String>,
+    /// What each of the edit's symbols is now, in the same order. `None` for a deleted one.
+    pub symbols: Vec<Option<SymbolAtHead>>,
+    /// Why the file's symbols could not be read, then or now.
+    pub limit: Option<Limit>,
+}
+
+/// By path, the symbols of the head that have a wanted name.
+type HeadSymbols<'p> = FxHashMap<&'p str, Result<Vec<Symbol>, Limit>>;
+
+/// The placement of each of `edits`, in order.
+pub fn follow(history: &History<'_>, edits: &[&FileEdit]) -> Vec<Placement> {
+    let paths_now: Vec<Option<String>> = edits
+        .par_iter()
+        .map(|edit| follow_path(history, edit.node, &edit.change))
+        .collect();
+    let head_symbols = search_head(history, edits, &paths_now);
+    let follower = SymbolFollower::new(history);
+    edits
+        .par_iter()
+        .zip(&paths_now)
+        .map(|(edit, path_now)| {
+            place_edit(history, &follower, &head_symbols, edit, path_now.as_deref())
+        })
+        .collect()
+}
+
+/// Looks in each file of the head for the names of the symbols that `edits` changed in it.
+fn search_head<'p>(
+    history: &History<'_>,
+    edits: &[&FileEdit],
+    paths_now: &'p [Option<String>],
+) -> HeadSymbols<'p> {
+    let mut wanted_by_path: FxHashMap<&str, Vec<Wanted>> = FxHashMap::default();
+    for (edit, path_now) in edits.iter().zip(paths_now) {
+        if let Some(path) = path_now
+            && !edit.symbols.is_empty()
+            && !is_unchanged_since(history, edit, path)
+        {
+            let names = edit.symbols.iter().map(|symbol| wanted(&symbol.new));
+            wanted_by_path.entry(path).or_default().extend(names);
+        }
+    }
+    wanted_by_path
+        .into_par_iter()
+        .filter_map(|(path, mut names)| {
+            names.sort_unstable();
+            names.dedup();
+            let blob = history.scope.blob(path)?;
+            Some((path, history.facts().locate(path, blob, &names)))
+        })
+        .collect()
+}
+
+fn place_edit(
+    history: &History<'_>,
+    follower: &SymbolFollower<'_>,
+    head_symbols: &HeadSymbols<'_>,
+    edit: &FileEdit,
+    path_now: Option<&str>,
+) -> Placement {
+    let mut namesakes: &[Symbol] = &[];
+    let mut limit_at_head = None;
+    match path_now.and_then(|path| head_symbols.get(path)) {
+        Some(Ok(found)) => namesakes = found,
+        Some(Err(limit)) => limit_at_head = Some(*limit),
+        None => {}
+    }
+    let mut symbols = Vec::new();
+    for changed in &edit.symbols {
+        let symbol = &changed.new;
+        let now = if let Some(path) = path_now
+            && is_unchanged_since(history, edit, path)
+        {
+            Some(SymbolAtHead::new(path, symbol))
+        } else if limit_at_head.is_some() {
+            None
+        } else if let Some(path) = path_now
+            && let Some(same) = plainly_same(symbol, namesakes)
+        {
+            Some(SymbolAtHead::new(path, same))
+        } else {
+            follower.follow(edit, symbol, path_now)
+        };
+        symbols.push(now);
+    }
+    let mut path = path_now.map(str::to_owned);
+    if has_all_code_left(edit, &symbols, path_now) {
+        path = None;
+    }
+    Placement {
+        path,
+        symbols,
+        limit: limit_at_head.or(edit.delta.limit),
+    }
+}
+
+/// Whether the head still has the very version that the edit left.
+fn is_unchanged_since(history: &History<'_>, edit: &FileEdit, path_now: &str) -> bool {
+    history.scope.blob(path_now) == edit.change.new
+}
+
+/// Whether the edit changed only symbols, and each of them lives on in another file.
+fn has_all_code_left(
+    edit: &FileEdit,
+    symbols_now: &[Option<SymbolAtHead>],
+    path_now: Option<&str>,
+) -> bool {
+    if edit.delta.loose_code || symbols_now.is_empty() {
+        return false;
+    }
+    symbols_now.iter().all(|now| match now {
+        Some(now) => Some(now.path.as_str()) != path_now,
+        None => false,
+    })
+}

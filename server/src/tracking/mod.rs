@@ -1,0 +1,29 @@
+//! Follows code from one version to another.
+//!
+//! There is one way to take a single step for each kind of thing, in either direction:
+//!
+//! | What | One step | Walks built on it |
+//! |---|---|---|
+//! | a file | `file_step` | [`follow_path`] forward; [`trace`] and [`blame`] back |
+//! | a symbol | `symbol_step` | [`follow`] forward; [`trace`] back |
+//! | a line | the line diff, then `moved_lines` | [`blame`] back |
+//!
+//! [`place`] takes the last step, from the head to a working copy, which is no git object.
+
+mod blame;
+mod file_step;
+mod follow;
+mod follow_path;
+mod follow_symbol;
+mod moved_lines;
+mod resemblance;
+mod symbol_step;
+mod trace;
+mod working_copy;
+
+pub use blame::{BlameQuery, BlamedLine, Suspect, blame};
+pub use follow::{Placement, follow};
+pub use follow_path::follow_path;
+pub use follow_symbol::SymbolAtHead;
+pub use trace::{TracedCommit, trace};
+pub use working_copy::{place, shift};

@@ -1,0 +1,163 @@
+//! Tracks which lines of one file a branch added, and tells which hunks of a fix lie outside them.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use crate::diff::{self, Hunk, Lines};
+use crate::model::{Delta, Symbol};
+
+/// One version of a file, with the lines marked that the branch added. All others have shipped.
+#[derive(Default)]
+pub(super) struct BranchLines {
+    text: Vec<u8>,
+    /// By line.
+    is_added_by_branch: Vec<bool>,
+}
+
+impl BranchLines {
+    /// Moves on to the version `text`, whose new lines come from elsewhere, such as the base.
+    pub fn advance_by_others(&mut self, text: Vec<u8>) {
+        self.advance(text, |_| false);
+    }
+
+    /// Moves on to the version `text`, which a commit of the branch wrote. The hunks that replace
+    /// the `fixed` lines stay shipped code, since reworking a fix's lines is still that fix.
+    pub fn advance_by_branch(&mut self, text: Vec<u8>, fixed: &[Range<u32>]) {
+        self.advance(text, |hunk| {
+            !fixed
+                .iter()
+                .any(|lines| hunk.old.start <= lines.start && lines.end <= hunk.old.end)
+        });
+    }
+
+    fn advance(&mut self, text: Vec<u8>, is_branch_work: impl Fn(&Hunk) -> bool) {
+        let old = Lines::new(&self.text);
+        let new = Lines::new(&text);
+        let hunks = diff::diff(&old, &new);
+
+        // A shipped line that only moves or is re-indented has still shipped.
+        let mut removed_shipped = FxHashSet::default();
+        for hunk in &hunks {
+            for line in hunk.old.clone() {
+                if !self.is_added(line) {
+                    removed_shipped.insert(diff::hash(old.get(line)));
+                }
+            }
+        }
+
+        let mut marks = Vec::with_capacity(new.count() as usize);
+        let mut unchanged_from = 0;
+        for hunk in &hunks {
+            marks.extend(&self.is_added_by_branch[unchanged_from..hunk.old.start as usize]);
+            let is_branch_work = is_branch_work(hunk);
+            for line in new.range(hunk.new.clone()) {
+                marks.push(is_branch_work && !removed_shipped.contains(&diff::hash(line)));
+            }
+            unchanged_from = hunk.old.end as usize;
+        }
+        marks.extend(&self.is_added_by_branch[unchanged_from..]);
+        self.is_added_by_branch = marks;
+        self.text = text;
+    }
+
+    /// Says of all the lines of a symbol whether the branch added them.
+    pub fn mark_symbol(&mut self, symbol: &Symbol, is_added: bool) {
+        let marks = self
+            .is_added_by_branch
+            .iter_mut()
+            .skip(symbol.start_line as usize);
+        for mark in marks.take(symbol.line_count() as usize) {
+            *mark = is_added;
+        }
+    }
+
+    /// The lines of this version at which the change to `new_text` alters shipped code. `None` when
+    /// it only repairs what the branch added.
+    pub fn shipped_lines_changed(&self, new_text: &[u8], delta: &Delta) -> Option<Vec<Range<u32>>> {
+        let old = Lines::new(&self.text);
+        let mut shipped = Vec::new();
+        // An import or a new helper goes with the rest of the change, whichever that is.
+        let mut supporting = Vec::new();
+        let mut has_repair = false;
+        for hunk in diff::diff(&old, &Lines::new(new_text)) {
+            let symbol = innermost_changed_symbol(delta, &hunk.old);
+            let removed: Vec<u32> = hunk
+                .old
+                .clone()
+                .filter(|line| has_code(&old, *line))
+                .collect();
+            let is_repair = if removed.is_empty() {
+                self.inserts_into_added_code(&old, &hunk, symbol)
+            } else {
+                removed.iter().all(|line| self.is_added(*line))
+            };
+            if is_repair {
+                has_repair = true;
+            } else if symbol.is_none() && (removed.is_empty() || !delta.loose_code) {
+                supporting.push(hunk.old);
+            } else if removed.is_empty() {
+                shipped.push(hunk.old);
+            } else {
+                for line in removed {
+                    if !self.is_added(line) {
+                        shipped.push(line..line + 1);
+                    }
+                }
+            }
+        }
+        if has_repair && shipped.is_empty() {
+            return None;
+        }
+        shipped.extend(supporting);
+        Some(shipped)
+    }
+
+    /// Whether a hunk that removes no code lies in a `symbol` that the branch added, or right
+    /// beside a line of it that the branch added.
+    fn inserts_into_added_code(
+        &self,
+        old: &Lines<'_>,
+        hunk: &Hunk,
+        symbol: Option<&Symbol>,
+    ) -> bool {
+        if let Some(symbol) = symbol
+            && self.is_added(symbol.line)
+            && self.is_added(symbol.end_line)
+        {
+            return true;
+        }
+        let neighbours = [hunk.old.start.checked_sub(1), Some(hunk.old.end)];
+        neighbours.into_iter().flatten().any(|line| {
+            self.is_added(line)
+                && has_code(old, line)
+                && symbol.is_none_or(|symbol| symbol.contains_line(line))
+        })
+    }
+
+    fn is_added(&self, line: u32) -> bool {
+        self.is_added_by_branch.get(line as usize) == Some(&true)
+    }
+}
+
+/// The smallest symbol around the old `lines` whose code the change altered.
+fn innermost_changed_symbol<'a>(delta: &'a Delta, lines: &Range<u32>) -> Option<&'a Symbol> {
+    let changed = delta.edits.iter().filter(|edit| edit.code_changed);
+    changed
+        .filter_map(|edit| edit.old.as_ref())
+        .filter(|symbol| overlaps(symbol, lines))
+        .min_by_key(|symbol| symbol.line_count())
+}
+
+/// Whether changed `lines` lie in the symbol. An insertion may be at its very end.
+pub(super) fn overlaps(symbol: &Symbol, lines: &Range<u32>) -> bool {
+    if lines.is_empty() {
+        return (symbol.start_line..=symbol.end_line + 1).contains(&lines.start);
+    }
+    lines.start <= symbol.end_line && symbol.start_line < lines.end
+}
+
+/// Blank lines and lone brackets say nothing about who wrote the code around them.
+fn has_code(text: &Lines<'_>, line: u32) -> bool {
+    text.get(line).iter().any(u8::is_ascii_alphanumeric)
+}

@@ -1,0 +1,141 @@
+//! Finds the candidates of a history: the commits that claim to be fixes, by themselves or through
+//! the title of their pull request.
+
+use std::sync::OnceLock;
+
+use super::own_claim::{ClaimSource, is_listed, listed_verdict, own_claim, pattern_verdict};
+use crate::history::{History, Node};
+use crate::message::MessageFacts;
+
+pub struct Candidates<'a> {
+    history: &'a History<'a>,
+    /// By node, what makes the commit a candidate by itself, worked out on first use.
+    own_claims: Vec<OnceLock<Option<ClaimSource>>>,
+}
+
+impl<'a> Candidates<'a> {
+    pub fn new(history: &'a History<'a>) -> Candidates<'a> {
+        let own_claims = history.graph.nodes().map(|_| OnceLock::new()).collect();
+        Candidates {
+            history,
+            own_claims,
+        }
+    }
+
+    pub fn history(&self) -> &'a History<'a> {
+        self.history
+    }
+
+    /// Those of `nodes` that are candidates.
+    pub fn among(&self, nodes: &[Node]) -> Vec<Node> {
+        self.history
+            .filter_parallel(nodes, |node| self.contains(node))
+    }
+
+    pub fn contains(&self, node: Node) -> bool {
+        self.claim(node).is_some()
+    }
+
+    /// Whether `[fixes] always` makes the commit a fix, so that no rule may drop it.
+    pub(super) fn is_forced(&self, node: Node) -> bool {
+        self.claim(node) == Some(ClaimSource::Always)
+    }
+
+    /// What makes a commit a candidate. `None` when it is not one.
+    pub fn claim(&self, node: Node) -> Option<ClaimSource> {
+        let scope = self.history.scope;
+        let commit = self.history.commit(node);
+        let merge = self.merge_of(node);
+
+        let mut listed = listed_verdict(scope, commit);
+        if let (None, Some(merge)) = (listed, merge) {
+            listed = listed_verdict(scope, self.history.commit(merge));
+        }
+        match listed {
+            Some(true) => return Some(ClaimSource::Always),
+            Some(false) => return None,
+            None => {}
+        }
+        if let Some(claim) = self.own_claim(node) {
+            return Some(claim);
+        }
+        if let Some(merge) = merge
+            && self.own_claim(merge).is_some()
+            && pattern_verdict(scope, commit).is_none()
+            && self.is_meant_by_title(node, merge)
+        {
+            return Some(ClaimSource::Title(merge));
+        }
+        None
+    }
+
+    /// Whether a commit could be a candidate. This goes by messages and reads no tree.
+    pub fn may_contain(&self, node: Node) -> bool {
+        let fixes = &self.history.scope.config.fixes;
+        self.message(node).lean.may_be_candidate()
+            || !fixes.patterns.is_empty()
+            || is_listed(&fixes.always, self.history.commit(node))
+            || self
+                .merge_of(node)
+                .is_some_and(|merge| self.own_claim(merge).is_some())
+    }
+
+    /// A pull request titled "Fix the crash" often holds a refactoring or a test beside the fix.
+    /// The title speaks of `node` unless another commit that edits product code fits it better.
+    fn is_meant_by_title(&self, node: Node, merge: Node) -> bool {
+        for &other in self.history.branch_members(node) {
+            if self.fits_title_better(other, node, merge) && self.edits_product(other) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Whether `other` is more likely than `node`, which is no candidate by itself, to be the fix
+    /// that the title of `merge` speaks of.
+    fn fits_title_better(&self, other: Node, node: Node, merge: Node) -> bool {
+        if self.message(other).says_fix {
+            return true;
+        }
+        if self.message(node).rules_out && !self.message(other).rules_out {
+            return true;
+        }
+        // A candidate that only describes a symptom is weaker evidence. It accounts for the title
+        // only if `node` sounds like other work, or if the title is a whole paragraph about the
+        // branch, which may tell of much besides its fix.
+        let merge_message = &self.message(merge).merge;
+        let is_paragraph = merge_message
+            .as_ref()
+            .is_some_and(|merge| merge.is_description);
+        (is_paragraph || self.message(node).leans_against) && self.own_claim(other).is_some()
+    }
+
+    fn edits_product(&self, node: Node) -> bool {
+        let Some(changes) = self.history.facts().paired(self.history.commit(node)) else {
+            return false;
+        };
+        changes
+            .iter()
+            .any(|change| self.history.scope.is_product_edit(change))
+    }
+
+    /// The merge of the commit's pull request, unless it came after the as-of date.
+    fn merge_of(&self, node: Node) -> Option<Node> {
+        let merge = self.history.branch(node)?.merge?;
+        if self.history.commit(merge).time > self.history.scope.clock.until() {
+            return None;
+        }
+        Some(merge)
+    }
+
+    fn own_claim(&self, node: Node) -> Option<ClaimSource> {
+        let known = &self.own_claims[node as usize];
+        *known.get_or_init(|| own_claim(self.history.scope, self.history.commit(node)))
+    }
+
+    fn message(&self, node: Node) -> &'a MessageFacts {
+        self.history
+            .facts()
+            .message_facts(self.history.commit(node))
+    }
+}

@@ -1,0 +1,24 @@
+//! Decides which commits are fixes.
+//!
+//! It takes two steps. [`Candidates`] finds the commits that claim to correct something, by their
+//! message, their pull request's title or the config. [`rule`] then reads what each of them
+//! changed, and drops the sweeps, the repairs of unshipped work, the reverted fixes and the copies.
+
+mod branch_lines;
+mod candidates;
+mod copies;
+mod decide;
+mod landings;
+mod own_claim;
+mod repairs;
+mod reverts;
+mod ruling;
+mod sweeps;
+
+pub use candidates::Candidates;
+pub use decide::rule;
+pub use landings::LandingJudge;
+pub use own_claim::{ClaimSource, diff_size, listed_verdict, own_claim};
+pub use reverts::reverted_commits;
+pub use ruling::{DropReason, Ruling};
+pub use sweeps::{Sweep, sweep};
