@@ -1,31 +1,36 @@
-//! Stamps the build with a hash of its sources, so that an index written by other code is never trusted.
+//! Stamps the build with a hash of all that it is made from. Each stamp has an index of its own.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-fn hash_folder(folder: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
-    let mut paths = fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<Vec<_>>>()?;
-    paths.sort();
-    for path in paths {
-        if path.is_dir() {
-            hash_folder(&path, hasher)?;
-        } else {
-            fs::read(&path)?.hash(hasher);
-        }
-    }
-    Ok(())
-}
+/// `server` holds the source and all embedded data. The other two name the version of each grammar
+/// and library, whose upgrade can change what is stored.
+const INPUTS: [&str; 3] = ["server", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    env!("CARGO_PKG_VERSION").hash(&mut hasher);
-    for folder in ["server/src", "server/queries"] {
-        println!("cargo::rerun-if-changed={folder}");
-        hash_folder(Path::new(folder), &mut hasher)?;
+    for input in INPUTS {
+        println!("cargo::rerun-if-changed={input}");
+        hash_contents(Path::new(input), &mut hasher)?;
     }
     println!("cargo::rustc-env=FIXLENS_BUILD={:016x}", hasher.finish());
+    Ok(())
+}
+
+/// Hashes a file, or all the files below a folder in the order of their names.
+fn hash_contents(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    if !path.is_dir() {
+        fs::read(path)?.hash(hasher);
+        return Ok(());
+    }
+    let mut children = Vec::new();
+    for entry in fs::read_dir(path)? {
+        children.push(entry?.path());
+    }
+    children.sort();
+    for child in children {
+        hash_contents(&child, hasher)?;
+    }
     Ok(())
 }

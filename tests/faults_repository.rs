@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Repo, column, days_ago, feed, fixed_on};
+use crate::support::{Repo, column, days_ago, feed, fixed_on, git_has_reftable};
 
 fn settle(number: i64) -> String {
     format!("def settle(total):\n    return total + {number}\n")
@@ -154,11 +154,8 @@ fn sha256_works() {
 
 #[test]
 fn reftable_works() {
-    if !feed(Repo::new().program("git").args(["init", "-h"]), "")
-        .stdout
-        .contains("ref-format")
-    {
-        return eprintln!("skipped: this git is older than reftable");
+    if !git_has_reftable() {
+        return;
     }
     let repo = Repo::init(&["--ref-format=reftable"]);
     assert!(repo.text(&["top"]).contains("no commits yet"));

@@ -112,7 +112,7 @@ fn each_library_is_known_to_one_module_and_only_surfaces_print() {
             .iter()
             .any(|call| text.contains(call));
         assert!(
-            !prints || layer(&module) > layer("render"),
+            !prints || module == "log" || layer(&module) > layer("render"),
             "{} prints",
             file.display()
         );

@@ -1,7 +1,7 @@
 //! The implementation of the `fixlens` binary.
 //!
-//! This library is internal: it exists for the binary, its tests and its benchmarks, and any release
-//! may change it. The stable interfaces are the command line, its JSON, LSP and MCP.
+//! This library is internal: it exists for the binary, its tests and its benchmarks, and any
+//! release may change it. The stable interfaces are the command line, its JSON, LSP and MCP.
 #![doc(hidden)]
 
 pub mod analysis;
@@ -13,6 +13,7 @@ pub mod git;
 pub mod history;
 pub mod hook;
 pub mod ledger;
+pub mod log;
 pub mod lsp;
 pub mod mcp;
 pub mod message;

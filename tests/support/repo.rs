@@ -1,9 +1,11 @@
-//! Real git repositories, built commit by commit, and the real binary run in them with a private home and cache.
+//! Real git repositories, built commit by commit, and the real binary run in them with a private
+//! home and cache. A panic in that binary fails the test, even if it was caught.
 
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
@@ -17,9 +19,33 @@ pub fn days_ago(days: i64) -> i64 {
 
 #[derive(Clone)]
 pub struct Repo {
-    /// Holds the repository, the home folder and the cache.
-    sandbox: Arc<TempDir>,
+    sandbox: Arc<Sandbox>,
     pub root: PathBuf,
+}
+
+/// Holds the repository, the home folder and the cache.
+struct Sandbox {
+    folder: TempDir,
+    expects_panics: AtomicBool,
+}
+
+impl Sandbox {
+    fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+impl Drop for Sandbox {
+    /// Looks for recorded panics in each folder that a test may have used as its cache.
+    fn drop(&mut self) {
+        if self.expects_panics.load(Relaxed) || std::thread::panicking() {
+            return;
+        }
+        for entry in std::fs::read_dir(self.path()).unwrap() {
+            let panics = fixlens::log::recorded_panics(&entry.unwrap().path());
+            assert!(panics.is_empty(), "fixlens panicked: {panics:#?}");
+        }
+    }
 }
 
 pub struct Ran {
@@ -30,13 +56,34 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran {
+        let ran = Ran {
             code: output.status.code().unwrap_or(-1),
-            stdout: text(&output.stdout),
-            stderr: text(&output.stderr),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        };
+        // This also catches a panic that could not be recorded, as with an unwritable cache.
+        for line in ran.stderr.lines() {
+            let is_asked_for = line.contains("FIXLENS_FAULT asks for a panic");
+            assert!(
+                is_asked_for || !line.contains("panicked at"),
+                "{}",
+                ran.stderr
+            );
         }
+        ran
     }
+}
+
+/// Whether git can make a reftable repository. In CI it must, so that no test is skipped unseen.
+pub fn git_has_reftable() -> bool {
+    let help = feed(Repo::new().program("git").args(["init", "-h"]), "");
+    if help.stdout.contains("ref-format") {
+        return true;
+    }
+    let is_ci = std::env::var("CI").is_ok_and(|value| value == "true");
+    assert!(!is_ci, "CI needs a git that knows reftable: 2.45 or later");
+    eprintln!("skipped: this git is older than reftable");
+    false
 }
 
 /// Runs a command with `input` on its standard input.
@@ -75,11 +122,19 @@ impl Repo {
 
     /// A repository on `main`, made with these flags to `git init`.
     pub fn init(flags: &[&str]) -> Repo {
-        let sandbox = Arc::new(tempfile::tempdir().unwrap());
+        let sandbox = Arc::new(Sandbox {
+            folder: tempfile::tempdir().unwrap(),
+            expects_panics: AtomicBool::new(false),
+        });
         let root = dunce::canonicalize(sandbox.path()).unwrap().join("repo");
         std::fs::create_dir(&root).unwrap();
         Repo { sandbox, root }
             .with_git(&[&["init", "-q", "--template=", "-b", "main"], flags].concat())
+    }
+
+    /// For a test that causes a panic on purpose, through `FIXLENS_FAULT`.
+    pub fn expect_panics(&self) {
+        self.sandbox.expects_panics.store(true, Relaxed);
     }
 
     /// A path beside the repository, such as "home" or "cache".

@@ -1,16 +1,21 @@
 //! The `[risk]` and `[systems]` sections.
+//!
+//! Doc comments here are what editors show from the JSON schema. `expecting` and `rename` give a
+//! section the name that it has in errors and in the schema.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Count, Globs, Share};
+use super::values::{Count, Globs, Share};
 
 /// When each signal of `fixlens risk` fires.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Risk {
+#[serde(expecting = "struct Risk")]
+#[schemars(rename = "Risk")]
+pub struct RiskConfig {
     /// The changes in the window at which churn fires. Default: 3.
     pub churn_changes: Count,
     /// The cyclomatic complexity of a function at which complexity fires. Default: 10.
@@ -23,9 +28,9 @@ pub struct Risk {
     pub active_days: Count,
 }
 
-impl Default for Risk {
-    fn default() -> Risk {
-        Risk {
+impl Default for RiskConfig {
+    fn default() -> RiskConfig {
+        RiskConfig {
             churn_changes: Count(3),
             cyclomatic: Count(10),
             coupling_support: Count(3),
@@ -38,7 +43,9 @@ impl Default for Risk {
 /// What `fixlens systems` calls a system, and how it judges one.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Systems {
+#[serde(expecting = "struct Systems")]
+#[schemars(rename = "Systems")]
+pub struct SystemsConfig {
     /// How many folders deep a system's name goes. Default: 2.
     pub depth: Count,
     /// Systems by name, each with its files. They take precedence over folders.
@@ -55,15 +62,18 @@ pub struct Systems {
     pub min_fixes: Count,
     /// The share of changes that are fixes at which a system is fragile. Default: 0.35.
     pub fragile_share: Share,
-    /// The share of changes that are fixes up to which a busy system is only fast-moving. Default: 0.2.
+    #[schemars(
+        description = "The share of changes that are fixes up to which a busy system is \
+        only fast-moving. Default: 0.2."
+    )]
     pub calm_share: Share,
     /// The changes that make a system busy. Default: 8.
     pub busy_changes: Count,
 }
 
-impl Default for Systems {
-    fn default() -> Systems {
-        Systems {
+impl Default for SystemsConfig {
+    fn default() -> SystemsConfig {
+        SystemsConfig {
             depth: Count(2),
             named: BTreeMap::new(),
             lookback_days: None,

@@ -1,4 +1,4 @@
-//! Config values that check themselves while they are read, so that a wrong one is reported at its line.
+//! Config values that check themselves as they are read, so that an error can name their line.
 
 use std::borrow::Cow;
 
@@ -9,6 +9,10 @@ use serde::Deserialize;
 
 use crate::model::Id;
 
+/// The largest [`Count`]. Even as a number of days, it is far from overflowing a time.
+const MAX_COUNT: i64 = 1_000_000;
+
+/// Gives a type the JSON schema of the value that it is read from.
 macro_rules! schema {
     ($type:ident, $schema:tt) => {
         impl JsonSchema for $type {
@@ -27,22 +31,26 @@ macro_rules! schema {
     };
 }
 
+/// A whole number from 1 up.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "i64")]
 pub struct Count(pub u32);
-schema!(Count, {"type": "integer", "minimum": 1, "maximum": 1_000_000});
+schema!(Count, {"type": "integer", "minimum": 1, "maximum": MAX_COUNT});
 
 impl TryFrom<i64> for Count {
     type Error = String;
 
     fn try_from(value: i64) -> Result<Count, String> {
         match value {
-            1..=1_000_000 => Ok(Count(value as u32)),
-            _ => Err(format!("{value} is not a whole number from 1 to 1000000")),
+            1..=MAX_COUNT => Ok(Count(value as u32)),
+            _ => Err(format!(
+                "{value} is not a whole number from 1 to {MAX_COUNT}"
+            )),
         }
     }
 }
 
+/// A number above 0.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Positive(pub f64);
@@ -52,13 +60,14 @@ impl TryFrom<f64> for Positive {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Positive, String> {
-        let valid = value.is_finite() && value > 0.0;
-        valid
-            .then_some(Positive(value))
-            .ok_or_else(|| format!("{value} is not a number above 0"))
+        if value.is_finite() && value > 0.0 {
+            return Ok(Positive(value));
+        }
+        Err(format!("{value} is not a number above 0"))
     }
 }
 
+/// A number from 0 to 1.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Share(pub f64);
@@ -68,13 +77,14 @@ impl TryFrom<f64> for Share {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Share, String> {
-        (0.0..=1.0)
-            .contains(&value)
-            .then_some(Share(value))
-            .ok_or_else(|| format!("{value} is not a share from 0 to 1"))
+        if (0.0..=1.0).contains(&value) {
+            return Ok(Share(value));
+        }
+        Err(format!("{value} is not a share from 0 to 1"))
     }
 }
 
+/// A commit's hash, or its start. As for git, that is at least four digits.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct CommitPrefix(String);
@@ -102,34 +112,74 @@ impl TryFrom<String> for CommitPrefix {
 /// A regular expression over a commit message: case is ignored, and `^` matches at every line.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Pattern(pub Regex);
-schema!(Pattern, {"type": "string"});
+pub struct MessagePattern(Regex);
+schema!(MessagePattern, {"type": "string"});
 
-impl TryFrom<String> for Pattern {
+impl MessagePattern {
+    pub fn matches(&self, message: &str) -> bool {
+        self.0.is_match(message)
+    }
+}
+
+impl TryFrom<String> for MessagePattern {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Pattern, String> {
+    fn try_from(text: String) -> Result<MessagePattern, String> {
         let built = RegexBuilder::new(&text)
             .case_insensitive(true)
             .multi_line(true)
             .crlf(true)
             .build();
-        built.map(Pattern).map_err(|error| {
-            let error = error.to_string();
-            let cause = error
-                .lines()
-                .last()
-                .unwrap_or("")
-                .trim_start_matches("error: ");
-            format!("{text:?} is not a regular expression: {cause}")
-        })
+        match built {
+            Ok(regex) => Ok(MessagePattern(regex)),
+            Err(error) => Err(format!(
+                "{text:?} is not a regular expression: {}",
+                cause_of(&error)
+            )),
+        }
     }
 }
 
-/// One pattern in the manner of `.gitignore`, as the globs for it and for everything below it.
+/// The regex crate draws the pattern over several lines, and names the cause on the last.
+fn cause_of(error: &regex::Error) -> String {
+    let drawing = error.to_string();
+    let last_line = drawing.lines().last().unwrap_or("");
+    last_line.trim_start_matches("error: ").to_owned()
+}
+
+/// A list of path patterns in the manner of `.gitignore`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "Vec<PathPattern>")]
+pub struct Globs(GlobSet);
+schema!(Globs, {"type": "array", "items": {"type": "string"}});
+
+impl Globs {
+    pub fn matches(&self, path: &str) -> bool {
+        // Most lists are empty, and `is_match` would take the path apart first.
+        !self.0.is_empty() && self.0.is_match(path)
+    }
+}
+
+impl TryFrom<Vec<PathPattern>> for Globs {
+    type Error = globset::Error;
+
+    fn try_from(patterns: Vec<PathPattern>) -> Result<Globs, globset::Error> {
+        let mut builder = GlobSetBuilder::new();
+        for pattern in patterns {
+            builder.add(pattern.itself);
+            builder.add(pattern.everything_below);
+        }
+        builder.build().map(Globs)
+    }
+}
+
+/// One item of [`Globs`]. A pattern that matches a folder matches all that is in it.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-struct PathPattern([Glob; 2]);
+struct PathPattern {
+    itself: Glob,
+    everything_below: Glob,
+}
 
 impl TryFrom<String> for PathPattern {
     type Error = String;
@@ -140,39 +190,35 @@ impl TryFrom<String> for PathPattern {
                 "{text:?} is not a glob: it can be neither empty nor negated"
             ));
         }
-        let slashed = text.replace('\\', "/");
-        let trimmed = slashed.trim_end_matches('/');
-        let anywhere = if trimmed.contains('/') { "" } else { "**/" };
-        let relative = trimmed.trim_start_matches("./").trim_start_matches('/');
-        let build = |below: &str| {
-            GlobBuilder::new(&format!("{anywhere}{relative}{below}"))
-                .literal_separator(true)
-                .build()
-                .map_err(|error| format!("{text:?} is not a glob: {}", error.kind()))
-        };
-        Ok(PathPattern([build("")?, build("/**")?]))
+        PathPattern::compile(&glob_from_root(&text))
+            .map_err(|error| format!("{text:?} is not a glob: {}", error.kind()))
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "Vec<PathPattern>")]
-pub struct Globs(GlobSet);
-schema!(Globs, {"type": "array", "items": {"type": "string"}});
-
-impl Globs {
-    pub fn matches(&self, path: &str) -> bool {
-        !self.0.is_empty() && self.0.is_match(path)
+impl PathPattern {
+    fn compile(glob: &str) -> Result<PathPattern, globset::Error> {
+        Ok(PathPattern {
+            itself: compile_glob(glob)?,
+            everything_below: compile_glob(&format!("{glob}/**"))?,
+        })
     }
 }
 
-impl TryFrom<Vec<PathPattern>> for Globs {
-    type Error = globset::Error;
-
-    fn try_from(patterns: Vec<PathPattern>) -> Result<Globs, globset::Error> {
-        let mut builder = GlobSetBuilder::new();
-        for glob in patterns.into_iter().flat_map(|pattern| pattern.0) {
-            builder.add(glob);
-        }
-        builder.build().map(Globs)
+/// A bare name matches at any depth, so `dist/` becomes `**/dist`. A pattern with a slash before
+/// its end starts at the root, so `/dist` becomes `dist`.
+fn glob_from_root(pattern: &str) -> String {
+    let slashed = pattern.replace('\\', "/");
+    let trimmed = slashed.trim_end_matches('/');
+    if !trimmed.contains('/') {
+        return format!("**/{trimmed}");
     }
+    trimmed
+        .trim_start_matches("./")
+        .trim_start_matches('/')
+        .to_owned()
+}
+
+/// `*` does not match a slash.
+fn compile_glob(glob: &str) -> Result<Glob, globset::Error> {
+    GlobBuilder::new(glob).literal_separator(true).build()
 }

@@ -1,185 +1,160 @@
-//! What is known of each commit: its place in history, what its message says, and the files it changed.
+//! Facts about commits: their place in history, what their messages say, and the files they change.
 //!
-//! Notes are stored a week of commits to a row, so that a walk costs a few reads and a new commit one write.
+//! They are stored a week of commits to a row, so a walk costs a few reads and a new commit one
+//! write.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
-use super::Facts;
+use super::cache::Cache;
+use super::commit_info::{CommitInfo, StoredCommit};
+use crate::git::Repo;
 use crate::message::MessageFacts;
 use crate::model::{Change, DAY, Id};
-use crate::store::{Keep, Key};
-use crate::threads::{guarded, lock};
+use crate::store::Key;
+use crate::threads::failures::{self, PassingFailure};
+use crate::threads::lock;
 
-#[derive(Serialize, Deserialize)]
-pub struct CommitInfo {
-    pub id: Id,
-    pub tree: Id,
-    /// Empty at a shallow boundary.
-    pub parents: Vec<Id>,
-    /// Committer time.
-    pub time: i64,
-    pub author_time: i64,
-    pub subject: String,
-    #[serde(skip)]
-    pub is_boundary: bool,
-    #[serde(with = "once")]
-    said: OnceLock<MessageFacts>,
-    #[serde(with = "once")]
-    changes: OnceLock<Arc<[Change]>>,
-    /// Held from reading the commit until it is classified.
-    #[serde(skip)]
-    message: Mutex<Option<String>>,
-    #[serde(skip)]
-    is_unsaved: AtomicBool,
-}
-
-mod once {
-    use std::sync::OnceLock;
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<T: Serialize, S: Serializer>(
-        cell: &OnceLock<T>,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        cell.get().serialize(serializer)
-    }
-
-    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<OnceLock<T>, D::Error> {
-        Ok(Option::<T>::deserialize(from)?.map_or_else(OnceLock::new, OnceLock::from))
-    }
-}
-
-impl CommitInfo {
-    pub fn is_merge(&self) -> bool {
-        self.parents.len() > 1
-    }
+pub(super) struct CommitFacts {
+    repo: Arc<Repo>,
+    cache: Arc<Cache>,
+    loaded: Mutex<LoadedCommits>,
 }
 
 #[derive(Default)]
-pub(super) struct Commits {
+struct LoadedCommits {
     by_id: FxHashMap<Id, Arc<CommitInfo>>,
-    weeks_read: FxHashSet<i64>,
+    /// The weeks whose rows have been read from the index.
+    weeks: FxHashSet<i64>,
 }
 
-fn week(time: i64) -> i64 {
-    time / (7 * DAY)
-}
-
-impl Facts {
-    fn week_key(&self, week: i64) -> Key {
-        Key::new("notes", &(week, self.repo.replacements()))
+impl CommitFacts {
+    pub fn new(repo: Arc<Repo>, cache: Arc<Cache>) -> CommitFacts {
+        CommitFacts {
+            repo,
+            cache,
+            loaded: Mutex::default(),
+        }
     }
 
     /// `None` when the commit is missing.
-    pub fn commit_info(&self, id: &Id) -> Option<Arc<CommitInfo>> {
-        let mut notes = lock(&self.notes);
-        if let Some(note) = notes.by_id.get(id) {
-            return Some(note.clone());
+    pub fn info(&self, id: &Id) -> Option<Arc<CommitInfo>> {
+        let commit = self.load(id)?;
+        if commit.is_boundary {
+            failures::report(PassingFailure::ShallowEdge);
         }
-        let commit = self.repo.commit(id)?;
-        if notes.weeks_read.insert(week(commit.time)) {
-            let stored: Vec<Arc<CommitInfo>> = self
-                .store
-                .get(&self.week_key(week(commit.time)))
-                .unwrap_or_default();
-            let usable = stored
-                .into_iter()
-                .filter(|note| !self.repo.is_boundary(&note.id));
-            notes.by_id.extend(usable.map(|note| (note.id, note)));
-        }
-        let fresh = || CommitInfo {
-            id: *id,
-            tree: commit.tree,
-            time: commit.time,
-            author_time: commit.author_time,
-            subject: commit.subject(),
-            is_boundary: commit.is_boundary,
-            said: OnceLock::new(),
-            changes: OnceLock::new(),
-            is_unsaved: AtomicBool::new(!commit.is_boundary),
-            parents: commit.parents,
-            message: Mutex::new(Some(commit.message)),
-        };
-        Some(
-            notes
-                .by_id
-                .entry(*id)
-                .or_insert_with(|| Arc::new(fresh()))
-                .clone(),
-        )
+        Some(commit)
     }
 
     pub fn message(&self, id: &Id) -> String {
-        self.repo
-            .commit(id)
-            .map(|commit| commit.message)
-            .unwrap_or_default()
+        self.read_message(id).unwrap_or_default()
     }
 
-    pub fn message_facts<'a>(&self, note: &'a CommitInfo) -> &'a MessageFacts {
-        note.said.get_or_init(|| {
-            note.is_unsaved.store(!note.is_boundary, Relaxed);
-            let message = lock(&note.message)
-                .take()
-                .unwrap_or_else(|| self.message(&note.id));
-            guarded(|| MessageFacts::of(&message, note.is_merge()))
-                .unwrap_or_else(|| MessageFacts::of("", false))
-        })
+    pub fn message_facts<'a>(&self, commit: &'a CommitInfo) -> &'a MessageFacts {
+        commit.message_facts(|| self.read_message(&commit.id))
     }
 
-    /// The files that differ from the first parent, sorted, with a rename as a deletion and an addition.
-    /// `None` at a shallow boundary, or when a tree is missing.
-    pub fn changes<'a>(&self, note: &'a CommitInfo) -> Option<&'a Arc<[Change]>> {
-        if note.changes.get().is_none() {
-            let _ = note.changes.set(self.diff(note, None)?.into());
-            note.is_unsaved.store(true, Relaxed);
+    /// The files that differ from the first parent. `None` at a shallow edge or a missing tree.
+    pub fn changes<'a>(&self, commit: &'a CommitInfo) -> Option<&'a Arc<[Change]>> {
+        if let Some(changes) = commit.known_changes() {
+            return Some(changes);
         }
-        note.changes.get()
+        let changes = self.diff_with_parent(commit, None)?;
+        Some(commit.set_changes(changes))
     }
 
-    /// Whether the commit changed one of `paths`, reading no more trees than that takes.
-    pub fn touches(&self, note: &CommitInfo, paths: &[String]) -> bool {
-        match note.changes.get() {
-            Some(changes) => paths
+    pub fn touches(&self, commit: &CommitInfo, paths: &[String]) -> bool {
+        if let Some(changes) = commit.known_changes() {
+            return paths
                 .iter()
-                .any(|path| Change::find(changes, path).is_some()),
-            None => self
-                .diff(note, Some(paths))
-                .is_some_and(|changes| !changes.is_empty()),
+                .any(|path| Change::find(changes, path).is_some());
+        }
+        self.diff_with_parent(commit, Some(paths))
+            .is_some_and(|changes| !changes.is_empty())
+    }
+
+    /// Stores each week in which something has been learned.
+    pub fn save(&self) {
+        let loaded = lock(&self.loaded);
+        // A commit at a shallow edge seems to have no parents, which will not always be so.
+        let storable = loaded.by_id.values().filter(|commit| !commit.is_boundary);
+        let mut unsaved_weeks: FxHashMap<i64, Vec<StoredCommit>> = FxHashMap::default();
+        for commit in storable.clone() {
+            if commit.take_unsaved() {
+                unsaved_weeks.entry(week_of(commit.time)).or_default();
+            }
+        }
+        for commit in storable {
+            if let Some(commits) = unsaved_weeks.get_mut(&week_of(commit.time)) {
+                commits.push(commit.to_stored());
+            }
+        }
+        for (week, commits) in unsaved_weeks {
+            self.cache.new_fact(&self.week_key(week), || commits);
         }
     }
 
-    fn diff(&self, note: &CommitInfo, only: Option<&[String]>) -> Option<Vec<Change>> {
-        let before = match note.parents.first() {
-            Some(parent) => Some(self.commit_info(parent)?.tree),
-            None if note.is_boundary => return None,
+    pub fn free_memory(&self) {
+        *lock(&self.loaded) = LoadedCommits::default();
+    }
+
+    fn load(&self, id: &Id) -> Option<Arc<CommitInfo>> {
+        let mut loaded = lock(&self.loaded);
+        if let Some(known) = loaded.by_id.get(id) {
+            return Some(known.clone());
+        }
+        // Only the commit itself tells which week's row to look in.
+        let commit = self.repo.commit(id)?;
+        let week = week_of(commit.time);
+        if loaded.weeks.insert(week) {
+            self.load_week(week, &mut loaded);
+        }
+        let entry = loaded.by_id.entry(*id);
+        let info = entry.or_insert_with(|| Arc::new(CommitInfo::from_commit(commit)));
+        Some(info.clone())
+    }
+
+    fn load_week(&self, week: i64, loaded: &mut LoadedCommits) {
+        let Some(commits) = self.cache.stored::<Vec<StoredCommit>>(&self.week_key(week)) else {
+            return;
+        };
+        for stored in commits {
+            let commit = CommitInfo::from_stored(stored);
+            // The clone may have been cut off at this commit since it was stored.
+            if !self.repo.is_boundary(&commit.id) {
+                loaded.by_id.insert(commit.id, Arc::new(commit));
+            }
+        }
+    }
+
+    fn week_key(&self, week: i64) -> Key {
+        Key::new("commits", &(week, self.repo.replacements()))
+    }
+
+    fn read_message(&self, id: &Id) -> Option<String> {
+        Some(self.repo.commit(id)?.message)
+    }
+
+    /// With `only`, no other paths are compared.
+    fn diff_with_parent(
+        &self,
+        commit: &CommitInfo,
+        only: Option<&[String]>,
+    ) -> Option<Vec<Change>> {
+        if commit.is_boundary {
+            failures::report(PassingFailure::ShallowEdge);
+            return None;
+        }
+        let parent_tree = match commit.parents.first() {
+            // A parent's tree is known even if the parent is at a shallow edge.
+            Some(parent) => Some(self.load(parent)?.tree),
             None => None,
         };
-        self.repo.diff_trees(before, note.tree, only)
+        self.repo.diff_trees(parent_tree, commit.tree, only)
     }
+}
 
-    pub(super) fn save_notes(&self) {
-        let notes = lock(&self.notes);
-        let unsaved = notes
-            .by_id
-            .values()
-            .filter(|note| note.is_unsaved.swap(false, Relaxed));
-        let mut weeks: FxHashMap<i64, Vec<&CommitInfo>> =
-            unsaved.map(|note| (week(note.time), Vec::new())).collect();
-        for note in notes.by_id.values().filter(|note| !note.is_boundary) {
-            weeks
-                .entry(week(note.time))
-                .and_modify(|week| week.push(note));
-        }
-        for (week, notes) in weeks {
-            self.store.put(&self.week_key(week), Keep::Always, &notes);
-        }
-    }
+fn week_of(time: i64) -> i64 {
+    time / (7 * DAY)
 }

@@ -1,117 +1,302 @@
-//! Facts about git objects that can never change, read once and kept in the index.
+//! Facts about git objects, which can never change: each is computed once and kept in the index.
 //!
-//! What a shallow boundary or a missing object hides is no such fact, and is never stored.
+//! [`Facts`] is the way in. `cache` holds the one rule for what may be stored, and each of the
+//! other files computes one kind of fact.
 
+mod cache;
+mod commit_info;
 mod commits;
 mod contents;
-mod measures;
+mod line_changes;
+mod metrics;
 mod moves;
 mod progress;
+mod rename_detection;
 mod renames;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::git::Repo;
-use crate::model::{Change, Delta, Id, Symbol};
+use crate::message::{LineCounts, MessageFacts};
+use crate::model::{Change, Delta, Id, Symbol, SyntaxLimit};
 use crate::store::{Keep, Key, Store};
-use crate::threads::lock;
-pub use commits::CommitInfo;
-pub use contents::{Churn, SMALL_FILE_LINES};
-pub use measures::Size;
-pub use moves::Move;
-pub use progress::Progress;
+use crate::syntax::Wanted;
+use cache::Cache;
+pub use commit_info::CommitInfo;
+use commits::CommitFacts;
+use contents::ContentFacts;
+pub use contents::GeneratedHeader;
+pub use line_changes::{LineChanges, SMALL_FILE_LINES};
+pub use metrics::FileMetrics;
+pub use moves::{MAX_COMMIT_FILES, SymbolMove};
+use moves::{MoveDirection, MoveFacts};
+pub use progress::{Progress, StepCount};
+use renames::RenameFacts;
 
-/// The files of a larger commit are judged by their paths alone.
-pub const MAX_COMMIT_FILES: usize = 1_000;
+#[deprecated(note = "use LineChanges")]
+pub type Churn = LineChanges;
+#[deprecated(note = "use FileMetrics")]
+pub type Size = FileMetrics;
+#[deprecated(note = "use SymbolMove")]
+pub type Move = SymbolMove;
 
-type Memo<K, V> = DashMap<K, V, FxBuildHasher>;
-
+/// All that is known of one repository's objects. Any thread may ask.
 pub struct Facts {
-    pub repo: Repo,
-    pub store: Store,
+    pub repo: Arc<Repo>,
+    // FORWARDER
+    pub store: Arc<Store>,
     pub progress: Arc<Progress>,
-    notes: Mutex<commits::Commits>,
-    paired: Memo<Id, Arc<[Change]>>,
-    deltas: Memo<Key, Arc<Delta>>,
-    located: Memo<Key, Vec<Symbol>>,
-    churn: Memo<Key, Option<Arc<Churn>>>,
-    moves: Memo<Key, Arc<Vec<Move>>>,
+    cache: Arc<Cache>,
+    commits: Arc<CommitFacts>,
+    contents: Arc<ContentFacts>,
+    renames: Arc<RenameFacts>,
+    moves: MoveFacts,
 }
 
+/// The index.
 impl Facts {
     pub fn open(repo: Repo, cache_dir: Option<&Path>) -> Facts {
-        let store = Store::open(cache_dir, repo.common_dir());
-        let (progress, notes) = Default::default();
+        let repo = Arc::new(repo);
+        let store = Arc::new(Store::open(cache_dir, repo.common_dir()));
+        let cache = Arc::new(Cache::new(repo.clone(), store.clone()));
+        let commits = Arc::new(CommitFacts::new(repo.clone(), cache.clone()));
+        let contents = Arc::new(ContentFacts::new(repo.clone(), cache.clone()));
+        let renames = Arc::new(RenameFacts::new(
+            repo.clone(),
+            cache.clone(),
+            commits.clone(),
+        ));
+        let moves = MoveFacts::new(cache.clone(), contents.clone(), renames.clone());
         Facts {
             repo,
             store,
-            progress,
-            notes,
-            paired: Memo::default(),
-            deltas: Memo::default(),
-            churn: Memo::default(),
-            located: Memo::default(),
-            moves: Memo::default(),
+            progress: Arc::default(),
+            cache,
+            commits,
+            contents,
+            renames,
+            moves,
         }
     }
 
-    /// The stored value under `key`, else what `compute` gives. That is stored unless objects were
-    /// missing.
+    /// The stored value under `key`, else what `compute` gives.
+    ///
+    /// That is stored, unless a missing object, a shallow edge or a panic may have spoiled it. To
+    /// be noticed, these must be met inside `compute`, so let it do its own reading.
     pub fn memo<T: Serialize + DeserializeOwned>(
         &self,
         key: &Key,
         keep: Keep,
         compute: impl FnOnce() -> T,
     ) -> T {
-        if let Some(value) = self.stored(key) {
-            return value;
-        }
-        let value = compute();
-        if self.repo.missing().is_empty() {
-            self.store.put(key, keep, &value);
-        }
-        value
+        self.cache.memo(key, keep, compute)
     }
 
     /// What [`Facts::memo`] would give without computing anything.
     pub fn stored<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
-        self.store.get(key)
+        self.cache.stored(key)
     }
 
-    /// The stored value under `key`, else what `work` gives, which is stored unless it is `None`.
+    /// Writes what has been learned to the index. Dropping does so too.
+    pub fn save(&self) {
+        self.commits.save();
+        self.cache.flush();
+    }
+
+    /// For a process that stays alive after a piece of work.
+    pub fn save_and_free_memory(&self) {
+        self.save();
+        self.commits.free_memory();
+        self.contents.free_memory();
+        self.renames.free_memory();
+        self.moves.free_memory();
+        self.repo.release_memory();
+    }
+
+    /// The folder of this repository's index, when there is one.
+    pub fn index_folder(&self) -> Option<&Path> {
+        self.cache.folder()
+    }
+
+    /// Why nothing is being stored, if so.
+    pub fn index_failure(&self) -> Option<String> {
+        self.cache.failure()
+    }
+}
+
+/// Commits.
+impl Facts {
+    /// `None` when the commit is missing.
+    pub fn commit_info(&self, id: &Id) -> Option<Arc<CommitInfo>> {
+        self.commits.info(id)
+    }
+
+    /// The whole message; empty when the commit is missing.
+    pub fn message(&self, id: &Id) -> String {
+        self.commits.message(id)
+    }
+
+    /// What the commit's message says.
+    pub fn message_facts<'a>(&self, commit: &'a CommitInfo) -> &'a MessageFacts {
+        self.commits.message_facts(commit)
+    }
+
+    /// The files that differ from the first parent, in path order. A rename is a deletion and an
+    /// addition. `None` at a shallow edge, or when a tree is missing.
+    pub fn changes<'a>(&self, commit: &'a CommitInfo) -> Option<&'a Arc<[Change]>> {
+        self.commits.changes(commit)
+    }
+
+    /// Whether the commit changed one of `paths`, reading no more trees than that takes.
+    pub fn touches(&self, commit: &CommitInfo, paths: &[String]) -> bool {
+        self.commits.touches(commit, paths)
+    }
+}
+
+/// Renamed files and moved symbols.
+impl Facts {
+    /// Like [`Facts::changes`], with each rename as one change.
+    pub fn changes_with_renames(&self, commit: &CommitInfo) -> Option<Arc<[Change]>> {
+        self.renames.changes_of(commit)
+    }
+
+    /// The files that differ between two trees, with each rename as one change. `None` when a tree
+    /// is missing.
+    pub fn changes_between(&self, old_tree: Option<Id>, new_tree: Id) -> Option<Vec<Change>> {
+        let changes = self.repo.diff_trees(old_tree, new_tree, None)?;
+        Some(self.detect_renames(&changes))
+    }
+
+    /// `changes`, with each rename as one change.
+    pub fn detect_renames(&self, changes: &[Change]) -> Vec<Change> {
+        self.renames.detect(changes)
+    }
+
+    /// The path in `new_tree` of the file at `path` in `old_tree`, judged by likeness alone.
+    pub fn renamed_between(&self, old_tree: Id, new_tree: Id, path: &str) -> Option<String> {
+        self.renames.new_path(old_tree, new_tree, path)
+    }
+
+    /// Whether two blobs share enough text to be versions of one file.
+    pub fn are_similar(&self, one: Id, other: Id) -> bool {
+        self.renames.are_similar(one, other)
+    }
+
+    /// The symbols that left the file of `change`, one of [`Facts::changes_with_renames`].
+    pub fn moves_from(&self, commit: &CommitInfo, change: &Change) -> Arc<Vec<SymbolMove>> {
+        self.moves.of(commit, change, MoveDirection::OutOfFile)
+    }
+
+    /// The symbols that came into the file of `change`, one of [`Facts::changes_with_renames`].
+    pub fn moves_into(&self, commit: &CommitInfo, change: &Change) -> Arc<Vec<SymbolMove>> {
+        self.moves.of(commit, change, MoveDirection::IntoFile)
+    }
+}
+
+/// The contents of files.
+impl Facts {
+    /// A blob's bytes; a side of a change that does not exist is empty.
+    pub fn text(&self, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
+        self.contents.text(blob)
+    }
+
+    /// The old and the new side of a change.
+    pub fn texts(&self, change: &Change) -> Result<(Vec<u8>, Vec<u8>), SyntaxLimit> {
+        self.contents.texts(change)
+    }
+
+    /// What a change did to a file's symbols, comments and layout.
+    pub fn file_delta(&self, change: &Change, header: GeneratedHeader) -> Arc<Delta> {
+        self.contents.delta(change, header)
+    }
+
+    /// The lines that a change removed and added. `None` when a side is missing or too large.
+    pub fn changed_lines(&self, change: &Change) -> Option<Arc<LineChanges>> {
+        self.contents.changed_lines(change)
+    }
+
+    /// How many lines of code a change removed and added. `None` as for [`Facts::changed_lines`].
+    pub fn line_counts(&self, change: &Change) -> Option<LineCounts> {
+        Some(self.changed_lines(change)?.counts)
+    }
+
+    /// Every function, method and type of a blob, in order.
+    pub fn outline(&self, path: &str, blob: Id) -> Result<Vec<Symbol>, SyntaxLimit> {
+        self.contents.outline(path, blob)
+    }
+
+    /// The symbols of a blob that have one of the wanted names, which is cheaper than its outline.
+    pub fn locate(
+        &self,
+        path: &str,
+        blob: Id,
+        wanted: &[Wanted],
+    ) -> Result<Vec<Symbol>, SyntaxLimit> {
+        self.contents.locate(path, blob, wanted)
+    }
+
+    /// The length and complexity of each file, given by its path and blob, in order.
+    pub fn file_metrics(&self, files: &[(String, Id)]) -> Vec<FileMetrics> {
+        metrics::of_files(&self.cache, &self.contents, &self.progress, files)
+    }
+}
+
+// FORWARDER
+impl Facts {
+    #[deprecated(note = "use memo")]
     pub fn remember<T: Serialize + DeserializeOwned>(
         &self,
         key: &Key,
         keep: Keep,
         work: impl FnOnce() -> Option<T>,
     ) -> Option<T> {
-        self.store
-            .get(key)
-            .or_else(|| work().inspect(|value| self.store.put(key, keep, value)))
+        self.memo(key, keep, work)
     }
 
-    /// Writes what has been learned to the index. Dropping does so too.
-    pub fn save(&self) {
-        self.save_notes();
-        self.store.flush();
-    }
-
-    /// Saves, and frees what is held in memory, for a process that stays alive.
+    #[deprecated(note = "use save_and_free_memory")]
     pub fn rest(&self) {
-        self.save();
-        *lock(&self.notes) = commits::Commits::default();
-        self.paired.clear();
-        self.deltas.clear();
-        self.located.clear();
-        self.churn.clear();
-        self.moves.clear();
-        self.repo.release_memory();
+        self.save_and_free_memory();
+    }
+
+    #[deprecated(note = "use changes_with_renames")]
+    pub fn paired(&self, commit: &CommitInfo) -> Option<Arc<[Change]>> {
+        self.changes_with_renames(commit)
+    }
+
+    #[deprecated(note = "use changes_between")]
+    pub fn paired_between(&self, old: Option<Id>, new: Id) -> Option<Vec<Change>> {
+        self.changes_between(old, new)
+    }
+
+    #[deprecated(note = "use detect_renames")]
+    pub fn pair(&self, changes: &[Change]) -> Vec<Change> {
+        self.detect_renames(changes)
+    }
+
+    #[deprecated(note = "use file_delta")]
+    pub fn delta(&self, change: &Change, heed: bool) -> Arc<Delta> {
+        self.file_delta(
+            change,
+            if heed {
+                GeneratedHeader::Respect
+            } else {
+                GeneratedHeader::Ignore
+            },
+        )
+    }
+
+    #[deprecated(note = "use changed_lines")]
+    pub fn churn(&self, change: &Change) -> Option<Arc<LineChanges>> {
+        self.changed_lines(change)
+    }
+
+    #[deprecated(note = "use file_metrics")]
+    pub fn sizes(&self, files: &[(String, Id)]) -> Vec<FileMetrics> {
+        self.file_metrics(files)
     }
 }
 

@@ -4,175 +4,276 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CommitInfo, Facts, MAX_COMMIT_FILES};
-use crate::diff;
-use crate::model::{Change, Delta, Limit, Symbol, SymbolEdit};
-use crate::store::{Keep, Key};
+use super::cache::{Cache, MemoryCache};
+use super::commit_info::CommitInfo;
+use super::contents::{ContentFacts, GeneratedHeader};
+use super::line_changes::line_hash;
+use super::renames::RenameFacts;
+use crate::model::{Change, Symbol, SymbolEdit, SyntaxLimit};
+use crate::store::Key;
 use crate::syntax::{self, Language, Located};
-use crate::threads::guarded;
+use crate::threads::guarded_on;
 
-/// Only files that share lines with a symbol are searched for it, unless they are small and fewer than this.
+/// The files of a larger commit are judged by their paths alone, and none is searched for symbols.
+pub const MAX_COMMIT_FILES: usize = 1_000;
+/// With fewer other files than this, each small one is parsed, whatever lines it shares.
 const FEW_FILES: usize = 4;
+/// A line with fewer letters and digits, such as `} else {`, occurs in any function.
+const MIN_DISTINCTIVE_CHARACTERS: usize = 8;
+/// Any other file is parsed only if its change has at least one in this many of a symbol's lines.
+const ONE_SHARED_LINE_IN: usize = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Move {
+pub struct SymbolMove {
+    /// The path of the file that held `old`.
     pub from: String,
     pub old: Symbol,
+    /// The path of the file that holds `new`.
     pub to: String,
     pub new: Symbol,
 }
 
-/// The symbols that one file lost or gained, with the version that holds them.
-struct Side<'a> {
+#[derive(Clone, Copy, Serialize)]
+pub(super) enum MoveDirection {
+    OutOfFile,
+    IntoFile,
+}
+
+impl MoveDirection {
+    /// The same move, as the other file sees it.
+    fn reversed(self) -> MoveDirection {
+        match self {
+            MoveDirection::OutOfFile => MoveDirection::IntoFile,
+            MoveDirection::IntoFile => MoveDirection::OutOfFile,
+        }
+    }
+}
+
+pub(super) struct MoveFacts {
+    cache: Arc<Cache>,
+    contents: Arc<ContentFacts>,
+    renames: Arc<RenameFacts>,
+    moves: MemoryCache<Arc<Vec<SymbolMove>>>,
+}
+
+/// The symbols that one file lost or gained, with the version of it that holds them.
+struct UnmatchedInFile<'a> {
     path: &'a str,
     text: Vec<u8>,
     symbols: Vec<Symbol>,
 }
 
-impl Side<'_> {
-    /// For each symbol, the hashes of its lines that are more than a bracket or a keyword.
-    fn telling_lines(&self) -> Vec<Vec<u32>> {
-        let tells = |line: &&[u8]| {
-            line.iter()
-                .filter(|byte| byte.is_ascii_alphanumeric())
-                .count()
-                >= 8
-        };
-        let lines = |symbol: &Symbol| {
-            let all = symbol.source(&self.text).split(|byte| *byte == b'\n');
-            all.filter(tells)
-                .map(|line| diff::hash(line) as u32)
-                .collect()
-        };
-        self.symbols.iter().map(lines).collect()
-    }
-}
-
-fn located<'a>(sides: &'a [Side<'a>]) -> (Vec<(&'a str, &'a Symbol)>, Vec<Located<'a>>) {
-    let each = |side: &'a Side<'a>| {
-        side.symbols.iter().map(|symbol| {
-            (
-                (side.path, symbol),
-                Located::new(symbol, side.path, &side.text),
-            )
-        })
-    };
-    sides.iter().flat_map(each).unzip()
-}
-
-fn matched(lost: &[Side<'_>], gained: &[Side<'_>]) -> Vec<Move> {
-    let ((old, removed), (new, added)) = (located(lost), located(gained));
-    let became = guarded(|| syntax::moves(&removed, &added)).unwrap_or_default();
-    let pairs = old
-        .into_iter()
-        .zip(became)
-        .filter_map(|(old, became)| Some((old, new[became?])));
-    pairs
-        .map(|((from, old), (to, new))| Move {
-            from: from.to_owned(),
-            old: old.clone(),
-            to: to.to_owned(),
-            new: new.clone(),
-        })
-        .collect()
-}
-
-impl Facts {
-    /// The symbols that left the file of `change`, one of the commit's paired changes.
-    pub fn moves_from(&self, note: &CommitInfo, change: &Change) -> Arc<Vec<Move>> {
-        self.moves(note, change, true)
-    }
-
-    /// The symbols that came into the file of `change`, one of the commit's paired changes.
-    pub fn moves_into(&self, note: &CommitInfo, change: &Change) -> Arc<Vec<Move>> {
-        self.moves(note, change, false)
-    }
-
-    fn moves(&self, note: &CommitInfo, change: &Change, is_source: bool) -> Arc<Vec<Move>> {
-        let key = Key::new(
-            "moves",
-            &(note.parents.first(), note.tree, &change.path, is_source),
-        );
-        if let Some(moves) = self.moves.get(&key) {
-            return moves.clone();
+impl MoveFacts {
+    pub fn new(
+        cache: Arc<Cache>,
+        contents: Arc<ContentFacts>,
+        renames: Arc<RenameFacts>,
+    ) -> MoveFacts {
+        MoveFacts {
+            cache,
+            contents,
+            renames,
+            moves: MemoryCache::new(),
         }
-        let find = || self.find_moves(&self.paired(note)?, change, is_source);
-        let moves = Arc::new(self.remember(&key, Keep::Always, find).unwrap_or_default());
-        self.moves.insert(key, moves.clone());
-        moves
     }
 
-    /// `None` when contents are missing.
-    fn find_moves(&self, changes: &[Change], own: &Change, is_source: bool) -> Option<Vec<Move>> {
-        let is_other = |change: &&Change| {
-            let has_side = if is_source {
-                change.new.is_some()
-            } else {
-                change.old.is_some()
-            };
-            has_side
-                && change.path != own.path
-                && change.old != change.new
-                && Language::of(&change.path).is_some()
-        };
-        let mut others: Vec<&Change> = changes.iter().filter(is_other).collect();
-        let side = [self.side(own, is_source)?];
-        if side[0].symbols.is_empty() || others.len() > MAX_COMMIT_FILES {
+    /// The symbols that `commit` moved out of, or into, the file of `change`.
+    pub fn of(
+        &self,
+        commit: &CommitInfo,
+        change: &Change,
+        direction: MoveDirection,
+    ) -> Arc<Vec<SymbolMove>> {
+        let parent = commit.parents.first();
+        let key = Key::new("moves", &(parent, commit.tree, &change.path, direction));
+        self.moves.get_or_load(&key, || {
+            let found = self
+                .cache
+                .fact(&key, || self.find(commit, change, direction));
+            Arc::new(found.unwrap_or_default())
+        })
+    }
+
+    pub fn free_memory(&self) {
+        self.moves.clear();
+    }
+
+    /// `None` when objects are missing.
+    fn find(
+        &self,
+        commit: &CommitInfo,
+        own_change: &Change,
+        direction: MoveDirection,
+    ) -> Option<Vec<SymbolMove>> {
+        let changes = self.renames.changes_of(commit)?;
+        let other_changes: Vec<&Change> = changes
+            .iter()
+            .filter(|other| other.path != own_change.path)
+            .filter(|other| can_move_symbols(other, direction.reversed()))
+            .collect();
+        let own = self.unmatched_symbols(own_change, direction)?;
+        if own.symbols.is_empty() || other_changes.len() > MAX_COMMIT_FILES {
             return Some(Vec::new());
         }
-        let (symbols, is_small_commit) = (side[0].telling_lines(), others.len() < FEW_FILES);
-        others.retain(|change| {
-            let Some(churn) = self.churn(change) else {
-                return true;
-            };
-            let there = if is_source {
-                &churn.added
-            } else {
-                &churn.removed
-            };
-            let shared = |lines: &[u32]| {
-                lines
-                    .iter()
-                    .filter(|line| there.binary_search(line).is_ok())
-                    .count()
-            };
-            (is_small_commit && churn.is_in_small_file())
-                || symbols
-                    .iter()
-                    .any(|lines| shared(lines) * 4 >= lines.len().max(1))
+
+        let mut others = Vec::new();
+        for change in self.worth_parsing(&other_changes, direction.reversed(), &own) {
+            others.push(self.unmatched_symbols(change, direction.reversed())?);
+        }
+        let moves = guarded_on(&own_change.path, || match direction {
+            MoveDirection::OutOfFile => match_symbols(&[own], &others),
+            MoveDirection::IntoFile => match_symbols(&others, &[own]),
         });
-        let others = others
-            .into_iter()
-            .map(|change| self.side(change, !is_source))
-            .collect::<Option<Vec<_>>>()?;
-        Some(if is_source {
-            matched(&side, &others)
-        } else {
-            matched(&others, &side)
-        })
+        Some(moves.unwrap_or_default())
     }
 
-    fn side<'a>(&self, change: &'a Change, is_source: bool) -> Option<Side<'a>> {
-        let delta: Arc<Delta> =
-            Some(self.delta(change, true)).filter(|delta| delta.limit != Some(Limit::Missing))?;
-        let unmatched = |edit: &SymbolEdit| match (&edit.old, &edit.new, is_source) {
-            (Some(symbol), None, true) | (None, Some(symbol), false)
-                if symbol.kind.holds_fixes() =>
-            {
-                Some(symbol.clone())
-            }
-            _ => None,
+    /// The symbols that `change` removed from its file, or added. `None` when a blob is missing.
+    fn unmatched_symbols<'a>(
+        &self,
+        change: &'a Change,
+        direction: MoveDirection,
+    ) -> Option<UnmatchedInFile<'a>> {
+        let delta = self.contents.delta(change, GeneratedHeader::Respect);
+        if delta.limit == Some(SyntaxLimit::Missing) {
+            return None;
+        }
+        let symbols: Vec<Symbol> = delta
+            .edits
+            .iter()
+            .filter_map(|edit| removed_or_added(edit, direction))
+            .filter(|symbol| symbol.kind.holds_fixes())
+            .cloned()
+            .collect();
+        let (path, blob) = match direction {
+            MoveDirection::OutOfFile => (change.old_path(), change.old),
+            MoveDirection::IntoFile => (change.path.as_str(), change.new),
         };
-        let symbols: Vec<Symbol> = delta.edits.iter().filter_map(unmatched).collect();
-        let (path, blob) = if is_source {
-            (change.old_path(), change.old)
+        let text = if symbols.is_empty() {
+            Vec::new()
         } else {
-            (&change.path[..], change.new)
+            self.contents.text(blob).ok()?
         };
-        Some(Side {
+        Some(UnmatchedInFile {
             path,
-            text: self.text(blob.filter(|_| !symbols.is_empty())).ok()?,
+            text,
             symbols,
         })
     }
+
+    /// Those of `changes` that may have moved one of the `sought` symbols in `direction`.
+    ///
+    /// Parsing every file of a large commit is slow, and a line diff is quick. A function that
+    /// moved into a file shows there as added lines, many of them the same as before.
+    fn worth_parsing<'a>(
+        &self,
+        changes: &[&'a Change],
+        direction: MoveDirection,
+        sought: &UnmatchedInFile<'_>,
+    ) -> Vec<&'a Change> {
+        let lines_by_symbol: Vec<Vec<u32>> = sought
+            .symbols
+            .iter()
+            .map(|symbol| distinctive_lines(symbol.source(&sought.text)))
+            .collect();
+        let mut promising = Vec::new();
+        for &change in changes {
+            let Some(lines) = self.contents.changed_lines(change) else {
+                promising.push(change);
+                continue;
+            };
+            let changed = match direction {
+                MoveDirection::OutOfFile => &lines.removed,
+                MoveDirection::IntoFile => &lines.added,
+            };
+            let is_cheap = changes.len() < FEW_FILES && lines.is_in_small_file();
+            if is_cheap
+                || lines_by_symbol
+                    .iter()
+                    .any(|own| shares_enough(own, changed))
+            {
+                promising.push(change);
+            }
+        }
+        promising
+    }
+}
+
+/// Whether `change` edits source code, and has the side that a move in `direction` needs.
+fn can_move_symbols(change: &Change, direction: MoveDirection) -> bool {
+    let side = match direction {
+        MoveDirection::OutOfFile => change.old,
+        MoveDirection::IntoFile => change.new,
+    };
+    side.is_some() && change.old != change.new && Language::of(&change.path).is_some()
+}
+
+fn removed_or_added(edit: &SymbolEdit, direction: MoveDirection) -> Option<&Symbol> {
+    match (direction, &edit.old, &edit.new) {
+        (MoveDirection::OutOfFile, Some(removed), None) => Some(removed),
+        (MoveDirection::IntoFile, None, Some(added)) => Some(added),
+        _ => None,
+    }
+}
+
+/// The hashes of the lines of `source` that are more than a bracket or a keyword.
+fn distinctive_lines(source: &[u8]) -> Vec<u32> {
+    let mut hashes = Vec::new();
+    for line in source.split(|byte| *byte == b'\n') {
+        let characters = line.iter().filter(|byte| byte.is_ascii_alphanumeric());
+        if characters.count() >= MIN_DISTINCTIVE_CHARACTERS {
+            hashes.push(line_hash(line));
+        }
+    }
+    hashes
+}
+
+fn shares_enough(symbol_lines: &[u32], sorted_changed_lines: &[u32]) -> bool {
+    let shared = symbol_lines
+        .iter()
+        .filter(|line| sorted_changed_lines.binary_search(line).is_ok())
+        .count();
+    shared > 0 && shared * ONE_SHARED_LINE_IN >= symbol_lines.len()
+}
+
+/// Pairs the symbols that some files lost with those that others gained.
+fn match_symbols(lost: &[UnmatchedInFile<'_>], gained: &[UnmatchedInFile<'_>]) -> Vec<SymbolMove> {
+    let removed = each_symbol(lost);
+    let added = each_symbol(gained);
+    let became = syntax::moves(&to_located(&removed), &to_located(&added));
+    let mut moves = Vec::new();
+    for (old, added_index) in removed.iter().zip(became) {
+        let Some(added_index) = added_index else {
+            continue;
+        };
+        let new = &added[added_index];
+        moves.push(SymbolMove {
+            from: old.file.path.to_owned(),
+            old: old.symbol.clone(),
+            to: new.file.path.to_owned(),
+            new: new.symbol.clone(),
+        });
+    }
+    moves
+}
+
+struct UnmatchedSymbol<'a> {
+    file: &'a UnmatchedInFile<'a>,
+    symbol: &'a Symbol,
+}
+
+fn each_symbol<'a>(files: &'a [UnmatchedInFile<'a>]) -> Vec<UnmatchedSymbol<'a>> {
+    let mut symbols = Vec::new();
+    for file in files {
+        for symbol in &file.symbols {
+            symbols.push(UnmatchedSymbol { file, symbol });
+        }
+    }
+    symbols
+}
+
+fn to_located<'a>(symbols: &[UnmatchedSymbol<'a>]) -> Vec<Located<'a>> {
+    symbols
+        .iter()
+        .map(|each| Located::new(each.symbol, each.file.path, &each.file.text))
+        .collect()
 }

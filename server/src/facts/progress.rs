@@ -1,4 +1,4 @@
-//! How far a long piece of work has come. Workers count; whoever shows progress looks when it likes.
+//! How far a long piece of work has come. Workers count, and whoever shows it looks when it likes.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -8,17 +8,38 @@ pub struct Progress {
     total: AtomicUsize,
 }
 
+#[derive(Clone, Copy)]
+pub struct StepCount {
+    pub done: usize,
+    /// The steps known so far. It grows as the work finds more to do.
+    pub total: usize,
+}
+
 impl Progress {
-    pub fn expect(&self, steps: usize) {
+    /// Announces more work.
+    pub fn add_steps(&self, steps: usize) {
         self.total.fetch_add(steps, Relaxed);
     }
 
+    /// Counts one step as done.
     pub fn advance(&self) {
         self.done.fetch_add(1, Relaxed);
     }
 
-    /// Steps done, and steps known so far.
+    pub fn steps(&self) -> StepCount {
+        StepCount {
+            done: self.done.load(Relaxed),
+            total: self.total.load(Relaxed),
+        }
+    }
+
+    #[deprecated(note = "use add_steps")]
+    pub fn expect(&self, steps: usize) {
+        self.add_steps(steps);
+    }
+
+    #[deprecated(note = "use steps")]
     pub fn read(&self) -> (usize, usize) {
-        (self.done.load(Relaxed), self.total.load(Relaxed))
+        (self.steps().done, self.steps().total)
     }
 }

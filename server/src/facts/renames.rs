@@ -1,225 +1,110 @@
-//! Pairs the files that a commit deleted with those that it added.
+//! Facts about renamed files.
 
-use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::{CommitInfo, Facts};
-use crate::diff::Profile;
-use crate::git::Blob;
+use super::cache::{Cache, MemoryCache};
+use super::commit_info::CommitInfo;
+use super::commits::CommitFacts;
+use super::rename_detection::{MIN_SIMILARITY, RenamePair, find_renames};
+use crate::diff::LineFingerprint;
+use crate::git::Repo;
 use crate::model::{Change, Id};
 use crate::paths;
 use crate::store::{Keep, Key};
 
-/// The share of its text that a renamed file keeps, as in git.
-const SIMILAR: f32 = 0.5;
-/// With more edited candidates than this, only files of the same name are compared.
-const MAX_FILES: usize = 1_000;
-/// With more than this, only unedited files are paired.
-const MAX_NAMESAKES: usize = 20_000;
-
-struct Pairing<'a> {
-    facts: &'a Facts,
-    changes: &'a [Change],
-    /// Indexes of a deleted and an added file.
-    pairs: Vec<(usize, usize)>,
-    is_paired: Vec<bool>,
-    profiles: Vec<OnceCell<Option<Profile>>>,
-    is_certain: Cell<bool>,
+pub(super) struct RenameFacts {
+    repo: Arc<Repo>,
+    cache: Arc<Cache>,
+    commits: Arc<CommitFacts>,
+    changes: MemoryCache<Arc<[Change]>>,
 }
 
-impl<'a> Pairing<'a> {
-    /// The unpaired deletions and additions.
-    fn free(&self) -> (Vec<usize>, Vec<usize>) {
-        let is_free = |at: &usize| {
-            !self.is_paired[*at] && self.changes[*at].old.zip(self.changes[*at].new).is_none()
-        };
-        (0..self.changes.len())
-            .filter(is_free)
-            .partition(|at| self.changes[*at].new.is_none())
-    }
-
-    fn groups<K: Eq + std::hash::Hash>(
-        &self,
-        key: impl Fn(&'a Change) -> K,
-    ) -> Vec<(Vec<usize>, Vec<usize>)> {
-        let mut groups: FxHashMap<K, (Vec<usize>, Vec<usize>)> = FxHashMap::default();
-        let (deleted, added) = self.free();
-        deleted
-            .into_iter()
-            .for_each(|at| groups.entry(key(&self.changes[at])).or_default().0.push(at));
-        added
-            .into_iter()
-            .for_each(|at| groups.entry(key(&self.changes[at])).or_default().1.push(at));
-        groups.into_values().collect()
-    }
-
-    fn pair(&mut self, deleted: usize, added: usize) {
-        if !self.is_paired[deleted] && !self.is_paired[added] {
-            (self.is_paired[deleted], self.is_paired[added]) = (true, true);
-            self.pairs.push((deleted, added));
+impl RenameFacts {
+    pub fn new(repo: Arc<Repo>, cache: Arc<Cache>, commits: Arc<CommitFacts>) -> RenameFacts {
+        RenameFacts {
+            repo,
+            cache,
+            commits,
+            changes: MemoryCache::new(),
         }
     }
 
-    fn pair_in_order(&mut self, groups: Vec<(Vec<usize>, Vec<usize>)>) {
-        for (deleted, added) in groups
-            .into_iter()
-            .flat_map(|(deleted, added)| deleted.into_iter().zip(added))
-        {
-            self.pair(deleted, added);
-        }
-    }
-
-    fn profile(&self, at: usize) -> Option<&Profile> {
-        let read = || match self
-            .facts
-            .repo
-            .blob(&blob(&self.changes[at]).filter(|_| !self.changes[at].is_link)?)
-        {
-            Blob::Content(text) => Some(Profile::of(&text)),
-            Blob::TooLarge => None,
-            Blob::Missing => {
-                self.is_certain.set(false);
-                None
-            }
-        };
-        self.profiles[at].get_or_init(read).as_ref()
-    }
-
-    fn pair_similar(&mut self, deleted: &[usize], added: &[usize]) {
-        let name = |at: usize| paths::file_name(&self.changes[at].path);
-        let score = |old: usize, new: usize| match (self.profile(old), self.profile(new)) {
-            (Some(before), Some(after)) => before.similarity(after),
-            // Without contents, the only file of a name that left and the only one that came are the same.
-            _ if deleted.len() == 1 && added.len() == 1 && name(old) == name(new) => SIMILAR,
-            _ => 0.0,
-        };
-        let pairs = deleted
-            .iter()
-            .flat_map(|old| added.iter().map(|new| (score(*old, *new), *old, *new)));
-        let mut similar: Vec<_> = pairs.filter(|pair| pair.0 >= SIMILAR).collect();
-        similar.sort_by(|a, b| b.0.total_cmp(&a.0));
-        similar
-            .into_iter()
-            .for_each(|(_, old, new)| self.pair(old, new));
-    }
-
-    fn run(&mut self) {
-        self.pair_in_order(self.groups(|change| (blob(change), paths::file_name(&change.path))));
-        self.pair_in_order(self.groups(blob));
-        let (deleted, added) = self.free();
-        if deleted.len() + added.len() > MAX_NAMESAKES {
-            return;
-        }
-        for (deleted, added) in self.groups(|change| paths::file_name(&change.path)) {
-            if deleted.len() + added.len() <= MAX_FILES {
-                self.pair_similar(&deleted, &added);
-            }
-        }
-        let (deleted, added) = self.free();
-        if deleted.len() + added.len() <= MAX_FILES {
-            self.pair_similar(&deleted, &added);
-        }
-    }
-}
-
-fn blob(change: &Change) -> Option<Id> {
-    change.new.or(change.old)
-}
-
-impl Facts {
-    /// Indexes of the deleted and the added side of each rename, and whether all contents were at hand.
-    fn pairs(&self, changes: &[Change]) -> (Vec<(usize, usize)>, bool) {
-        let (is_paired, profiles) = (
-            vec![false; changes.len()],
-            changes.iter().map(|_| OnceCell::new()).collect(),
-        );
-        let mut pairing = Pairing {
-            facts: self,
-            changes,
-            pairs: Vec::new(),
-            is_paired,
-            profiles,
-            is_certain: Cell::new(true),
-        };
-        pairing.run();
-        (pairing.pairs, pairing.is_certain.get())
-    }
-
-    /// Like [`Facts::changes`], with each rename as one change.
-    pub fn paired(&self, note: &CommitInfo) -> Option<Arc<[Change]>> {
-        let changes = self.changes(note)?;
-        if !changes.iter().any(|change| change.old.is_none())
-            || !changes.iter().any(|change| change.new.is_none())
-        {
+    /// The commit's changes, with each rename as one. `None` at a shallow edge or a missing tree.
+    pub fn changes_of(&self, commit: &CommitInfo) -> Option<Arc<[Change]>> {
+        let changes = self.commits.changes(commit)?;
+        let may_rename =
+            changes.iter().any(Change::is_addition) && changes.iter().any(Change::is_deletion);
+        if !may_rename {
             return Some(changes.clone());
         }
-        if let Some(paired) = self.paired.get(&note.id) {
-            return Some(paired.clone());
-        }
-        let key = Key::new("renames", &(note.parents.first(), note.tree));
-        let pairs = self.store.get(&key).unwrap_or_else(|| {
-            let (pairs, is_certain) = self.pairs(changes);
-            if is_certain {
-                self.store.put(&key, Keep::Always, &pairs);
-            }
-            pairs
+        let key = Key::new("renames", &(commit.parents.first(), commit.tree));
+        let joined = self.changes.get_or_load(&key, || {
+            let renames = self.cache.fact(&key, || find_renames(&self.repo, changes));
+            join_renames(changes, &renames).into()
         });
-        let paired: Arc<[Change]> = join(changes, &pairs).into();
-        self.paired.insert(note.id, paired.clone());
-        Some(paired)
-    }
-
-    /// The files that differ between two trees, with each rename as one change.
-    pub fn paired_between(&self, old: Option<Id>, new: Id) -> Option<Vec<Change>> {
-        Some(self.pair(&self.repo.diff_trees(old, new, None)?))
+        Some(joined)
     }
 
     /// `changes`, with each rename as one change.
-    pub fn pair(&self, changes: &[Change]) -> Vec<Change> {
-        join(changes, &self.pairs(changes).0)
+    pub fn detect(&self, changes: &[Change]) -> Vec<Change> {
+        join_renames(changes, &find_renames(&self.repo, changes))
     }
 
-    /// The name in the tree `to` of a file that has `path` in `from` only, by likeness alone.
-    pub fn renamed_between(&self, from: Id, to: Id, path: &str) -> Option<String> {
-        self.remember(
-            &Key::new("renamed", &(from, to, path)),
-            Keep::ManyRecent,
-            || {
-                let mut changes = self.repo.diff_trees(Some(from), to, None)?;
-                changes.retain(|change| change.old.zip(change.new).is_none());
-                changes.retain(|change| {
-                    if change.new.is_none() {
-                        change.path == path
-                    } else {
-                        paths::extension(&change.path) == paths::extension(path)
-                    }
-                });
-                let (pairs, is_certain) = self.pairs(&changes);
-                let found = pairs.first().map(|(_, added)| changes[*added].path.clone());
-                (is_certain || found.is_some()).then_some(found)
-            },
-        )?
+    /// The path in `new_tree` of the file at `path` in `old_tree`, judged by likeness alone.
+    pub fn new_path(&self, old_tree: Id, new_tree: Id, path: &str) -> Option<String> {
+        let key = Key::new("renamed", &(old_tree, new_tree, path));
+        self.cache.memo(&key, Keep::ManyRecent, || {
+            self.find_new_path(old_tree, new_tree, path)
+        })
     }
 
     /// Whether two blobs share enough text to be versions of one file.
     pub fn are_similar(&self, one: Id, other: Id) -> bool {
-        let profile = |id: &Id| self.repo.blob(id).content().map(|text| Profile::of(&text));
-        let compare = || Some(profile(&one)?.similarity(&profile(&other)?) >= SIMILAR);
-        one == other
-            || self
-                .remember(&Key::new("similar", &(one, other)), Keep::Always, compare)
-                .unwrap_or(false)
+        if one == other {
+            return true;
+        }
+        let key = Key::new("similar", &(one, other));
+        self.cache.fact(&key, || {
+            self.similarity(one, other)
+                .is_some_and(|share| share >= MIN_SIMILARITY)
+        })
+    }
+
+    pub fn free_memory(&self) {
+        self.changes.clear();
+    }
+
+    /// Two distant trees can differ in thousands of files, so only added files with the same
+    /// extension are compared with this one.
+    fn find_new_path(&self, old_tree: Id, new_tree: Id, path: &str) -> Option<String> {
+        let mut changes = self.repo.diff_trees(Some(old_tree), new_tree, None)?;
+        changes.retain(|change| {
+            if change.is_deletion() {
+                return change.path == path;
+            }
+            change.is_addition() && paths::extension(&change.path) == paths::extension(path)
+        });
+        let renames = find_renames(&self.repo, &changes);
+        Some(changes[renames.first()?.added].path.clone())
+    }
+
+    /// `None` when a blob is missing or too large.
+    fn similarity(&self, one: Id, other: Id) -> Option<f32> {
+        let one = LineFingerprint::of(&self.repo.blob(&one).content()?);
+        let other = LineFingerprint::of(&self.repo.blob(&other).content()?);
+        Some(one.similarity(&other))
     }
 }
 
-fn join(changes: &[Change], pairs: &[(usize, usize)]) -> Vec<Change> {
+/// Folds the deletion of each rename into its addition.
+fn join_renames(changes: &[Change], renames: &[RenamePair]) -> Vec<Change> {
     let mut joined: Vec<Option<Change>> = changes.iter().cloned().map(Some).collect();
-    for (deleted, added) in pairs {
-        let source = joined.get_mut(*deleted).and_then(Option::take);
-        if let (Some(source), Some(Some(target))) = (source, joined.get_mut(*added)) {
-            (target.renamed_from, target.old) = (Some(source.path), source.old);
+    for rename in renames {
+        if let Some(deletion) = joined[rename.deleted].take()
+            && let Some(addition) = &mut joined[rename.added]
+        {
+            addition.renamed_from = Some(deletion.path);
+            addition.old = deletion.old;
         }
     }
     joined.into_iter().flatten().collect()

@@ -7,51 +7,75 @@ use crate::model::Shape;
 
 #[derive(Default)]
 pub struct Attributes {
-    /// A pattern, the shape that its attribute stands for, and whether it is set or unset.
-    rules: Vec<(Pattern, Shape, bool)>,
+    rules: Vec<AttributeRule>,
+}
+
+/// One attribute on one line: `dist/** linguist-generated` sets [`Shape::Generated`].
+struct AttributeRule {
+    pattern: Pattern,
+    shape: Shape,
+    is_set: bool,
 }
 
 impl Attributes {
+    /// Macros and malformed lines are skipped.
     pub fn parse(text: &[u8]) -> Attributes {
         let mut rules = Vec::new();
-        for (kind, assignments, _) in gix::attrs::parse(text).flatten() {
+        for (kind, assignments, _line_number) in gix::attrs::parse(text).flatten() {
             let Kind::Pattern(pattern) = kind else {
                 continue;
             };
             for assignment in assignments.flatten() {
-                let shape = match assignment.name.as_str() {
-                    "linguist-generated" | "linguist-vendored" => Shape::Generated,
-                    "linguist-documentation" => Shape::DocOnly,
-                    _ => continue,
-                };
-                let is_set = match assignment.state {
-                    StateRef::Set => true,
-                    StateRef::Value(value) => value.as_bstr() != "false",
-                    StateRef::Unset | StateRef::Unspecified => false,
-                };
-                rules.push((pattern.clone(), shape, is_set));
+                if let Some(shape) = shape_of(assignment.name.as_str()) {
+                    rules.push(AttributeRule {
+                        pattern: pattern.clone(),
+                        shape,
+                        is_set: is_true(assignment.state),
+                    });
+                }
             }
         }
         Attributes { rules }
     }
 
-    /// What the last matching line says of `shape`, for a path relative to this file's folder.
-    pub fn says(&self, path: &str, shape: Shape) -> Option<bool> {
-        let name_at = path.rfind('/').map(|slash| slash + 1);
-        let matches = |pattern: &Pattern| {
-            let mode = Mode::NO_MATCH_SLASH_LITERAL;
-            pattern.matches_repo_relative_path(
-                path.into(),
-                name_at,
-                Some(false),
-                Case::Sensitive,
-                mode,
-            )
-        };
-        self.rules
-            .iter()
-            .rev()
-            .find(|rule| rule.1 == shape && matches(&rule.0))
-            .map(|rule| rule.2)
+    /// Whether the last matching line sets or unsets the attribute for `shape`; `None` when no
+    /// line speaks of it. `path` is relative to this file's folder.
+    pub fn is_set(&self, path: &str, shape: Shape) -> Option<bool> {
+        let mut last_first = self.rules.iter().rev();
+        let rule = last_first.find(|rule| rule.shape == shape && matches(&rule.pattern, path))?;
+        Some(rule.is_set)
     }
+
+    #[deprecated(note = "use is_set")]
+    pub fn says(&self, path: &str, shape: Shape) -> Option<bool> {
+        self.is_set(path, shape)
+    }
+}
+
+fn shape_of(attribute: &str) -> Option<Shape> {
+    match attribute {
+        "linguist-generated" | "linguist-vendored" => Some(Shape::Generated),
+        "linguist-documentation" => Some(Shape::DocOnly),
+        _ => None,
+    }
+}
+
+fn is_true(state: StateRef<'_>) -> bool {
+    match state {
+        StateRef::Set => true,
+        StateRef::Value(value) => value.as_bstr() != "false",
+        StateRef::Unset | StateRef::Unspecified => false,
+    }
+}
+
+fn matches(pattern: &Pattern, path: &str) -> bool {
+    let name_start = path.rfind('/').map(|slash| slash + 1);
+    let is_folder = Some(false);
+    pattern.matches_repo_relative_path(
+        path.into(),
+        name_start,
+        is_folder,
+        Case::Sensitive,
+        Mode::NO_MATCH_SLASH_LITERAL,
+    )
 }

@@ -1,142 +1,188 @@
-//! The index and the working tree, read as they are: no lock is taken, and no filter, hook or monitor is run.
+//! Git's index, read as it is: no lock is taken, and no filter, hook or monitor is run.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
+use gix::index::fs::Metadata;
 use gix::index::{Entry, File};
 
-use super::{Repo, id, real_path};
+use super::handles::from_gix;
+use super::objects::ObjectDatabase;
+use super::real_path::real_path;
+use super::tree_diff;
 use crate::model::{Change, Id};
 use crate::paths;
 
-/// What the index holds.
-pub struct Index {
+/// Which of a file's times and numbers are compared with the index: git's defaults.
+const STAT_OPTIONS: stat::Options = stat::Options {
+    trust_ctime: true,
+    check_stat: true,
+    use_nsec: false,
+    use_stdev: false,
+};
+
+pub struct GitIndex {
     file: File,
     root: PathBuf,
 }
 
-fn is_link(entry: &Entry) -> bool {
-    entry.mode == Mode::SYMLINK || entry.mode == Mode::COMMIT
+/// A tracked file that may differ from what is staged. Only its contents can tell.
+#[derive(PartialEq, Eq)]
+pub struct TouchedFile {
+    pub path: String,
+    pub exists: bool,
 }
 
-impl Repo {
-    pub fn index(&self) -> Result<Index> {
-        let root = self
-            .root
-            .clone()
-            .context("a bare repository has no uncommitted changes; name a range or a diff")?;
-        // `git commit -a` shows its hooks a temporary index.
-        let named =
-            std::env::var_os("GIT_INDEX_FILE").and_then(|file| real_path(&root.join(file)).ok());
-        let file = named
-            .filter(|file| file.starts_with(&self.git_dir))
-            .unwrap_or_else(|| self.git_dir.join("index"));
-        let file =
-            File::at_or_default(file, self.hash, false, Default::default()).map_err(|error| {
-                anyhow!("cannot read git's index: {error}; see what `git status` says")
-            })?;
-        Ok(Index { file, root })
+impl GitIndex {
+    pub(super) fn open(root: &Path, git_dir: &Path, hash: gix::hash::Kind) -> Result<GitIndex> {
+        let path = temporary_index(root, git_dir).unwrap_or_else(|| git_dir.join("index"));
+        let skip_checksum = false;
+        let file = File::at_or_default(path, hash, skip_checksum, Default::default()).map_err(
+            |error| anyhow!("cannot read git's index: {error}; see what `git status` says"),
+        )?;
+        Ok(GitIndex {
+            file,
+            root: root.to_owned(),
+        })
     }
 
-    /// The files in which the index differs from `tree`, in path order; `None` when a tree is missing.
-    /// A conflict stands as its own side.
-    pub fn staged(&self, index: &Index, tree: Option<Id>) -> Option<Vec<Change>> {
-        let committed = tree.map_or(Some(Vec::new()), |tree| self.diff_trees(None, tree, None))?;
-        let removed = |file: Change| {
-            (
-                file.path.clone(),
-                Change {
-                    old: file.new,
-                    new: None,
-                    ..file
-                },
-            )
-        };
-        let mut files: BTreeMap<String, Change> = committed.into_iter().map(removed).collect();
-        let mut enter = |path: String, new: Option<Id>, is_link: bool| {
-            let added = || Change {
-                path: path.clone(),
-                renamed_from: None,
-                old: None,
-                new: None,
-                is_link,
-            };
-            files.entry(path.clone()).or_insert_with(added).new = new;
-        };
-        for (path, entry) in index
-            .entries()
-            .filter(|(_, entry)| !entry.flags.contains(Flags::INTENT_TO_ADD))
-        {
-            if entry.mode.is_sparse() {
-                let folder = self.diff_trees(None, id(&entry.id), None)?;
-                folder
-                    .into_iter()
-                    .for_each(|file| enter(format!("{path}{}", file.path), file.new, file.is_link));
-            } else if matches!(entry.stage(), Stage::Unconflicted | Stage::Ours) {
-                enter(path, Some(id(&entry.id)), is_link(entry));
+    /// The files in which the index differs from `tree`, in path order; `None` when a tree is
+    /// missing. Of a conflict, our side is taken.
+    pub(super) fn changes_since(
+        &self,
+        objects: &ObjectDatabase,
+        tree: Option<Id>,
+    ) -> Option<Vec<Change>> {
+        // Each committed file counts as deleted until it turns up in the index.
+        let mut changes: BTreeMap<String, Change> = BTreeMap::new();
+        if let Some(tree) = tree {
+            for mut committed in tree_diff::diff(objects, None, tree, None)? {
+                committed.old = committed.new.take();
+                changes.insert(committed.path.clone(), committed);
             }
         }
-        Some(
-            files
-                .into_values()
-                .filter(|file| file.old != file.new)
-                .collect(),
-        )
-    }
-}
-
-impl Index {
-    fn entries(&self) -> impl Iterator<Item = (String, &Entry)> {
-        self.file
-            .entries()
-            .iter()
-            .map(|entry| (paths::decode(entry.path(&self.file)).into_owned(), entry))
+        for staged in self.staged_files(objects)? {
+            if let Some(change) = changes.get_mut(&staged.path) {
+                change.new = staged.new;
+            } else {
+                changes.insert(staged.path.clone(), staged);
+            }
+        }
+        changes.retain(|_, change| change.old != change.new);
+        Some(changes.into_values().collect())
     }
 
-    /// The tracked regular files whose size or times do not show them to be as staged, each with whether it exists.
+    /// The tracked regular files whose size or times do not show them to be as staged.
+    pub fn touched_files(&self) -> Vec<TouchedFile> {
+        let mut touched = Vec::new();
+        for entry in self.file.entries() {
+            let is_unwatched = entry
+                .flags
+                .intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID);
+            if is_link(entry) || is_unwatched {
+                continue;
+            }
+            let path = self.path_of(entry);
+            match self.metadata_on_disk(&path) {
+                Some(on_disk) if self.looks_as_staged(entry, &on_disk) => {}
+                Some(_) => touched.push(TouchedFile { path, exists: true }),
+                None => touched.push(TouchedFile {
+                    path,
+                    exists: false,
+                }),
+            }
+        }
+        // A conflict has an entry for each side.
+        touched.dedup();
+        touched
+    }
+
+    #[deprecated(note = "use touched_files")]
     pub fn suspects(&self) -> Vec<(String, bool)> {
-        let options = stat::Options {
-            trust_ctime: true,
-            check_stat: true,
-            use_nsec: false,
-            use_stdev: false,
-        };
-        let suspect = |(path, entry): (String, &Entry)| {
-            let found =
-                gix::index::fs::Metadata::from_path_no_follow(&paths::on_disk(&self.root, &path))
-                    .ok();
-            let found = found.filter(|found| !found.is_dir());
-            let is_clean = entry.stage() == Stage::Unconflicted
-                && !entry.stat.is_racy(self.file.timestamp(), options)
-                && found
-                    .iter()
-                    .flat_map(Stat::from_fs)
-                    .any(|stat| entry.stat.matches(&stat, options));
-            (!is_clean).then_some((path, found.is_some()))
-        };
-        let is_watched = |entry: &Entry| {
-            !is_link(entry)
-                && !entry
-                    .flags
-                    .intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
-        };
-        let mut suspects: Vec<_> = self
-            .entries()
-            .filter(|(_, entry)| is_watched(entry))
-            .filter_map(suspect)
-            .collect();
-        suspects.dedup();
-        suspects
+        self.touched_files()
+            .into_iter()
+            .map(|file| (file.path, file.exists))
+            .collect()
     }
 
     /// Whether a file that is too large to read has the size that it had when it was staged.
     pub fn has_same_size(&self, path: &str) -> bool {
-        let size = std::fs::symlink_metadata(paths::on_disk(&self.root, path))
-            .map(|file| file.len() as u32);
-        self.file
-            .entry_by_path(paths::encode(path).as_ref().into())
-            .is_some_and(|entry| size.ok() == Some(entry.stat.size))
+        let Some(entry) = self.file.entry_by_path(paths::encode(path).as_ref().into()) else {
+            return false;
+        };
+        // The index keeps only the low 32 bits of a size.
+        self.metadata_on_disk(path)
+            .is_some_and(|on_disk| on_disk.len() as u32 == entry.stat.size)
     }
+
+    /// Every file that a commit would hold now, as an addition.
+    fn staged_files(&self, objects: &ObjectDatabase) -> Option<Vec<Change>> {
+        let mut files = Vec::new();
+        for entry in self.file.entries() {
+            if entry.flags.contains(Flags::INTENT_TO_ADD) {
+                continue;
+            }
+            let path = self.path_of(entry);
+            let id = from_gix(&entry.id);
+            if entry.mode.is_sparse() {
+                // A sparse index has one entry for a whole folder that is not checked out.
+                for mut file in tree_diff::diff(objects, None, id, None)? {
+                    file.path.insert_str(0, &path);
+                    files.push(file);
+                }
+            } else if matches!(entry.stage(), Stage::Unconflicted | Stage::Ours) {
+                files.push(Change {
+                    path,
+                    renamed_from: None,
+                    old: None,
+                    new: Some(id),
+                    is_link: is_link(entry),
+                });
+            }
+        }
+        Some(files)
+    }
+
+    fn path_of(&self, entry: &Entry) -> String {
+        paths::decode(entry.path(&self.file)).into_owned()
+    }
+
+    /// `None` when the file is gone, or a folder has taken its place.
+    fn metadata_on_disk(&self, path: &str) -> Option<Metadata> {
+        match Metadata::from_path_no_follow(&paths::on_disk(&self.root, path)) {
+            Ok(metadata) if metadata.is_dir() => None,
+            Ok(metadata) => Some(metadata),
+            Err(error) => {
+                tracing::debug!("{path} counts as deleted: {error}");
+                None
+            }
+        }
+    }
+
+    fn looks_as_staged(&self, entry: &Entry, on_disk: &Metadata) -> bool {
+        // A file written in the same second as the index can have changed since with equal times.
+        let is_racy = entry.stat.is_racy(self.file.timestamp(), STAT_OPTIONS);
+        if is_racy || entry.stage() != Stage::Unconflicted {
+            return false;
+        }
+        Stat::from_fs(on_disk).is_ok_and(|stat| entry.stat.matches(&stat, STAT_OPTIONS))
+    }
+}
+
+/// The index that `git commit -a` shows its hooks, if it belongs to this repository.
+fn temporary_index(root: &Path, git_dir: &Path) -> Option<PathBuf> {
+    let named = root.join(std::env::var_os("GIT_INDEX_FILE")?);
+    match real_path(&named) {
+        Ok(file) if file.starts_with(git_dir) => return Some(file),
+        Ok(_) => tracing::debug!("GIT_INDEX_FILE is not used: it is outside the git folder"),
+        Err(error) => tracing::debug!("GIT_INDEX_FILE is not used: {error}"),
+    }
+    None
+}
+
+/// A symbolic link or a submodule.
+fn is_link(entry: &Entry) -> bool {
+    entry.mode == Mode::SYMLINK || entry.mode == Mode::COMMIT
 }

@@ -1,18 +1,25 @@
 //! `.mailmap`: the one name behind an author's several names and addresses.
 
 use gix::actor::SignatureRef;
+use gix::mailmap::Snapshot;
 
-pub struct Mailmap(gix::mailmap::Snapshot);
+use crate::model::text;
+
+pub struct Mailmap(Snapshot);
+
+pub struct AuthorIdentity {
+    pub name: String,
+    pub email: String,
+}
 
 impl Mailmap {
-    pub fn parse(text: &[u8]) -> Mailmap {
-        Mailmap(gix::mailmap::Snapshot::from_bytes(
-            text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text),
-        ))
+    /// Malformed lines are skipped, as git skips them.
+    pub fn parse(bytes: &[u8]) -> Mailmap {
+        Mailmap(Snapshot::from_bytes(text::decode(bytes).as_bytes()))
     }
 
     /// The proper name and address of `Name <email>`.
-    pub fn resolve(&self, author: &str) -> (String, String) {
+    pub fn identity_of(&self, author: &str) -> AuthorIdentity {
         let (name, email) = author.rsplit_once('<').unwrap_or((author, ""));
         let signature = SignatureRef {
             name: name.trim().into(),
@@ -20,6 +27,15 @@ impl Mailmap {
             time: "",
         };
         let proper = self.0.resolve_cow(signature);
-        (proper.name.to_string(), proper.email.to_string())
+        AuthorIdentity {
+            name: proper.name.to_string(),
+            email: proper.email.to_string(),
+        }
+    }
+
+    #[deprecated(note = "use identity_of")]
+    pub fn resolve(&self, author: &str) -> (String, String) {
+        let identity = self.identity_of(author);
+        (identity.name, identity.email)
     }
 }

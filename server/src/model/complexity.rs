@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Symbol;
+use super::symbol::Symbol;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Complexity {
@@ -15,6 +15,7 @@ pub struct Complexity {
 }
 
 impl Complexity {
+    /// Code without a statement or a branch.
     pub const STRAIGHT: Complexity = Complexity {
         cyclomatic: 1,
         statements: 0,
@@ -33,7 +34,7 @@ impl Complexity {
 
 /// A symbol's own code: the symbols nested in it are left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Measured {
+pub struct MeasuredSymbol {
     pub symbol: Symbol,
     pub lines: u32,
     pub complexity: Complexity,
@@ -41,8 +42,8 @@ pub struct Measured {
 
 /// A file's product code: the tests inside it are left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Measures {
+pub struct FileMeasures {
     pub lines: u32,
     pub complexity: Complexity,
-    pub symbols: Vec<Measured>,
+    pub symbols: Vec<MeasuredSymbol>,
 }

@@ -5,17 +5,24 @@ use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+/// The length of a SHA-256 hash. A SHA-1 hash has 20 bytes.
+const MAX_BYTES: usize = 32;
+/// Enough hex digits to tell apart the commits of a large repository.
+const SHORT_DIGITS: usize = 10;
+/// An id is a hash already, so a table needs only its start.
+const HASHED_BYTES: usize = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Id {
-    bytes: [u8; 32],
+    bytes: [u8; MAX_BYTES],
     len: u8,
 }
 
 impl Id {
     /// Takes at most 32 bytes.
     pub fn from_bytes(raw: &[u8]) -> Id {
-        let len = raw.len().min(32);
-        let mut bytes = [0; 32];
+        let len = raw.len().min(MAX_BYTES);
+        let mut bytes = [0; MAX_BYTES];
         bytes[..len].copy_from_slice(&raw[..len]);
         Id {
             bytes,
@@ -23,14 +30,14 @@ impl Id {
         }
     }
 
+    /// `None` unless `hex` is a full hash, of 40 or 64 digits.
     pub fn from_hex(hex: &[u8]) -> Option<Id> {
         if hex.len() != 40 && hex.len() != 64 {
             return None;
         }
-        let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
-        let mut bytes = [0; 32];
+        let mut bytes = [0; MAX_BYTES];
         for (byte, pair) in bytes.iter_mut().zip(hex.chunks_exact(2)) {
-            *byte = digit(pair[0])? << 4 | digit(pair[1])?;
+            *byte = hex_value(pair[0])? << 4 | hex_value(pair[1])?;
         }
         Some(Id {
             bytes,
@@ -44,35 +51,49 @@ impl Id {
 
     /// The abbreviation shown to people.
     pub fn short(&self) -> String {
-        self.to_string().chars().take(10).collect()
+        let mut hex = self.to_string();
+        hex.truncate(SHORT_DIGITS);
+        hex
     }
 
     /// Whether the hex `prefix`, in either case, abbreviates this id.
     pub fn starts_with(&self, prefix: &str) -> bool {
-        let mut nibbles = self
-            .as_bytes()
-            .iter()
-            .flat_map(|byte| [byte >> 4, byte & 15]);
-        let mut agrees = |digit: char| {
-            nibbles
-                .next()
-                .is_some_and(|nibble| digit.to_digit(16) == Some(u32::from(nibble)))
-        };
-        !prefix.is_empty() && prefix.chars().all(&mut agrees)
+        if prefix.is_empty() || prefix.len() > 2 * usize::from(self.len) {
+            return false;
+        }
+        prefix
+            .bytes()
+            .enumerate()
+            .all(|(index, digit)| hex_value(digit) == Some(self.digit_at(index)))
     }
+
+    /// The value of one hex digit; each byte holds two.
+    fn digit_at(&self, index: usize) -> u8 {
+        let byte = self.bytes[index / 2];
+        if index.is_multiple_of(2) {
+            byte >> 4
+        } else {
+            byte & 0xf
+        }
+    }
+}
+
+fn hex_value(digit: u8) -> Option<u8> {
+    char::from(digit).to_digit(16).map(|value| value as u8)
 }
 
 impl Hash for Id {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write(&self.bytes[..16]);
+        state.write(&self.bytes[..HASHED_BYTES]);
     }
 }
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_bytes()
-            .iter()
-            .try_for_each(|byte| write!(f, "{byte:02x}"))
+        for byte in self.as_bytes() {
+            write!(f, "{byte:02x}")?;
+        }
+        Ok(())
     }
 }
 

@@ -1,16 +1,33 @@
 //! The values that every layer shares. Nothing here does I/O, apart from reading the clock.
 
 mod change;
+mod commit;
+mod completeness;
 mod complexity;
+mod delta;
 mod id;
 mod symbol;
 mod tally;
 pub mod text;
 mod time;
 
-pub use change::{Change, Commit, Completeness, Delta, Limit, Shape, SymbolEdit};
-pub use complexity::{Complexity, Measured, Measures};
+pub use change::Change;
+pub use commit::Commit;
+pub use completeness::Completeness;
+pub use complexity::{Complexity, FileMeasures, MeasuredSymbol};
+pub use delta::{Delta, Shape, SymbolEdit, SyntaxLimit};
 pub use id::Id;
-pub use symbol::{Kind, Sketch, Symbol};
-pub use tally::{Magnet, Numbers, Tally};
+pub use symbol::{Sketch, Symbol, SymbolKind};
+pub use tally::{FixNumbers, Magnet, Tally};
 pub use time::{Age, AsOf, Clock, DAY, date, now, timestamp};
+
+#[deprecated(note = "use SymbolKind")]
+pub type Kind = SymbolKind;
+#[deprecated(note = "use SyntaxLimit")]
+pub type Limit = SyntaxLimit;
+#[deprecated(note = "use FixNumbers")]
+pub type Numbers = FixNumbers;
+#[deprecated(note = "use MeasuredSymbol")]
+pub type Measured = MeasuredSymbol;
+#[deprecated(note = "use FileMeasures")]
+pub type Measures = FileMeasures;

@@ -4,9 +4,74 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+/// How many hashes a [`Sketch`] holds. Its estimate moves in steps of one in this many.
+const SKETCH_HASHES: usize = 32;
+
+/// Lines count from 0 and include their end.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Symbol {
+    pub name: String,
+    /// The name with those of its containers: `Cart.add`.
+    pub qualified_name: String,
+    pub kind: SymbolKind,
+    /// A hash of the parameters and of the trait implemented, which tells overloads apart.
+    pub signature: u32,
+    /// The first line, decorators and attributes included.
+    pub start_line: u32,
+    /// The line of the name.
+    pub line: u32,
+    /// Where the name starts on its line, in bytes.
+    pub column: u32,
+    pub end_line: u32,
+    /// Where it lies in the file.
+    pub bytes: Range<u32>,
+    /// A hash of the name's line, to find it again in another version without parsing all of it.
+    pub declaration: u32,
+    pub sketch: Sketch,
+    pub is_test: bool,
+}
+
+impl Symbol {
+    /// Whether both have the same name, container and signature.
+    pub fn same_key(&self, other: &Symbol) -> bool {
+        self.signature == other.signature && self.same_name(other)
+    }
+
+    /// Whether both have the same name and container, whatever their parameters.
+    pub fn same_name(&self, other: &Symbol) -> bool {
+        self.qualified_name == other.qualified_name && self.kind.is_like(other.kind)
+    }
+
+    pub fn contains_line(&self, line: u32) -> bool {
+        (self.start_line..=self.end_line).contains(&line)
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.end_line.saturating_sub(self.start_line) + 1
+    }
+
+    /// Whether a user's `name` means this symbol: bare, or the end of its qualified name.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || with_dots(&self.qualified_name).ends_with(&with_dots(name))
+    }
+
+    /// The part of `text`, the version it was read from, that it spans.
+    pub fn source<'a>(&self, text: &'a [u8]) -> &'a [u8] {
+        text.get(self.bytes.start as usize..self.bytes.end as usize)
+            .unwrap_or_default()
+    }
+}
+
+/// `Cart::add`, `Cart#add` and `Cart.add` all become `.Cart.add`. With the leading dot, `add` is
+/// the end of that name and `dd` is not.
+fn with_dots(name: &str) -> String {
+    format!(".{}", name.replace("::", ".").replace('#', "."))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+#[schemars(rename = "Kind")]
+pub enum SymbolKind {
     Function,
     Method,
     Macro,
@@ -23,81 +88,34 @@ pub enum Kind {
     Scope,
 }
 
-impl Kind {
+impl SymbolKind {
     pub fn is_callable(self) -> bool {
-        matches!(self, Kind::Function | Kind::Method | Kind::Macro)
+        matches!(
+            self,
+            SymbolKind::Function | SymbolKind::Method | SymbolKind::Macro
+        )
     }
 
+    /// Whether a symbol of this kind has a count of its own.
     pub fn holds_fixes(self) -> bool {
-        !matches!(self, Kind::Extension | Kind::Scope)
+        !matches!(self, SymbolKind::Extension | SymbolKind::Scope)
     }
 
     /// Whether code of one kind can become the other: a function a method, but not a class.
-    pub fn is_like(self, other: Kind) -> bool {
+    pub fn is_like(self, other: SymbolKind) -> bool {
         self.is_callable() == other.is_callable() && self.holds_fixes() == other.holds_fixes()
     }
 }
 
 /// A min-hash of a symbol's tokens: enough to tell "still the same code" without reading it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Sketch(pub [u8; 32]);
+pub struct Sketch(pub [u8; SKETCH_HASHES]);
 
 impl Sketch {
     /// Estimates the share of features in common, from 0 to 1.
     pub fn resemblance(&self, other: &Sketch) -> f32 {
-        self.0.iter().zip(&other.0).filter(|(a, b)| a == b).count() as f32 / 32.0
-    }
-}
-
-/// Lines count from 0 and include their end.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Symbol {
-    pub name: String,
-    pub qualified_name: String,
-    pub kind: Kind,
-    /// A hash of the parameters and of the trait implemented, which tells overloads apart.
-    pub signature: u32,
-    /// The first line, decorators and attributes included.
-    pub start_line: u32,
-    /// The line of the name.
-    pub line: u32,
-    /// Where the name starts on its line, in bytes.
-    pub column: u32,
-    pub end_line: u32,
-    pub bytes: Range<u32>,
-    /// A hash of the name's line, to find it again in another version without parsing all of it.
-    pub declaration: u32,
-    pub sketch: Sketch,
-    pub is_test: bool,
-}
-
-impl Symbol {
-    /// Whether both have the same name, container and signature.
-    pub fn same_key(&self, other: &Symbol) -> bool {
-        self.signature == other.signature && self.same_name(other)
-    }
-
-    pub fn same_name(&self, other: &Symbol) -> bool {
-        self.qualified_name == other.qualified_name && self.kind.is_like(other.kind)
-    }
-
-    pub fn contains_line(&self, line: u32) -> bool {
-        (self.start_line..=self.end_line).contains(&line)
-    }
-
-    pub fn line_count(&self) -> u32 {
-        self.end_line.saturating_sub(self.start_line) + 1
-    }
-
-    /// Whether a user's `name` means this symbol: bare, or the end of its qualified name.
-    pub fn is_called(&self, name: &str) -> bool {
-        let dotted = |name: &str| format!(".{}", name.replace("::", ".").replace('#', "."));
-        self.name == name || dotted(&self.qualified_name).ends_with(&dotted(name))
-    }
-
-    /// The part of `text`, the version it was read from, that it spans.
-    pub fn source<'a>(&self, text: &'a [u8]) -> &'a [u8] {
-        text.get(self.bytes.start as usize..self.bytes.end as usize)
-            .unwrap_or_default()
+        let pairs = self.0.iter().zip(&other.0);
+        let equal = pairs.filter(|(own, others)| own == others).count();
+        equal as f32 / SKETCH_HASHES as f32
     }
 }

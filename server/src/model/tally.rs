@@ -1,32 +1,27 @@
 //! Counts, mass and the magnet, and the one wording that states them.
 //!
-//! The recency contract lives here: a `Tally` exists only with a fix in the window, and a `Magnet`
-//! only as part of one, so neither can be built, serialised or shown without its last fix's age.
+//! No count is shown without its recency. A `Tally` exists only with a fix in the window, and a
+//! `Magnet` only as part of one, so neither can be built or shown without its last fix's age.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::text::{count, plain};
-use super::{Age, Clock, timestamp};
+use super::time::{Age, Clock, timestamp};
 
+/// Six fixes of one half-life each must reach a mass of 3.0, whatever the rounding.
+const MASS_TOLERANCE: f64 = 1e-9;
+/// JSON gives a mass to six decimal places.
+const MASS_ROUNDING: f64 = 1e6;
+
+/// The fixes of one file or symbol within the window: at least one.
 #[derive(Clone, Copy, Debug)]
 pub struct Tally {
     count: usize,
+    /// The sum of the fixes' weights, which halve with each half-life.
     mass: f64,
     last_fix_at: i64,
     clock: Clock,
-}
-
-/// Proof that a file's mass has reached the threshold.
-#[derive(Clone, Copy, Debug)]
-pub struct Magnet {
-    last_fix: Age,
-}
-
-impl Magnet {
-    pub fn last_fix(self) -> Age {
-        self.last_fix
-    }
 }
 
 impl Tally {
@@ -43,7 +38,7 @@ impl Tally {
             tally.mass += clock.weight(time);
             tally.last_fix_at = tally.last_fix_at.max(time);
         }
-        (tally.count > 0).then_some(tally)
+        if tally.count == 0 { None } else { Some(tally) }
     }
 
     pub fn count(&self) -> usize {
@@ -63,10 +58,45 @@ impl Tally {
     }
 
     pub fn magnet(&self) -> Option<Magnet> {
-        // Six fixes of one half-life each must reach 3.0, whatever the rounding.
-        (self.mass + 1e-9 >= self.clock.magnet_mass).then(|| Magnet {
+        if self.mass + MASS_TOLERANCE < self.clock.magnet_mass {
+            return None;
+        }
+        Some(Magnet {
             last_fix: self.last_fix(),
         })
+    }
+
+    /// "pay.py has been bug-fixed 5x in the last 6 months, last today (bug magnet); mostly in tax."
+    pub fn file_line(&self, path: &str, mostly_in: Option<&str>) -> String {
+        let mut remarks = String::new();
+        if self.magnet().is_some() {
+            remarks.push_str(" (bug magnet)");
+        }
+        if let Some(name) = mostly_in {
+            remarks.push_str("; mostly in ");
+            remarks.push_str(&plain(name));
+        }
+        self.sentence(path, &remarks)
+    }
+
+    /// "tax has been bug-fixed 4x in the last 6 months, last 2 weeks ago."
+    pub fn symbol_line(&self, name: &str) -> String {
+        self.sentence(name, "")
+    }
+
+    /// "File: 5 fixes · last 2 weeks ago · bug magnet"
+    pub fn file_label(&self) -> String {
+        let remarks = if self.magnet().is_some() {
+            " · bug magnet"
+        } else {
+            ""
+        };
+        format!("File: {}", self.label(remarks))
+    }
+
+    /// "4 fixes · last 2 weeks ago"
+    pub fn symbol_label(&self) -> String {
+        self.label("")
     }
 
     fn sentence(&self, subject: &str, remarks: &str) -> String {
@@ -80,46 +110,32 @@ impl Tally {
         )
     }
 
-    pub fn file_line(&self, path: &str, mostly_in: Option<&str>) -> String {
-        let magnet = self.magnet().map_or("", |_| " (bug magnet)");
-        let mostly = mostly_in.map(|name| format!("; mostly in {}", plain(name)));
-        self.sentence(path, &format!("{magnet}{}", mostly.unwrap_or_default()))
-    }
-
-    pub fn symbol_line(&self, name: &str) -> String {
-        self.sentence(name, "")
-    }
-
     fn label(&self, remarks: &str) -> String {
-        let as_of = self
-            .clock
-            .as_of_date()
-            .map(|date| format!(" · as of {date}"));
         let fixes = count(self.count, "fix");
-        format!(
-            "{fixes} · last {}{remarks}{}",
-            self.last_fix(),
-            as_of.unwrap_or_default()
-        )
+        let label = format!("{fixes} · last {}{remarks}", self.last_fix());
+        match self.clock.as_of_date() {
+            Some(date) => format!("{label} · as of {date}"),
+            None => label,
+        }
     }
+}
 
-    /// "4 fixes · last 2 weeks ago"
-    pub fn symbol_label(&self) -> String {
-        self.label("")
-    }
+/// Proof that a file's mass has reached the threshold.
+#[derive(Clone, Copy, Debug)]
+pub struct Magnet {
+    last_fix: Age,
+}
 
-    /// "File: 5 fixes · last 2 weeks ago · bug magnet"
-    pub fn file_label(&self) -> String {
-        format!(
-            "File: {}",
-            self.label(self.magnet().map_or("", |_| " · bug magnet"))
-        )
+impl Magnet {
+    pub fn last_fix(self) -> Age {
+        self.last_fix
     }
 }
 
 /// A file's JSON fields, to be flattened into an object; zeros and nulls without a fix.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Numbers {
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[schemars(rename = "Numbers")]
+pub struct FixNumbers {
     fix_count: usize,
     fix_mass: f64,
     last_fix_days_ago: Option<Age>,
@@ -127,15 +143,17 @@ pub struct Numbers {
     bug_magnet: bool,
 }
 
-impl Numbers {
-    pub fn of(tally: Option<Tally>) -> Numbers {
-        let tally = tally.as_ref();
-        Numbers {
-            fix_count: tally.map_or(0, Tally::count),
-            fix_mass: (tally.map_or(0.0, Tally::mass) * 1e6).round() / 1e6,
-            last_fix_days_ago: tally.map(Tally::last_fix),
-            last_fix_at: tally.map(|tally| timestamp(tally.last_fix_at)),
-            bug_magnet: tally.and_then(Tally::magnet).is_some(),
+impl FixNumbers {
+    pub fn of(tally: Option<Tally>) -> FixNumbers {
+        let Some(tally) = tally else {
+            return FixNumbers::default();
+        };
+        FixNumbers {
+            fix_count: tally.count,
+            fix_mass: (tally.mass * MASS_ROUNDING).round() / MASS_ROUNDING,
+            last_fix_days_ago: Some(tally.last_fix()),
+            last_fix_at: Some(timestamp(tally.last_fix_at)),
+            bug_magnet: tally.magnet().is_some(),
         }
     }
 }

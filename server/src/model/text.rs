@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 
+/// The characters that Markdown, or a forge that shows it, would act on.
+const MARKDOWN_SYNTAX: &str = "\\`*_[]<>|~&!#$@";
+
 /// The text of a file: UTF-16 or UTF-8 as its byte order mark says, else UTF-8.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
-}
-
-fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// One line with no terminal escapes, line breaks or direction overrides.
@@ -16,12 +15,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    let inert = |c: char| match c {
-        '\t' | '\n' | '\r' => ' ',
-        c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
-        c => c,
-    };
-    text.chars().map(inert).collect::<String>().into()
+    Cow::Owned(text.chars().map(inert).collect())
 }
 
 /// Like [`plain`] for a line of code, which keeps its tabs.
@@ -33,7 +27,7 @@ pub fn plain_code(line: &str) -> String {
 pub fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in plain(text).chars() {
-        if "\\`*_[]<>|~&!#$@".contains(c) {
+        if MARKDOWN_SYNTAX.contains(c) {
             escaped.push('\\');
         }
         escaped.push(c);
@@ -46,23 +40,37 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     if text.chars().nth(limit).is_none() {
         return text.into();
     }
-    text.chars()
-        .take(limit.saturating_sub(1))
-        .chain(['…'])
-        .collect::<String>()
-        .into()
+    let mut clipped: String = text.chars().take(limit.saturating_sub(1)).collect();
+    clipped.push('…');
+    clipped.into()
 }
 
 /// "1 fix", "2 fixes", "3 commits".
 pub fn count(number: usize, noun: &str) -> String {
-    match number {
-        1 => format!("1 {noun}"),
-        _ if noun.ends_with('x') || noun.ends_with("ch") => format!("{number} {noun}es"),
-        _ => format!("{number} {noun}s"),
-    }
+    let ending = if number == 1 {
+        ""
+    } else if noun.ends_with('x') || noun.ends_with("ch") {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{number} {noun}{ending}")
 }
 
 /// "42%" for 0.42.
 pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
+}
+
+/// A control character, a line or paragraph separator, or one that changes the direction of text.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn inert(c: char) -> char {
+    match c {
+        '\t' | '\n' | '\r' => ' ',
+        c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    }
 }

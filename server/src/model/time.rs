@@ -8,14 +8,149 @@ use serde::Serialize;
 
 use super::text::count;
 
+/// In seconds.
 pub const DAY: i64 = 86_400;
+
+const WEEK_DAYS: u32 = 7;
+const MONTH_DAYS: u32 = 30;
+const YEAR_DAYS: u32 = 365;
+/// Months and years are used from two on, since "1 month" would be too rough for 59 days.
+const TWO_MONTHS: u32 = 2 * MONTH_DAYS;
+const TWO_YEARS: u32 = 2 * YEAR_DAYS;
+
+/// Everything that turns commit times into numbers, fixed for one answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    /// What the user asked for.
+    pub as_of: AsOf,
+    /// The time that `as_of` stands for. The window ends here, and ages are counted to here.
+    pub moment: i64,
+    pub window_days: u32,
+    pub half_life_days: f64,
+    /// The mass at which a file is a bug magnet.
+    pub magnet_mass: f64,
+}
+
+impl Clock {
+    pub fn window_start(&self) -> i64 {
+        self.moment - i64::from(self.window_days) * DAY
+    }
+
+    /// The last commit time that exists for this answer. Only an explicit date leaves commits out.
+    pub fn until(&self) -> i64 {
+        match self.as_of {
+            AsOf::Date(time) => time,
+            AsOf::Now | AsOf::Tip => i64::MAX,
+        }
+    }
+
+    pub fn in_window(&self, time: i64) -> bool {
+        (self.window_start()..=self.until()).contains(&time)
+    }
+
+    /// An event that is dated in the future counts as today's.
+    pub fn age(&self, time: i64) -> Age {
+        let days = self.moment.saturating_sub(time) / DAY;
+        Age(days.clamp(0, i64::from(u32::MAX)) as u32)
+    }
+
+    /// What an event at `time` adds to a mass: 1 today, and half as much with each half-life.
+    pub fn weight(&self, time: i64) -> f64 {
+        let Age(days) = self.age(time);
+        0.5_f64.powf(f64::from(days) / self.half_life_days)
+    }
+
+    /// The date that every surface must state, unless the moment is now.
+    pub fn as_of_date(&self) -> Option<String> {
+        match self.as_of {
+            AsOf::Now => None,
+            AsOf::Tip | AsOf::Date(_) => Some(date(self.moment)),
+        }
+    }
+
+    /// ", as of DATE" or nothing, to end a sentence with.
+    pub fn as_of_suffix(&self) -> String {
+        match self.as_of_date() {
+            Some(date) => format!(", as of {date}"),
+            None => String::new(),
+        }
+    }
+
+    /// The window's length in words: "6 months".
+    pub fn window(&self) -> String {
+        let days = self.window_days;
+        if days >= TWO_MONTHS && days.is_multiple_of(MONTH_DAYS) {
+            count((days / MONTH_DAYS) as usize, "month")
+        } else if days == YEAR_DAYS {
+            "12 months".to_owned()
+        } else if days >= TWO_YEARS && days.is_multiple_of(YEAR_DAYS) {
+            count((days / YEAR_DAYS) as usize, "year")
+        } else {
+            count(days as usize, "day")
+        }
+    }
+}
+
+/// The moment at which an answer is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AsOf {
+    #[default]
+    Now,
+    /// The time of the head commit.
+    Tip,
+    Date(i64),
+}
+
+impl FromStr for AsOf {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<AsOf, String> {
+        match text {
+            "" | "now" => Ok(AsOf::Now),
+            "tip" => Ok(AsOf::Tip),
+            _ => match parse_time(text) {
+                Some(time) => Ok(AsOf::Date(time)),
+                None => Err("expected now, tip or a date such as 2026-03-01".to_owned()),
+            },
+        }
+    }
+}
+
+/// A time without a zone is in UTC. A bare date means the end of that day, so that the day's own
+/// commits count.
+fn parse_time(text: &str) -> Option<i64> {
+    if let Ok(time) = DateTime::parse_from_rfc3339(text) {
+        return Some(time.timestamp());
+    }
+    if let Ok(time) = NaiveDateTime::from_str(text) {
+        return Some(time.and_utc().timestamp());
+    }
+    let end_of_day = NaiveDate::from_str(text).ok()?.and_hms_opt(23, 59, 59)?;
+    Some(end_of_day.and_utc().timestamp())
+}
+
+/// Whole days between an event and the as-of moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
+#[serde(transparent)]
+pub struct Age(pub u32);
+
+impl fmt::Display for Age {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let days = self.0;
+        let span = match days {
+            0 => return f.write_str("today"),
+            1 => return f.write_str("yesterday"),
+            2..WEEK_DAYS => count(days as usize, "day"),
+            WEEK_DAYS..TWO_MONTHS => count((days / WEEK_DAYS) as usize, "week"),
+            TWO_MONTHS..TWO_YEARS => count((days / MONTH_DAYS) as usize, "month"),
+            TWO_YEARS.. => count((days / YEAR_DAYS) as usize, "year"),
+        };
+        write!(f, "{span} ago")
+    }
+}
 
 pub fn now() -> i64 {
     Utc::now().timestamp()
-}
-
-fn utc(time: i64) -> DateTime<Utc> {
-    DateTime::from_timestamp(time, 0).unwrap_or_default()
 }
 
 /// `2026-03-01`
@@ -28,109 +163,7 @@ pub fn timestamp(time: i64) -> String {
     utc(time).to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum AsOf {
-    #[default]
-    Now,
-    Tip,
-    Date(i64),
-}
-
-impl FromStr for AsOf {
-    type Err = String;
-
-    /// A bare date means the end of that day, so that the day's own commits count.
-    fn from_str(text: &str) -> Result<AsOf, String> {
-        let day = || NaiveDate::from_str(text).ok()?.and_hms_opt(23, 59, 59);
-        let local = || NaiveDateTime::from_str(text).ok().or_else(day);
-        match text {
-            "" | "now" => Ok(AsOf::Now),
-            "tip" => Ok(AsOf::Tip),
-            _ => (DateTime::parse_from_rfc3339(text)
-                .ok()
-                .map(|time| time.timestamp()))
-            .or_else(|| Some(local()?.and_utc().timestamp()))
-            .map(AsOf::Date)
-            .ok_or_else(|| "expected now, tip or a date such as 2026-03-01".to_owned()),
-        }
-    }
-}
-
-/// Whole days between an event and the as-of moment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
-#[serde(transparent)]
-pub struct Age(pub u32);
-
-impl fmt::Display for Age {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (number, unit) = match self.0 {
-            0 => return f.write_str("today"),
-            1 => return f.write_str("yesterday"),
-            days @ 2..7 => (days, "day"),
-            days @ 7..60 => (days / 7, "week"),
-            days @ 60..730 => (days / 30, "month"),
-            days => (days / 365, "year"),
-        };
-        write!(f, "{} ago", count(number as usize, unit))
-    }
-}
-
-/// Everything that turns commit times into numbers, fixed for one answer.
-#[derive(Clone, Copy, Debug)]
-pub struct Clock {
-    pub as_of: AsOf,
-    pub moment: i64,
-    pub window_days: u32,
-    pub half_life_days: f64,
-    pub magnet_mass: f64,
-}
-
-impl Clock {
-    pub fn window_start(&self) -> i64 {
-        self.moment - i64::from(self.window_days) * DAY
-    }
-
-    /// The last commit time that exists for this answer. Only an explicit date leaves commits out.
-    pub fn until(&self) -> i64 {
-        if let AsOf::Date(time) = self.as_of {
-            time
-        } else {
-            i64::MAX
-        }
-    }
-
-    pub fn in_window(&self, time: i64) -> bool {
-        (self.window_start()..=self.until()).contains(&time)
-    }
-
-    pub fn age(&self, time: i64) -> Age {
-        Age((self.moment.saturating_sub(time) / DAY).clamp(0, i64::from(u32::MAX)) as u32)
-    }
-
-    /// What an event at `time` adds to a mass.
-    pub fn weight(&self, time: i64) -> f64 {
-        0.5_f64.powf(f64::from(self.age(time).0) / self.half_life_days)
-    }
-
-    /// The date that every surface must state, unless the moment is now.
-    pub fn as_of_date(&self) -> Option<String> {
-        (self.as_of != AsOf::Now).then(|| date(self.moment))
-    }
-
-    /// ", as of DATE" or nothing, to end a sentence with.
-    pub fn as_of_suffix(&self) -> String {
-        self.as_of_date()
-            .map(|date| format!(", as of {date}"))
-            .unwrap_or_default()
-    }
-
-    /// The window's length in words: "6 months".
-    pub fn window(&self) -> String {
-        match self.window_days as usize {
-            days @ 60.. if days % 30 == 0 => count(days / 30, "month"),
-            365 => "12 months".to_owned(),
-            days @ 730.. if days % 365 == 0 => count(days / 365, "year"),
-            days => count(days, "day"),
-        }
-    }
+/// A time beyond the calendar's range is 1970.
+fn utc(time: i64) -> DateTime<Utc> {
+    DateTime::from_timestamp(time, 0).unwrap_or_default()
 }

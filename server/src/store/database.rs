@@ -1,172 +1,270 @@
 //! The SQLite file behind the index, and its recovery.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior};
 
-use super::{BUILD, Keep, Row};
+use super::key::Keep;
+use crate::threads::faults;
 
 /// A writer that holds the lock longer than this is not waited for: the index is only a cache.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+/// Switching to a write-ahead log ignores the busy timeout, so it is tried again by hand.
+const WAL_ATTEMPTS: usize = 20;
+const WAL_PAUSE: Duration = Duration::from_millis(5);
+
+/// How many values of [`Keep::FewRecent`] stay: enough for the branches that one switches between.
+const FEW_RECENT_ROWS: u32 = 32;
+/// How many values of [`Keep::ManyRecent`] stay. Most are about one file at one head.
+const MANY_RECENT_ROWS: u32 = 4096;
+
+/// The `user_version` of a file that has [`SCHEMA`]. It never changes, as each build has its own
+/// file; any other value means that the file is new or not ours.
+const SET_UP: i32 = 1;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS facts;
-    CREATE TABLE facts (id INTEGER PRIMARY KEY, keep INTEGER NOT NULL, at INTEGER NOT NULL, value BLOB NOT NULL);
+    CREATE TABLE facts (
+        id INTEGER PRIMARY KEY,
+        keep INTEGER NOT NULL,
+        at INTEGER NOT NULL,
+        value BLOB NOT NULL
+    );
     CREATE INDEX recent ON facts (keep, at) WHERE keep > 0;";
 
-const TRIM: &str = "
+/// Deletes the rows of one `keep` but for the newest. `keep > 0` lets SQLite use the index above.
+const DELETE_OLDER: &str = "
     DELETE FROM facts WHERE id IN
     (SELECT id FROM facts WHERE keep > 0 AND keep = ?1 ORDER BY at DESC LIMIT -1 OFFSET ?2)";
 
-pub struct Database {
+pub(super) struct IndexRow {
+    pub id: i64,
+    pub keep: Keep,
+    pub value: Vec<u8>,
+}
+
+pub(super) struct Database {
     file: PathBuf,
+    /// The connection, or why there is none.
     connection: Result<Connection, String>,
-    is_empty: bool,
+    /// A file that was just created is not read, which saves a first run one query for each value.
+    is_new: bool,
     has_written: bool,
 }
 
-/// The build's stamp, as a positive `user_version`.
-fn version() -> i32 {
-    i32::from_str_radix(&BUILD[..7], 16).unwrap_or(0) + 1
-}
-
-/// Whether the file's contents are at fault, rather than the disk or another process.
-fn is_damage(error: &rusqlite::Error) -> bool {
-    use ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
-    error
-        .sqlite_error_code()
-        .is_none_or(|code| matches!(code, DatabaseCorrupt | NotADatabase | Unknown))
-}
-
-/// Opens the file, and says whether it had to be set up afresh.
-fn connect(file: &Path) -> rusqlite::Result<(Connection, bool)> {
-    let mut connection = Connection::open(file)?;
-    connection.busy_timeout(BUSY_TIMEOUT)?;
-    // Values carry checksums, so a power cut can lose them but not falsify them.
-    connection.pragma_update(None, "synchronous", "OFF")?;
-    let stored = |connection: &Connection| {
-        connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))
-    };
-    if stored(&connection)? == version() {
-        return Ok((connection, false));
-    }
-    // Switching to WAL ignores the busy timeout. Should it keep failing, the default journal works too.
-    for _ in 0..20 {
-        if connection
-            .pragma_update(None, "journal_mode", "WAL")
-            .is_ok()
-        {
-            break;
-        }
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    if stored(&transaction)? != version() {
-        transaction.execute_batch(SCHEMA)?;
-        transaction.pragma_update(None, "user_version", version())?;
-    }
-    transaction.commit()?;
-    Ok((connection, true))
-}
-
 impl Database {
+    /// Opens the file, and replaces it if it is damaged.
+    pub fn open(file: PathBuf) -> Database {
+        match Database::connect(&file) {
+            Ok(database) => database,
+            Err(error) if is_damage(&error) => Database::replace(&file, &error),
+            Err(error) => Database::unopened(&file, &error),
+        }
+    }
+
+    /// A database that holds nothing and takes nothing, for the given cause.
     pub fn unavailable(cause: String) -> Database {
+        tracing::warn!("working without an index: {cause}");
         Database {
             file: PathBuf::new(),
             connection: Err(cause),
-            is_empty: true,
+            is_new: true,
             has_written: false,
         }
     }
 
-    pub fn open(file: PathBuf) -> Database {
-        match connect(&file) {
-            Err(error) if is_damage(&error) => Database::replace(file),
-            opened => Database::from(file, opened),
-        }
-    }
-
-    fn replace(file: PathBuf) -> Database {
-        for suffix in ["-wal", "-shm", "-journal", ""] {
-            let mut name = file.clone().into_os_string();
-            name.push(suffix);
-            let _ = std::fs::remove_file(name);
-        }
-        let opened = connect(&file);
-        Database::from(file, opened)
-    }
-
-    fn from(file: PathBuf, opened: rusqlite::Result<(Connection, bool)>) -> Database {
-        match opened {
-            Ok((connection, is_empty)) => Database {
-                file,
-                connection: Ok(connection),
-                is_empty,
-                has_written: false,
-            },
-            Err(error) => Database::unavailable(format!("cannot open {}: {error}", file.display())),
-        }
-    }
-
-    pub fn trouble(&self) -> Option<&str> {
+    /// Why the file is not being used, if so.
+    pub fn failure(&self) -> Option<&str> {
         self.connection.as_ref().err().map(String::as_str)
     }
 
-    pub fn read(&mut self, ids: &[i64]) -> Vec<Option<Vec<u8>>> {
-        let read = |connection: &mut Connection| {
-            let transaction = connection.transaction()?;
-            let mut select = transaction.prepare_cached("SELECT value FROM facts WHERE id = ?1")?;
-            ids.iter()
-                .map(|id| select.query_row([id], |row| row.get(0)).optional())
-                .collect()
-        };
-        let found = if self.is_empty { None } else { self.run(read) };
-        found.unwrap_or_else(|| vec![None; ids.len()])
-    }
-
-    pub fn write(&mut self, rows: &[Row]) {
-        let at = chrono::Utc::now().timestamp_micros();
-        let write = |connection: &mut Connection| {
-            // A deferred transaction fails at once when another process has begun to write.
-            let transaction =
-                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            {
-                let mut insert = transaction
-                    .prepare_cached("INSERT OR REPLACE INTO facts VALUES (?1, ?2, ?3, ?4)")?;
-                for row in rows {
-                    let at = if row.keep == Keep::Always { 0 } else { at };
-                    insert.execute((row.id, row.keep as u8, at, &row.value))?;
-                }
-            }
-            for (keep, newest) in [(Keep::FewRecent, 32), (Keep::ManyRecent, 4096)] {
-                if rows.iter().any(|row| row.keep == keep) {
-                    transaction.execute(TRIM, (keep as u8, newest))?;
-                }
-            }
-            transaction.commit()
-        };
-        // Damage found by the first attempt has replaced the file, so the second can succeed.
-        let is_written = self.run(write).is_some() || (self.is_empty && self.run(write).is_some());
-        self.has_written |= is_written;
-    }
-
-    /// Ends a piece of work. Until then, a file that was empty holds only that work's values, and is not asked for them.
-    pub fn settle(&mut self) {
-        self.is_empty &= !self.has_written;
-    }
-
-    fn run<T>(&mut self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Option<T> {
-        let error = match work(self.connection.as_mut().ok()?) {
-            Ok(value) => return Some(value),
-            Err(error) => error,
-        };
-        if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) {
-            self.connection = Err(format!("cannot use {}: {error}", self.file.display()));
+    /// The value of each row that exists.
+    pub fn read(&mut self, row_ids: &[i64]) -> Vec<Option<Vec<u8>>> {
+        if !self.is_new
+            && let Some(values) = self.attempt(|connection| select_rows(connection, row_ids))
+        {
+            return values;
         }
-        if is_damage(&error) {
-            *self = Database::replace(self.file.clone());
-        }
-        None
+        vec![None; row_ids.len()]
     }
+
+    pub fn write(&mut self, rows: &[IndexRow]) {
+        let mut written = self.attempt(|connection| insert_rows(connection, rows));
+        // Damage that the first attempt found has replaced the file, so a second can succeed.
+        if written.is_none() && self.is_new {
+            written = self.attempt(|connection| insert_rows(connection, rows));
+        }
+        if written.is_some() {
+            tracing::debug!("wrote {} values to {}", rows.len(), self.file.display());
+            self.has_written = true;
+        }
+    }
+
+    /// Ends a piece of work. The next may ask for what this one wrote to a new file.
+    pub fn allow_reading_own_writes(&mut self) {
+        if self.has_written {
+            self.is_new = false;
+        }
+    }
+
+    fn connect(file: &Path) -> rusqlite::Result<Database> {
+        let mut connection = Connection::open(file)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        // Values carry checksums, so a power cut can lose them but not falsify them.
+        connection.pragma_update(None, "synchronous", "OFF")?;
+        let is_new = !is_set_up(&connection)?;
+        if is_new {
+            tracing::debug!("starting a new index in {}", file.display());
+            set_up(&mut connection)?;
+        }
+        Ok(Database {
+            file: file.to_owned(),
+            connection: Ok(connection),
+            is_new,
+            has_written: false,
+        })
+    }
+
+    fn replace(file: &Path, damage: &rusqlite::Error) -> Database {
+        tracing::warn!("{} is damaged, and is rebuilt: {damage}", file.display());
+        remove_with_journals(file);
+        Database::connect(file).unwrap_or_else(|error| Database::unopened(file, &error))
+    }
+
+    fn unopened(file: &Path, error: &rusqlite::Error) -> Database {
+        Database::unavailable(format!("cannot open {}: {error}", file.display()))
+    }
+
+    /// The result of `query`; `None` when there is no connection, or when it failed and that has
+    /// been dealt with.
+    fn attempt<T>(
+        &mut self,
+        query: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Option<T> {
+        let Ok(connection) = &mut self.connection else {
+            return None;
+        };
+        match query(connection) {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.recover_from(&error);
+                None
+            }
+        }
+    }
+
+    fn recover_from(&mut self, error: &rusqlite::Error) {
+        let file = self.file.clone();
+        if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) {
+            tracing::warn!("another process keeps {} locked: {error}", file.display());
+            return;
+        }
+        let cause = format!("cannot use {}: {error}", file.display());
+        if is_damage(error) {
+            // This closes the connection. Windows cannot remove a file that is open.
+            self.connection = Err(cause);
+            *self = Database::replace(&file, error);
+        } else {
+            *self = Database::unavailable(cause);
+        }
+    }
+}
+
+/// Whether the file's contents are at fault, rather than the disk or another process.
+fn is_damage(error: &rusqlite::Error) -> bool {
+    match error.sqlite_error_code() {
+        // `Unknown` is SQLite's code for a table or column that is not there.
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => true,
+        Some(_) => false,
+        // A value of the wrong type has no code.
+        None => true,
+    }
+}
+
+fn is_set_up(connection: &Connection) -> rusqlite::Result<bool> {
+    let version: i32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    Ok(version == SET_UP)
+}
+
+fn set_up(connection: &mut Connection) -> rusqlite::Result<()> {
+    switch_to_write_ahead_log(connection);
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Another process may have done it while this one waited for the lock.
+    if !is_set_up(&transaction)? {
+        transaction.execute_batch(SCHEMA)?;
+        transaction.pragma_update(None, "user_version", SET_UP)?;
+    }
+    transaction.commit()
+}
+
+/// Lets readers go on while another process writes. If it fails, the default journal works too.
+fn switch_to_write_ahead_log(connection: &Connection) {
+    for _ in 0..WAL_ATTEMPTS {
+        match connection.pragma_update(None, "journal_mode", "WAL") {
+            Ok(()) => return,
+            Err(error) => tracing::debug!("cannot switch to a write-ahead log yet: {error}"),
+        }
+        std::thread::sleep(WAL_PAUSE);
+    }
+}
+
+fn remove_with_journals(file: &Path) {
+    for suffix in ["-wal", "-shm", "-journal", ""] {
+        let mut name = file.as_os_str().to_owned();
+        name.push(suffix);
+        if let Err(error) = std::fs::remove_file(&name)
+            && error.kind() != ErrorKind::NotFound
+        {
+            tracing::warn!("cannot remove {}: {error}", name.display());
+        }
+    }
+}
+
+fn select_rows(
+    connection: &mut Connection,
+    row_ids: &[i64],
+) -> rusqlite::Result<Vec<Option<Vec<u8>>>> {
+    let transaction = connection.transaction()?;
+    let mut select = transaction.prepare_cached("SELECT value FROM facts WHERE id = ?1")?;
+    let mut values = Vec::with_capacity(row_ids.len());
+    for id in row_ids {
+        values.push(select.query_row([id], |row| row.get(0)).optional()?);
+    }
+    Ok(values)
+}
+
+fn insert_rows(connection: &mut Connection, rows: &[IndexRow]) -> rusqlite::Result<()> {
+    // A deferred transaction would fail at once when another process has begun to write.
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let now = chrono::Utc::now().timestamp_micros();
+    let mut insert =
+        transaction.prepare_cached("INSERT OR REPLACE INTO facts VALUES (?1, ?2, ?3, ?4)")?;
+    for row in rows {
+        // What is kept always needs no time, and a zero takes no room.
+        let written_at = if row.keep == Keep::Always { 0 } else { now };
+        insert.execute((row.id, row.keep as u8, written_at, &row.value))?;
+    }
+    drop(insert);
+    delete_older_rows(&transaction, rows)?;
+    if faults::should_die_in_write() {
+        // Put the unfinished write on disk, and end as a killed process does: with no rollback.
+        transaction.cache_flush()?;
+        std::process::exit(faults::DIED_IN_WRITE);
+    }
+    transaction.commit()
+}
+
+/// Makes room for the rows that were just inserted.
+fn delete_older_rows(transaction: &Transaction<'_>, inserted: &[IndexRow]) -> rusqlite::Result<()> {
+    for (keep, newest) in [
+        (Keep::FewRecent, FEW_RECENT_ROWS),
+        (Keep::ManyRecent, MANY_RECENT_ROWS),
+    ] {
+        if inserted.iter().any(|row| row.keep == keep) {
+            transaction.execute(DELETE_OLDER, (keep as u8, newest))?;
+        }
+    }
+    Ok(())
 }

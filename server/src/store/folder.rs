@@ -1,82 +1,108 @@
-//! Where each repository's index lives, and the removal of those long unused.
+//! Where each index lives in the cache folder, and the removal of those long unused.
 
-use std::fs;
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
+use anyhow::{Context, Result};
 use rustc_hash::FxHasher;
 
-pub const INDEX_FILE: &str = "index.sqlite";
+use super::stamp::build_stamp;
+use crate::log;
+
 /// Its modification time is the last day of use, and it marks a folder as ours to remove.
-const USED_FILE: &str = "fixlens-last-used";
-const DAY: Duration = Duration::from_secs(86_400);
+const LAST_USED_FILE: &str = "fixlens-last-used";
+/// The day of use is noted, and the cache is tidied, at most this often.
+const ONE_DAY: Duration = Duration::from_secs(86_400);
+/// An index that is removed costs only the time to build it again.
 const UNUSED_DAYS: u32 = 90;
+/// The project's name is in the folder's name only for people who look into the cache.
+const MAX_NAME_CHARACTERS: usize = 40;
 
 pub fn default_cache_dir() -> Option<PathBuf> {
     Some(dirs::cache_dir()?.join("fixlens"))
 }
 
-/// Creates the repository's folder in the cache, or says why it cannot.
-pub fn prepare(cache_dir: Option<&Path>, common_dir: &Path) -> Result<PathBuf, String> {
-    let cache_dir = (cache_dir.map(Path::to_owned).or_else(default_cache_dir))
-        .ok_or("this user has no cache folder")?;
+/// Creates this build's folder for the repository, and notes that it is in use.
+pub(super) fn prepare(cache_dir: Option<&Path>, common_dir: &Path) -> Result<PathBuf> {
+    let cache_dir = match cache_dir {
+        Some(cache_dir) => cache_dir.to_owned(),
+        None => default_cache_dir().context("this user has no cache folder")?,
+    };
     let folder = cache_dir.join(folder_name(common_dir));
-    if unused_for(&folder).is_none_or(|time| time > DAY) {
-        create_private(&folder)
-            .and_then(|()| {
-                fs::write(
-                    folder.join(USED_FILE),
-                    common_dir.as_os_str().as_encoded_bytes(),
-                )
-            })
-            .map_err(|error| format!("cannot write to {}: {error}", cache_dir.display()))?;
-        remove_unused(&cache_dir);
+    let is_noted_today = age_of(&folder.join(LAST_USED_FILE)).is_some_and(|age| age <= ONE_DAY);
+    if !is_noted_today {
+        note_use(&folder, common_dir)
+            .with_context(|| format!("cannot write to {}", cache_dir.display()))?;
+        if let Err(error) = remove_unused(&cache_dir) {
+            tracing::warn!("cannot tidy {}: {error}", cache_dir.display());
+        }
     }
     Ok(folder)
 }
 
-/// The index holds names and subjects from the repository, so other users may not read it.
-pub fn create_private(folder: &Path) -> std::io::Result<()> {
+/// Creates a folder that other users cannot read, since it will hold names from the repository.
+pub fn create_private(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)
 }
 
+/// `PROJECT-REPOSITORY-BUILD`. With the build in the name, the editor's fixlens and a command line
+/// of another version never replace each other's index.
 fn folder_name(common_dir: &Path) -> String {
     let mut hasher = FxHasher::default();
     hasher.write(common_dir.as_os_str().as_encoded_bytes());
-    let project = if common_dir.ends_with(".git") {
-        common_dir.parent()
-    } else {
-        Some(common_dir)
+    let project = project_name(common_dir);
+    format!("{project}-{:016x}-{}", hasher.finish(), build_stamp())
+}
+
+/// `shop` for `/home/ann/shop/.git`, in characters that every file system takes.
+fn project_name(common_dir: &Path) -> String {
+    let project = match common_dir.parent() {
+        Some(parent) if common_dir.ends_with(".git") => parent,
+        _ => common_dir,
     };
-    let name = project
-        .and_then(Path::file_name)
-        .unwrap_or_default()
-        .to_string_lossy();
-    let name: String = name
-        .chars()
+    let name = project.file_name().unwrap_or_default().to_string_lossy();
+    name.chars()
         .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
-        .take(40)
-        .collect();
-    format!("{name}-{:016x}", hasher.finish())
+        .take(MAX_NAME_CHARACTERS)
+        .collect()
 }
 
-fn unused_for(folder: &Path) -> Option<Duration> {
-    fs::metadata(folder.join(USED_FILE))
-        .ok()?
-        .modified()
-        .ok()?
-        .elapsed()
-        .ok()
+/// How long ago a file was written; `None` when it does not exist or is dated in the future.
+fn age_of(file: &Path) -> Option<Duration> {
+    let written = fs::metadata(file).and_then(|file| file.modified()).ok()?;
+    written.elapsed().ok()
 }
 
-fn remove_unused(cache_dir: &Path) {
-    for entry in fs::read_dir(cache_dir).into_iter().flatten().flatten() {
-        if unused_for(&entry.path()).is_some_and(|time| time > DAY * UNUSED_DAYS) {
-            let _ = fs::remove_dir_all(entry.path());
+fn note_use(folder: &Path, common_dir: &Path) -> io::Result<()> {
+    create_private(folder)?;
+    let repository = common_dir.as_os_str().as_encoded_bytes();
+    fs::write(folder.join(LAST_USED_FILE), repository)
+}
+
+/// Removes the old indexes and panic records of every build, and nothing that is not ours.
+fn remove_unused(cache_dir: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(cache_dir)? {
+        let path = entry?.path();
+        let outcome = if is_old(&path.join(LAST_USED_FILE)) {
+            fs::remove_dir_all(&path)
+        } else if log::is_panic_record(&path) && is_old(&path) {
+            fs::remove_file(&path)
+        } else {
+            continue;
+        };
+        match outcome {
+            Ok(()) => tracing::debug!("removed {}, which was long unused", path.display()),
+            Err(error) => tracing::warn!("cannot remove {}: {error}", path.display()),
         }
     }
+    Ok(())
+}
+
+fn is_old(file: &Path) -> bool {
+    age_of(file).is_some_and(|age| age > ONE_DAY * UNUSED_DAYS)
 }

@@ -1,0 +1,55 @@
+//! Looks up names in a reftable repository. gix cannot read its references, so git is asked.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+
+use super::revision::{Revision, branch_name};
+use crate::model::{Id, text};
+
+pub(super) fn is_used(common_dir: &Path) -> bool {
+    common_dir.join("reftable/tables.list").exists()
+}
+
+/// `None` when `spec` names no commit.
+pub(super) fn look_up(git_dir: &Path, spec: &str) -> Result<Option<Revision>> {
+    let hash = rev_parse(git_dir, &[], &format!("{spec}^{{commit}}"))?;
+    let Some(id) = hash.and_then(|hash| Id::from_hex(hash.as_bytes())) else {
+        return Ok(None);
+    };
+    let reference = rev_parse(git_dir, &["--symbolic-full-name"], spec)?;
+    Ok(Some(Revision {
+        id,
+        branch: reference.as_deref().and_then(branch_name),
+    }))
+}
+
+/// What `git rev-parse` prints; `None` when it does not know `spec`. It runs no hook or filter,
+/// and the settings given here keep it from fetching or starting a monitor.
+fn rev_parse(git_dir: &Path, flags: &[&str], spec: &str) -> Result<Option<String>> {
+    let output = Command::new("git")
+        .arg("--git-dir")
+        .arg(git_dir)
+        .args(["-c", "protocol.allow=never", "-c", "core.fsmonitor=false"])
+        .args(["rev-parse", "--verify", "--quiet"])
+        .args(flags)
+        .args(["--end-of-options", spec])
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .stdin(Stdio::null())
+        .output()
+        .context("this repository uses reftable, which needs git 2.45 or later on PATH")?;
+    match output.status.code() {
+        Some(0) => Ok(Some(
+            String::from_utf8_lossy(&output.stdout).trim().to_owned(),
+        )),
+        Some(1) => Ok(None),
+        _ => {
+            let cause = String::from_utf8_lossy(&output.stderr);
+            bail!(
+                "git cannot read this reftable repository: {}",
+                text::plain(cause.trim())
+            )
+        }
+    }
+}

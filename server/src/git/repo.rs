@@ -1,0 +1,336 @@
+//! An open repository, and all that can be asked of it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use anyhow::{Context, Result, anyhow, bail};
+use gix::objs::Kind;
+use rustc_hash::FxHashSet;
+
+use super::handles::{GixHandles, from_gix, to_gix};
+use super::index::GitIndex;
+use super::objects::{Blob, ObjectDatabase};
+use super::real_path::real_path;
+use super::refs::GitRefs;
+use super::revision::Revision;
+use super::tree::{self, ObjectAtPath, TreeChild};
+use super::{commit, tree_diff};
+use crate::model::{Change, Commit, Id};
+use crate::threads::failures::{self, PassingFailure};
+
+/// Any thread may read from it.
+pub struct Repo {
+    handles: Arc<GixHandles>,
+    objects: ObjectDatabase,
+    refs: GitRefs,
+    root: Option<PathBuf>,
+    git_dir: PathBuf,
+    common_dir: PathBuf,
+    shallow_boundary: FxHashSet<Id>,
+    is_missing_commits: AtomicBool,
+}
+
+/// The repository and its folders.
+impl Repo {
+    /// Opens the repository that holds `folder`.
+    pub fn discover(folder: &Path) -> Result<Repo> {
+        let folder =
+            real_path(folder).with_context(|| format!("cannot open {}", folder.display()))?;
+        let repository = open_upwards(&folder)?;
+        let root = repository.workdir().map(real_path_if_possible);
+        let git_dir = real_path_if_possible(repository.git_dir());
+        let common_dir = real_path_if_possible(repository.common_dir());
+        let shallow_boundary = read_shallow_boundary(&repository);
+        let hash = repository.object_hash();
+        tracing::debug!("opened the repository in {}", git_dir.display());
+
+        let handles = Arc::new(GixHandles::new(repository));
+        Ok(Repo {
+            objects: ObjectDatabase::new(handles.clone(), hash),
+            refs: GitRefs::new(handles.clone(), git_dir.clone(), common_dir.clone()),
+            handles,
+            root,
+            git_dir,
+            common_dir,
+            shallow_boundary,
+            is_missing_commits: AtomicBool::new(false),
+        })
+    }
+
+    /// The working tree; a bare repository has none.
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    /// Holds this worktree's HEAD.
+    pub fn git_dir(&self) -> &Path {
+        &self.git_dir
+    }
+
+    /// Holds the objects and branches that all worktrees share.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
+    }
+
+    /// A value from the repository's own git config, such as `remote.origin.url`.
+    pub fn setting(&self, key: &str) -> Option<String> {
+        self.handles
+            .with(|repo| Some(repo.config_snapshot().string(key)?.to_string()))
+    }
+
+    /// Frees the delta caches, for a process that stays alive.
+    pub fn release_memory(&self) {
+        self.handles.close_all();
+    }
+}
+
+/// What this clone lacks or has replaced.
+impl Repo {
+    /// The commits at which a shallow clone ends, sorted.
+    pub fn shallow_boundary(&self) -> Vec<Id> {
+        let mut ids: Vec<Id> = self.shallow_boundary.iter().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    /// Whether a shallow clone ends at `commit`.
+    pub fn is_boundary(&self, commit: &Id) -> bool {
+        self.shallow_boundary.contains(commit)
+    }
+
+    /// The objects that were asked for and not found so far, sorted.
+    pub fn missing(&self) -> Vec<Id> {
+        self.objects.missing()
+    }
+
+    /// Adds to [`Repo::missing`], for an answer that an earlier run gave without this object.
+    pub fn mark_missing(&self, id: Id) {
+        self.objects.mark_missing(id);
+    }
+
+    /// Whether a commit was asked for and not found. Partial clones have all their commits, so
+    /// this is a sign of damage.
+    pub fn is_missing_commits(&self) -> bool {
+        self.is_missing_commits.load(Relaxed)
+    }
+
+    /// The objects that `git replace` stands in for, each with its replacement.
+    pub fn replacements(&self) -> Vec<(Id, Id)> {
+        self.handles.replacements()
+    }
+}
+
+/// Commits and their names.
+impl Repo {
+    /// HEAD, or `None` before the first commit.
+    pub fn head(&self) -> Result<Option<Revision>> {
+        self.refs.head()
+    }
+
+    /// The commit that `spec` names, in any spelling that git accepts.
+    pub fn resolve(&self, spec: &str) -> Result<Revision> {
+        self.refs.resolve(spec)
+    }
+
+    /// The named base branch, else the first of `origin/HEAD`, `main`, `master` and HEAD to exist.
+    pub fn base(&self, named: Option<&str>) -> Result<Option<Revision>> {
+        match named {
+            Some(name) => Ok(Some(self.refs.named_base(name)?)),
+            None => self.refs.default_base(),
+        }
+    }
+
+    /// `None` when the commit is missing. At a shallow edge it has no parents.
+    pub fn commit(&self, id: &Id) -> Option<Commit> {
+        let Some(data) = self.objects.read(id, Kind::Commit) else {
+            self.is_missing_commits.store(true, Relaxed);
+            return None;
+        };
+        let Some(mut commit) = commit::parse(*id, &data) else {
+            tracing::warn!("the commit {id} names no tree, and is left out");
+            return None;
+        };
+        if self.is_boundary(id) {
+            failures::report(PassingFailure::ShallowEdge);
+            commit.is_boundary = true;
+            commit.parents.clear();
+        }
+        Some(commit)
+    }
+
+    /// Up to `limit` commits that `tip` reaches and `hidden` does not, newest first.
+    pub fn commits_between(&self, hidden: &Id, tip: &Id, limit: usize) -> Result<Vec<Id>> {
+        self.handles
+            .with(|repo| walk_between(repo, hidden, tip, limit))
+            .context("cannot walk between the two commits; the clone may be too shallow")
+    }
+
+    /// `None` when the two have no common ancestor in this clone.
+    pub fn merge_base(&self, one: &Id, other: &Id) -> Option<Id> {
+        self.handles.with(|repo| {
+            match repo.merge_base(to_gix(one).to_owned(), to_gix(other).to_owned()) {
+                Ok(base) => Some(from_gix(&base?)),
+                Err(error) => {
+                    tracing::warn!("cannot find the merge base of {one} and {other}: {error:#}");
+                    None
+                }
+            }
+        })
+    }
+}
+
+/// Blobs and trees. Whatever reads a tree gives `None` when that tree is missing.
+impl Repo {
+    pub fn blob(&self, id: &Id) -> Blob {
+        self.objects.blob(id)
+    }
+
+    /// The id that `content` would have as a blob.
+    pub fn blob_id(&self, content: &[u8]) -> Option<Id> {
+        self.objects.blob_id(content)
+    }
+
+    pub fn has_object(&self, id: &Id) -> bool {
+        self.objects.contains(id)
+    }
+
+    /// An object's size in bytes, without reading it.
+    pub fn object_size(&self, id: &Id) -> Option<u64> {
+        self.objects.size(id)
+    }
+
+    /// The files that differ between two trees, in path order. Without `old`, all files are new.
+    /// With `only`, no other files are compared.
+    pub fn diff_trees(
+        &self,
+        old: Option<Id>,
+        new: Id,
+        only: Option<&[String]>,
+    ) -> Option<Vec<Change>> {
+        tree_diff::diff(&self.objects, old, new, only)
+    }
+
+    /// The path and blob of every regular file of a tree.
+    pub fn files(&self, tree: Id) -> Option<Vec<(String, Id)>> {
+        let mut files = Vec::new();
+        for added in self.diff_trees(None, tree, None)? {
+            if let Some(blob) = added.new
+                && !added.is_link
+            {
+                files.push((added.path, blob));
+            }
+        }
+        Some(files)
+    }
+
+    /// The files and folders directly in a tree.
+    pub fn list_folder(&self, tree: &Id) -> Option<Vec<TreeChild>> {
+        tree::children(&self.objects, tree)
+    }
+
+    /// The blob at `path` in `tree`.
+    pub fn file_at(&self, tree: &Id, path: &str) -> Option<Id> {
+        match tree::look_up(&self.objects, tree, path)? {
+            ObjectAtPath::File(blob) => Some(blob),
+            ObjectAtPath::Folder(_) => None,
+        }
+    }
+
+    /// The tree at `path` in `tree`; the empty path is the tree itself.
+    pub fn folder_at(&self, tree: &Id, path: &str) -> Option<Id> {
+        match tree::look_up(&self.objects, tree, path)? {
+            ObjectAtPath::Folder(folder) => Some(folder),
+            ObjectAtPath::File(_) => None,
+        }
+    }
+
+    /// Git's index, which holds what is staged.
+    pub fn index(&self) -> Result<GitIndex> {
+        let root = self
+            .root()
+            .context("a bare repository has no uncommitted changes; name a range or a diff")?;
+        GitIndex::open(root, &self.git_dir, self.objects.hash())
+    }
+
+    /// The files in which `index` differs from `tree`, in path order.
+    pub fn staged(&self, index: &GitIndex, tree: Option<Id>) -> Option<Vec<Change>> {
+        index.changes_since(&self.objects, tree)
+    }
+}
+
+// FORWARDER
+impl Repo {
+    #[deprecated(note = "use has_object")]
+    pub fn has(&self, id: &Id) -> bool {
+        self.has_object(id)
+    }
+
+    #[deprecated(note = "use object_size")]
+    pub fn size(&self, id: &Id) -> Option<u64> {
+        self.object_size(id)
+    }
+
+    #[deprecated(note = "use list_folder")]
+    pub fn children(&self, tree: &Id) -> Option<Vec<(String, Id, bool)>> {
+        Some(
+            self.list_folder(tree)?
+                .into_iter()
+                .map(|c| (c.name, c.id, c.is_folder))
+                .collect(),
+        )
+    }
+}
+
+/// Opens the repository at `folder` or at the nearest folder above it.
+fn open_upwards(folder: &Path) -> Result<gix::Repository> {
+    let found = match gix::discover::upwards(folder) {
+        Ok((found, _trust)) => found,
+        Err(error) => {
+            tracing::debug!("the search for a repository failed: {error:#}");
+            bail!(
+                "{} is not in a git repository; run fixlens inside one, or pass -C DIR",
+                folder.display()
+            );
+        }
+    };
+    let (git_dir, root) = found.into_repository_and_work_tree_directories();
+    // The user's and the system's git settings bear on nothing that is read here.
+    let options = gix::open::Options::isolated();
+    options.open(root.unwrap_or(git_dir)).map_err(|error| {
+        anyhow!(
+            "cannot read the git repository at {}: {error}; see what `git status` says",
+            folder.display()
+        )
+    })
+}
+
+fn real_path_if_possible(path: &Path) -> PathBuf {
+    real_path(path).unwrap_or_else(|error| {
+        tracing::debug!("cannot resolve {}: {error}", path.display());
+        path.to_owned()
+    })
+}
+
+fn read_shallow_boundary(repository: &gix::Repository) -> FxHashSet<Id> {
+    match repository.shallow_commits() {
+        Ok(Some(commits)) => commits.iter().map(|oid| from_gix(oid)).collect(),
+        Ok(None) => FxHashSet::default(),
+        Err(error) => {
+            tracing::warn!("cannot read where this shallow clone ends: {error:#}");
+            FxHashSet::default()
+        }
+    }
+}
+
+fn walk_between(repo: &gix::Repository, hidden: &Id, tip: &Id, limit: usize) -> Result<Vec<Id>> {
+    let walk = repo
+        .rev_walk([to_gix(tip).to_owned()])
+        .with_hidden([to_gix(hidden).to_owned()])
+        .all()?;
+    let mut commits = Vec::new();
+    for commit in walk.take(limit) {
+        commits.push(from_gix(&commit?.id));
+    }
+    Ok(commits)
+}

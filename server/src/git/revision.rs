@@ -1,0 +1,19 @@
+//! A commit, with the branch that named it.
+
+use crate::model::Id;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Revision {
+    pub id: Id,
+    /// Without `refs/heads/` or the remote. `None` when a hash or a tag named the commit.
+    pub branch: Option<String>,
+}
+
+/// `main` for `refs/heads/main` and for `refs/remotes/origin/main`; `None` for other references.
+pub(super) fn branch_name(reference: &str) -> Option<String> {
+    if let Some(branch) = reference.strip_prefix("refs/heads/") {
+        return Some(branch.to_owned());
+    }
+    let (_remote, branch) = reference.strip_prefix("refs/remotes/")?.split_once('/')?;
+    Some(branch.to_owned())
+}
