@@ -379,6 +379,29 @@ fn diffs_as_people_save_them_give_the_commit_s_answer() {
 }
 
 #[test]
+fn a_diff_in_a_legacy_encoding_is_matched_byte_for_byte() {
+    let repo = fixed();
+    repo.write("pay.py", b"name = 'caf\xe9'\n");
+    let repo = repo.commit_files(days_ago(3), "fix: wrong name", &[]);
+    let diff = b"--- pay.py\n+++ pay.py\n@@ -1 +1 @@\n-name = 'caf\xe9'\n+name = 'bar'\n";
+    std::fs::write(repo.beside("saved.diff"), diff).unwrap();
+    let review = repo.json(&["change", "--diff", "../saved.diff"]);
+    assert_eq!(review["overlap_lines"], 1);
+    assert_eq!(review["note"], Value::Null);
+}
+
+#[test]
+fn a_binary_patch_to_a_fixed_file_leaves_the_overlap_unknown() {
+    let repo = fixed();
+    repo.write("pay.py", "\0");
+    std::fs::write(repo.beside("saved.diff"), repo.git(&["diff"])).unwrap();
+    assert_eq!(
+        repo.json(&["change", "--diff", "../saved.diff"])["files"][0]["note"],
+        "The overlap in pay.py is unknown: the diff holds it as binary."
+    );
+}
+
+#[test]
 fn a_series_of_patches_adds_up_and_one_that_does_not_apply_says_so() {
     let repo = committed(
         fixed().with_git(&["mv", "pay.py", "bill.py"]),

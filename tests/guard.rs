@@ -1,7 +1,8 @@
 //! The fix guard's logic: which edits undo a fix, and which only lay it out anew.
 
-use fixlens::analysis::guard::Guard;
-use fixlens::view::{Options, Scope, View};
+use fixlens::analysis::guard::FixGuard;
+use fixlens::history::{Options, Scope};
+use fixlens::ledger::View;
 
 use crate::support::{Repo, days_ago};
 
@@ -38,7 +39,7 @@ fn guard(repo: &Repo, path: &str) -> impl Fn(&str) -> Vec<(u32, String)> + use<>
         ..Options::default()
     };
     let view = View::of(Scope::open(&repo.root, &options).unwrap());
-    let guard = Guard::of(&view, path);
+    let guard = FixGuard::of(&view, path);
     move |buffer| {
         let breaches = guard
             .iter()

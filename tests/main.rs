@@ -14,6 +14,7 @@ mod complexity;
 mod config;
 mod consistency;
 mod counts;
+mod diff;
 mod explain;
 mod faults_index;
 mod faults_limits;

@@ -22,6 +22,7 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// If the history is incomplete, the note starts out as a warning about that.
     pub fn new(clock: &Clock, history: Completeness) -> Frame {
         Frame {
             as_of: clock.as_of_date(),
@@ -35,19 +36,24 @@ impl Frame {
         Frame::new(&view.scope.clock, view.completeness())
     }
 
-    /// Puts a sentence before the others in the note.
-    pub fn noting(self, sentence: Option<String>) -> Frame {
-        let note = [sentence, self.note]
-            .into_iter()
-            .flatten()
-            .reduce(|first, rest| format!("{first} {rest}"));
-        Frame { note, ..self }
+    /// Puts a sentence, if there is one, before the others in the note.
+    pub fn noting(mut self, sentence: Option<String>) -> Frame {
+        let Some(sentence) = sentence else {
+            return self;
+        };
+        self.note = match self.note {
+            Some(others) => Some(format!("{sentence} {others}")),
+            None => Some(sentence),
+        };
+        self
     }
 }
 
-/// Cuts a list to `limit` items, or to none for 0, and says whether that left any out.
+/// Cuts a list to `limit` items, and says whether that left any out. A limit of 0 keeps them all.
 pub fn truncate<T>(items: &mut Vec<T>, limit: usize) -> bool {
-    let is_long = limit > 0 && items.len() > limit;
-    items.truncate(if is_long { limit } else { items.len() });
-    is_long
+    if limit == 0 || items.len() <= limit {
+        return false;
+    }
+    items.truncate(limit);
+    true
 }

@@ -18,3 +18,4 @@ pub mod risk;
 pub mod show;
 pub mod systems;
 pub mod top;
+mod undone;

@@ -1,6 +1,6 @@
 //! The most-fixed files.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::model::{Numbers, Tally, text};
 use crate::paths;
 
 #[derive(Serialize, JsonSchema)]
-pub struct Top {
+pub struct MostFixedFiles {
     #[serde(flatten)]
     pub frame: Frame,
     pub files: Vec<TopFile>,
@@ -24,14 +24,46 @@ pub struct TopFile {
     pub path: String,
     #[serde(flatten)]
     pub numbers: Numbers,
+    /// The function that holds most of the fixes, if one does.
     pub mostly_in: Option<String>,
+    /// The sentence that every surface shows.
     pub line: String,
     #[serde(skip)]
     pub tally: Tally,
 }
 
+/// The fixed files in `folder`, which is empty for the whole repository.
+pub fn top(view: &View, folder: &str, limit: usize) -> Result<MostFixedFiles> {
+    if !view.scope.is_folder(folder) && view.scope.blob(folder).is_none() {
+        bail!(
+            "no committed file is in {}; check the path",
+            text::plain(folder)
+        );
+    }
+    let mut files = view.files();
+    files.retain(|file| paths::is_within(file.path, folder));
+    let total = files.len();
+    let truncated = truncate(&mut files, limit);
+
+    let mut frame = Frame::of(view);
+    if files.is_empty() {
+        let place = if folder.is_empty() {
+            "this repository"
+        } else {
+            folder
+        };
+        frame = frame.noting(Some(view.why_empty(place)));
+    }
+    Ok(MostFixedFiles {
+        frame,
+        files: files.iter().map(TopFile::of).collect(),
+        total,
+        truncated,
+    })
+}
+
 impl TopFile {
-    pub fn of(file: &FixedFile<'_>) -> TopFile {
+    fn of(file: &FixedFile<'_>) -> TopFile {
         TopFile {
             path: file.path.to_owned(),
             numbers: Numbers::of(Some(file.tally)),
@@ -40,30 +72,4 @@ impl TopFile {
             tally: file.tally,
         }
     }
-}
-
-/// The fixed files in `folder`, which is empty for the whole repository.
-pub fn top(view: &View, folder: &str, limit: usize) -> Result<Top> {
-    let is_known = view.scope.is_folder(folder) || view.scope.blob(folder).is_some();
-    ensure!(
-        is_known,
-        "no committed file is in {}; check the path",
-        text::plain(folder)
-    );
-    let mut files = view.files();
-    files.retain(|file| paths::is_within(file.path, folder));
-    let (total, truncated) = (files.len(), truncate(&mut files, limit));
-    let why = files.is_empty().then(|| {
-        view.why_empty(if folder.is_empty() {
-            "this repository"
-        } else {
-            folder
-        })
-    });
-    Ok(Top {
-        frame: Frame::of(view).noting(why),
-        files: files.iter().map(TopFile::of).collect(),
-        total,
-        truncated,
-    })
 }

@@ -13,6 +13,7 @@ mod own_claim;
 mod repairs;
 mod reverts;
 mod ruling;
+mod superseded;
 mod sweeps;
 
 pub use candidates::Candidates;
@@ -21,4 +22,5 @@ pub use landings::LandingJudge;
 pub use own_claim::{ClaimSource, diff_size, listed_verdict, own_claim};
 pub use reverts::reverted_commits;
 pub use ruling::{DropReason, Ruling};
+pub use superseded::superseded_by;
 pub use sweeps::{Sweep, sweep};

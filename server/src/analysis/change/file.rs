@@ -3,28 +3,19 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::source::{After, Edited};
-use crate::analysis::guard::{Undone, undone};
+use super::pending::{PendingFile, UnknownText};
+use crate::analysis::undone::{UndoneLines, find_undone};
 use crate::diff::{self, Hunk, Lines};
 use crate::history::Scope;
-use crate::ledger::{FixedFile, FixedLine, FixedSymbol};
-use crate::model::{Age, Id, Limit, Numbers, Symbol, Tally, text};
+use crate::ledger::{Fix, FixedFile, FixedLine, FixedSymbol};
+use crate::model::{Age, Clock, Delta, Id, Numbers, Symbol, Tally, text};
 use crate::syntax::{self, ParseExtent};
 use crate::threads::guarded;
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Added,
-    Modified,
-    Renamed,
-    Deleted,
-}
 
 #[derive(Serialize, JsonSchema)]
 pub struct ChangedFile {
     pub path: String,
-    pub status: Status,
+    pub status: FileStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renamed_from: Option<String>,
     #[serde(flatten)]
@@ -45,6 +36,16 @@ pub struct ChangedFile {
     /// The first changed line of the new version, from 1.
     #[serde(skip)]
     pub first_line: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "Status")]
+pub enum FileStatus {
+    Added,
+    Modified,
+    Renamed,
+    Deleted,
 }
 
 /// One place where the change replaces or deletes lines of one fix.
@@ -70,133 +71,173 @@ pub struct TouchedSymbol {
     pub last_fix_days_ago: Age,
 }
 
-fn overlap(base: &Scope, place: &Undone<'_>, new: &Lines<'_>) -> Overlap {
-    let lines = place.lines(new);
-    Overlap {
-        commit: place.fix.commit,
-        subject: place.fix.subject.clone(),
-        days_ago: base.clock.age(place.fix.time),
-        overlap_lines: place.old.len(),
-        base_line: place.old.first().map_or(0, |line| line + 1),
-        line: lines.start + 1,
-        end_line: lines.end,
-        message: place.sentence(new, &base.clock),
-    }
-}
-
-/// The fixed symbols whose own code changes; by lines alone when a version cannot be parsed.
-fn touched<'a>(
-    fixed: &'a FixedFile<'a>,
-    old: &[u8],
-    new: &[u8],
-    hunks: &[Hunk],
-) -> Vec<&'a FixedSymbol<'a>> {
-    let is_near = |symbol: &Symbol, hunk: &Hunk| {
-        hunk.old.start <= symbol.end_line + 1 && symbol.start_line <= hunk.old.end
-    };
-    let mut symbols = fixed.ranked_symbols();
-    symbols.retain(|fixed| hunks.iter().any(|hunk| is_near(fixed.symbol, hunk)));
-    let delta = symbols
-        .first()
-        .and_then(|_| guarded(|| syntax::delta(fixed.path, old, new, ParseExtent::WholeOnError)));
-    if let Some(delta) = delta.filter(|delta| delta.limit.is_none()) {
-        let changed = || {
-            delta
-                .edits
-                .iter()
-                .filter(|edit| edit.code_changed)
-                .filter_map(|edit| edit.old.as_ref())
-        };
-        symbols.retain(|fixed| {
-            changed().any(|old| old.line == fixed.symbol.line && old.name == fixed.symbol.name)
-        });
-    }
-    symbols
-}
-
 impl ChangedFile {
-    pub(super) fn of(
-        base: &Scope,
-        edited: &Edited,
-        fixed: Option<&FixedFile<'_>>,
-        written: &[FixedLine<'_>],
-    ) -> ChangedFile {
-        let renamed_from = edited.old_path.clone().filter(|old| *old != edited.path);
-        let tally = fixed.map(|fixed| fixed.tally);
-        let mut file = ChangedFile {
-            path: edited.path.clone(),
-            status: match (&edited.old_path, &edited.after) {
-                (None, _) => Status::Added,
-                (_, After::Deleted) => Status::Deleted,
-                _ if renamed_from.is_some() => Status::Renamed,
-                _ => Status::Modified,
-            },
+    /// A file that has no fix in the window, so that there is nothing to compare.
+    pub(super) fn without_fixes(pending: &PendingFile) -> ChangedFile {
+        let renamed_from = pending.old_path.clone().filter(|old| *old != pending.path);
+        let status = if pending.old_path.is_none() {
+            FileStatus::Added
+        } else if pending.is_deleted() {
+            FileStatus::Deleted
+        } else if renamed_from.is_some() {
+            FileStatus::Renamed
+        } else {
+            FileStatus::Modified
+        };
+        ChangedFile {
+            path: pending.path.clone(),
+            status,
             renamed_from,
-            numbers: Numbers::of(tally),
-            line: fixed.map(FixedFile::line),
+            numbers: Numbers::of(None),
+            line: None,
             overlap_lines: 0,
             overlaps: Vec::new(),
             symbols: Vec::new(),
             tests: Vec::new(),
             note: None,
-            tally,
+            tally: None,
             first_line: 1,
+        }
+    }
+
+    /// A file that has fixes at the base. `written` are its lines that those fixes wrote.
+    pub(super) fn with_fixes(
+        base: &Scope,
+        pending: &PendingFile,
+        fixed: &FixedFile<'_>,
+        written: &[FixedLine<'_>],
+    ) -> ChangedFile {
+        let mut file = ChangedFile {
+            numbers: Numbers::of(Some(fixed.tally)),
+            line: Some(fixed.line()),
+            tally: Some(fixed.tally),
+            ..ChangedFile::without_fixes(pending)
         };
-        if let Some(Err(limit)) = fixed.map(|fixed| file.compare(base, edited, fixed, written)) {
-            let cause = if limit == Limit::NoGrammar {
-                "the diff holds it as binary".to_owned()
-            } else {
-                limit.to_string()
-            };
-            file.note = Some(format!(
-                "The overlap in {} is unknown: {cause}.",
-                text::plain(&file.path)
-            ));
+        if let Err(cause) = file.compare_versions(base, pending, fixed, written) {
+            file.note = Some(unknown_overlap_note(&file.path, cause));
         }
         file
     }
 
-    fn compare(
+    /// Fills in all that takes a diff of the old and the new version.
+    fn compare_versions(
         &mut self,
         base: &Scope,
-        edited: &Edited,
+        pending: &PendingFile,
         fixed: &FixedFile<'_>,
         written: &[FixedLine<'_>],
-    ) -> Result<(), Limit> {
-        let (old, new) = (base.facts.text(base.blob(fixed.path))?, edited.text(base)?);
-        let after = Lines::new(&new);
-        let hunks = diff::diff(&Lines::new(&old), &after);
-        let places = undone(&hunks, written.iter().copied());
-        let symbols = touched(fixed, &old, &new, &hunks);
-        let fixes = (places.iter().map(|place| place.fix))
-            .chain(
-                symbols
-                    .iter()
-                    .flat_map(|symbol| symbol.fixes.iter().copied()),
-            )
-            .chain(fixed.fixes.iter().copied());
-        for test in fixes
-            .flat_map(|fix| &fix.tests)
-            .filter(|test| base.blob(test).is_some())
-        {
-            self.tests
-                .extend((!self.tests.contains(test)).then(|| test.clone()));
+    ) -> Result<(), UnknownText> {
+        let old = base
+            .facts
+            .text(base.blob(fixed.path))
+            .map_err(UnknownText::Limit)?;
+        let new = pending.text(base)?;
+        let new_lines = Lines::new(&new);
+        let hunks = diff::diff(&Lines::new(&old), &new_lines);
+        if let Some(first) = hunks.first() {
+            // Lines that are deleted from the end leave no line after them to point at.
+            let last_line = new_lines.count().max(1);
+            self.first_line = (first.new.start + 1).min(last_line);
         }
-        self.first_line = hunks
-            .first()
-            .map_or(1, |hunk| (hunk.new.start + 1).min(after.count().max(1)));
-        self.overlaps = places
+
+        let undone = find_undone(&hunks, written);
+        for place in &undone {
+            self.overlap_lines += place.line_count();
+            self.overlaps.push(overlap(place, &new_lines, &base.clock));
+        }
+        let symbols = touched_symbols(fixed, &old, &new, &hunks);
+        self.symbols = symbols
             .iter()
-            .map(|place| overlap(base, place, &after))
+            .map(|symbol| touched_symbol(symbol))
             .collect();
-        self.overlap_lines = places.iter().map(|place| place.old.len()).sum();
-        let shown = |fixed: &FixedSymbol<'_>| TouchedSymbol {
-            name: fixed.symbol.name.clone(),
-            qualified_name: fixed.symbol.qualified_name.clone(),
-            fix_count: fixed.tally.count(),
-            last_fix_days_ago: fixed.tally.last_fix(),
-        };
-        self.symbols = symbols.into_iter().map(shown).collect();
+
+        // The closer a fix is to the change, the more its tests have to say about it.
+        let mut closest_first: Vec<&Fix> = undone.iter().map(|place| place.fix).collect();
+        for symbol in &symbols {
+            closest_first.extend(&symbol.fixes);
+        }
+        closest_first.extend(&fixed.fixes);
+        self.tests = existing_tests(base, &closest_first);
         Ok(())
     }
+}
+
+fn overlap(place: &UndoneLines<'_>, new: &Lines<'_>, clock: &Clock) -> Overlap {
+    let lines = place.new_lines(new);
+    Overlap {
+        commit: place.fix.commit,
+        subject: place.fix.subject.clone(),
+        days_ago: clock.age(place.fix.time),
+        overlap_lines: place.line_count(),
+        base_line: place.first_old_line() + 1,
+        line: lines.start + 1,
+        end_line: lines.end,
+        message: place.sentence(new, clock),
+    }
+}
+
+/// The fixed symbols whose own code changes, most fixes first. If a version cannot be parsed,
+/// every fixed symbol in or beside a hunk counts.
+fn touched_symbols<'a>(
+    fixed: &'a FixedFile<'a>,
+    old: &[u8],
+    new: &[u8],
+    hunks: &[Hunk],
+) -> Vec<&'a FixedSymbol<'a>> {
+    let mut symbols = fixed.ranked_symbols();
+    symbols.retain(|fixed| hunks.iter().any(|hunk| is_in_or_beside(hunk, fixed.symbol)));
+    if symbols.is_empty() {
+        return symbols;
+    }
+    let delta = guarded(|| syntax::delta(fixed.path, old, new, ParseExtent::WholeOnError));
+    if let Some(delta) = delta
+        && delta.limit.is_none()
+    {
+        symbols.retain(|fixed| changes_code_of(&delta, fixed.symbol));
+    }
+    symbols
+}
+
+/// A hunk just above or below a symbol may belong to it: it can add a decorator or a last line.
+fn is_in_or_beside(hunk: &Hunk, symbol: &Symbol) -> bool {
+    hunk.old.start <= symbol.end_line + 1 && symbol.start_line <= hunk.old.end
+}
+
+fn changes_code_of(delta: &Delta, symbol: &Symbol) -> bool {
+    delta
+        .edits
+        .iter()
+        .filter(|edit| edit.code_changed)
+        .filter_map(|edit| edit.old.as_ref())
+        .any(|old| old.line == symbol.line && old.name == symbol.name)
+}
+
+fn touched_symbol(fixed: &FixedSymbol<'_>) -> TouchedSymbol {
+    TouchedSymbol {
+        name: fixed.symbol.name.clone(),
+        qualified_name: fixed.symbol.qualified_name.clone(),
+        fix_count: fixed.tally.count(),
+        last_fix_days_ago: fixed.tally.last_fix(),
+    }
+}
+
+/// The test files that came with `fixes` and that the base still has, each once.
+fn existing_tests(base: &Scope, fixes: &[&Fix]) -> Vec<String> {
+    let mut tests = Vec::new();
+    for fix in fixes {
+        for test in &fix.tests {
+            if !tests.contains(test) && base.blob(test).is_some() {
+                tests.push(test.clone());
+            }
+        }
+    }
+    tests
+}
+
+fn unknown_overlap_note(path: &str, cause: UnknownText) -> String {
+    let cause = match cause {
+        UnknownText::BinaryInDiff => "the diff holds it as binary".to_owned(),
+        UnknownText::Limit(limit) => limit.to_string(),
+    };
+    format!("The overlap in {} is unknown: {cause}.", text::plain(path))
 }

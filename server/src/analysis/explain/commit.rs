@@ -1,0 +1,175 @@
+//! The answer of `fixlens explain`: each verdict on a commit, with its reasons.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::candidacy::candidacy_reasons;
+use super::files::{ExplainedFile, explain_files};
+use super::not_counted::{CHANGES_MISSING, why_fix_is_not_counted};
+use crate::facts::CommitInfo;
+use crate::history::{History, Node, Scope};
+use crate::message::DiffSize;
+use crate::model::{Id, Shape, text, timestamp};
+use crate::verdicts::{self, Candidates, Ruling};
+
+#[derive(Serialize, JsonSchema)]
+pub struct Explanation {
+    pub commit: Id,
+    pub date: String,
+    pub subject: String,
+    /// Its message, or its pull request's title, says that it corrects wrong behaviour.
+    pub candidate: bool,
+    pub shape: Shape,
+    /// It is a candidate that changes product code, at any age.
+    pub fix: bool,
+    /// It is in today's numbers.
+    pub counted: bool,
+    pub reasons: Vec<String>,
+    pub files: Vec<ExplainedFile>,
+    /// What may tip an unclear message.
+    #[schemars(skip)]
+    pub diff_size: Option<DiffSize>,
+}
+
+/// Explains each of the commits that `specs` name, in order.
+pub fn explain(scope: &Scope, specs: &[String]) -> Result<Vec<Explanation>> {
+    let mut commits = Vec::new();
+    for spec in specs {
+        commits.push(read_commit(scope, spec)?);
+    }
+    // A commit from before the window needs the graph too, to find its pull request.
+    let since = commits
+        .iter()
+        .map(|commit| commit.time)
+        .fold(scope.since(), i64::min);
+    let history = History::since(scope, since);
+    let candidates = Candidates::new(&history);
+    let rulings = rule_on_window_if_needed(&candidates, &commits);
+    Ok(commits
+        .par_iter()
+        .map(|commit| explain_commit(&candidates, &rulings, commit))
+        .collect())
+}
+
+fn read_commit(scope: &Scope, spec: &str) -> Result<Arc<CommitInfo>> {
+    let id = scope.repo().resolve(spec)?.id;
+    let commit = scope.facts.commit_info(&id);
+    commit.with_context(|| format!("commit {} cannot be read", text::plain(spec)))
+}
+
+/// Whether a candidate counts depends on the others: one may be its copy or belong to its branch.
+/// Ruling on all of them is costly, so it is done only if one of them is asked about.
+fn rule_on_window_if_needed(candidates: &Candidates<'_>, asked: &[Arc<CommitInfo>]) -> Vec<Ruling> {
+    let history = candidates.history();
+    let mut in_window: Vec<Node> = history.commits();
+    in_window.retain(|&node| history.commit(node).time >= history.scope.since());
+    for &node in &in_window {
+        let id = history.commit(node).id;
+        if asked.iter().any(|commit| commit.id == id) && candidates.contains(node) {
+            return verdicts::rule(candidates, &candidates.among(&in_window), None);
+        }
+    }
+    Vec::new()
+}
+
+fn explain_commit(
+    candidates: &Candidates<'_>,
+    rulings: &[Ruling],
+    commit: &CommitInfo,
+) -> Explanation {
+    let history = candidates.history();
+    let scope = history.scope;
+    let claim = match history.graph.find(&commit.id) {
+        Some(node) => candidates.claim(node),
+        None => verdicts::own_claim(scope, commit),
+    };
+    let is_candidate = claim.is_some();
+    let changes = CommitChanges::read(scope, commit);
+
+    let mut reasons = candidacy_reasons(history, commit, claim, changes.diff_size.as_ref());
+    let mut counted = false;
+    if is_candidate {
+        let obstacle = changes
+            .why_no_fix
+            .or_else(|| why_fix_is_not_counted(history, rulings, commit));
+        match obstacle {
+            Some(reason) => reasons.push(format!("not counted: {reason}")),
+            None => counted = true,
+        }
+    }
+    Explanation {
+        commit: commit.id,
+        date: timestamp(commit.time),
+        subject: commit.subject.clone(),
+        candidate: is_candidate,
+        shape: changes.shape,
+        fix: is_candidate && changes.shape == Shape::CodeFix,
+        counted,
+        reasons,
+        files: changes.files,
+        diff_size: changes.diff_size,
+    }
+}
+
+/// What a commit changed.
+struct CommitChanges {
+    files: Vec<ExplainedFile>,
+    shape: Shape,
+    diff_size: Option<DiffSize>,
+    /// Why these changes cannot be a fix, whatever the message says.
+    why_no_fix: Option<String>,
+}
+
+impl CommitChanges {
+    fn read(scope: &Scope, commit: &CommitInfo) -> CommitChanges {
+        if commit.is_merge() {
+            let why = "a merge is no fix itself; the commits that it brought in can be";
+            return CommitChanges::without_files(why, None);
+        }
+        let diff_size = verdicts::diff_size(scope, commit);
+        let Some(changes) = scope.facts.paired(commit) else {
+            let why = if commit.is_boundary {
+                "it is the edge of a shallow clone, so what it changed is unknown"
+            } else {
+                CHANGES_MISSING
+            };
+            return CommitChanges::without_files(why, diff_size);
+        };
+        let files = explain_files(scope, &changes);
+        if files.is_empty() && !changes.is_empty() {
+            return CommitChanges::without_files("it changes only ignored paths", diff_size);
+        }
+        // Shapes are ordered, and product code comes first.
+        let shape = files
+            .iter()
+            .map(|file| file.shape)
+            .min()
+            .unwrap_or(Shape::Empty);
+        let why_no_fix = match shape {
+            Shape::CodeFix => None,
+            other => Some(format!(
+                "it changes no product code, only {}",
+                other.description()
+            )),
+        };
+        CommitChanges {
+            files,
+            shape,
+            diff_size,
+            why_no_fix,
+        }
+    }
+
+    fn without_files(why: &str, diff_size: Option<DiffSize>) -> CommitChanges {
+        CommitChanges {
+            files: Vec::new(),
+            shape: Shape::Empty,
+            diff_size,
+            why_no_fix: Some(why.to_owned()),
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The answer of `fixlens history`: the commits of one file or symbol, newest first.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::target::HistoryTarget;
+use crate::analysis::frame::{Frame, truncate};
+use crate::analysis::show::{paths_with_fixes, why_silent, why_unknown};
+use crate::history::Options;
+use crate::ledger::{Fix, Part, View};
+use crate::model::{Completeness, DAY, Id, Symbol, timestamp};
+use crate::tracking::{TracedCommit, trace};
+
+/// Which commits are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HistorySpan {
+    /// The fixes in the window.
+    Window,
+    /// The fixes of any age.
+    All,
+    /// Every change, back to the one that added the file or the symbol.
+    Changes,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Listing")]
+pub struct HistoryListing {
+    pub path: String,
+    /// The qualified name of the function, when the history is one function's.
+    pub symbol: Option<String>,
+    /// The sentence that every surface shows; null without a fix in the window.
+    pub line: Option<String>,
+    #[serde(flatten)]
+    pub frame: Frame,
+    /// Newest first.
+    pub commits: Vec<HistoryEntry>,
+    pub truncated: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Entry")]
+pub struct HistoryEntry {
+    pub commit: Id,
+    pub date: String,
+    pub subject: String,
+    /// The file's path in that commit.
+    pub path: String,
+    pub fix: bool,
+    /// The test files that came with a fix.
+    pub tests: Vec<String>,
+}
+
+/// Lists at most `limit` commits of the `target` in the file at `path`.
+pub fn history(
+    view: &View,
+    path: &str,
+    target: &HistoryTarget,
+    span: HistorySpan,
+    limit: usize,
+) -> Result<HistoryListing> {
+    let Some(blob) = view.scope.blob(path) else {
+        return Ok(HistoryListing {
+            path: path.to_owned(),
+            symbol: None,
+            line: None,
+            frame: Frame::of(view).noting(Some(why_unknown(view, path)?)),
+            commits: Vec::new(),
+            truncated: false,
+        });
+    };
+    let symbol = target.find(&view.scope, path, blob)?;
+    let symbol = symbol.as_ref();
+    let in_window = TargetFixes::of(view, path, symbol);
+    let mut found = match span {
+        HistorySpan::Window => FoundCommits {
+            commits: in_window.fix_entries(path),
+            completeness: view.completeness(),
+        },
+        HistorySpan::All | HistorySpan::Changes => commits_of_any_age(view, path, symbol, span)?,
+    };
+
+    let mut note = None;
+    if let HistoryTarget::Line(line) = target
+        && symbol.is_none()
+    {
+        note = Some(format!(
+            "Line {line} is in no committed function, so this is the file's history."
+        ));
+    } else if found.commits.is_empty() {
+        note = Some(why_no_commits(view, path, symbol, span)?);
+    }
+    let truncated = truncate(&mut found.commits, limit);
+    Ok(HistoryListing {
+        path: path.to_owned(),
+        symbol: symbol.map(|symbol| symbol.qualified_name.clone()),
+        line: in_window.sentence,
+        frame: Frame::new(&view.scope.clock, found.completeness).noting(note),
+        commits: found.commits,
+        truncated,
+    })
+}
+
+struct FoundCommits {
+    commits: Vec<HistoryEntry>,
+    /// How much of the history that was searched this clone holds.
+    completeness: Completeness,
+}
+
+/// Traces the file or the symbol back to where it was added, and counts fixes from there on.
+fn commits_of_any_age(
+    view: &View,
+    path: &str,
+    symbol: Option<&Symbol>,
+    span: HistorySpan,
+) -> Result<FoundCommits> {
+    let steps = trace(&view.scope, path, symbol);
+    let all_time = view_back_to_oldest(view, path, &steps)?;
+    let fixes = TargetFixes::of(&all_time, path, symbol);
+    let commits = if span == HistorySpan::Changes {
+        steps.iter().map(|step| fixes.change_entry(step)).collect()
+    } else {
+        fixes.fix_entries(path)
+    };
+
+    let is_shallow_clone = !view.scope.repo().shallow_boundary().is_empty();
+    let reached_addition = steps.iter().any(|step| step.is_addition);
+    let completeness = if is_shallow_clone && !reached_addition {
+        Completeness::Shallow
+    } else {
+        all_time.completeness()
+    };
+    Ok(FoundCommits {
+        commits,
+        completeness,
+    })
+}
+
+/// A view whose window holds all of `steps`. That may be years, so it counts only the paths that
+/// the steps and the known fixes had.
+fn view_back_to_oldest(view: &View, path: &str, steps: &[TracedCommit]) -> Result<View> {
+    let mut paths = paths_with_fixes(view, path);
+    paths.extend(steps.iter().map(|step| step.path.clone()));
+    paths.sort_unstable();
+    paths.dedup();
+
+    let clock = &view.scope.clock;
+    let oldest = steps
+        .iter()
+        .map(|step| step.time)
+        .min()
+        .unwrap_or(clock.moment);
+    let days_to_oldest = (clock.moment - oldest) / DAY + 1;
+    let window = days_to_oldest.max(i64::from(clock.window_days)) as u32;
+    let scope = view.scope.with_options(&Options {
+        window: Some(window),
+        ..view.scope.options.clone()
+    })?;
+    Ok(View::focused(scope, &paths))
+}
+
+fn why_no_commits(
+    view: &View,
+    path: &str,
+    symbol: Option<&Symbol>,
+    span: HistorySpan,
+) -> Result<String> {
+    if span != HistorySpan::Window && view.scope.is_product(path) {
+        return Ok("It has no counted fix at any age.".to_owned());
+    }
+    match symbol {
+        Some(symbol) => Ok(view.why_empty(&symbol.name)),
+        None => why_silent(view, path),
+    }
+}
+
+/// The fixes that a view has for a file, or for one of its symbols.
+#[derive(Default)]
+struct TargetFixes<'a> {
+    /// The sentence about their number, if there are any.
+    sentence: Option<String>,
+    /// Each fix once: a pull request's commits appear as the newest of them.
+    fixes: Vec<&'a Fix>,
+    /// Every commit behind those fixes, with what it changed.
+    parts: Vec<(&'a Fix, &'a Part)>,
+}
+
+impl<'a> TargetFixes<'a> {
+    fn of(view: &'a View, path: &str, symbol: Option<&Symbol>) -> TargetFixes<'a> {
+        let Some(file) = view.file(path) else {
+            return TargetFixes::default();
+        };
+        let Some(symbol) = symbol else {
+            let sentence = Some(file.line());
+            return TargetFixes {
+                sentence,
+                fixes: file.fixes,
+                parts: file.parts,
+            };
+        };
+        for fixed in file.symbols {
+            if fixed.symbol.line == symbol.line && fixed.symbol.column == symbol.column {
+                let sentence = Some(fixed.line());
+                return TargetFixes {
+                    sentence,
+                    fixes: fixed.fixes,
+                    parts: fixed.parts,
+                };
+            }
+        }
+        TargetFixes::default()
+    }
+
+    /// An entry for each fix. `path` is the file's path at the head.
+    fn fix_entries(&self, path: &str) -> Vec<HistoryEntry> {
+        let mut entries = Vec::new();
+        for fix in &self.fixes {
+            let path_then = match self.find_commit(fix.commit) {
+                Some((_fix, part)) => &part.change.path,
+                None => path,
+            };
+            entries.push(HistoryEntry {
+                commit: fix.commit,
+                date: timestamp(fix.time),
+                subject: fix.subject.clone(),
+                path: path_then.to_owned(),
+                fix: true,
+                tests: fix.tests.clone(),
+            });
+        }
+        entries
+    }
+
+    /// The entry for any change, which is marked as a fix if it is one of these.
+    fn change_entry(&self, step: &TracedCommit) -> HistoryEntry {
+        let mut entry = HistoryEntry {
+            commit: step.commit,
+            date: timestamp(step.time),
+            subject: step.subject.clone(),
+            path: step.path.clone(),
+            fix: false,
+            tests: Vec::new(),
+        };
+        if let Some((fix, _part)) = self.find_commit(step.commit) {
+            entry.fix = true;
+            entry.tests = fix.tests.clone();
+        }
+        entry
+    }
+
+    fn find_commit(&self, commit: Id) -> Option<&(&'a Fix, &'a Part)> {
+        self.parts.iter().find(|(fix, _part)| fix.commit == commit)
+    }
+}

@@ -1,0 +1,110 @@
+//! Finds the places where a diff replaces or deletes lines that a fix wrote.
+//!
+//! The fix guard and the review of a change both report these places, in the same sentence.
+
+use std::ops::Range;
+
+use crate::diff::{self, Hunk, Lines};
+use crate::ledger::{Fix, FixedLine, Part};
+use crate::model::Clock;
+use crate::model::text::{clip, count, plain};
+
+/// The sentence has to fit in an editor's hint, so it names this many tests and counts the rest.
+const MAX_NAMED_TESTS: usize = 3;
+/// For the same reason, it cuts a fix's subject to this length.
+const MAX_SUBJECT_CHARS: usize = 120;
+
+/// The lines of one fix that one hunk replaces or deletes.
+pub struct UndoneLines<'a> {
+    hunk: Hunk,
+    pub fix: &'a Fix,
+    /// What the fix changed in this file, as it was then.
+    pub part: &'a Part,
+    /// Their numbers in the old version, from 0 and in order. There is at least one.
+    old_lines: Vec<u32>,
+}
+
+/// Groups those of the `written` lines that `hunks` change, by hunk and by fix. The lines must be
+/// in order. The commits of a pull request are one fix.
+pub fn find_undone<'a>(hunks: &[Hunk], written: &[FixedLine<'a>]) -> Vec<UndoneLines<'a>> {
+    let mut places: Vec<UndoneLines<'a>> = Vec::new();
+    for written in written {
+        let Err(hunk) = diff::map_line(hunks, written.line) else {
+            continue;
+        };
+        let mut in_this_hunk = places
+            .iter_mut()
+            .rev()
+            .take_while(|place| place.hunk == *hunk);
+        match in_this_hunk.find(|place| place.fix.group == written.fix.group) {
+            Some(place) => place.old_lines.push(written.line),
+            None => places.push(UndoneLines {
+                hunk: hunk.clone(),
+                fix: written.fix,
+                part: written.part,
+                old_lines: vec![written.line],
+            }),
+        }
+    }
+    places
+}
+
+impl UndoneLines<'_> {
+    pub fn line_count(&self) -> usize {
+        self.old_lines.len()
+    }
+
+    pub fn first_old_line(&self) -> u32 {
+        self.old_lines[0]
+    }
+
+    /// The lines to point at in the `new` version. The range is never empty.
+    pub fn new_lines(&self, new: &Lines<'_>) -> Range<u32> {
+        let hunk = &self.hunk;
+        if hunk.new.is_empty() {
+            // The lines are gone, so point at the one that follows them.
+            let line = hunk.new.start.min(new.count().saturating_sub(1));
+            return line..line + 1;
+        }
+        if hunk.old.len() != hunk.new.len() {
+            return hunk.new.clone();
+        }
+        // Each line was replaced by one other, which has the same place in the hunk.
+        let first = self.first_old_line() - hunk.old.start;
+        let last = self.old_lines[self.old_lines.len() - 1] - hunk.old.start;
+        hunk.new.start + first..hunk.new.start + last + 1
+    }
+
+    /// For example: This removes 1 line written by the fix "fix: negative totals" (3f2a9c1d07,
+    /// 2 weeks ago); it came without a test.
+    pub fn sentence(&self, new: &Lines<'_>, clock: &Clock) -> String {
+        let mut replacement = new.range(self.hunk.new.clone());
+        let is_removal = replacement.all(|line| line.trim_ascii().is_empty());
+        format!(
+            "This {verb} {lines} written by the fix \"{subject}\" ({commit}, {age}{as_of}); \
+             {tests}.",
+            verb = if is_removal { "removes" } else { "rewrites" },
+            lines = count(self.line_count(), "line"),
+            subject = plain(&clip(&self.fix.subject, MAX_SUBJECT_CHARS)),
+            commit = self.fix.commit.short(),
+            age = clock.age(self.fix.time),
+            as_of = clock.as_of_suffix(),
+            tests = tests_clause(&self.fix.tests),
+        )
+    }
+}
+
+fn tests_clause(tests: &[String]) -> String {
+    if tests.is_empty() {
+        return "it came without a test".to_owned();
+    }
+    let named: Vec<_> = tests
+        .iter()
+        .take(MAX_NAMED_TESTS)
+        .map(|test| plain(test))
+        .collect();
+    match tests.len() - named.len() {
+        0 => format!("its tests: {}", named.join(", ")),
+        more => format!("its tests: {} and {more} more", named.join(", ")),
+    }
+}
