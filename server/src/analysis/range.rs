@@ -62,7 +62,7 @@ impl CommitRange {
         let tip_tree = tree_of(scope, &self.tip)?;
         let mut changes = scope
             .facts
-            .paired_between(base_tree, tip_tree)
+            .changes_between(base_tree, tip_tree)
             .context(MISSING_TREES)?;
         changes.retain(|change| change.old != change.new || change.renamed_from.is_some());
         Ok(changes)

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::frame::{Frame, truncate};
 use crate::ledger::{FixedFile, View};
-use crate::model::{Numbers, Tally, text};
+use crate::model::{FixNumbers, Tally, text};
 use crate::paths;
 
 #[derive(Serialize, JsonSchema)]
@@ -23,7 +23,7 @@ pub struct MostFixedFiles {
 pub struct TopFile {
     pub path: String,
     #[serde(flatten)]
-    pub numbers: Numbers,
+    pub numbers: FixNumbers,
     /// The function that holds most of the fixes, if one does.
     pub mostly_in: Option<String>,
     /// The sentence that every surface shows.
@@ -66,7 +66,7 @@ impl TopFile {
     fn of(file: &FixedFile<'_>) -> TopFile {
         TopFile {
             path: file.path.to_owned(),
-            numbers: Numbers::of(Some(file.tally)),
+            numbers: FixNumbers::of(Some(file.tally)),
             mostly_in: file.mostly_in().map(|fixed| fixed.symbol.name.clone()),
             line: file.line(),
             tally: file.tally,

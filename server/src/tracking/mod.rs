@@ -8,6 +8,7 @@
 //! | a symbol | `symbol_step` | [`follow`] forward; [`trace`] back |
 //! | a line | the line diff, then `moved_lines` | [`blame`] back |
 //!
+//! [`follow_through`] follows files through a past period instead of to the head.
 //! [`place`] takes the last step, from the head to a working copy, which is no git object.
 
 mod blame;

@@ -8,9 +8,9 @@ use crate::analysis::undone::{UndoneLines, find_undone};
 use crate::diff::{self, Hunk, Lines};
 use crate::history::Scope;
 use crate::ledger::{Fix, FixedFile, FixedLine, FixedSymbol};
-use crate::model::{Age, Clock, Delta, Id, Numbers, Symbol, Tally, text};
+use crate::model::{Age, Clock, Delta, FixNumbers, Id, Symbol, Tally, text};
 use crate::syntax::{self, ParseExtent};
-use crate::threads::guarded;
+use crate::threads::guarded_on;
 
 #[derive(Serialize, JsonSchema)]
 pub struct ChangedFile {
@@ -19,7 +19,7 @@ pub struct ChangedFile {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renamed_from: Option<String>,
     #[serde(flatten)]
-    pub numbers: Numbers,
+    pub numbers: FixNumbers,
     /// The sentence that every surface shows; null without a fix in the window.
     pub line: Option<String>,
     pub overlap_lines: usize,
@@ -88,7 +88,7 @@ impl ChangedFile {
             path: pending.path.clone(),
             status,
             renamed_from,
-            numbers: Numbers::of(None),
+            numbers: FixNumbers::of(None),
             line: None,
             overlap_lines: 0,
             overlaps: Vec::new(),
@@ -108,7 +108,7 @@ impl ChangedFile {
         written: &[FixedLine<'_>],
     ) -> ChangedFile {
         let mut file = ChangedFile {
-            numbers: Numbers::of(Some(fixed.tally)),
+            numbers: FixNumbers::of(Some(fixed.tally)),
             line: Some(fixed.line()),
             tally: Some(fixed.tally),
             ..ChangedFile::without_fixes(pending)
@@ -189,7 +189,9 @@ fn touched_symbols<'a>(
     if symbols.is_empty() {
         return symbols;
     }
-    let delta = guarded(|| syntax::delta(fixed.path, old, new, ParseExtent::WholeOnError));
+    let delta = guarded_on(fixed.path, || {
+        syntax::delta(fixed.path, old, new, ParseExtent::WholeOnError)
+    });
     if let Some(delta) = delta
         && delta.limit.is_none()
     {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::diff::Lines;
 use crate::history::{Options, Scope};
-use crate::model::{Change, Id, Limit};
+use crate::model::{Change, Id, SyntaxLimit};
 
 pub struct PendingChange {
     /// The repository at the commit that the change starts from.
@@ -34,7 +34,7 @@ pub enum NewContents {
 pub enum UnknownText {
     /// A saved diff says only that a binary file differs.
     BinaryInDiff,
-    Limit(Limit),
+    Limit(SyntaxLimit),
 }
 
 impl From<Change> for PendingFile {

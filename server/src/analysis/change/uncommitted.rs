@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 
 use super::pending::{NewContents, PendingChange, PendingFile, UnknownText};
 use crate::analysis::range::MISSING_TREES;
+use crate::git::{GitIndex, TouchedFile};
 use crate::history::Scope;
-use crate::model::{Change, Id, Limit};
+use crate::model::SyntaxLimit;
 
 /// What `git diff --cached` shows.
 pub fn read_staged(scope: &Scope) -> Result<PendingChange> {
     let index = scope.repo().index()?;
-    let staged = scope.repo().staged(&index, head_tree(scope));
-    let files = files_by_path(scope, &staged.context(MISSING_TREES)?);
+    let files = staged_files(scope, &index)?;
     Ok(PendingChange {
         base: scope.clone(),
         files: files.into_values().collect(),
@@ -23,10 +23,9 @@ pub fn read_staged(scope: &Scope) -> Result<PendingChange> {
 /// What `git diff HEAD` shows: the staged files, with the edits on disk laid over them.
 pub fn read_working_tree(scope: &Scope) -> Result<PendingChange> {
     let index = scope.repo().index()?;
-    let staged = scope.repo().staged(&index, head_tree(scope));
-    let mut files = files_by_path(scope, &staged.context(MISSING_TREES)?);
+    let mut files = staged_files(scope, &index)?;
     // Only the files whose size or times differ from the index's record need to be read.
-    for (path, exists) in index.suspects() {
+    for TouchedFile { path, exists } in index.touched_files() {
         let contents = if !exists {
             NewContents::Deleted
         } else if let Some(text) = scope.on_disk(&path) {
@@ -35,7 +34,7 @@ pub fn read_working_tree(scope: &Scope) -> Result<PendingChange> {
             // It is too large to read, and nothing but its times suggests an edit.
             continue;
         } else {
-            NewContents::Unknown(UnknownText::Limit(Limit::Size))
+            NewContents::Unknown(UnknownText::Limit(SyntaxLimit::Size))
         };
         let old_path = match files.remove(&path) {
             Some(staged) => staged.old_path,
@@ -57,15 +56,16 @@ pub fn read_working_tree(scope: &Scope) -> Result<PendingChange> {
     })
 }
 
-fn head_tree(scope: &Scope) -> Option<Id> {
-    scope.head.as_ref().map(|head| head.tree)
-}
-
-/// The staged files by their paths in the index, with renames detected.
-fn files_by_path(scope: &Scope, staged: &[Change]) -> BTreeMap<String, PendingFile> {
+/// The files in which the index differs from the head, by their paths in the index.
+fn staged_files(scope: &Scope, index: &GitIndex) -> Result<BTreeMap<String, PendingFile>> {
+    let head_tree = scope.head.as_ref().map(|head| head.tree);
+    let staged = scope
+        .repo()
+        .staged(index, head_tree)
+        .context(MISSING_TREES)?;
     let mut files = BTreeMap::new();
-    for change in scope.facts.pair(staged) {
+    for change in scope.facts.detect_renames(&staged) {
         files.insert(change.path.clone(), PendingFile::from(change));
     }
-    files
+    Ok(files)
 }

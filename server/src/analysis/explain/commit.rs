@@ -131,7 +131,7 @@ impl CommitChanges {
             return CommitChanges::without_files(why, None);
         }
         let diff_size = verdicts::diff_size(scope, commit);
-        let Some(changes) = scope.facts.paired(commit) else {
+        let Some(changes) = scope.facts.changes_with_renames(commit) else {
             let why = if commit.is_boundary {
                 "it is the edge of a shallow clone, so what it changed is unknown"
             } else {

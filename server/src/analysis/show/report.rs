@@ -9,14 +9,14 @@ use super::no_fixes::why_silent;
 use super::symbol_rows::{self, ShownSymbol};
 use crate::analysis::frame::{Frame, truncate};
 use crate::ledger::{Fix, FixedFile, View};
-use crate::model::{Age, Clock, Id, Limit, Numbers, timestamp};
+use crate::model::{Age, Clock, FixNumbers, Id, SyntaxLimit, timestamp};
 use crate::syntax::Language;
 
 #[derive(Serialize, JsonSchema)]
 pub struct FileReport {
     pub path: String,
     #[serde(flatten)]
-    pub numbers: Numbers,
+    pub numbers: FixNumbers,
     /// The candidates that touched the file, before any filter.
     pub raw_fix_count: usize,
     pub change_count: usize,
@@ -71,7 +71,7 @@ pub fn show(view: &View, path: &str, limit: usize) -> Result<FileReport> {
     truncated |= truncate(&mut symbols, limit);
     Ok(FileReport {
         path: path.to_owned(),
-        numbers: Numbers::of(file.map(|file| file.tally)),
+        numbers: FixNumbers::of(file.map(|file| file.tally)),
         raw_fix_count: view.raw_fix_count(path),
         change_count: change_count(view, path, file, &activity),
         line: file.map(FixedFile::line),
@@ -111,9 +111,9 @@ fn granularity(path: &str, file: Option<&FixedFile<'_>>, symbols: &[ShownSymbol]
 }
 
 /// What kept the file, or one of its fixed versions, from being parsed.
-fn syntax_limit(path: &str, file: Option<&FixedFile<'_>>) -> Option<Limit> {
+fn syntax_limit(path: &str, file: Option<&FixedFile<'_>>) -> Option<SyntaxLimit> {
     if Language::of(path).is_none() {
-        return Some(Limit::NoGrammar);
+        return Some(SyntaxLimit::NoGrammar);
     }
     file?.limit
 }

@@ -9,13 +9,13 @@ use serde::Serialize;
 use super::working_copy::in_working_copy;
 use crate::history::Scope;
 use crate::ledger::{Activity, FixedFile, FixedSymbol, View};
-use crate::model::{Age, Id, Kind, Symbol};
+use crate::model::{Age, Id, Symbol, SymbolKind};
 
 #[derive(Serialize, JsonSchema)]
 pub struct ShownSymbol {
     pub name: String,
     pub qualified_name: String,
-    pub kind: Kind,
+    pub kind: SymbolKind,
     /// From 1.
     pub line: u32,
     pub end_line: u32,
