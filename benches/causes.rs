@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use fixlens::history::{Options, Scope};
 use fixlens::model::Id;
-use fixlens::patterns::{Class, cause_of};
-use fixlens::view::{Options, Scope};
+use fixlens::patterns::{CauseClass, cause_of};
 
 #[derive(Clone, Copy, Default)]
 struct Score {
@@ -46,7 +46,7 @@ fn score(set: &str, list_mistakes: bool) -> Result<()> {
             let place = label.split(',').position(|labelled| labelled == class);
             if list_mistakes
                 && place.is_none()
-                && (cause.class != Class::Unclassified || !label.starts_with("other"))
+                && (cause.class != CauseClass::Unclassified || !label.starts_with("other"))
             {
                 println!(
                     "{name} {commit:.9} is {label}, not {class}: {}",
@@ -55,7 +55,7 @@ fn score(set: &str, list_mistakes: bool) -> Result<()> {
             }
             for key in [class, "~ all".to_owned()]
                 .into_iter()
-                .filter(|_| cause.class != Class::Unclassified)
+                .filter(|_| cause.class != CauseClass::Unclassified)
             {
                 let score = scores.entry(key).or_default();
                 score.given += 1;

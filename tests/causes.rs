@@ -1,9 +1,10 @@
 //! The cause that a fix is given, and the catalogue of checks.
 
+use std::sync::Arc;
+
 use fixlens::diff::Lines;
-use fixlens::patterns::catalogue::Catalogue;
-use fixlens::patterns::check_rules;
-use fixlens::syntax::causes::{Names, Source};
+use fixlens::patterns::{Habit, StaticCheck, compile_cause_rules};
+use fixlens::syntax::causes::{LanguageFamily, RuleNames, SourceTree};
 
 use crate::support::{Repo, column, days_ago};
 
@@ -214,12 +215,43 @@ fn other_languages_use_the_message_alone_and_say_so() {
 }
 
 #[test]
+fn every_rule_for_causes_compiles() {
+    compile_cause_rules();
+}
+
+#[test]
+fn every_structure_compiles_for_every_language_and_can_match_in_one() {
+    for check in StaticCheck::all() {
+        check.known_regex();
+        let Some(structure) = &check.structure else {
+            continue;
+        };
+        let mut families = LanguageFamily::all().iter();
+        let family = families.find(|it| it.name() == check.family).unwrap();
+        let members = family.members();
+        let usable = members.filter(|language| structure.can_match(family, language));
+        assert_ne!(usable.count(), 0, "{}", check.rule);
+    }
+    for habit in Habit::all() {
+        let mut usable = 0;
+        for family in LanguageFamily::all() {
+            for language in family.members() {
+                usable += usize::from(habit.structure.can_match(family, language));
+            }
+        }
+        assert_ne!(usable, 0, "{}", habit.name);
+    }
+}
+
+#[test]
 fn every_check_flags_its_bad_example_and_not_its_good_one() {
-    assert_eq!(check_rules(), Ok(()));
-    let known = ["g".to_owned(), "os.Remove".to_owned()]
-        .into_iter()
-        .collect();
-    for check in Catalogue::load().unwrap().checks {
+    let known = ["g".to_owned(), "os.Remove".to_owned()];
+    let names = RuleNames {
+        known: Some(Arc::new(known.into_iter().collect())),
+        ..RuleNames::default()
+    };
+    assert!(StaticCheck::all().len() > 50, "the catalogue is not found");
+    for check in StaticCheck::all() {
         let Some(structure) = &check.structure else {
             continue;
         };
@@ -229,13 +261,9 @@ fn every_check_flags_its_bad_example_and_not_its_good_one() {
         let path = format!("a.{}", extension.map_or(check.family, |it| it.1));
         let hits = |code: &Option<String>| {
             let lines = Lines::new(code.as_ref().unwrap().as_bytes());
-            let names = Names {
-                known: Some(&known),
-                ..Names::default()
-            };
-            Source::new(&path, &lines)
-                .unwrap()
-                .find(structure, &names, &check.needle)
+            let source = SourceTree::parse(&path, &lines).unwrap();
+            structure
+                .matching_rows(&source, &names, &check.needle)
                 .len()
         };
         assert_eq!(

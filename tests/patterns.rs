@@ -272,9 +272,36 @@ fn python_settings_are_read() {
             "- id: ruff\n  args: [--extend-select, \"B,SIM1\"]\n",
             "on",
         ),
-        ("pyproject.toml", "[tool.ruff\nbroken", "off"),
+        ("pyproject.toml", "[tool.ruff\nbroken", "unknown"),
+        ("pyproject.toml", "[project\nbroken", "off"),
     ];
     check_settings("py", OPEN, &cases);
+    let cases = [
+        ("mypy.ini", "[mypy]\nstrict = True\n", "on"),
+        ("mypy.ini", "[mypy]\nstrict_optional = False\n", "off"),
+        (
+            "setup.cfg",
+            "[options]\ninstall_requires =\n  a>=1\n  # pinned\n  b\n\n\
+             [mypy]\ndisable_error_code =\n  misc,\n  union-attr\n",
+            "off",
+        ),
+        (
+            "setup.cfg",
+            "[mypy]\n[mypy-vendored.*]\nignore_errors = True\n",
+            "on",
+        ),
+        (
+            "pyproject.toml",
+            "[tool.mypy]\nignore_errors = true\n",
+            "off",
+        ),
+        ("mypy.ini", "[mypy]\n[unclosed", "unknown"),
+    ];
+    let guarded = (
+        "def NAME(a):\n    return a.total\n",
+        "def NAME(a):\n    if a is None:\n        return 0\n    return a.total\n",
+    );
+    check_settings("py", guarded, &cases);
 }
 
 #[test]
@@ -287,6 +314,23 @@ fn javascript_settings_are_read_and_never_run() {
         ),
         (".eslintrc.yml", "rules:\n  eqeqeq: off\n", "off"),
         (".eslintrc.json", r#"{"extends": "airbnb"}"#, "unknown"),
+        (
+            ".eslintrc.json",
+            r#"{"rules": {"eqeqeq": "error""#,
+            "unknown",
+        ),
+        (".eslintrc", r#"{"rules": {/* "eqeqeq": 2 */}}"#, "off"),
+        (".eslintrc", "extends: eslint:recommended\n", "on"),
+        (
+            ".eslintrc.js",
+            "module.exports = { extends: ['airbnb'] }",
+            "unknown",
+        ),
+        (
+            "package.json",
+            r#"{"eslintConfig": {"rules": {"eqeqeq": 2}}}"#,
+            "on",
+        ),
         (
             "eslint.config.js",
             "export default [js.configs.recommended]",
@@ -327,6 +371,11 @@ fn javascript_settings_are_read_and_never_run() {
             r#"{"extends": "@company/tsconfig"}"#,
             "unknown",
         ),
+        (
+            "tsconfig.json",
+            r#"{"compilerOptions": {/* "strict": true, */ "strict": false,}}"#,
+            "off",
+        ),
     ];
     check_settings(
         "js",
@@ -347,6 +396,7 @@ fn settings_of_compiled_languages_are_read() {
             "on",
         ),
         ("Cargo.toml", "[lints.clippy]\npedantic = \"warn\"\n", "off"),
+        ("Cargo.toml", "[lints.clippy\n", "unknown"),
     ];
     check_settings(
         "rs",
@@ -367,6 +417,12 @@ fn settings_of_compiled_languages_are_read() {
             "linters:\n  disable:\n    - errcheck\n",
             "off",
         ),
+        (
+            ".golangci.yml",
+            "linters:\n  default: none\n  exclusions:\n    presets: [comments]\n",
+            "off",
+        ),
+        (".golangci.yml", "linters: [unclosed\n", "unknown"),
         (
             ".github/workflows/ci.yml",
             "- uses: golangci/golangci-lint-action@v8\n",
@@ -390,6 +446,7 @@ fn settings_of_compiled_languages_are_read() {
         ),
         ("Makefile", "CFLAGS += -Wall\n", "off"),
         (".clang-tidy", "Checks: '-*,clang-analyzer-*'\n", "on"),
+        (".clang-tidy", "---\nChecks:\n  - clang-*\n...\n", "on"),
         (
             ".clang-tidy",
             "Checks: >\n  clang-*,\n  -clang-analyzer-unix.*\nWarningsAsErrors: '*'\n",

@@ -1,138 +1,118 @@
-//! The static checks that fixlens knows, and the edits that it can learn a check from.
+//! The static checks that fixlens knows. Each language family lists its own in a `checks.toml`.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use regex::bytes::Regex;
 use serde::Deserialize;
 
-use super::Class;
-use super::settings::Linter;
-use crate::syntax::causes::{EditKind, Structure};
+use super::cause::CauseClass;
+use super::linter::Linter;
+use crate::syntax::causes::{LanguageFamily, StructuralRule};
 
+static CHECKS: LazyLock<Vec<StaticCheck>> = LazyLock::new(load_checks);
+
+/// One `[[check]]` of a `checks.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Check {
+pub struct StaticCheck {
+    /// The name of the family that lists it.
     #[serde(skip)]
     pub family: &'static str,
-    pub class: Option<Class>,
-    pub linter: Option<Linter>,
+    /// The class of fix that it prevents, if it has one.
+    pub(super) class: Option<CauseClass>,
+    /// A check without a linter can only be proposed as a rule for ast-grep.
+    pub(super) linter: Option<Linter>,
     /// The linter's own name for the check.
     pub rule: String,
-    /// The linter's presets that hold it.
+    /// The linter's presets that hold it, the narrowest first.
     #[serde(default)]
-    pub sets: Vec<String>,
-    pub flags: String,
-    /// Stands in for the linter, which is never run. Only a check that has one can be tried, and so proposed.
-    pub structure: Option<Structure>,
-    /// Text that every match holds.
+    pub(super) sets: Vec<String>,
+    /// What it flags, in words.
+    pub(super) flags: String,
+    /// Stands in for the linter, which is never run. Only a check that has one can be tried, and so
+    /// proposed.
+    pub structure: Option<StructuralRule>,
+    /// Text that every match holds. Files without it are not parsed.
     #[serde(default)]
     pub needle: String,
-    /// Its group, wherever the repository's code matches, is what the structure's `{known}` stands for.
-    pub known: Option<String>,
-    /// Code that the check flags, and the same code repaired.
+    /// A regular expression that stands in for types. Whatever its group matches anywhere in the
+    /// repository is what `{known}` means in the structure: a function that is awaited somewhere
+    /// returns a promise everywhere.
+    known: Option<String>,
+    /// Code that the structure flags, and the same code repaired. A test runs both.
     pub bad: Option<String>,
     pub good: Option<String>,
 }
 
-impl Check {
-    /// "ruff E722"
-    pub fn title(&self) -> String {
-        self.linter
-            .map_or(self.rule.clone(), |linter| linter.title(&self.rule))
+/// Tells one check from all others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct CheckId<'a> {
+    family: &'a str,
+    rule: &'a str,
+}
+
+impl StaticCheck {
+    pub fn all() -> &'static [StaticCheck] {
+        &CHECKS
+    }
+
+    pub(super) fn of_family(family: &LanguageFamily) -> impl Iterator<Item = &'static StaticCheck> {
+        CHECKS.iter().filter(|check| check.family == family.name())
+    }
+
+    pub(super) fn id(&self) -> CheckId<'_> {
+        CheckId {
+            family: self.family,
+            rule: &self.rule,
+        }
+    }
+
+    /// The name that is shown, such as "ruff E722".
+    pub(super) fn title(&self) -> String {
+        match self.linter {
+            Some(linter) => linter.title_of(&self.rule),
+            None => self.rule.clone(),
+        }
+    }
+
+    pub(super) fn is_in_set(&self, set: &str) -> bool {
+        self.sets.iter().any(|own| own == set)
+    }
+
+    /// The names by which a setting can switch it on: its own, and then those of its presets.
+    pub(super) fn rule_and_sets(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.rule).chain(&self.sets)
+    }
+
+    pub(super) fn needs_known_names(&self) -> bool {
+        self.known.is_some()
+    }
+
+    /// Compiles the expression that finds the check's known names, if it has one.
+    pub fn known_regex(&self) -> Option<Regex> {
+        let regex = Regex::new(self.known.as_ref()?);
+        Some(regex.unwrap_or_else(|error| panic!("`known` of the check {}: {error}", self.rule)))
     }
 }
 
-/// Where a habit's `{other}` comes from.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Other {
-    Added,
-    Removed,
-    Word,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Habit<S = Structure> {
-    pub name: String,
-    pub says: String,
-    pub other: Option<Other>,
-    pub class: Option<Class>,
-    /// It is learned only from fixes of its class.
-    #[serde(default)]
-    pub only_for_class: bool,
-    #[serde(default)]
-    pub needs: Vec<EditKind>,
-    /// The call itself goes away.
-    #[serde(default)]
-    pub replaces: bool,
-    pub structure: S,
-}
-
-#[derive(Default)]
-pub struct Catalogue {
-    pub checks: Vec<Check>,
-    pub habits: Vec<Habit>,
-}
-
-macro_rules! files {
-    ($($family:literal),+) => {
-        [$(($family, include_str!(concat!("../../queries/causes/checks/", $family, ".toml")))),+]
-    };
-}
-
-impl Catalogue {
-    pub fn get() -> &'static Catalogue {
-        static CATALOGUE: LazyLock<Catalogue> =
-            LazyLock::new(|| Catalogue::load().unwrap_or_default());
-        &CATALOGUE
+fn load_checks() -> Vec<StaticCheck> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct CheckTable {
+        check: Vec<StaticCheck>,
     }
 
-    pub fn load() -> Result<Catalogue, toml::de::Error> {
-        #[derive(Deserialize)]
-        struct Checks {
-            check: Vec<Check>,
+    let mut checks = Vec::new();
+    for family in LanguageFamily::all() {
+        let Some(text) = family.checks_toml() else {
+            continue;
+        };
+        let table: CheckTable = toml::from_str(text)
+            .unwrap_or_else(|error| panic!("the checks.toml of {}: {error}", family.name()));
+        for mut check in table.check {
+            check.family = family.name();
+            checks.push(check);
         }
-        #[derive(Deserialize)]
-        struct Habits {
-            habit: Vec<Habit<String>>,
-            shared: BTreeMap<String, String>,
-        }
-        let mut catalogue = Catalogue::default();
-        for (family, text) in files!("c", "go", "java", "javascript", "python", "rust") {
-            let checks = toml::from_str::<Checks>(text)?.check;
-            catalogue
-                .checks
-                .extend(checks.into_iter().map(|check| Check { family, ..check }));
-        }
-        let Habits { habit, shared } =
-            toml::from_str(include_str!("../../queries/causes/habits.toml"))?;
-        for Habit {
-            name,
-            says,
-            other,
-            class,
-            only_for_class,
-            needs,
-            replaces,
-            structure,
-        } in habit
-        {
-            let whole = shared.iter().fold(structure, |text, (name, part)| {
-                text.replace(&format!("<{name}>"), part)
-            });
-            let structure = toml::from_str(&whole)?;
-            catalogue.habits.push(Habit {
-                name,
-                says,
-                other,
-                class,
-                only_for_class,
-                needs,
-                replaces,
-                structure,
-            });
-        }
-        Ok(catalogue)
     }
+    checks
 }

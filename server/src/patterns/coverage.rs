@@ -1,94 +1,131 @@
-//! Whether the project's settings already checked for a fix's fault.
+//! Whether the project's settings already check for the fault that a fix repaired.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::catalogue::{Catalogue, Check};
-use super::settings::{Settings, State};
-use super::study::Study;
-use super::version::Version;
-use crate::syntax::causes::Family;
-use crate::view::Scope;
+use super::catalogue::StaticCheck;
+use super::settings::{self, CheckState, SettingsFiles};
+use super::snapshot::FileSnapshot;
+use super::study::FixStudy;
+use crate::history::Scope;
+use crate::model::Change;
+use crate::syntax::causes::LanguageFamily;
+
+#[derive(Default)]
+pub(super) struct CheckCoverage {
+    /// The checks for the fix's class or fault that today's settings do not switch off.
+    pub active_checks: Vec<ActiveCheck>,
+    /// Whether one of them was already on in the fix's parent.
+    pub was_checked_before_fix: bool,
+    /// Whether one that is on flags the code before the fix. `None` when only running the project's
+    /// tools would tell.
+    pub is_caught: Option<bool>,
+}
 
 /// A check that is on, or may be.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-pub struct Guard {
-    pub state: State,
+#[schemars(rename = "Guard")]
+pub struct ActiveCheck {
+    pub state: CheckState,
     pub rule: String,
     pub flags: String,
     /// The settings that say so.
     pub file: String,
 }
 
-#[derive(Default)]
-pub struct Coverage {
-    /// The checks for the fix's class or fault, by today's settings.
-    pub today: Vec<Guard>,
-    /// Whether one of them was on before the fix.
-    pub was_checked: bool,
-    /// Whether one that is on flags the code before the fix; `None` when only running it would tell.
-    pub is_caught: Option<bool>,
+impl CheckCoverage {
+    /// The settings that count are those of the fix's first file whose language has a family. The
+    /// linters of other languages are not read, so nothing is known of a fix without such a file.
+    pub fn of(scope: &Scope, study: &FixStudy) -> CheckCoverage {
+        for file in &study.fix.files {
+            if let Some(family) = LanguageFamily::of(&file.path) {
+                let checks = relevant_checks(study, family);
+                return CheckCoverage::by_checks(scope, study, file, &checks);
+            }
+        }
+        CheckCoverage::default()
+    }
+
+    fn by_checks(
+        scope: &Scope,
+        study: &FixStudy,
+        file: &Change,
+        checks: &[&StaticCheck],
+    ) -> CheckCoverage {
+        let mut coverage = CheckCoverage {
+            is_caught: Some(false),
+            ..CheckCoverage::default()
+        };
+        if checks.is_empty() {
+            return coverage;
+        }
+        let files = SettingsFiles::for_source(&file.path, FileSnapshot::today(scope));
+        let mut active = Vec::new();
+        for &check in checks {
+            let Some(setting) = settings::setting_of(&files, check) else {
+                continue;
+            };
+            if setting.state == CheckState::Off {
+                continue;
+            }
+            coverage.note_whether_caught(study, check, setting.state);
+            coverage.active_checks.push(ActiveCheck {
+                state: setting.state,
+                rule: check.title(),
+                flags: check.flags.clone(),
+                file: setting.file,
+            });
+            active.push(check);
+        }
+        coverage.was_checked_before_fix = was_any_on_before(scope, study, file, &active);
+        coverage
+    }
+
+    /// One check that surely flags the fault settles `is_caught`. Until then, one that might flag
+    /// it makes the answer unknown: it cannot be tried, or it is not known to be on.
+    fn note_whether_caught(&mut self, study: &FixStudy, check: &StaticCheck, state: CheckState) {
+        if self.is_caught == Some(true) {
+            return;
+        }
+        let flags_fault = study.is_flagged_by(check);
+        if flags_fault && state == CheckState::On {
+            self.is_caught = Some(true);
+        } else if flags_fault || check.structure.is_none() {
+            self.is_caught = None;
+        }
+    }
+
+    pub fn rules_that_are_on(&self) -> Vec<String> {
+        self.active_checks
+            .iter()
+            .filter(|check| check.state == CheckState::On)
+            .map(|check| check.rule.clone())
+            .collect()
+    }
 }
 
-pub fn coverage(scope: &Scope, study: &Study<'_>) -> Coverage {
-    let mut files = study.fix.files.iter();
-    let Some((file, family)) = files.find_map(|file| Some((file, Family::of(&file.path)?))) else {
-        // The linters of other languages are not read.
-        return Coverage::default();
+/// The checks that are for the fix's class, or that flag what it repaired.
+fn relevant_checks(study: &FixStudy, family: &LanguageFamily) -> Vec<&'static StaticCheck> {
+    StaticCheck::of_family(family)
+        .filter(|check| check.class == Some(study.cause.class) || study.is_flagged_by(check))
+        .collect()
+}
+
+fn was_any_on_before(
+    scope: &Scope,
+    study: &FixStudy,
+    file: &Change,
+    checks: &[&StaticCheck],
+) -> bool {
+    let Some(parent) = study.fix.commit.parents.first() else {
+        return false;
     };
-    let flags_it = |check: &Check| {
-        study
-            .checks
-            .iter()
-            .any(|it| std::ptr::eq(it.check, check) && it.trial.is_repair())
-    };
-    let bears = |check: &&Check| {
-        check.family == family.name && (check.class == Some(study.cause.class) || flags_it(check))
-    };
-    let checks: Vec<&Check> = Catalogue::get().checks.iter().filter(bears).collect();
     if checks.is_empty() {
-        return Coverage {
-            is_caught: Some(false),
-            ..Coverage::default()
-        };
+        return false;
     }
-    let settings = Settings::of(&file.path, Version::today(scope));
-    let states = checks
+    let files = SettingsFiles::for_source(file.old_path(), FileSnapshot::at(scope, parent));
+    checks
         .iter()
-        .filter_map(|check| Some((*check, settings.get(check)?)));
-    let live: Vec<_> = states
-        .filter(|(_, setting)| setting.state != State::Off)
-        .collect();
-    let is_on = |check: &Check, settings: &Settings| {
-        settings.get(check).is_some_and(|it| it.state == State::On)
-    };
-    let parent = study
-        .fix
-        .commit
-        .parents
-        .first()
-        .filter(|_| !live.is_empty());
-    let then = parent.map(|parent| Settings::of(file.old_path(), Version::at(scope, parent)));
-    let is_caught = if live
-        .iter()
-        .any(|(check, setting)| setting.state == State::On && flags_it(check))
-    {
-        Some(true)
-    } else {
-        live.iter()
-            .all(|(check, _)| check.structure.is_some() && !flags_it(check))
-            .then_some(false)
-    };
-    let was_checked = then.is_some_and(|then| live.iter().any(|(check, _)| is_on(check, &then)));
-    let guard = |(check, setting): (&Check, super::settings::Setting)| Guard {
-        state: setting.state,
-        rule: check.title(),
-        flags: check.flags.clone(),
-        file: setting.file,
-    };
-    Coverage {
-        today: live.into_iter().map(guard).collect(),
-        was_checked,
-        is_caught,
-    }
+        .filter_map(|check| settings::setting_of(&files, check))
+        .any(|setting| setting.state == CheckState::On)
 }

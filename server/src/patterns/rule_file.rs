@@ -1,88 +1,91 @@
-//! Writes a structural query as a rule file for ast-grep.
+//! Writes a structural rule as a YAML rule file for ast-grep.
 
-use std::collections::BTreeSet;
-use std::fmt::Write;
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::proposals::Form;
+use super::current_code::CodeQuery;
 use crate::syntax::Language;
-use crate::syntax::causes::Family;
+use crate::syntax::causes::LanguageFamily;
 
-pub struct RuleFile {
-    pub path: String,
-    pub text: String,
+/// A part of a rule that is no longer than this as JSON stays on one line. JSON is valid YAML.
+const MAX_INLINE_BYTES: usize = 80;
+
+/// A name as a rule's id, which is also safe as a file's name: `await-db-save` for
+/// "await db.save".
+pub(super) fn rule_id(name: &str) -> String {
+    let words: Vec<&str> = name
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.join("-")
 }
 
-impl RuleFile {
-    /// A name as a rule's id, which is also safe as a file's name.
-    pub fn id(name: &str) -> String {
-        let words = name
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .filter(|word| !word.is_empty());
-        words.collect::<Vec<_>>().join("-")
+/// The text of the file. A rule of ast-grep is for one language, so the file has one for each
+/// language among `paths`. `None` if the rule can match in none of them.
+pub(super) fn write(
+    id: &str,
+    message: &str,
+    query: &CodeQuery<'_>,
+    paths: &[&str],
+) -> Option<String> {
+    let family = LanguageFamily::of(paths.first()?)?;
+    let mut languages_by_name = BTreeMap::new();
+    for language in paths.iter().filter_map(|path| Language::of(path)) {
+        languages_by_name.insert(language.name, language);
     }
 
-    /// One rule for each language among `paths`.
-    pub fn new<'p>(form: &Form<'_>, paths: impl Iterator<Item = &'p str>) -> Option<RuleFile> {
-        let family = Family::all()
-            .iter()
-            .find(|family| family.name == form.family)?;
-        let languages: BTreeSet<&str> = paths
-            .filter_map(Language::of)
-            .map(|language| language.name)
-            .collect();
-        let id = RuleFile::id(&form.id);
-        let document = |language: &&str| {
-            let name = family.ast_grep_name(language)?;
-            let mut text = String::new();
-            let head = json!({
-            "id": if languages.len() > 1 { format!("{id}-{}", name.to_lowercase()) } else { id.clone() },
-            "language": name,
-            "severity": "warning",
-            "message": form.description,
-                        });
-            write_yaml(&head, "", &mut text);
-            write_yaml(
-                &form
-                    .structure
-                    .for_ast_grep(family, language, &form.names)?
-                    .into(),
-                "",
-                &mut text,
-            );
-            Some(text)
+    let mut documents = Vec::new();
+    for language in languages_by_name.values() {
+        let Some(ast_grep_name) = family.ast_grep_name(language) else {
+            continue;
         };
-        let documents: Vec<String> = languages.iter().filter_map(document).collect();
-        let text = documents.join("---\n").trim_end().to_owned();
-        (!text.is_empty()).then(|| RuleFile {
-            path: format!("rules/{id}.yml"),
-            text,
-        })
+        let Some(rule) = query.rule.for_rule_file(family, language, &query.names) else {
+            continue;
+        };
+        let mut unique_id = id.to_owned();
+        if languages_by_name.len() > 1 {
+            unique_id += &format!("-{}", ast_grep_name.to_lowercase());
+        }
+        let header = json!({
+            "id": unique_id,
+            "language": ast_grep_name,
+            "severity": "warning",
+            "message": message,
+        });
+        documents.push(yaml_block(&header, "") + &yaml_block(&rule.into(), ""));
     }
+    if documents.is_empty() {
+        return None;
+    }
+    Some(documents.join("---\n").trim_end().to_owned())
 }
 
-/// Short parts stay on one line, as JSON, which is YAML too.
-fn write_yaml(value: &Value, indent: &str, out: &mut String) {
-    let entries: Vec<(String, &Value)> = match value {
-        Value::Object(map) => map
-            .iter()
-            .map(|(key, value)| (format!("{key}:"), value))
-            .collect(),
-        Value::Array(items) => items.iter().map(|item| ("-".to_owned(), item)).collect(),
-        _ => Vec::new(),
-    };
-    for (label, value) in entries {
-        let line = value.to_string();
-        if line.len() <= 80 || value.is_string() {
-            let _ = writeln!(out, "{indent}{label} {line}");
-        } else {
-            let mut block = String::new();
-            write_yaml(value, &format!("{indent}  "), &mut block);
-            let _ = match &label[..] {
-                "-" => write!(out, "{indent}- {}", block.trim_start()),
-                _ => write!(out, "{indent}{label}\n{block}"),
-            };
+/// The entries of an object or the items of an array as lines of YAML, each starting with `indent`.
+fn yaml_block(value: &Value, indent: &str) -> String {
+    let deeper = format!("{indent}  ");
+    let mut yaml = String::new();
+    if let Value::Object(entries) = value {
+        for (key, entry) in entries {
+            if fits_on_one_line(entry) {
+                yaml += &format!("{indent}{key}: {entry}\n");
+            } else {
+                yaml += &format!("{indent}{key}:\n{}", yaml_block(entry, &deeper));
+            }
         }
     }
+    if let Value::Array(items) = value {
+        for item in items {
+            if fits_on_one_line(item) {
+                yaml += &format!("{indent}- {item}\n");
+            } else {
+                yaml += &format!("{indent}- {}", yaml_block(item, &deeper).trim_start());
+            }
+        }
+    }
+    yaml
+}
+
+fn fits_on_one_line(value: &Value) -> bool {
+    value.is_string() || value.to_string().len() <= MAX_INLINE_BYTES
 }

@@ -1,19 +1,39 @@
-//! What a fix did to the syntax tree, and where code has a given structure.
+//! What a fix did to the syntax tree, and where code matches a structural rule.
 //!
-//! This part only observes. Which edit means which cause, and which structure is a fault, is data that
-//! `analysis::patterns` applies.
+//! This module only observes. Which edit points to which cause, and which rule finds a fault, is
+//! data that `patterns` applies.
+//!
+//! A [`FileComparison`] parses both versions of a file. Three things can be read from it: an
+//! [`EditSummary`] names the edits, [`ChangedNames`] lists the calls and constants involved, and
+//! [`TouchedFunctions`] counts the matches of a [`StructuralRule`] before and after.
 
+mod ast_grep;
+mod changed_code;
+mod changed_names;
 mod comparison;
-mod decisions;
-mod edits;
-mod export;
+mod condition;
+mod condition_edits;
+mod construct_edits;
+mod edit;
 mod family;
+mod multiset;
+mod nodes;
+mod rule;
 mod source;
-mod structure;
-mod swaps;
+mod summary;
+mod swap_edits;
+mod template;
+mod trial;
+mod usage;
+mod vocabulary;
+mod words;
 
-pub use comparison::{Comparison, Trial};
-pub use edits::{Edit, EditKind, Edits};
-pub use family::Family;
-pub use source::Source;
-pub use structure::{Names, Structure};
+pub use ast_grep::RuleNames;
+pub use changed_names::ChangedNames;
+pub use comparison::FileComparison;
+pub use edit::{EditKind, SyntaxEdit};
+pub use family::LanguageFamily;
+pub use rule::StructuralRule;
+pub use source::SourceTree;
+pub use summary::EditSummary;
+pub use trial::{TouchedFunctions, Trial};

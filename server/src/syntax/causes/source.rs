@@ -1,147 +1,129 @@
-//! One parsed version of a file, and ways to walk its product code.
+//! One parsed version of a file, and the ways to read its product code.
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::rc::Rc;
 
 use tree_sitter::{InputEdit, Node, Point};
 
-use super::{Family, Names, Structure};
+use super::ast_grep::{AstGrepGrammar, RuleNames, TaggedDocument, TextWithTree};
+use super::family::{LanguageFamily, NodeRole};
+use super::nodes::descendants;
+use super::words::{on_one_line, word_starts};
 use crate::diff::Lines;
-use crate::model::Symbol;
+use crate::model::{Symbol, SyntaxLimit, text};
 use crate::syntax::Language;
 use crate::syntax::outline::Outline;
 use crate::syntax::parse::Parsed;
 
-pub struct Source<'a> {
-    pub(super) family: &'static Family,
-    pub(super) parsed: Parsed<'a>,
-    pub(super) outline: Outline,
+pub struct SourceTree<'a> {
+    family: &'static LanguageFamily,
+    language: &'static Language,
+    lines: &'a Lines<'a>,
+    file: Rc<TextWithTree>,
+    outline: Outline,
 }
 
-pub(super) fn rows(node: Node<'_>) -> Range<u32> {
-    let (start, end) = (node.start_position(), node.end_position());
-    // A node that takes its line break ends at the start of the next line.
-    let last = if end.column == 0 && end.row > start.row {
-        end.row
-    } else {
-        end.row + 1
-    };
-    start.row as u32..last as u32
-}
-
-/// An empty range of lines is a gap, which only a range with lines on both sides overlaps.
-pub(super) fn overlaps(a: &Range<u32>, b: &Range<u32>) -> bool {
-    a.start < b.end && b.start < a.end
-}
-
-pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.children(&mut node.walk()).collect()
-}
-
-/// `root` and the nodes below it, in order, without those that `enter` refuses and all that they hold.
-pub(super) fn walk<'t>(root: Node<'t>, mut enter: impl FnMut(Node<'t>) -> bool) -> Vec<Node<'t>> {
-    let (mut found, mut cursor) = (Vec::new(), root.walk());
-    loop {
-        if enter(cursor.node()) {
-            found.push(cursor.node());
-            if cursor.goto_first_child() {
-                continue;
-            }
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return found;
+impl<'a> SourceTree<'a> {
+    /// `None` for a language without a family, or a file beyond the limits of parsing.
+    pub fn parse(path: &str, lines: &'a Lines<'a>) -> Option<SourceTree<'a>> {
+        let family = LanguageFamily::of(path)?;
+        let language = Language::of_text(path, lines.text)?;
+        match SourceTree::parse_as(family, language, lines) {
+            Ok(source) => Some(source),
+            Err(limit) => {
+                tracing::debug!("{path} is beyond a limit of parsing: {limit:?}");
+                None
             }
         }
     }
-}
 
-/// The parser is shown a macro's body as one word, without its line breaks. Puts the rows after it right again.
-fn restore_rows(parsed: &mut Parsed<'_>) {
-    let root = parsed.tree.root_node();
-    let nodes = walk(root, |node| {
-        node == root || node.has_error() || node.kind().starts_with("preproc")
-    });
-    let unfolding = |body: &Node<'_>| {
-        let breaks = memchr::memchr_iter(b'\n', parsed.text.get(body.byte_range())?).count();
-        let (start_position, old_end_position) = (body.start_position(), body.end_position());
-        let new_end_position = Point {
-            row: start_position.row + breaks,
-            ..old_end_position
-        };
-        (new_end_position != old_end_position).then(|| InputEdit {
-            start_byte: body.start_byte(),
-            old_end_byte: body.end_byte(),
-            new_end_byte: body.end_byte(),
-            start_position,
-            old_end_position,
-            new_end_position,
-        })
-    };
-    let edits: Vec<InputEdit> = nodes
-        .iter()
-        .filter(|node| node.kind() == "preproc_arg")
-        .filter_map(unfolding)
-        .collect();
-    edits.iter().rev().for_each(|edit| parsed.tree.edit(edit));
-}
-
-impl<'a> Source<'a> {
-    /// `None` for a language without rules, or a file beyond the limits of parsing.
-    pub fn new(path: &str, lines: &'a Lines<'a>) -> Option<Source<'a>> {
-        let family = Family::of(path)?;
-        let mut parsed = Parsed::new(Language::of_text(path, lines.text)?, lines, &[]).ok()?;
+    fn parse_as(
+        family: &'static LanguageFamily,
+        language: &'static Language,
+        lines: &'a Lines<'a>,
+    ) -> Result<SourceTree<'a>, SyntaxLimit> {
+        let mut parsed = Parsed::new(language, lines, &[])?;
         restore_rows(&mut parsed);
-        Some(Source {
+        let outline = Outline::of(&parsed)?;
+        let file = TextWithTree {
+            text: parsed.text.into_owned(),
+            tree: parsed.tree,
+            grammar: AstGrepGrammar((language.grammar)()),
+        };
+        Ok(SourceTree {
             family,
-            outline: Outline::of(&parsed).ok()?,
-            parsed,
+            language,
+            lines,
+            file: Rc::new(file),
+            outline,
         })
     }
 
-    /// The lines, from 0, at which product code has the structure. Every match must hold `needle`.
-    pub fn find(&self, structure: &Structure, names: &Names<'_>, needle: &str) -> Vec<u32> {
-        let nodes = self.code(|node| self.text(node).contains(needle));
-        let hits = nodes
-            .into_iter()
-            .filter(|node| structure.matches(self, *node, names));
-        let mut lines: Vec<u32> = hits.map(|node| rows(node).start).collect();
-        lines.sort_unstable();
-        lines.dedup();
-        lines
+    pub(super) fn family(&self) -> &'static LanguageFamily {
+        self.family
     }
 
-    /// The nodes that `enter` takes, without comments, imports and tests.
-    pub(super) fn code<'t>(&'t self, mut enter: impl FnMut(Node<'t>) -> bool) -> Vec<Node<'t>> {
-        let root = self.parsed.tree.root_node();
-        walk(root, |node| {
-            let is_aside = || {
-                node.kind().contains("comment")
-                    || self.family.is(node, "import")
-                    || self.outline.docstrings.contains(&node.id())
-                    || self.outline.is_test(node.start_byte())
-            };
-            node == root || enter(node) && !is_aside()
+    pub(super) fn language(&self) -> &'static Language {
+        self.language
+    }
+
+    pub(super) fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    pub(super) fn whole_text(&self) -> &[u8] {
+        &self.file.text
+    }
+
+    /// The file as ast-grep searches it.
+    pub(super) fn document(&self, names: &RuleNames) -> TaggedDocument {
+        TaggedDocument {
+            file: Rc::clone(&self.file),
+            names: names.clone(),
+        }
+    }
+
+    /// The root and the nodes below it that are product code, which comments, imports and tests are
+    /// not. A node that `include` refuses is left out with all that it holds.
+    pub(super) fn code_nodes<'t>(
+        &'t self,
+        mut include: impl FnMut(Node<'t>) -> bool,
+    ) -> Vec<Node<'t>> {
+        let root = self.file.tree.root_node();
+        descendants(root, |node| {
+            node == root || (include(node) && self.is_product_code(node))
         })
+    }
+
+    fn is_product_code(&self, node: Node<'_>) -> bool {
+        !self.has_role(node, NodeRole::Comment)
+            && !self.has_role(node, NodeRole::Import)
+            && !self.outline.docstrings.contains(&node.id())
+            && !self.outline.is_test(node.start_byte())
+    }
+
+    pub(super) fn has_role(&self, node: Node<'_>, role: NodeRole) -> bool {
+        self.family.has_role(node, role)
     }
 
     pub(super) fn text(&self, node: Node<'_>) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.parsed.text.get(node.byte_range()).unwrap_or_default())
+        text::decode(self.file.bytes_of(node))
     }
 
-    /// The node's text on one line.
-    pub(super) fn line_of(&self, node: Node<'_>) -> String {
-        one_line(&self.text(node))
+    pub(super) fn text_contains(&self, node: Node<'_>, needle: &str) -> bool {
+        memchr::memmem::find(self.file.bytes_of(node), needle.as_bytes()).is_some()
+    }
+
+    pub(super) fn text_on_one_line(&self, node: Node<'_>) -> String {
+        on_one_line(&self.text(node))
     }
 
     /// Some lines of the file, joined into one.
-    pub(super) fn joined(&self, rows: Range<u32>) -> String {
-        let lines = self.parsed.lines;
-        let bytes = lines
-            .text
-            .get(lines.start(rows.start)..lines.start(rows.end))
-            .unwrap_or_default();
-        one_line(&String::from_utf8_lossy(bytes))
+    pub(super) fn join_rows(&self, rows: Range<u32>) -> String {
+        let range = self.lines.start(rows.start)..self.lines.start(rows.end);
+        let bytes = self.lines.text.get(range).unwrap_or_default();
+        on_one_line(&text::decode(bytes))
     }
 
     /// The innermost function that holds the line.
@@ -152,38 +134,46 @@ impl<'a> Source<'a> {
             .rfind(|symbol| symbol.kind.is_callable() && symbol.contains_line(row))
     }
 
-    /// What a call calls.
+    /// What the node calls, or `None` if it is not a call.
     pub(super) fn callee<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
-        self.family
-            .is(node, "call")
-            .then(|| node.child_by_field_name(&self.family.callee))?
+        if !self.has_role(node, NodeRole::Call) {
+            return None;
+        }
+        node.child_by_field_name(self.family.callee_field())
     }
 
+    /// How often the file holds `word` as a whole word.
     pub(super) fn count_word(&self, word: &str) -> usize {
-        word_starts(&self.parsed.text, word).count()
+        word_starts(&self.file.text, word).len()
     }
 }
 
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
-}
-
-/// Where `word` stands in `text` without being part of a longer one.
-pub(super) fn word_starts<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let joins = |at: Option<usize>| {
-        at.and_then(|at| text.get(at))
-            .is_some_and(|byte| is_word(char::from(*byte)))
-    };
-    memchr::memmem::find_iter(text, word.as_bytes())
-        .filter(move |at| !joins(at.checked_sub(1)) && !joins(Some(at + word.len())))
-}
-
-/// The last name of a path such as `self.file.close`, with what leads to it: `.close`.
-pub(super) fn last_name(path: &str) -> &str {
-    let before = path.trim_end_matches(is_word);
-    &path[before.strip_suffix('.').unwrap_or(before).len()..]
+/// The parser is shown a macro's body as one word, without its line breaks, so each node after a
+/// macro of three lines claims to start two lines too early. This puts the rows right again.
+fn restore_rows(parsed: &mut Parsed<'_>) {
+    let root = parsed.tree.root_node();
+    let nodes = descendants(root, |node| {
+        node == root || node.has_error() || node.kind().starts_with("preproc")
+    });
+    let mut edits = Vec::new();
+    for body in nodes.iter().filter(|node| node.kind() == "preproc_arg") {
+        let body_text = parsed.text.get(body.byte_range()).unwrap_or_default();
+        let real_end = Point {
+            row: body.start_position().row + memchr::memchr_iter(b'\n', body_text).count(),
+            column: body.end_position().column,
+        };
+        if real_end != body.end_position() {
+            edits.push(InputEdit {
+                start_byte: body.start_byte(),
+                old_end_byte: body.end_byte(),
+                new_end_byte: body.end_byte(),
+                start_position: body.start_position(),
+                old_end_position: body.end_position(),
+                new_end_position: real_end,
+            });
+        }
+    }
+    for edit in edits.iter().rev() {
+        parsed.tree.edit(edit);
+    }
 }
