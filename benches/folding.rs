@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use fixlens::git::Repo;
+use fixlens::languages;
 use fixlens::model::{Delta, Id, SymbolEdit};
-use fixlens::syntax::{self, Language, ParseExtent};
+use fixlens::syntax::{self, ParseExtent};
 
 /// Ruby and Bash are always parsed whole.
 const REPOSITORIES: [&str; 13] = [
@@ -64,7 +65,7 @@ fn changes(name: &str) -> Result<Vec<(String, String, Id, Id)>> {
     let change = |commit: &str, line: &str| {
         let (fields, path) = line
             .split_once('\t')
-            .filter(|(_, path)| Language::of(path).is_some())?;
+            .filter(|(_, path)| languages::for_path(path).is_some())?;
         let mut blobs = fields
             .split(' ')
             .skip(2)
@@ -92,7 +93,7 @@ fn check(name: &str) -> Result<()> {
         let (Some(old), Some(new)) = (repo.blob(&old).content(), repo.blob(&new).content()) else {
             continue;
         };
-        Language::of(&path)
+        languages::for_path(&path)
             .context("only source files are listed")?
             .warm_up();
         let [whole, folded] = [ParseExtent::Whole, ParseExtent::WholeOnError].map(|care| {

@@ -1,7 +1,9 @@
-//! On random histories, an updated index, a fresh one, and one thread or many all give the same answers.
+//! On random histories, an updated index, a fresh one, and one thread or many give the same answers.
+
+use std::cell::Cell;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::support::{Repo, column, days_ago, feed};
 
@@ -13,6 +15,15 @@ const MESSAGES: [&str; 5] = [
     "Add a discount",
     "Handle rounding",
 ];
+
+/// How one language writes the functions of a history.
+struct Dialect {
+    extension: &'static str,
+    /// What stands before a function's name.
+    keyword: &'static str,
+    /// A function, in which `FILE` and `AT` stand for the numbers of its file and of itself.
+    function: &'static str,
+}
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -43,9 +54,12 @@ enum Action {
 fn action() -> impl Strategy<Value = Action> {
     let (file, function, branch) = (0..3_usize, 0..4_usize, 0..BRANCHES.len());
     prop_oneof![
-        12 => (file.clone(), function.clone(), 0..MESSAGES.len()).prop_map(|(file, function, message)| Action::Edit { file, function, message }),
-        2 => (file.clone(), function.clone()).prop_map(|(file, function)| Action::RenameFunction { file, function }),
-        2 => (file.clone(), function).prop_map(|(file, function)| Action::MoveFunction { file, function }),
+        12 => (file.clone(), function.clone(), 0..MESSAGES.len())
+            .prop_map(|(file, function, message)| Action::Edit { file, function, message }),
+        2 => (file.clone(), function.clone())
+            .prop_map(|(file, function)| Action::RenameFunction { file, function }),
+        2 => (file.clone(), function)
+            .prop_map(|(file, function)| Action::MoveFunction { file, function }),
         2 => file.prop_map(|file| Action::RenameFile { file }),
         5 => branch.clone().prop_map(Action::Switch),
         4 => branch.clone().prop_map(Action::Merge),
@@ -82,7 +96,7 @@ fn attempt(repo: &Repo, time: i64, args: &[&str]) {
     }
 }
 
-fn apply(repo: &Repo, step: usize, action: &Action) {
+fn apply(repo: &Repo, dialect: &Dialect, step: usize, action: &Action) {
     // Some steps fall before the window, and some are dated out of order.
     let time = days_ago(200 - 8 * step as i64 + 20 * i64::from(step % 5 == 4));
     let commit = |message: &str| drop(repo.clone().commit_files(time, message, &[]));
@@ -98,18 +112,13 @@ fn apply(repo: &Repo, step: usize, action: &Action) {
             function,
             message,
         } => {
-            (
-                rewrite(file, function, "return ", format!("return {step} + ")),
-                commit(MESSAGES[message]),
-            )
-                .1
+            rewrite(file, function, "return ", format!("return {step} + "));
+            commit(MESSAGES[message]);
         }
         Action::RenameFunction { file, function } => {
-            (
-                rewrite(file, function, "def ", format!("def n{step}_")),
-                commit("Rename a function"),
-            )
-                .1
+            let keyword = dialect.keyword;
+            rewrite(file, function, keyword, format!("{keyword}n{step}_"));
+            commit("Rename a function");
         }
         Action::MoveFunction { file, function } => {
             let ((from, mut source), (to, mut target)) = (read(repo, file), read(repo, file + 1));
@@ -123,11 +132,9 @@ fn apply(repo: &Repo, step: usize, action: &Action) {
             }
         }
         Action::RenameFile { file } => {
-            (
-                repo.git(&["mv", &read(repo, file).0, &format!("moved{step}.py")]),
-                commit("Rename a file"),
-            )
-                .1
+            let new_name = format!("moved{step}.{}", dialect.extension);
+            repo.git(&["mv", &read(repo, file).0, &new_name]);
+            commit("Rename a file");
         }
         Action::Switch(branch) => drop(repo.git(&["switch", "-q", BRANCHES[branch]])),
         Action::Merge(branch) => attempt(
@@ -170,24 +177,89 @@ fn answers(repo: &Repo, cache: &str, threads: &str) -> Vec<String> {
         .collect()
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 8, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 60, ..Config::default() })]
+fn repository(dialect: &Dialect) -> Repo {
+    let repo = Repo::new();
+    for file in 0..3 {
+        let template = dialect.function.replace("FILE", &file.to_string()) + "\n\n\n";
+        let text: String = (0..4)
+            .map(|at| template.replace("AT", &at.to_string()))
+            .collect();
+        repo.write(&format!("m{file}.{}", dialect.extension), text);
+    }
+    let repo = repo.commit_files(days_ago(400), "Add the sources", &[]);
+    for branch in &BRANCHES[1..] {
+        repo.git(&["branch", branch]);
+    }
+    repo
+}
 
-    #[test]
-    fn an_updated_index_equals_a_fresh_one_on_any_number_of_threads(actions in prop::collection::vec(action(), 18..24)) {
-        let repo = Repo::new();
-        for file in 0..3 {
-            let function = |at| format!("def f{file}{at}(a{at}):\n    b{file} = read{file}{at}(a{at})\n    log{at}(b{file})\n    return b{file}\n\n\n");
-            repo.write(&format!("m{file}.py"), (0..4).map(function).collect::<String>());
-        }
-        let repo = repo.commit_files(days_ago(400), "Add the sources", &[]);
-        BRANCHES[1..].iter().for_each(|branch| drop(repo.git(&["branch", branch])));
+/// An updated index equals a fresh one, on any number of threads.
+fn check_random_histories(seed: u64, dialect: &Dialect) {
+    let mut runner = TestRunner::new(Config {
+        cases: 2,
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        max_shrink_iters: 60,
+        ..Config::default()
+    });
+    let found_functions = Cell::new(false);
+    let result = runner.run(&prop::collection::vec(action(), 18..24), |actions| {
+        let repo = repository(dialect);
         for (step, action) in actions.iter().enumerate() {
-            apply(&repo, step, action);
+            apply(&repo, dialect, step, action);
             repo.text(&["index"]);
         }
         let updated = answers(&repo, "cache", "2");
         prop_assert_eq!(&updated, &answers(&repo, "fresh", "1"));
         prop_assert_eq!(&updated, &answers(&repo, "parallel", "8"));
-    }
+        for path in column(&repo.json(&["top"])["files"], "path") {
+            found_functions.set(found_functions.get() || !repo.function_counts(&path).is_empty());
+        }
+        Ok(())
+    });
+    result.unwrap();
+    assert!(found_functions.get(), "no history has a fixed function");
+}
+
+#[test]
+fn random_histories_agree_in_a_language_with_indented_blocks() {
+    let dialect = Dialect {
+        extension: "py",
+        keyword: "def ",
+        function: "def fFILEAT(aAT):\n    bFILE = readFILEAT(aAT)\n    logAT(bFILE)\n    \
+            return bFILE",
+    };
+    check_random_histories(7, &dialect);
+}
+
+#[test]
+fn random_histories_agree_in_a_language_with_semicolons() {
+    let dialect = Dialect {
+        extension: "rs",
+        keyword: "fn ",
+        function: "fn fFILEAT(aAT: u8) -> u8 {\n    let bFILE = readFILEAT(aAT);\n    \
+            logAT(bFILE);\n    return bFILE;\n}",
+    };
+    check_random_histories(8, &dialect);
+}
+
+#[test]
+fn random_histories_agree_in_a_language_with_optional_semicolons() {
+    let dialect = Dialect {
+        extension: "ts",
+        keyword: "function ",
+        function: "export function fFILEAT(aAT: number) {\n  const bFILE = readFILEAT(aAT)\n  \
+            logAT(bFILE)\n  return bFILE\n}",
+    };
+    check_random_histories(9, &dialect);
+}
+
+#[test]
+fn random_histories_agree_in_a_language_with_keyword_blocks() {
+    let dialect = Dialect {
+        extension: "rb",
+        keyword: "def ",
+        function: "def fFILEAT(aAT)\n  bFILE = readFILEAT(aAT)\n  logAT(bFILE)\n  return bFILE\nend",
+    };
+    check_random_histories(10, &dialect);
 }

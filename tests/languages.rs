@@ -1,10 +1,169 @@
-//! Every language's awkward forms, from the annotated fixtures in `tests/languages`.
+//! Every folder of `server/src/languages`: its data against its grammar, and its two fixtures.
 //!
-//! `@@ method A.b` ends the line that declares a symbol. `@@ in A.b` says who a change to the line's first `1`
-//! belongs to; a declaration's own `1` belongs to what it declares.
+//! CONTRIBUTING.md describes the annotations in the fixtures.
 
+use std::path::{Path, PathBuf};
+
+use fixlens::languages::lexer::{Lexer, TokenKind};
+use fixlens::languages::style::{Delimiters, Style};
+use fixlens::languages::{self, Language};
 use fixlens::model::{Delta, Shape, Symbol};
-use fixlens::syntax::{self, LANGUAGES, ParseExtent, Wanted};
+use fixlens::syntax::{self, ParseExtent, Wanted};
+
+const SYMBOL_CAPTURES: &str = "function method macro class struct enum interface trait module type \
+    extension scope name qualified_name declarator owner signature parameter value comment test \
+    test.next test.parent";
+const COMPLEXITY_CAPTURES: &str = "decision default nests statement block";
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src/languages")
+}
+
+struct Fixture {
+    /// A name for it that fixlens reads as its language.
+    path: String,
+    text: String,
+}
+
+/// The fixture of this name from each language's folder.
+fn fixtures(name: &str) -> Vec<Fixture> {
+    let mut fixtures = Vec::new();
+    for (language, folder) in languages::ALL.iter().zip(languages::FOLDERS) {
+        let text = std::fs::read_to_string(root().join(folder).join(name))
+            .unwrap_or_else(|error| panic!("{folder}/{name}: {error}"));
+        assert!(text.contains("  @@ "), "{folder}/{name} expects nothing");
+        let path = format!("{folder}.{}", language.extensions[0]);
+        fixtures.push(Fixture { path, text });
+    }
+    fixtures
+}
+
+#[test]
+fn every_folder_is_registered_and_has_its_name_and_extensions_to_itself() {
+    for entry in std::fs::read_dir(root()).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        assert!(
+            path.is_file() || languages::FOLDERS.contains(&name),
+            "{name} is not registered"
+        );
+    }
+    for language in languages::ALL {
+        let namesakes = languages::ALL
+            .iter()
+            .filter(|other| other.name == language.name);
+        assert_eq!(namesakes.count(), 1, "{}", language.name);
+        for extension in language.extensions {
+            let found = languages::for_path(&format!("a.{extension}")).unwrap();
+            assert_eq!(
+                found.name, language.name,
+                "two languages claim .{extension}"
+            );
+        }
+    }
+}
+
+fn assert_known(language: &Language, captures: &[&str], known: &str) {
+    for capture in captures {
+        let is_known = capture.starts_with('_') || known.split(' ').any(|name| name == *capture);
+        assert!(is_known, "{}: @{capture} means nothing", language.name);
+    }
+}
+
+#[test]
+fn every_query_compiles_and_has_only_known_captures() {
+    for language in languages::ALL {
+        let symbols = syntax::symbols_query(language);
+        assert_known(language, symbols.capture_names(), SYMBOL_CAPTURES);
+        let complexity = syntax::complexity_query(language);
+        assert_known(language, complexity.capture_names(), COMPLEXITY_CAPTURES);
+    }
+}
+
+#[test]
+fn every_node_kind_exists_in_its_grammar() {
+    let mut unknown = Vec::new();
+    for language in languages::ALL {
+        let grammar = (language.grammar)();
+        for kind in language.nodes.all() {
+            if grammar.id_for_node_kind(kind, true) == 0 {
+                unknown.push(format!("{} has no {kind}", language.name));
+            }
+        }
+    }
+    assert!(unknown.is_empty(), "{unknown:#?}");
+}
+
+#[test]
+fn every_symbols_fixture_is_read_as_it_is_annotated() {
+    let mut found = Vec::new();
+    for Fixture { path, text } in fixtures("symbols.txt") {
+        found.extend(mistakes(&path, &text, "\n"));
+        let with_crlf = mistakes(&path, &text, "\r\n").into_iter();
+        found.extend(with_crlf.map(|mistake| mistake + " (with CRLF)"));
+        check_mangled(&path, &text);
+    }
+    assert!(found.is_empty(), "\n{}", found.join("\n"));
+}
+
+#[test]
+fn every_complexity_fixture_scores_as_it_is_annotated() {
+    for Fixture { path, text } in fixtures("complexity.txt") {
+        let lines = annotated(&text);
+        let measures = syntax::measure(&path, &source(&lines, None, "\n")).unwrap();
+        for (at, (_, expected)) in lines.iter().enumerate() {
+            if expected.is_empty() {
+                continue;
+            }
+            let mut symbols = measures.symbols.iter();
+            let function = symbols.rfind(|own| own.symbol.line as usize == at);
+            let counts = function
+                .unwrap_or_else(|| panic!("{path}:{}: no symbol", at + 1))
+                .complexity;
+            let actual = format!(
+                "cyclomatic {}, nesting {}",
+                counts.cyclomatic, counts.nesting
+            );
+            assert_eq!(actual, *expected, "{path}:{}", at + 1);
+            assert!(
+                counts.statements >= 3,
+                "{path}:{}: too few statements",
+                at + 1
+            );
+        }
+    }
+}
+
+#[test]
+fn counted_delimiters_close_only_with_as_many_marks() {
+    const fn counted(open: &'static str, close: &'static str, mark: char) -> Delimiters {
+        Delimiters::Counted { open, close, mark }
+    }
+    const STYLE: Style = Style {
+        line_comments: &["--"],
+        block_comments: &[counted("--[=[", "]=]", '=')],
+        raw_strings: &[counted("[=[", "]=]", '='), counted("#\"", "\"#", '#')],
+        ..Style::PLAIN
+    };
+    let text = b"a[1] --[==[ ]] \n ]==] [[ -- \\]] ##\" \"# \"## --[ b\nc";
+    let tokens: Vec<(TokenKind, &str)> = Lexer::new(text, &STYLE)
+        .map(|token| (token.kind, std::str::from_utf8(token.text).unwrap()))
+        .collect();
+    assert_eq!(
+        tokens,
+        [
+            (TokenKind::Word, "a"),
+            (TokenKind::Punctuation, "["),
+            (TokenKind::Word, "1"),
+            (TokenKind::Punctuation, "]"),
+            (TokenKind::Comment, "--[==[ ]] \n ]==]"),
+            (TokenKind::Literal, "[[ -- \\]]"),
+            (TokenKind::Literal, "##\" \"# \"##"),
+            (TokenKind::Comment, "--[ b"),
+            (TokenKind::Word, "c"),
+        ]
+    );
+}
 
 /// A fixture's lines, each as its code and its annotation.
 fn annotated(fixture: &str) -> Vec<(&str, &str)> {
@@ -107,7 +266,7 @@ fn mistakes(path: &str, fixture: &str, ending: &str) -> Vec<String> {
     found
 }
 
-/// Cuts pieces out of a fixture, as typing does: whatever is found in the rest must lie inside it.
+/// Cuts pieces out of a fixture, as typing does. Whatever is found must lie inside the rest.
 fn check_mangled(path: &str, fixture: &str) {
     let text = source(&annotated(fixture), None, "\n");
     for (from, length) in (0..text.len())
@@ -128,45 +287,4 @@ fn check_mangled(path: &str, fixture: &str) {
             );
         }
     }
-}
-
-macro_rules! fixtures {
-    ($($language:ident: $path:literal,)+) => {
-        $(#[test]
-        fn $language() {
-            let fixture = include_str!(concat!("languages/", stringify!($language), ".txt"));
-            for ending in ["\n", "\r\n"] {
-                let found = mistakes($path, fixture, ending);
-                assert!(found.is_empty(), "with lines ending in {ending:?}:\n{}", found.join("\n"));
-            }
-            check_mangled($path, fixture);
-        })+
-
-        #[test]
-        fn every_language_has_a_fixture_and_a_query_that_compiles() {
-            for language in &LANGUAGES {
-                assert_eq!(language.check(), Ok(()), "{}", language.name);
-                let is_fixture = |path: &&str| syntax::Language::of(path).is_some_and(|own| own.name == language.name);
-                assert!([$($path),+].iter().any(is_fixture), "{} has no fixture", language.name);
-            }
-        }
-    };
-}
-
-fixtures! {
-    rust: "a.rs",
-    python: "a.py",
-    javascript: "a.jsx",
-    typescript: "a.ts",
-    tsx: "a.tsx",
-    go: "a.go",
-    java: "A.java",
-    c: "a.c",
-    cpp: "a.cc",
-    csharp: "A.cs",
-    ruby: "a.rb",
-    php: "a.php",
-    kotlin: "A.kt",
-    swift: "A.swift",
-    bash: "a.sh",
 }

@@ -102,8 +102,10 @@ fn modules_use_only_their_own_layer_and_those_below_without_cycles() {
 fn each_library_is_known_to_one_module_and_only_surfaces_print() {
     for (module, file, text) in sources() {
         for (library, owner) in OWNERS {
+            // A language's folder names its grammar.
+            let is_grammar = module == "languages" && library == "tree_sitter";
             assert!(
-                module == owner || !text.contains(&format!("{library}::")),
+                module == owner || is_grammar || !text.contains(&format!("{library}::")),
                 "{} uses {library}",
                 file.display()
             );

@@ -33,6 +33,7 @@ mod lsp_protocol;
 mod manual;
 mod mcp;
 mod once;
+mod parse_budget;
 mod patterns;
 mod pr;
 mod record;

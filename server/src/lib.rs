@@ -12,6 +12,7 @@ pub mod facts;
 pub mod git;
 pub mod history;
 pub mod hook;
+pub mod languages;
 pub mod ledger;
 pub mod log;
 pub mod lsp;

@@ -27,11 +27,13 @@ pub(super) fn judge_path(repo: &Repo, config: &Config, tree: &HeadTree, path: &s
         return PathRole::settled(Shape::DocOnly);
     }
     // An attribute that is unset, as in `vendor/** -linguist-vendored`, overrules the name.
-    let may_be_generated = marks.is_generated.is_none();
-    let may_be_documentation = marks.is_documentation.is_none();
+    let denied = paths::DeniedShapes {
+        generated: marks.is_generated.is_some(),
+        documentation: marks.is_documentation.is_some(),
+    };
     PathRole {
-        shape: paths::shape_by_name(path, may_be_generated, may_be_documentation),
-        heeds_header: may_be_generated,
+        shape: paths::conventional_shape(path, denied),
+        heeds_header: !denied.generated,
     }
 }
 

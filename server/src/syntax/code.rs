@@ -1,84 +1,101 @@
-//! A text's code as a flat run of tokens, without what a formatter may change: layout, comments, optional marks.
+//! A text's code as a flat list of tokens, without what a formatter may change: layout, comments,
+//! optional punctuation and the kind of quotes.
 
-use super::lexer::{Class, Lexer, Token};
-use super::styles::Style;
-use super::{Language, styles};
+use crate::languages;
+use crate::languages::lexer::{Lexer, Token, TokenKind};
+use crate::languages::style::Style;
 
 #[derive(Clone, Copy)]
 pub struct CodeToken<'a> {
     pub text: &'a [u8],
-    /// From 0.
+    /// Counted from 0.
     pub line: u32,
-    /// A name, a number or a string, not a mark.
+    /// Whether it is a name, a number or a string, and not punctuation.
     pub is_word: bool,
-    is_string: bool,
+    /// Whether `text` is the contents of a string, without its quotes.
+    is_unquoted: bool,
 }
 
 impl CodeToken<'_> {
+    /// Whether both are the same code, wherever they stand.
     pub fn same(&self, other: &CodeToken<'_>) -> bool {
-        self.text == other.text && self.is_string == other.is_string
+        self.text == other.text && self.is_unquoted == other.is_unquoted
     }
 }
 
-/// A string's contents, where either kind of quote would mean the same.
-fn unquoted<'a>(text: &'a [u8], style: &Style) -> Option<&'a [u8]> {
-    let [open @ (b'"' | b'\''), inner @ .., close] = text else {
-        return None;
-    };
-    (open == close && !style.char_quotes && !inner.iter().any(|byte| b"$#\\\n".contains(byte)))
-        .then_some(inner)
+/// The tokens of a text. This needs no parse, so it is quick and works on broken syntax. A string
+/// of several lines gives one token for each line.
+pub fn code_tokens<'a>(path: &str, text: &'a [u8]) -> Vec<CodeToken<'a>> {
+    let text = without_byte_order_mark(text);
+    let style = languages::style_of(path, text);
+    let mut tokens: Vec<CodeToken<'a>> = Vec::new();
+    let mut line = 0;
+    let mut counted_up_to = 0;
+    for token in Lexer::new(text, style).code() {
+        line += memchr::memchr_iter(b'\n', &text[counted_up_to..token.start]).count() as u32;
+        counted_up_to = token.start;
+        if matches!(token.text, b";" | b"\\") || is_docstring(&token, tokens.last(), style) {
+            continue;
+        }
+        if matches!(token.text, b")" | b"]" | b"}" | b">") {
+            // A trailing comma is optional.
+            tokens.pop_if(|last| last.text == b"," && !last.is_unquoted);
+        }
+        if let Some(contents) = unquoted(token.text, style) {
+            tokens.push(CodeToken {
+                text: contents,
+                line,
+                is_word: true,
+                is_unquoted: true,
+            });
+        } else {
+            push_each_line(&token, line, &mut tokens);
+        }
+    }
+    tokens
 }
 
+pub fn without_byte_order_mark(text: &[u8]) -> &[u8] {
+    match encoding_rs::Encoding::for_bom(text) {
+        Some((_, length)) => &text[length..],
+        None => text,
+    }
+}
+
+/// Whether the token is a long string on a line of its own at the start of a file or a block.
 fn is_docstring(token: &Token<'_>, previous: Option<&CodeToken<'_>>, style: &Style) -> bool {
-    style.indented
-        && token.line_start.is_some()
+    let quotes = style.long_quotes;
+    style.is_indented
+        && token.starts_line()
         && previous.is_none_or(|previous| previous.text == b":")
-        && style
-            .long_quotes
+        && quotes
             .iter()
             .any(|quote| token.text.starts_with(quote.as_bytes()))
 }
 
-/// Needs no parse, so it is quick and works on broken syntax. A string of several lines is a token a line.
-pub fn code_tokens<'a>(path: &str, text: &'a [u8]) -> Vec<CodeToken<'a>> {
-    let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
-    let style = Language::of(path).map_or_else(
-        || styles::without_grammar(path, text),
-        |language| language.style,
-    );
-    let (mut tokens, mut line, mut counted_to) = (Vec::<CodeToken<'a>>::new(), 0, 0);
-    for token in Lexer::new(text, &style) {
-        line += memchr::memchr_iter(b'\n', &text[counted_to..token.start]).count() as u32;
-        counted_to = token.start;
-        if token.class == Class::Comment || matches!(token.text, b";" | b"\\") {
-            continue;
-        }
-        if matches!(token.text, b")" | b"]" | b"}" | b">") {
-            tokens.pop_if(|last| last.text == b"," && !last.is_string);
-        }
-        let (source, is_word) = (&text[token.start..token.end()], token.class != Class::Mark);
-        match unquoted(source, &style) {
-            _ if is_docstring(&token, tokens.last(), &style) => {}
-            Some(text) => tokens.push(CodeToken {
+/// A string's contents, if either kind of quote would mean the same. Escapes and interpolation
+/// differ between the two in some languages.
+fn unquoted<'a>(text: &'a [u8], style: &Style) -> Option<&'a [u8]> {
+    let [open @ (b'"' | b'\''), contents @ .., close] = text else {
+        return None;
+    };
+    let depends_on_quotes = contents.iter().any(|byte| b"$#\\\n".contains(byte));
+    if open != close || style.has_char_literals || depends_on_quotes {
+        return None;
+    }
+    Some(contents)
+}
+
+fn push_each_line<'a>(token: &Token<'a>, first_line: u32, tokens: &mut Vec<CodeToken<'a>>) {
+    for (line, piece) in (first_line..).zip(token.text.split(|byte| *byte == b'\n')) {
+        let text = piece.trim_ascii();
+        if !text.is_empty() {
+            tokens.push(CodeToken {
                 text,
                 line,
-                is_word,
-                is_string: true,
-            }),
-            None => {
-                let pieces = source
-                    .split(|byte| *byte == b'\n')
-                    .map(<[u8]>::trim_ascii)
-                    .zip(line..);
-                let pieces = pieces.filter(|(text, _)| !text.is_empty());
-                tokens.extend(pieces.map(|(text, line)| CodeToken {
-                    text,
-                    line,
-                    is_word,
-                    is_string: false,
-                }));
-            }
+                is_word: token.kind != TokenKind::Punctuation,
+                is_unquoted: false,
+            });
         }
     }
-    tokens
 }

@@ -1,189 +1,229 @@
-//! Estimates how tangled each function is, from the language's query in `queries/complexity`.
+//! Estimates how tangled each function is, from the language's query for complexity.
 //!
-//! That query marks nodes as:
-//!
-//! - `@decision`: adds a path through the code
-//! - `@default`: takes one back, for the arm that every other arm falls to
-//! - `@nests`: what it holds lies one level deeper
-//! - `@statement`, or `@block` for a node whose children are statements
+//! [`crate::languages::Language::complexity_query`] says what each capture means.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use tree_sitter::{Node, Query, QueryCursor, StreamingIterator};
+use tree_sitter::{Node, QueryCursor, StreamingIterator};
 
-use super::Language;
 use super::outline::Outline;
 use super::parse::Parsed;
+use super::queries::complexity_query;
 use crate::diff::Lines;
-use crate::model::{Complexity, Limit, Measured, Measures};
+use crate::languages;
+use crate::model::{Complexity, FileMeasures, MeasuredSymbol, Symbol, SyntaxLimit};
 
-#[derive(Clone, Copy)]
-enum Mark {
-    Decision,
-    Default,
-    Nests,
-    Statements(u32),
-}
-
-/// `else if` continues a chain; it does not deepen it.
-fn continues_chain(node: Node<'_>, text: &[u8]) -> bool {
-    let before = text.get(..node.start_byte()).unwrap_or_default();
-    let gap = before
+/// The complexity of a file and of each of its symbols, tests aside. A closure counts for the
+/// function around it.
+pub fn measure(path: &str, text: &[u8]) -> Result<FileMeasures, SyntaxLimit> {
+    let language = languages::for_text(path, text).ok_or(SyntaxLimit::NoGrammar)?;
+    let lines = Lines::new(text);
+    let parsed = Parsed::new(language, &lines, &[])?;
+    let outline = Outline::of(&parsed);
+    let counters = count_per_symbol(&find_constructs(&parsed), &outline, &lines);
+    let whole_file = counters
         .iter()
-        .rev()
-        .take_while(|byte| matches!(byte, b' ' | b'\t'))
-        .count();
-    node.kind().starts_with("if_") && before[..before.len() - gap].ends_with(b"else")
+        .map(ComplexityCounter::complexity)
+        .fold(Complexity::STRAIGHT, Complexity::with);
+    Ok(FileMeasures {
+        lines: lines
+            .count()
+            .saturating_sub(count_test_lines(&outline, &lines)),
+        complexity: whole_file,
+        symbols: measured_symbols(outline.symbols, &counters),
+    })
 }
 
-fn statements_in(block: Node<'_>) -> u32 {
-    let mut cursor = block.walk();
-    block
-        .named_children(&mut cursor)
-        .filter(|child| !child.is_extra())
-        .count() as u32
+/// A node that the query marked.
+struct Construct {
+    bytes: Range<usize>,
+    effect: ComplexityEffect,
 }
 
-/// What the query marks, outer before inner.
-fn marks(query: &Query, parsed: &Parsed<'_>) -> Vec<(Range<usize>, Mark)> {
-    let mut marks = Vec::new();
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ComplexityEffect {
+    AddsPath,
+    RemovesPath,
+    Nests,
+    AddsStatements(u32),
+}
+
+/// What the query marks, in order, outer before inner.
+fn find_constructs(parsed: &Parsed<'_>) -> Vec<Construct> {
+    let query = complexity_query(parsed.language);
+    let mut constructs = Vec::new();
     let mut cursor = QueryCursor::new();
     let mut matches = cursor.matches(query, parsed.tree.root_node(), &*parsed.text);
     while let Some(matched) = matches.next() {
         for capture in matched.captures() {
-            let mark = match query.capture_names()[capture.index as usize] {
-                "decision" => Mark::Decision,
-                "default" => Mark::Default,
-                "nests" if !continues_chain(capture.node, &parsed.text) => Mark::Nests,
-                "statement" => Mark::Statements(1),
-                "block" => Mark::Statements(statements_in(capture.node)),
+            let effect = match query.capture_names()[capture.index as usize] {
+                "decision" => ComplexityEffect::AddsPath,
+                "default" => ComplexityEffect::RemovesPath,
+                "nests" if !is_else_if(capture.node, parsed) => ComplexityEffect::Nests,
+                "statement" => ComplexityEffect::AddsStatements(1),
+                "block" => ComplexityEffect::AddsStatements(count_statements(capture.node)),
                 _ => continue,
             };
-            marks.push((capture.node.byte_range(), mark));
+            constructs.push(Construct {
+                bytes: capture.node.byte_range(),
+                effect,
+            });
         }
     }
-    marks.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
-    marks
+    constructs.sort_by_key(|construct| (construct.bytes.start, Reverse(construct.bytes.end)));
+    constructs
 }
 
-/// The running counts of one symbol, or of the code between symbols.
-#[derive(Default)]
-struct Counter {
-    branches: i64,
-    statements: u32,
-    nesting: u32,
-    /// Where each open level ends.
-    levels: Vec<usize>,
+/// Whether the node is the `if` of `else if`, which continues a chain and does not deepen it.
+fn is_else_if(node: Node<'_>, parsed: &Parsed<'_>) -> bool {
+    if !parsed.language.nodes.chained_ifs.contains(&node.kind()) {
+        return false;
+    }
+    let mut before = &parsed.text[..node.start_byte()];
+    while let [rest @ .., b' ' | b'\t'] = before {
+        before = rest;
+    }
+    before.ends_with(b"else")
 }
 
-impl Counter {
-    fn add(&mut self, range: &Range<usize>, mark: Mark) {
-        match mark {
-            Mark::Decision => self.branches += 1,
-            Mark::Default => self.branches -= 1,
-            Mark::Statements(count) => self.statements += count,
-            Mark::Nests => {
-                while self.levels.pop_if(|end| *end <= range.start).is_some() {}
-                self.levels.push(range.end);
-                self.nesting = self.nesting.max(self.levels.len() as u32);
-            }
-        }
-    }
-
-    fn complexity(&self) -> Complexity {
-        Complexity {
-            cyclomatic: self.branches.max(0) as u32 + 1,
-            statements: self.statements,
-            nesting: self.nesting,
-        }
-    }
+/// The children of a block, without its comments.
+fn count_statements(block: Node<'_>) -> u32 {
+    block
+        .named_children(&mut block.walk())
+        .filter(|child| !child.is_extra())
+        .count() as u32
 }
 
 /// A counter for each symbol of the outline, and a last one for the code between them.
-fn count(outline: &Outline, marks: &[(Range<usize>, Mark)], lines: &Lines<'_>) -> Vec<Counter> {
-    let loose = outline.symbols.len();
-    let mut counters: Vec<Counter> = (0..=loose).map(|_| Counter::default()).collect();
-    let mut waiting = (0..loose)
-        .filter(|index| outline.symbols[*index].kind.holds_fixes())
+fn count_per_symbol(
+    constructs: &[Construct],
+    outline: &Outline,
+    lines: &Lines<'_>,
+) -> Vec<ComplexityCounter> {
+    let symbols = &outline.symbols;
+    let mut counters = vec![ComplexityCounter::default(); symbols.len() + 1];
+    let mut upcoming = (0..symbols.len())
+        .filter(|index| symbols[*index].kind.holds_fixes())
         .peekable();
-    // A symbol's code starts after its name: the statement that declares it belongs to the code around it.
-    let name_at = |index: usize| {
-        lines.start(outline.symbols[index].line) + outline.symbols[index].column as usize
-    };
-    let mut open: Vec<usize> = Vec::new();
-    for (range, mark) in marks
-        .iter()
-        .filter(|(range, _)| !outline.is_test(range.start))
-    {
-        open.extend(std::iter::from_fn(|| {
-            waiting.next_if(|index| name_at(*index) < range.start)
-        }));
-        while open
-            .pop_if(|index| outline.ranges[*index].end <= range.start)
-            .is_some()
-        {}
-        // In `const f = () => …` the closure is the function, not a level inside it.
-        let is_itself = |index: &usize| {
-            let rest = lines.text.get(range.end..outline.ranges[*index].end);
-            let is_last = rest.is_some_and(|rest| rest.iter().all(|byte| b"); ".contains(byte)));
-            is_last && counters[*index].nesting == 0 && counters[*index].statements == 0
+    let mut enclosing: Vec<usize> = Vec::new();
+    for construct in constructs {
+        let start = construct.bytes.start;
+        if outline.is_test(start) {
+            continue;
+        }
+        // A symbol's code starts after its name. The statement that declares it belongs to the
+        // code around it.
+        while let Some(index) = upcoming.next_if(|next| name_offset(&symbols[*next], lines) < start)
+        {
+            enclosing.push(index);
+        }
+        while let Some(&innermost) = enclosing.last()
+            && outline.ranges[innermost].end <= start
+        {
+            enclosing.pop();
+        }
+        let Some(&owner) = enclosing.last() else {
+            counters[symbols.len()].add(construct);
+            continue;
         };
-        if !(matches!(mark, Mark::Nests) && open.last().is_some_and(is_itself)) {
-            counters[open.last().copied().unwrap_or(loose)].add(range, *mark);
+        // In `const f = () => …` the closure is the function, and not a level inside it.
+        let is_owner_itself = construct.effect == ComplexityEffect::Nests
+            && counters[owner].has_no_body_yet()
+            && ends_symbol(construct, &outline.ranges[owner], lines.text);
+        if !is_owner_itself {
+            counters[owner].add(construct);
         }
     }
     counters
 }
 
-/// The complexity of a file and of each of its symbols, tests aside. A closure counts for the function around it.
-pub fn measure(path: &str, text: &[u8]) -> Result<Measures, Limit> {
-    let language = Language::of_text(path, text).ok_or(Limit::NoGrammar)?;
-    let lines = Lines::new(text);
-    let parsed = Parsed::new(language, &lines, &[])?;
-    let outline = Outline::of(&parsed)?;
-    let marks = marks(language.complexity_query().ok_or(Limit::Failed)?, &parsed);
-    let counters = count(&outline, &marks, &lines);
+fn name_offset(symbol: &Symbol, lines: &Lines<'_>) -> usize {
+    lines.start(symbol.line) + symbol.column as usize
+}
 
-    let whole = counters
-        .iter()
-        .map(Counter::complexity)
-        .fold(Complexity::STRAIGHT, Complexity::with);
-    let span = |range: &Range<usize>| {
-        lines.line_at(range.end.saturating_sub(1)) + 1 - lines.line_at(range.start)
-    };
-    let test_lines: u32 = outline
-        .tests
-        .iter()
-        .filter(|range| !range.is_empty())
-        .map(span)
-        .sum();
-    let mut symbols: Vec<Measured> = Vec::new();
-    let mut open: Vec<usize> = Vec::new();
-    for (symbol, counter) in outline.symbols.into_iter().zip(&counters) {
+/// Whether nothing but closing punctuation follows the construct in the symbol.
+fn ends_symbol(construct: &Construct, symbol: &Range<usize>, text: &[u8]) -> bool {
+    match text.get(construct.bytes.end..symbol.end) {
+        Some(rest) => rest.iter().all(|byte| b"); ".contains(byte)),
+        None => false,
+    }
+}
+
+/// The running counts of one symbol, or of the code between symbols.
+#[derive(Clone, Default)]
+struct ComplexityCounter {
+    extra_paths: i64,
+    statements: u32,
+    deepest_nesting: u32,
+    /// Where each open level of nesting ends.
+    level_ends: Vec<usize>,
+}
+
+impl ComplexityCounter {
+    fn add(&mut self, construct: &Construct) {
+        match construct.effect {
+            ComplexityEffect::AddsPath => self.extra_paths += 1,
+            ComplexityEffect::RemovesPath => self.extra_paths -= 1,
+            ComplexityEffect::AddsStatements(count) => self.statements += count,
+            ComplexityEffect::Nests => {
+                while let Some(&end) = self.level_ends.last()
+                    && end <= construct.bytes.start
+                {
+                    self.level_ends.pop();
+                }
+                self.level_ends.push(construct.bytes.end);
+                self.deepest_nesting = self.deepest_nesting.max(self.level_ends.len() as u32);
+            }
+        }
+    }
+
+    fn has_no_body_yet(&self) -> bool {
+        self.deepest_nesting == 0 && self.statements == 0
+    }
+
+    fn complexity(&self) -> Complexity {
+        Complexity {
+            cyclomatic: self.extra_paths.max(0) as u32 + 1,
+            statements: self.statements,
+            nesting: self.deepest_nesting,
+        }
+    }
+}
+
+fn count_test_lines(outline: &Outline, lines: &Lines<'_>) -> u32 {
+    let mut count = 0;
+    for test in &outline.tests {
+        if !test.is_empty() {
+            count += lines.line_at(test.end - 1) + 1 - lines.line_at(test.start);
+        }
+    }
+    count
+}
+
+/// The product symbols, each with its complexity and the lines that no symbol inside it takes.
+fn measured_symbols(symbols: Vec<Symbol>, counters: &[ComplexityCounter]) -> Vec<MeasuredSymbol> {
+    let mut measured: Vec<MeasuredSymbol> = Vec::new();
+    let mut enclosing: Vec<usize> = Vec::new();
+    for (symbol, counter) in symbols.into_iter().zip(counters) {
         if symbol.is_test || !symbol.kind.holds_fixes() {
             continue;
         }
-        while open
-            .pop_if(|outer| symbols[*outer].symbol.bytes.end <= symbol.bytes.start)
-            .is_some()
-        {}
-        if let Some(outer) = open.last() {
-            symbols[*outer].lines = symbols[*outer]
-                .lines
-                .saturating_sub(symbol.line_count())
-                .max(1);
+        while let Some(&innermost) = enclosing.last()
+            && measured[innermost].symbol.bytes.end <= symbol.bytes.start
+        {
+            enclosing.pop();
         }
-        open.push(symbols.len());
-        symbols.push(Measured {
+        if let Some(&parent) = enclosing.last() {
+            let parent = &mut measured[parent];
+            parent.lines = parent.lines.saturating_sub(symbol.line_count()).max(1);
+        }
+        enclosing.push(measured.len());
+        measured.push(MeasuredSymbol {
             lines: symbol.line_count(),
             complexity: counter.complexity(),
             symbol,
         });
     }
-    Ok(Measures {
-        lines: lines.count().saturating_sub(test_lines),
-        complexity: whole,
-        symbols,
-    })
+    measured
 }

@@ -1,256 +1,42 @@
-//! Decides which symbol of one version became which of the next: by name first, then by likeness.
+//! Decides which symbol of one version became which of the next.
+//!
+//! Matching goes in rounds, from the strongest evidence to the weakest, and each round sees only
+//! the symbols that are still unmatched. The less else two symbols share, the more alike their code
+//! must be.
 
-use std::cell::OnceCell;
+use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::Language;
-use super::lexer::is_word;
-use super::similarity::Fingerprint;
-use super::styles::{self, Style};
+use super::located::{Located, MinSimilarity};
 use crate::diff::{self, Hunk};
 use crate::model::Symbol;
 
-/// Beyond this many pairs of leftover symbols, only same-named ones are compared.
+// The similarity that is needed, by what else the two share. Small symbols need up to the second
+// number more.
+const SAME_SIGNATURE: MinSimilarity = MinSimilarity::new(0.0, 0.0);
+const SAME_QUALIFIED_NAME: MinSimilarity = MinSimilarity::new(0.25, 0.0);
+const SAME_CALLER: MinSimilarity = MinSimilarity::new(0.3, 0.45);
+const SAME_BARE_NAME: MinSimilarity = MinSimilarity::new(0.35, 0.15);
+const SAME_LINE: MinSimilarity = MinSimilarity::new(0.4, 0.35);
+const SAME_NAME_IN_OTHER_FILE: MinSimilarity = MinSimilarity::new(0.45, 0.25);
+const SAME_FILE: MinSimilarity = MinSimilarity::new(0.6, 0.3);
+const NOTHING_SHARED: MinSimilarity = MinSimilarity::new(0.7, 0.25);
+/// The code is as good as unchanged, which outweighs a name.
+const INTACT: MinSimilarity = MinSimilarity::new(0.9, 0.08);
+
+/// Among candidates that are about as alike, these let the one in the same place win.
+const SAME_LINE_BONUS: f32 = 0.1;
+const SAME_OWNER_BONUS: f32 = 0.05;
+
+/// A function that kept its name and is less alike than this may really be another function.
+const REWRITTEN_BELOW: f32 = 0.5;
+/// Code with fewer features says too little to outweigh a name.
+const MIN_FEATURES_AGAINST_NAME: usize = 6;
+/// Code with fewer features says too little to be followed to another name in another file.
+const MIN_FEATURES_WITHOUT_NAME: usize = 8;
+/// No round compares more pairs than this, which bounds the time for a file of thousands.
 const MAX_PAIRS: usize = 250_000;
-/// Code with fewer features than this never outweighs a name.
-const MIN_FEATURES: usize = 6;
-
-/// A symbol with the version of the file that it was read from.
-pub struct Located<'a> {
-    symbol: &'a Symbol,
-    text: &'a [u8],
-    style: &'static Style,
-    fingerprint: OnceCell<Fingerprint>,
-}
-
-impl<'a> Located<'a> {
-    pub fn new(symbol: &'a Symbol, path: &str, text: &'a [u8]) -> Located<'a> {
-        let style = Language::of(path).map_or(&styles::HASH, |language| &language.style);
-        Located {
-            symbol,
-            text,
-            style,
-            fingerprint: OnceCell::new(),
-        }
-    }
-
-    fn fingerprint(&self) -> &Fingerprint {
-        self.fingerprint
-            .get_or_init(|| Fingerprint::of(self.symbol, self.text, self.style))
-    }
-
-    fn similarity(&self, other: &Located<'_>) -> f32 {
-        self.fingerprint().similarity(other.fingerprint())
-    }
-
-    fn is_intact_in(&self, other: &Located<'_>) -> bool {
-        self.likeness(other, 0.9, 0.08).is_some()
-    }
-
-    fn mentions(&self, name: &str) -> bool {
-        let source = self.symbol.source(self.text);
-        let is_edge = |at: Option<usize>| {
-            at.and_then(|at| source.get(at))
-                .is_none_or(|byte| !is_word(*byte))
-        };
-        memchr::memmem::find_iter(source, name)
-            .any(|at| is_edge(at.checked_sub(1)) && is_edge(Some(at + name.len())))
-    }
-
-    /// The similarity, if it reaches `needed`. Small symbols are alike by chance, so they need up to `extra` more.
-    fn likeness(&self, other: &Located<'_>, needed: f32, extra: f32) -> Option<f32> {
-        let size = self.fingerprint().size().min(other.fingerprint().size());
-        let needed = needed + extra * (1.0 - size as f32 / 60.0).max(0.0);
-        let possible = self.symbol.kind.is_like(other.symbol.kind)
-            && self.fingerprint().bound(other.fingerprint()) >= needed;
-        possible
-            .then(|| self.similarity(other))
-            .filter(|similarity| *similarity >= needed)
-    }
-}
-
-struct Matcher<'a> {
-    old: &'a [Located<'a>],
-    new: &'a [Located<'a>],
-    /// For each old symbol, the new one that it became.
-    became: Vec<Option<usize>>,
-    taken: Vec<bool>,
-}
-
-impl<'a> Matcher<'a> {
-    fn new(old: &'a [Located<'a>], new: &'a [Located<'a>]) -> Matcher<'a> {
-        Matcher {
-            old,
-            new,
-            became: vec![None; old.len()],
-            taken: vec![false; new.len()],
-        }
-    }
-
-    fn free(&self) -> (Vec<usize>, Vec<usize>) {
-        let old = (0..self.old.len()).filter(|old| self.became[*old].is_none());
-        (
-            old.collect(),
-            (0..self.new.len())
-                .filter(|new| !self.taken[*new])
-                .collect(),
-        )
-    }
-
-    /// Pairs off `old` with `new`, best score first.
-    fn greedy(
-        &mut self,
-        old: &[usize],
-        new: &[usize],
-        score: &impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>,
-    ) {
-        let pairs = old
-            .iter()
-            .flat_map(|old| new.iter().map(move |new| (*old, *new)))
-            .take(MAX_PAIRS);
-        let mut scored: Vec<_> = pairs
-            .filter_map(|(old, new)| Some((score(&self.old[old], &self.new[new])?, old, new)))
-            .collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, old, new) in scored {
-            if self.became[old].is_none() && !self.taken[new] {
-                (self.became[old], self.taken[new]) = (Some(new), true);
-            }
-        }
-    }
-
-    /// Pairs off the free symbols that share a key. With `lone`, one on each side needs no likeness.
-    fn by_key<K: Eq + std::hash::Hash>(
-        &mut self,
-        key: impl Fn(&'a Symbol) -> K,
-        lone: bool,
-        score: impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>,
-    ) {
-        let mut groups: FxHashMap<_, (Vec<usize>, Vec<usize>)> = FxHashMap::default();
-        let key = |symbol: &'a Symbol| {
-            (
-                key(symbol),
-                symbol.kind.is_callable(),
-                symbol.kind.holds_fixes(),
-            )
-        };
-        let (old, new) = self.free();
-        old.into_iter().for_each(|old| {
-            groups
-                .entry(key(self.old[old].symbol))
-                .or_default()
-                .0
-                .push(old)
-        });
-        new.into_iter().for_each(|new| {
-            groups
-                .entry(key(self.new[new].symbol))
-                .or_default()
-                .1
-                .push(new)
-        });
-        for (old, new) in groups.values() {
-            if lone && old.len() == 1 && new.len() == 1 {
-                self.greedy(old, new, &|_, _| Some(1.0));
-            } else {
-                self.greedy(old, new, &score);
-            }
-        }
-    }
-
-    /// The functions that kept their name and little of their code, each with its namesake.
-    fn rewritten(&self) -> Vec<(usize, usize)> {
-        let is_rewritten = |(old, new): &(usize, usize)| {
-            let (old, new) = (&self.old[*old], &self.new[*new]);
-            old.symbol.kind.is_callable()
-                && old.symbol.source(old.text) != new.symbol.source(new.text)
-                && old.fingerprint().size() >= MIN_FEATURES
-                && old.similarity(new) < 0.5
-        };
-        self.became
-            .iter()
-            .enumerate()
-            .filter_map(|(old, new)| Some((old, (*new)?)))
-            .filter(is_rewritten)
-            .collect()
-    }
-
-    /// Undoes a match by name when the code went to another name and something else took the old one.
-    fn follow_code_over_name(&mut self) {
-        let (removed, added) = self.free();
-        let rewritten = self.rewritten();
-        for &(index, same) in rewritten
-            .iter()
-            .take(MAX_PAIRS / (removed.len() + added.len() + rewritten.len()).max(1))
-        {
-            let (old, namesake) = (&self.old[index], &self.new[same]);
-            let is_swapped = |(other, its): &&(usize, usize)| {
-                old.is_intact_in(&self.new[*its]) && self.old[*other].is_intact_in(namesake)
-            };
-            if let Some(&(other, its)) = rewritten.iter().find(is_swapped) {
-                if (self.became[index], self.became[other]) == (Some(same), Some(its)) {
-                    self.became.swap(index, other);
-                }
-                continue;
-            }
-            if self.became[index] == Some(same) {
-                self.hand_over(index, same, &removed, &added);
-            }
-        }
-    }
-
-    /// Gives a rewritten function's code to an `added` one that has it, and its name to a `removed` one that took it.
-    fn hand_over(&mut self, index: usize, same: usize, removed: &[usize], added: &[usize]) {
-        let (old, namesake) = (&self.old[index], &self.new[same]);
-        let usurper = removed.iter().find(|other| {
-            self.became[**other].is_none()
-                && self.old[**other].likeness(namesake, 0.6, 0.3).is_some()
-        });
-        // Handing its body to a helper, or taking one in, leaves a function the same.
-        let is_heir = |new: &Located<'_>| match usurper {
-            Some(_) => old.likeness(new, 0.7, 0.25).is_some(),
-            None => old.is_intact_in(new) && !namesake.mentions(&new.symbol.name),
-        };
-        let heir = added
-            .iter()
-            .copied()
-            .find(|new| !self.taken[*new] && is_heir(&self.new[*new]));
-        let usurper =
-            usurper.filter(|other| heir.is_some() || !old.mentions(&self.old[**other].symbol.name));
-        if heir.is_some() || usurper.is_some() {
-            (self.became[index], self.taken[same]) = (heir, usurper.is_some());
-            heir.into_iter().for_each(|heir| self.taken[heir] = true);
-            usurper
-                .into_iter()
-                .for_each(|other| self.became[*other] = Some(same));
-        }
-    }
-
-    /// Pairs off functions of which a caller gave up one for the other; they need less in common.
-    fn by_callers(&mut self) {
-        let (removed, added) = self.free();
-        let (old, new) = (self.old, self.new);
-        let callers: Vec<_> = self
-            .became
-            .iter()
-            .zip(old)
-            .filter_map(|(now, then)| Some((then, &new[(*now)?])))
-            .collect();
-        self.greedy(&removed, &added, &|old, new| {
-            let (from, to) = (&old.symbol.name, &new.symbol.name);
-            let switched = |(then, now): &(&Located<'_>, &Located<'_>)| {
-                then.symbol.kind.is_callable()
-                    && then.mentions(from)
-                    && now.mentions(to)
-                    && !then.mentions(to)
-                    && !now.mentions(from)
-            };
-            old.likeness(new, 0.3, 0.45)
-                .filter(|_| callers.iter().any(switched))
-        });
-    }
-}
 
 /// For each `old` symbol of a file, the index of the `new` one that it became across `hunks`.
 pub fn within_file<'a>(
@@ -258,70 +44,282 @@ pub fn within_file<'a>(
     new: &'a [Located<'a>],
     hunks: &[Hunk],
 ) -> Vec<Option<usize>> {
-    let in_place = |old: &Symbol, new: &Symbol| match diff::map_line(hunks, old.line) {
-        Ok(line) => line == new.line,
-        Err(hunk) => hunk.new.contains(&new.line),
-    };
-    let score = |old: &Located<'_>, new: &Located<'_>, needed: f32, extra: f32| {
-        Some(
-            old.likeness(new, needed, extra)?
-                + if in_place(old.symbol, new.symbol) {
-                    0.1
-                } else {
-                    0.0
-                },
-        )
-    };
-    let mut matcher = Matcher::new(old, new);
-    matcher.by_key(
-        |symbol| (&symbol.qualified_name, symbol.signature),
-        true,
-        |old, new| score(old, new, 0.0, 0.0),
-    );
-    matcher.by_key(
-        |symbol| &symbol.qualified_name,
-        true,
-        |old, new| score(old, new, 0.25, 0.0),
-    );
-    matcher.follow_code_over_name();
-    matcher.by_key(
-        |symbol| &symbol.name,
-        false,
-        |old, new| score(old, new, 0.35, 0.15),
-    );
-    let (removed, added) = matcher.free();
-    matcher.greedy(&removed, &added, &|old, new| {
-        if in_place(old.symbol, new.symbol) {
-            score(old, new, 0.4, 0.35)
+    let mut matcher = SymbolMatcher::new(old, new);
+    for group in matcher.unmatched_by(|symbol| (&symbol.qualified_name, symbol.signature)) {
+        matcher.match_namesakes(&group, hunks, SAME_SIGNATURE);
+    }
+    for group in matcher.unmatched_by(|symbol| &symbol.qualified_name) {
+        matcher.match_namesakes(&group, hunks, SAME_QUALIFIED_NAME);
+    }
+    matcher.prefer_code_to_name();
+    // A method moved to another class, or its class was renamed.
+    for group in matcher.unmatched_by(|symbol| &symbol.name) {
+        matcher.match_best(&group, |old, new| score(old, new, hunks, SAME_BARE_NAME));
+    }
+    // A symbol was renamed.
+    matcher.match_best(&matcher.unmatched(), |old, new| {
+        if is_on_same_line(old, new, hunks) {
+            score(old, new, hunks, SAME_LINE)
         } else {
-            score(old, new, 0.6, 0.3)
+            score(old, new, hunks, SAME_FILE)
         }
     });
-    matcher.by_callers();
+    matcher.match_by_callers();
     matcher.became
 }
 
-/// For each symbol that a commit `removed` from one file, the index of the one `added` to another that it became.
+/// For each symbol that a commit `removed` from one file, the index of the one `added` to another
+/// that it became.
 pub fn moves<'a>(removed: &'a [Located<'a>], added: &'a [Located<'a>]) -> Vec<Option<usize>> {
-    let mut matcher = Matcher::new(removed, added);
-    matcher.by_key(
-        |symbol| &symbol.name,
-        false,
-        |old, new| {
-            Some(
-                old.likeness(new, 0.45, 0.25)?
-                    + if old.symbol.same_name(new.symbol) {
-                        0.05
-                    } else {
-                        0.0
-                    },
-            )
-        },
-    );
-    let (removed, added) = matcher.free();
-    matcher.greedy(&removed, &added, &|old, new| {
-        old.likeness(new, 0.7, 0.25)
-            .filter(|_| old.fingerprint().size() >= 8)
+    let mut matcher = SymbolMatcher::new(removed, added);
+    for group in matcher.unmatched_by(|symbol| &symbol.name) {
+        matcher.match_best(&group, |old, new| {
+            let similarity = old.similarity_above(new, SAME_NAME_IN_OTHER_FILE)?;
+            if old.symbol.same_name(new.symbol) {
+                Some(similarity + SAME_OWNER_BONUS)
+            } else {
+                Some(similarity)
+            }
+        });
+    }
+    matcher.match_best(&matcher.unmatched(), |old, new| {
+        if old.feature_count() < MIN_FEATURES_WITHOUT_NAME {
+            return None;
+        }
+        old.similarity_above(new, NOTHING_SHARED)
     });
     matcher.became
+}
+
+/// How well two symbols of one file match; `None` if they are less alike than `min`.
+fn score(old: &Located<'_>, new: &Located<'_>, hunks: &[Hunk], min: MinSimilarity) -> Option<f32> {
+    let similarity = old.similarity_above(new, min)?;
+    if is_on_same_line(old, new, hunks) {
+        Some(similarity + SAME_LINE_BONUS)
+    } else {
+        Some(similarity)
+    }
+}
+
+/// Whether the line that declared `old` became the line that declares `new`, or was replaced by it.
+fn is_on_same_line(old: &Located<'_>, new: &Located<'_>, hunks: &[Hunk]) -> bool {
+    match diff::map_line(hunks, old.symbol.line) {
+        Ok(line) => line == new.symbol.line,
+        Err(hunk) => hunk.new.contains(&new.symbol.line),
+    }
+}
+
+struct SymbolMatcher<'a> {
+    old: &'a [Located<'a>],
+    new: &'a [Located<'a>],
+    /// For each old symbol, the index of the new one that it became.
+    became: Vec<Option<usize>>,
+    /// For each new symbol, whether an old one became it.
+    is_taken: Vec<bool>,
+}
+
+/// The indexes of some old and some new symbols.
+#[derive(Default)]
+struct SymbolGroup {
+    old: Vec<usize>,
+    new: Vec<usize>,
+}
+
+/// The indexes of one old and one new symbol.
+#[derive(Clone, Copy)]
+struct SymbolPair {
+    old: usize,
+    new: usize,
+}
+
+impl<'a> SymbolMatcher<'a> {
+    fn new(old: &'a [Located<'a>], new: &'a [Located<'a>]) -> SymbolMatcher<'a> {
+        SymbolMatcher {
+            old,
+            new,
+            became: vec![None; old.len()],
+            is_taken: vec![false; new.len()],
+        }
+    }
+
+    fn unmatched(&self) -> SymbolGroup {
+        SymbolGroup {
+            old: (0..self.old.len())
+                .filter(|old| self.became[*old].is_none())
+                .collect(),
+            new: (0..self.new.len())
+                .filter(|new| !self.is_taken[*new])
+                .collect(),
+        }
+    }
+
+    /// The unmatched symbols, grouped by a key. Functions, types and scopes never share a group.
+    fn unmatched_by<K: Eq + Hash>(&self, key: fn(&'a Symbol) -> K) -> Vec<SymbolGroup> {
+        let mut groups: FxHashMap<_, SymbolGroup> = FxHashMap::default();
+        let unmatched = self.unmatched();
+        for index in unmatched.old {
+            let symbol = self.old[index].symbol;
+            let full_key = (
+                key(symbol),
+                symbol.kind.is_callable(),
+                symbol.kind.holds_fixes(),
+            );
+            groups.entry(full_key).or_default().old.push(index);
+        }
+        for index in unmatched.new {
+            let symbol = self.new[index].symbol;
+            let full_key = (
+                key(symbol),
+                symbol.kind.is_callable(),
+                symbol.kind.holds_fixes(),
+            );
+            if let Some(group) = groups.get_mut(&full_key) {
+                group.new.push(index);
+            }
+        }
+        groups.into_values().collect()
+    }
+
+    fn matched(&self) -> Vec<SymbolPair> {
+        let mut pairs = Vec::new();
+        for (old, became) in self.became.iter().enumerate() {
+            if let Some(new) = *became {
+                pairs.push(SymbolPair { old, new });
+            }
+        }
+        pairs
+    }
+
+    fn link(&mut self, old: usize, new: usize) {
+        self.became[old] = Some(new);
+        self.is_taken[new] = true;
+    }
+
+    fn is_linked(&self, pair: SymbolPair) -> bool {
+        self.became[pair.old] == Some(pair.new)
+    }
+
+    /// Matches symbols of one qualified name. Their code only matters if there is a choice.
+    fn match_namesakes(&mut self, group: &SymbolGroup, hunks: &[Hunk], min: MinSimilarity) {
+        if group.old.len() == 1 && group.new.len() == 1 {
+            self.link(group.old[0], group.new[0]);
+        } else {
+            self.match_best(group, |old, new| score(old, new, hunks, min));
+        }
+    }
+
+    /// Matches the pairs of a group that have a score, the best first.
+    fn match_best(
+        &mut self,
+        group: &SymbolGroup,
+        score: impl Fn(&Located<'_>, &Located<'_>) -> Option<f32>,
+    ) {
+        let mut scored = Vec::new();
+        let mut pairs_left = MAX_PAIRS;
+        for &old in &group.old {
+            for &new in group.new.iter().take(pairs_left) {
+                if let Some(score) = score(&self.old[old], &self.new[new]) {
+                    scored.push((score, SymbolPair { old, new }));
+                }
+            }
+            pairs_left = pairs_left.saturating_sub(group.new.len());
+        }
+        scored.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+        for (_, pair) in scored {
+            if self.became[pair.old].is_none() && !self.is_taken[pair.new] {
+                self.link(pair.old, pair.new);
+            }
+        }
+    }
+
+    /// Undoes a match by name where the code went to another name. When `parse` is renamed to
+    /// `parse_legacy` and `parse_next` to `parse`, the old `parse` is not the new one.
+    fn prefer_code_to_name(&mut self) {
+        let unmatched = self.unmatched();
+        let mut rewritten = self.matched();
+        rewritten.retain(|pair| self.is_rewritten(*pair));
+        let candidates = unmatched.old.len() + unmatched.new.len() + rewritten.len();
+        for &pair in rewritten.iter().take(MAX_PAIRS / candidates.max(1)) {
+            let swapped = rewritten
+                .iter()
+                .find(|other| self.have_swapped_names(pair, **other));
+            if let Some(&other) = swapped {
+                if self.is_linked(pair) && self.is_linked(other) {
+                    self.became.swap(pair.old, other.old);
+                }
+            } else if self.is_linked(pair) {
+                self.rematch(pair, &unmatched);
+            }
+        }
+    }
+
+    /// Whether the pair is a function that kept its name and little of its code.
+    fn is_rewritten(&self, pair: SymbolPair) -> bool {
+        let old = &self.old[pair.old];
+        let new = &self.new[pair.new];
+        old.symbol.kind.is_callable()
+            && old.source() != new.source()
+            && old.feature_count() >= MIN_FEATURES_AGAINST_NAME
+            && old.similarity(new) < REWRITTEN_BELOW
+    }
+
+    fn have_swapped_names(&self, one: SymbolPair, other: SymbolPair) -> bool {
+        self.old[one.old].resembles(&self.new[other.new], INTACT)
+            && self.old[other.old].resembles(&self.new[one.new], INTACT)
+    }
+
+    /// Splits a rewritten pair, if an added function has its old code or a removed one had its new
+    /// code. A function that hands its body to a helper, or takes in a helper's, stays the same.
+    fn rematch(&mut self, pair: SymbolPair, unmatched: &SymbolGroup) {
+        let old = &self.old[pair.old];
+        let namesake = &self.new[pair.new];
+        let mut took_name = unmatched.old.iter().copied().find(|&removed| {
+            self.became[removed].is_none() && self.old[removed].resembles(namesake, SAME_FILE)
+        });
+        let took_code = unmatched.new.iter().copied().find(|&index| {
+            let added = &self.new[index];
+            if self.is_taken[index] {
+                false
+            } else if took_name.is_some() {
+                old.resembles(added, NOTHING_SHARED)
+            } else {
+                old.resembles(added, INTACT) && !namesake.mentions(added)
+            }
+        });
+        if took_code.is_none() {
+            // If the old function called the removed one, it has only inlined it.
+            took_name = took_name.filter(|&removed| !old.mentions(&self.old[removed]));
+        }
+        if took_code.is_none() && took_name.is_none() {
+            return;
+        }
+        self.became[pair.old] = None;
+        self.is_taken[pair.new] = false;
+        if let Some(added) = took_code {
+            self.link(pair.old, added);
+        }
+        if let Some(removed) = took_name {
+            self.link(removed, pair.new);
+        }
+    }
+
+    /// Matches a removed function with an added one that a caller now calls in its place.
+    fn match_by_callers(&mut self) {
+        let mut callers = Vec::new();
+        for pair in self.matched() {
+            if self.old[pair.old].symbol.kind.is_callable() {
+                callers.push((&self.old[pair.old], &self.new[pair.new]));
+            }
+        }
+        self.match_best(&self.unmatched(), |removed, added| {
+            let similarity = removed.similarity_above(added, SAME_CALLER)?;
+            for (before, after) in &callers {
+                let dropped_removed = before.mentions(removed) && !after.mentions(removed);
+                if dropped_removed && after.mentions(added) && !before.mentions(added) {
+                    return Some(similarity);
+                }
+            }
+            None
+        });
+    }
 }

@@ -1,34 +1,63 @@
-//! Reads source text: its symbols, and what two versions differ in. Only this module knows tree-sitter.
+//! Reads source text: its symbols, its complexity, and what two versions of it differ in.
 //!
-//! Everything here is a pure function of the text it is given.
+//! Every answer depends on the given path and text alone. What is particular to one language comes
+//! from [`crate::languages`].
+//!
+//! [`delta()`] is the main path: `fold` leaves out what a change did not touch, `parse` makes a
+//! tree of the rest, `outline` finds the symbols in it, `tree_tokens` hashes the code of each, and
+//! `matching` says which old symbol became which new one.
 
-mod annotations;
+mod budget;
 mod captures;
 pub mod causes;
 mod code;
+mod code_hasher;
 mod complexity;
-mod declarator;
 mod delta;
+mod edits;
+mod extent;
 mod fold;
 mod generated;
-mod languages;
-mod lexer;
-mod macros;
+mod keys;
+mod located;
 mod matching;
+mod names;
 mod outline;
 mod parse;
-mod preprocessor;
+mod queries;
 mod quoting;
 mod repair;
 mod similarity;
-mod styles;
-mod tokens;
+mod symbols;
+mod token_hashes;
+mod tree_tokens;
 
 pub use code::{CodeToken, code_tokens};
 pub use complexity::measure;
 pub use delta::{ParseExtent, delta};
 pub use generated::is_generated;
-pub use languages::{LANGUAGES, Language};
-pub use matching::{Located, moves};
-pub use outline::{Wanted, locate, outline};
-pub use styles::dialect;
+pub use keys::{dialect, grammar_fingerprint};
+pub use located::Located;
+pub use matching::moves;
+pub use queries::{complexity_query, symbols_query, warm_up};
+pub use symbols::{Wanted, locate, outline};
+
+pub use crate::languages::{ALL as LANGUAGES, Language}; // FORWARDER
+
+// FORWARDER
+impl Language {
+    #[deprecated(note = "use languages::for_path")]
+    pub fn of(path: &str) -> Option<&'static Language> {
+        crate::languages::for_path(path)
+    }
+
+    #[deprecated(note = "use languages::for_text")]
+    pub fn of_text(path: &str, text: &[u8]) -> Option<&'static Language> {
+        crate::languages::for_text(path, text)
+    }
+
+    #[deprecated(note = "use syntax::warm_up")]
+    pub fn warm_up(&self) {
+        warm_up(self);
+    }
+}

@@ -1,279 +1,181 @@
-//! The symbols of a syntax tree, found by the language's query.
+//! The symbols of a syntax tree: what the query marked, nested, named and placed in the file.
 
 use std::hash::Hasher;
 use std::ops::Range;
 
 use rustc_hash::{FxHashSet, FxHasher};
-use serde::Serialize;
 
-use super::captures::{Captures, Declaration, Parts};
-use super::lexer::{Class, Lexer, find_word, is_word};
+use super::captures::{Captures, Declaration};
+use super::names;
 use super::parse::Parsed;
-use super::similarity::Fingerprint;
-use super::{Language, declarator, fold};
-use crate::diff::{self, Lines};
-use crate::model::{Kind, Limit, Sketch, Symbol, text};
+use crate::diff;
+use crate::languages::c;
+use crate::languages::lexer::Lexer;
+use crate::model::{Sketch, Symbol, SymbolKind, text};
 
-/// What the query found in a tree. Ranges are offsets in the parsed text.
+/// Names are cut to these lengths, since a syntax error can make one of a page of text.
+const MAX_NAME_CHARS: usize = 200;
+const MAX_QUALIFIED_NAME_CHARS: usize = 600;
+
+/// The symbols and the test code of a tree. All ranges are offsets in the parsed text.
 pub struct Outline {
-    /// In order of their start, outer before inner, and without sketches.
+    /// In order of their start, outer before inner. Their sketches are left empty.
     pub symbols: Vec<Symbol>,
+    /// The extent of each symbol.
     pub ranges: Vec<Range<usize>>,
+    /// The ids of their nodes.
     pub docstrings: FxHashSet<usize>,
+    /// In order, and not nested.
     pub tests: Vec<Range<usize>>,
 }
 
-/// A symbol's owners as far as its declaration spells them, and then its bare name.
-fn written_name(parsed: &Parsed<'_>, kind: Kind, parts: &Parts) -> Vec<String> {
-    let read = |range: &Range<usize>| String::from_utf8_lossy(&parsed.text[range.clone()]);
-    let name = read(&parts.name);
-    let own = match kind {
-        _ if parts.is_qualified => declarator::parts(&declarator::bare(&name)),
-        Kind::Function | Kind::Method => {
-            vec![
-                name.trim_matches(['"', '\'', '`'])
-                    .split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" "),
-            ]
-        }
-        // However a type is imported, its methods are the same ones.
-        Kind::Extension => declarator::bare(&name)
-            .rsplit("::")
-            .take(1)
-            .map(str::to_owned)
-            .collect(),
-        _ => vec![declarator::bare(&name)],
-    };
-    parts
-        .owner
-        .iter()
-        .map(|owner| declarator::bare(&read(owner)))
-        .chain(own)
-        .collect()
-}
-
-fn signature(parsed: &Parsed<'_>, parent: Option<&Symbol>, parts: &Parts) -> u32 {
-    let mut hasher = FxHasher::default();
-    hasher.write_u32(
-        parent
-            .filter(|parent| parent.kind == Kind::Extension)
-            .map_or(0, |parent| parent.signature),
-    );
-    let tokens = parts
-        .signature
-        .iter()
-        .flat_map(|at| Lexer::new(&parsed.text[at.clone()], &parsed.language.style));
-    tokens
-        .filter(|token| token.class != Class::Comment && token.text != b",")
-        .for_each(|token| hasher.write(token.text));
-    hasher.finish() as u32
-}
-
 impl Outline {
-    pub fn of(parsed: &Parsed<'_>) -> Result<Outline, Limit> {
-        let Captures {
-            declarations,
-            docstrings,
-            tests,
-        } = Captures::of(parsed)?;
+    pub fn of(parsed: &Parsed<'_>) -> Outline {
+        let captures = Captures::of(parsed);
         let mut outline = Outline {
             symbols: Vec::new(),
             ranges: Vec::new(),
-            docstrings,
-            tests,
+            docstrings: captures.docstrings,
+            tests: captures.tests,
         };
-        let mut open = Vec::new();
-        for declaration in declarations {
-            outline.add(parsed, &mut open, declaration);
+        // The indexes of the symbols around the current declaration, the innermost last.
+        let mut enclosing: Vec<usize> = Vec::new();
+        for declaration in captures.declarations {
+            while let Some(&innermost) = enclosing.last()
+                && outline.ranges[innermost].end <= declaration.extent.start
+            {
+                enclosing.pop();
+            }
+            let is_c_function =
+                parsed.language.quirks.has_preprocessor && declaration.kind == SymbolKind::Function;
+            if is_c_function && !outline.admit_c_function(parsed, &declaration, &mut enclosing) {
+                continue;
+            }
+            let parent = enclosing.last().map(|index| &outline.symbols[*index]);
+            if let Some(symbol) = outline.make_symbol(parsed, &declaration, parent) {
+                enclosing.push(outline.symbols.len());
+                outline.symbols.push(symbol);
+                outline.ranges.push(declaration.extent);
+            }
         }
-        Ok(outline)
+        outline
     }
 
     pub fn is_test(&self, offset: usize) -> bool {
-        let before = self.tests.partition_point(|range| range.start <= offset);
-        self.tests[..before]
-            .last()
-            .is_some_and(|range| offset < range.end)
+        let started = self.tests.partition_point(|test| test.start <= offset);
+        started > 0 && offset < self.tests[started - 1].end
     }
 
-    /// Adds a symbol; `open` holds the indexes of those that it may be nested in.
-    fn add(
+    /// Whether what the grammar takes for a C function is one.
+    ///
+    /// C functions do not nest, so one that lies in another is a macro such as `for_each(x) {…}`.
+    /// If it starts at the margin, though, it is real, and an error kept the function before it
+    /// from closing. That one is then ended at its last brace.
+    fn admit_c_function(
         &mut self,
         parsed: &Parsed<'_>,
-        open: &mut Vec<usize>,
-        declaration: Declaration,
-    ) -> Option<()> {
-        let Declaration {
-            kind,
-            extent: range,
-            parts,
-            ..
-        } = declaration;
-        while open
-            .pop_if(|index| self.ranges[*index].end <= range.start)
-            .is_some()
-        {}
-        if parsed.language.preprocessed && kind == Kind::Function {
-            self.settle_c_function(parsed, open, &range, &parts)?;
+        function: &Declaration,
+        enclosing: &mut Vec<usize>,
+    ) -> bool {
+        let name = &parsed.text[function.parts.name.clone()];
+        if c::functions::is_statement(name, &function.parts.signature) {
+            return false;
         }
-        let parent = open.last().map(|index| &self.symbols[*index]);
-        let mut names = written_name(parsed, kind, &parts);
-        let name = text::clip(names.last().filter(|name| !name.is_empty())?, 200).into_owned();
-        let is_member = names.len() > 1
-            || parent
-                .is_some_and(|parent| !parent.kind.is_callable() && parent.kind != Kind::Scope);
-        names.splice(..0, parent.map(|parent| parent.qualified_name.clone()));
-
-        // A qualified name ends with the bare one.
-        let name_at =
-            memchr::memmem::rfind(&parsed.text[parts.name.clone()], name.as_bytes()).unwrap_or(0);
-        let name_at = parsed.real(parts.name.start + name_at);
-        let (line, length) = (
-            parsed.lines.line_at(name_at),
-            parsed.text[range.clone()].trim_ascii_end().len().max(1),
-        );
-        let (start, last) = (
-            parsed.real(range.start),
-            parsed.real(range.start + length - 1),
-        );
-        self.symbols.push(Symbol {
-            qualified_name: text::clip(&names.join(parsed.language.separator), 600).into_owned(),
-            name,
-            kind: if kind == Kind::Function && is_member {
-                Kind::Method
-            } else {
-                kind
-            },
-            signature: signature(parsed, parent, &parts),
-            start_line: parsed.lines.line_at(start),
-            line,
-            column: (name_at - parsed.lines.start(line)) as u32,
-            end_line: parsed.lines.line_at(last),
-            bytes: start as u32..last as u32 + 1,
-            declaration: diff::hash(parsed.lines.get(line)) as u32,
-            sketch: Sketch::default(),
-            is_test: self.is_test(parts.name.start),
-        });
-        open.push(self.ranges.len());
-        self.ranges.push(range);
-        Some(())
+        let outer = match enclosing.last() {
+            Some(&outer) if self.symbols[outer].kind.is_callable() => outer,
+            _ => return true,
+        };
+        let text_before = &parsed.text[..function.extent.start];
+        if !text_before.ends_with(b"\n") {
+            return false;
+        }
+        let last_brace = memchr::memrchr(b'}', text_before).unwrap_or(text_before.len() - 1);
+        let last_byte = last_brace.max(self.ranges[outer].start);
+        self.ranges[outer].end = last_byte + 1;
+        let last_in_file = parsed.offset_in_file(last_byte);
+        self.symbols[outer].end_line = parsed.lines.line_at(last_in_file);
+        self.symbols[outer].bytes.end = last_in_file as u32 + 1;
+        enclosing.pop();
+        true
     }
 
-    /// C functions do not nest, and have parameters. `for_each(item) {` is a macro, which gives `None`;
-    /// a function at the margin means that errors kept the one before from closing, and ends that one.
-    fn settle_c_function(
-        &mut self,
+    /// `None` for a declaration without a name.
+    fn make_symbol(
+        &self,
         parsed: &Parsed<'_>,
-        open: &mut Vec<usize>,
-        range: &Range<usize>,
-        parts: &Parts,
-    ) -> Option<()> {
-        let name = &parsed.text[parts.name.clone()];
-        let is_keyword = matches!(
-            name,
-            b"if" | b"for" | b"while" | b"switch" | b"else" | b"catch"
-        );
-        if is_keyword
-            || (parts.signature.is_empty() && memchr::memmem::find(name, b"operator").is_none())
-        {
+        declaration: &Declaration,
+        parent: Option<&Symbol>,
+    ) -> Option<Symbol> {
+        let mut path = names::written_path(parsed, declaration);
+        let name = text::clip(path.last()?, MAX_NAME_CHARS).into_owned();
+        if name.is_empty() {
             return None;
         }
-        let Some(&outer) = open
-            .last()
-            .filter(|index| self.symbols[**index].kind.is_callable())
-        else {
-            return Some(());
+        let is_member = path.len() > 1 || parent.is_some_and(has_methods);
+        let kind = match declaration.kind {
+            SymbolKind::Function if is_member => SymbolKind::Method,
+            kind => kind,
         };
-        let before = &parsed.text[..range.start];
-        before.ends_with(b"\n").then_some(())?;
-        let end = memchr::memrchr(b'}', before)
-            .map_or(range.start, |at| at + 1)
-            .max(self.ranges[outer].start + 1);
-        let last = parsed.real(end - 1);
-        self.ranges[outer].end = end;
-        (self.symbols[outer].end_line, self.symbols[outer].bytes.end) =
-            (parsed.lines.line_at(last), last as u32 + 1);
-        open.pop().map(drop)
-    }
-}
-
-/// Completes a symbol that leaves this module.
-pub fn sketched(symbol: &Symbol, text: &[u8], language: &Language) -> Symbol {
-    let sketch = symbol
-        .kind
-        .holds_fixes()
-        .then(|| Fingerprint::of(symbol, text, &language.style).sketch());
-    Symbol {
-        sketch: sketch.unwrap_or_default(),
-        ..symbol.clone()
-    }
-}
-
-fn symbols(
-    language: &'static Language,
-    lines: &Lines<'_>,
-    cuts: &[Range<u32>],
-    wanted: impl Fn(&Symbol) -> bool,
-) -> Result<Vec<Symbol>, Limit> {
-    let mut parsed = Parsed::new(language, lines, cuts)?;
-    if parsed.is_suspect() {
-        parsed = Parsed::new(language, lines, &[])?;
-    }
-    let all = Outline::of(&parsed)?.symbols;
-    let kept = all
-        .iter()
-        .filter(|symbol| symbol.kind.holds_fixes() && wanted(symbol));
-    Ok(kept
-        .map(|symbol| sketched(symbol, lines.text, language))
-        .collect())
-}
-
-/// Every function, method and type of a file, in order.
-pub fn outline(path: &str, text: &[u8]) -> Result<Vec<Symbol>, Limit> {
-    symbols(
-        Language::of_text(path, text).ok_or(Limit::NoGrammar)?,
-        &Lines::new(text),
-        &[],
-        |_| true,
-    )
-}
-
-/// A symbol to look for in another version of its file.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Wanted {
-    pub name: String,
-    pub declaration: u32,
-}
-
-/// The symbols with the wanted names, parsing only around the lines that could declare them.
-pub fn locate(path: &str, text: &[u8], wanted: &[Wanted]) -> Result<Vec<Symbol>, Limit> {
-    let language = Language::of_text(path, text).ok_or(Limit::NoGrammar)?;
-    let lines = Lines::new(text);
-    let mut keep: Vec<u32> = Vec::new();
-    for Wanted { name, declaration } in wanted {
-        // The spacing in `operator <` varies.
-        let word = name
-            .as_bytes()
-            .split(|byte| !is_word(*byte))
-            .find(|word| !word.is_empty())
-            .unwrap_or(name.as_bytes());
-        let mut mentions: Vec<u32> = find_word(text, word).map(|at| lines.line_at(at)).collect();
-        mentions.dedup();
-        let declares = |line: &u32| diff::hash(lines.get(*line)) as u32 == *declaration;
-        if mentions.iter().any(declares) {
-            mentions.retain(declares);
+        if let Some(parent) = parent {
+            path.insert(0, parent.qualified_name.clone());
         }
-        keep.append(&mut mentions);
+        let qualified_name = path.join(parsed.language.naming.separator);
+
+        let lines = parsed.lines;
+        let name_offset = name_offset_in_file(parsed, declaration, &name);
+        let line = lines.line_at(name_offset);
+        let bytes = extent_in_file(parsed, &declaration.extent);
+        Some(Symbol {
+            qualified_name: text::clip(&qualified_name, MAX_QUALIFIED_NAME_CHARS).into_owned(),
+            name,
+            kind,
+            signature: signature_hash(parsed, declaration, parent),
+            start_line: lines.line_at(bytes.start),
+            line,
+            column: (name_offset - lines.start(line)) as u32,
+            end_line: lines.line_at(bytes.end - 1),
+            bytes: bytes.start as u32..bytes.end as u32,
+            declaration: diff::hash(lines.get(line)) as u32,
+            sketch: Sketch::default(),
+            is_test: self.is_test(declaration.parts.name.start),
+        })
     }
-    if keep.is_empty() {
-        return Ok(Vec::new());
+}
+
+/// Whether the functions in a symbol are its methods, unlike those in a function or a namespace.
+fn has_methods(symbol: &Symbol) -> bool {
+    !symbol.kind.is_callable() && symbol.kind != SymbolKind::Scope
+}
+
+/// Where the bare name starts: at the `f` of `A::f`.
+fn name_offset_in_file(parsed: &Parsed<'_>, declaration: &Declaration, name: &str) -> usize {
+    let written = declaration.parts.name.clone();
+    let distance = memchr::memmem::rfind(&parsed.text[written.clone()], name.as_bytes());
+    parsed.offset_in_file(written.start + distance.unwrap_or(0))
+}
+
+/// An extent in the whole file, without the spaces at its end and never empty.
+fn extent_in_file(parsed: &Parsed<'_>, extent: &Range<usize>) -> Range<usize> {
+    let length = parsed.text[extent.clone()].trim_ascii_end().len().max(1);
+    // The offset past the end may lie behind a cut, so it is the last byte that is mapped.
+    let last_byte = parsed.offset_in_file(extent.start + length - 1);
+    parsed.offset_in_file(extent.start)..last_byte + 1
+}
+
+/// A hash that tells overloads apart, whatever their layout. The signature of an extension is part
+/// of its methods': `fmt` in `impl Debug for A` is not `fmt` in `impl Display for A`.
+fn signature_hash(parsed: &Parsed<'_>, declaration: &Declaration, parent: Option<&Symbol>) -> u32 {
+    let mut hasher = FxHasher::default();
+    hasher.write_u32(match parent {
+        Some(parent) if parent.kind == SymbolKind::Extension => parent.signature,
+        _ => 0,
+    });
+    for part in &declaration.parts.signature {
+        for token in Lexer::new(&parsed.text[part.clone()], &parsed.language.style).code() {
+            if token.text != b"," {
+                hasher.write(token.text);
+            }
+        }
     }
-    keep.sort_unstable();
-    keep.dedup();
-    let cuts = fold::cuts(&lines, language, keep.iter().map(|line| *line..line + 1));
-    let names: FxHashSet<&str> = wanted.iter().map(|wanted| &wanted.name[..]).collect();
-    symbols(language, &lines, &cuts, |symbol| {
-        names.contains(&symbol.name[..])
-    })
+    hasher.finish() as u32
 }

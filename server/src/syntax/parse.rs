@@ -1,103 +1,37 @@
-//! Parses a file, or what folding left of it, within the stated limits.
+//! The syntax tree of a file, or of what folding left of it.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
-use std::ops::{ControlFlow, Range};
-use std::time::{Duration, Instant};
+use std::ops::Range;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::Tree;
 
-use super::Language;
-use super::languages::Statements;
-use super::preprocessor::Prepared;
-use super::repair::{self, Damage, Reach};
+use super::repair::parse_and_repair;
 use crate::diff::Lines;
-use crate::model::Limit;
-
-const MAX_NESTING: usize = 1_000;
-const MAX_PARSE_TIME: Duration = Duration::from_secs(2);
-
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
-}
+use crate::languages::prepared::Prepared;
+use crate::languages::{Language, c};
+use crate::model::SyntaxLimit;
 
 pub struct Parsed<'a> {
     pub language: &'static Language,
     pub tree: Tree,
-    /// What was parsed; the tree's offsets point here.
+    /// The file without the lines that were cut. The tree's offsets point into this.
     pub text: Cow<'a, [u8]>,
     /// The whole file.
     pub lines: &'a Lines<'a>,
-    /// Ranges of `text` that the preprocessor compiles for tests only.
+    /// The ranges of `text` that the preprocessor compiles for tests only.
     pub tests: Vec<Range<usize>>,
-    /// Ranges of `text`, hidden from the parser, that belong to the declaration after them.
+    /// The ranges of `text`, hidden from the parser, that belong to the declaration after them.
     pub annotations: Vec<Range<usize>>,
-    /// Parts of `text` were hidden from the parser to contain its errors.
+    /// Whether parts of `text` were hidden from the parser to contain its errors.
     pub is_repaired: bool,
-    /// Where each kept piece starts in `text`, and in the whole file.
-    pieces: Vec<(usize, usize)>,
+    pieces: Vec<KeptPiece>,
 }
 
-fn nests_too_deep(text: &[u8]) -> bool {
-    let mut depth = 0_usize;
-    text.iter().any(|byte| {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > MAX_NESTING
-    })
-}
-
-fn tree(language: &Language, text: &[u8]) -> Result<Tree, Limit> {
-    if nests_too_deep(text) {
-        return Err(Limit::Nesting);
-    }
-    let deadline = Instant::now() + MAX_PARSE_TIME;
-    let mut in_time = |_: &ParseState| {
-        if Instant::now() < deadline {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
-    };
-    PARSER.with_borrow_mut(|parser| {
-        // Setting the language also discards a parse that was cut short.
-        parser
-            .set_language(&(language.grammar)())
-            .map_err(|_| Limit::Failed)?;
-        let options = ParseOptions::new().progress_callback(&mut in_time);
-        let mut read = |at: usize, _| text.get(at..).unwrap_or_default();
-        parser
-            .parse_with_options(&mut read, None, Some(options))
-            .ok_or(Limit::ParseTime)
-    })
-}
-
-/// The tree, and whether it took repairs.
-fn repaired_tree(language: &Language, text: &[u8]) -> Result<(Tree, bool), Limit> {
-    let (mut best, mut text) = (tree(language, text)?, Cow::Borrowed(text));
-    let mut damage = Damage::of(&best, &text);
-    for reach in [Reach::Innermost, Reach::Outermost, Reach::Rest] {
-        if damage.lost_braces == 0
-            || matches!(
-                language.statements,
-                Statements::Indented | Statements::Keywords
-            )
-        {
-            break;
-        }
-        let Some(copy) = repair::hide_errors(&text, &language.style, &damage, reach) else {
-            continue;
-        };
-        let next = tree(language, &copy)?;
-        let left = Damage::of(&next, &copy);
-        if left.lost_braces < damage.lost_braces {
-            (best, damage, text) = (next, left, copy.into());
-        }
-    }
-    Ok((best, matches!(text, Cow::Owned(_))))
+/// Where a stretch between two cuts starts.
+#[derive(Clone, Copy)]
+struct KeptPiece {
+    in_text: usize,
+    in_file: usize,
 }
 
 impl<'a> Parsed<'a> {
@@ -106,36 +40,23 @@ impl<'a> Parsed<'a> {
         language: &'static Language,
         lines: &'a Lines<'a>,
         cuts: &[Range<u32>],
-    ) -> Result<Parsed<'a>, Limit> {
-        let (mut text, mut pieces) = (Cow::Borrowed(lines.text), vec![(0, 0)]);
-        if !cuts.is_empty() {
-            let (mut kept, mut from) = (Vec::new(), 0);
-            for cut in cuts {
-                kept.extend_from_slice(&lines.text[from..lines.start(cut.start).max(from)]);
-                from = lines.start(cut.end);
-                pieces.push((kept.len(), from));
-            }
-            kept.extend_from_slice(&lines.text[from..]);
-            text = kept.into();
+    ) -> Result<Parsed<'a>, SyntaxLimit> {
+        let (text, pieces) = without_cuts(lines, cuts);
+        let mut prepared = Prepared::default();
+        let mut shown: &[u8] = &text;
+        if let Some(prepare) = language.quirks.prepare {
+            prepared = prepare(&text, &language.style);
+            shown = &prepared.text;
         }
-        let prepared = language
-            .prepare
-            .map(|prepare| prepare(&text, &language.style));
-        let (tree, is_repaired) = repaired_tree(
-            language,
-            prepared.as_ref().map_or(&text, |prepared| &prepared.text),
-        )?;
-        let Prepared {
-            tests, annotations, ..
-        } = prepared.unwrap_or_default();
+        let repaired = parse_and_repair(language, shown)?;
         Ok(Parsed {
             language,
-            tree,
+            tree: repaired.tree,
             text,
             lines,
-            tests,
-            annotations,
-            is_repaired,
+            tests: prepared.tests,
+            annotations: prepared.annotations,
+            is_repaired: repaired.took_repairs,
             pieces,
         })
     }
@@ -144,14 +65,48 @@ impl<'a> Parsed<'a> {
         self.is_repaired || self.tree.root_node().has_error()
     }
 
-    /// Whether folding may be to blame for errors. Macros cause so many that there it is not suspected.
-    pub fn is_suspect(&self) -> bool {
-        self.pieces.len() > 1 && !self.language.preprocessed && self.has_error()
+    /// Whether it has errors that a cut may have caused. Macros cause so many errors that, in a
+    /// language that has them, the cuts are not suspected.
+    pub fn may_be_broken_by_cuts(&self) -> bool {
+        self.pieces.len() > 1 && !self.language.quirks.has_preprocessor && self.has_error()
     }
 
     /// The offset in the whole file of an offset in `text`.
-    pub fn real(&self, offset: usize) -> usize {
-        let (kept, real) = self.pieces[self.pieces.partition_point(|piece| piece.0 <= offset) - 1];
-        offset - kept + real
+    pub fn offset_in_file(&self, offset: usize) -> usize {
+        let next = self.pieces.partition_point(|piece| piece.in_text <= offset);
+        let piece = self.pieces[next - 1];
+        piece.in_file + (offset - piece.in_text)
     }
+
+    /// Makes the rows of the tree's nodes match the lines of `text`, which macros of several lines
+    /// upset. Those who use byte offsets alone have no need of it.
+    pub fn correct_rows(&mut self) {
+        if self.language.quirks.has_preprocessor {
+            c::rows::correct(&mut self.tree, &self.text);
+        }
+    }
+}
+
+/// The text that the cuts leave, and where each piece of it came from.
+fn without_cuts<'a>(lines: &Lines<'a>, cuts: &[Range<u32>]) -> (Cow<'a, [u8]>, Vec<KeptPiece>) {
+    let mut pieces = vec![KeptPiece {
+        in_text: 0,
+        in_file: 0,
+    }];
+    if cuts.is_empty() {
+        return (Cow::Borrowed(lines.text), pieces);
+    }
+    let mut text = Vec::new();
+    let mut piece_start = 0;
+    for cut in cuts {
+        let piece_end = lines.start(cut.start).max(piece_start);
+        text.extend_from_slice(&lines.text[piece_start..piece_end]);
+        piece_start = lines.start(cut.end);
+        pieces.push(KeptPiece {
+            in_text: text.len(),
+            in_file: piece_start,
+        });
+    }
+    text.extend_from_slice(&lines.text[piece_start..]);
+    (Cow::Owned(text), pieces)
 }

@@ -1,102 +1,201 @@
 //! Keeps a syntax error from spreading.
 //!
-//! Code that a grammar cannot read can cost the parser a brace, and then every later function is lost or lands
-//! in the wrong type. A lexer still pairs the brackets, so what they hold around each error is hidden.
+//! Code that a grammar cannot read can cost the parser a brace, and then every later function is
+//! lost or lands in the wrong type. The lexer still pairs the brackets, so the text is parsed again
+//! with the insides of those around each error hidden:
+//!
+//! ```text
+//! fun a() { some new syntax }    becomes    fun a() {                 }
+//! fun b() { … }                             fun b() { … }
+//! ```
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::lexer::{Class, Lexer};
-use super::preprocessor::hide;
-use super::styles::Style;
+use super::budget::parse_within_budget;
+use crate::languages::Language;
+use crate::languages::lexer::{Lexer, TokenKind};
+use crate::languages::prepared::hide;
+use crate::languages::style::{Statements, Style};
+use crate::model::SyntaxLimit;
 
-/// What went wrong in a tree.
-#[derive(Default)]
-pub struct Damage {
-    /// Braces that the parser skipped or made up.
-    pub lost_braces: usize,
-    /// Where errors start, in order.
-    spots: Vec<usize>,
+/// How much one attempt at a repair hides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Repair {
+    /// The inside of the innermost brackets around each error.
+    InnermostBrackets,
+    /// The insides of all brackets around each error.
+    AllBrackets,
+    /// Also every body after the first error, since one error can mask the next.
+    LaterBodies,
 }
 
-impl Damage {
-    pub fn of(tree: &Tree, text: &[u8]) -> Damage {
-        let (mut damage, mut cursor) = (Damage::default(), tree.walk());
-        let braces =
-            |node: Node<'_>| memchr::memchr2_iter(b'{', b'}', &text[node.byte_range()]).count();
-        let mut pending = Vec::from_iter(Some(tree.root_node()).filter(|root| root.has_error()));
-        while let Some(node) = pending.pop() {
-            let waiting = pending.len();
-            let mut skipped = if node.is_error() { braces(node) } else { 0 };
-            for child in node.children(&mut cursor) {
-                pending.extend(child.has_error().then_some(child));
-                if skipped > 0 && child.child_count() > 0 {
-                    skipped = skipped.saturating_sub(braces(child));
-                }
-                damage.lost_braces +=
-                    usize::from(child.is_missing() && matches!(child.kind(), "{" | "}"));
-            }
-            damage.lost_braces += skipped;
-            damage
-                .spots
-                .extend((pending.len() == waiting).then(|| node.start_byte()));
+const MILDEST_FIRST: [Repair; 3] = [
+    Repair::InnermostBrackets,
+    Repair::AllBrackets,
+    Repair::LaterBodies,
+];
+
+pub struct RepairedTree {
+    pub tree: Tree,
+    pub took_repairs: bool,
+}
+
+/// Parses `text`. While braces are lost, tries ever stronger repairs, and keeps each that helps.
+pub fn parse_and_repair(language: &Language, text: &[u8]) -> Result<RepairedTree, SyntaxLimit> {
+    let mut best = RepairedTree {
+        tree: parse_within_budget(language, text)?,
+        took_repairs: false,
+    };
+    if let Statements::Indented | Statements::Keywords = language.statements {
+        return Ok(best); // Its blocks are not in braces.
+    }
+    let mut text = Cow::Borrowed(text);
+    let mut errors = TreeErrors::find(&best.tree, &text);
+    for repair in MILDEST_FIRST {
+        if errors.lost_braces == 0 {
+            break;
         }
-        damage.spots.sort_unstable();
-        damage
+        let Some(copy) = hide_errors(&text, &language.style, &errors, repair) else {
+            continue;
+        };
+        let tree = parse_within_budget(language, &copy)?;
+        let remaining = TreeErrors::find(&tree, &copy);
+        if remaining.lost_braces < errors.lost_braces {
+            best.tree = tree;
+            best.took_repairs = true;
+            errors = remaining;
+            text = Cow::Owned(copy);
+        }
+    }
+    Ok(best)
+}
+
+#[derive(Default)]
+struct TreeErrors {
+    /// How many braces the parser skipped or made up.
+    lost_braces: usize,
+    /// Where the innermost errors start, in order.
+    starts: Vec<usize>,
+}
+
+impl TreeErrors {
+    fn find(tree: &Tree, text: &[u8]) -> TreeErrors {
+        let mut errors = TreeErrors::default();
+        if !tree.root_node().has_error() {
+            return errors;
+        }
+        let mut cursor = tree.walk();
+        let mut pending = vec![tree.root_node()];
+        while let Some(node) = pending.pop() {
+            if node.is_error() {
+                errors.lost_braces += skipped_braces(node, text);
+            }
+            let mut is_innermost = true;
+            for child in node.children(&mut cursor) {
+                if child.has_error() {
+                    pending.push(child);
+                    is_innermost = false;
+                }
+                if child.is_missing() && matches!(child.kind(), "{" | "}") {
+                    errors.lost_braces += 1;
+                }
+            }
+            if is_innermost {
+                errors.starts.push(node.start_byte());
+            }
+        }
+        errors.starts.sort_unstable();
+        errors
     }
 }
 
-/// Words that make the next brace hold declarations, which must stay in sight.
-fn opens_container(word: &[u8]) -> bool {
-    const WORDS: &str = "class struct namespace interface object enum extension protocol actor impl trait mod extern";
-    WORDS.split(' ').any(|own| own.as_bytes() == word)
+/// The braces in an error node, without those of the subtrees in it that did parse.
+fn skipped_braces(error: Node<'_>, text: &[u8]) -> usize {
+    let mut skipped = count_braces(&text[error.byte_range()]);
+    for child in error.children(&mut error.walk()) {
+        if skipped > 0 && child.child_count() > 0 {
+            skipped = skipped.saturating_sub(count_braces(&text[child.byte_range()]));
+        }
+    }
+    skipped
 }
 
-/// The insides of bodies and parentheses, inner before outer; `None` when brackets do not pair up.
-fn bodies(text: &[u8], style: &Style) -> Option<Vec<Range<usize>>> {
-    let (mut open, mut found, mut is_container) = (Vec::new(), Vec::new(), false);
+fn count_braces(text: &[u8]) -> usize {
+    memchr::memchr2_iter(b'{', b'}', text).count()
+}
+
+/// A copy of `text` with the repair made; `None` if there is nothing that it could hide.
+fn hide_errors(text: &[u8], style: &Style, errors: &TreeErrors, repair: Repair) -> Option<Vec<u8>> {
+    let mut copy = text.to_vec();
+    let mut starts = errors.starts.clone();
+    for inside in hideable_insides(text, style)? {
+        let errors_before = starts.partition_point(|start| *start < inside.start);
+        let errors_up_to_end = starts.partition_point(|start| *start <= inside.end);
+        let holds_error = errors_up_to_end > errors_before;
+        let is_later_body = errors_up_to_end > 0 && text[inside.end] == b'}';
+        if holds_error || (repair == Repair::LaterBodies && is_later_body) {
+            hide(&mut copy[inside]);
+        }
+        if repair == Repair::InnermostBrackets {
+            // These are dealt with, so the brackets further out need not be hidden for them.
+            starts.drain(errors_before..errors_up_to_end);
+        }
+    }
+    if copy == text { None } else { Some(copy) }
+}
+
+struct OpenBracket {
+    inside_start: usize,
+    closer: &'static [u8],
+    /// It is the body of a class or the like, whose members must stay in sight.
+    holds_declarations: bool,
+}
+
+/// The insides of parentheses and of the braces that hold no declarations, inner before outer;
+/// `None` if the brackets do not pair up.
+fn hideable_insides(text: &[u8], style: &Style) -> Option<Vec<Range<usize>>> {
+    let mut insides = Vec::new();
+    let mut open = Vec::new();
+    let mut is_in_type_header = false;
     for token in Lexer::new(text, style) {
         match token.text {
-            b"(" => open.push((token.end(), b")", false)),
-            b"{" => open.push((token.end(), b"}", std::mem::take(&mut is_container))),
+            b"(" => open.push(OpenBracket {
+                inside_start: token.end(),
+                closer: b")",
+                holds_declarations: false,
+            }),
+            b"{" => open.push(OpenBracket {
+                inside_start: token.end(),
+                closer: b"}",
+                holds_declarations: is_in_type_header,
+            }),
             b")" | b"}" => {
-                let (start, _, holds_declarations) =
-                    open.pop().filter(|opened| opened.1 == token.text)?;
-                found.extend((!holds_declarations).then_some(start..token.start));
-                is_container &= token.text == b")";
+                let bracket = open.pop()?;
+                if bracket.closer != token.text {
+                    return None;
+                }
+                if !bracket.holds_declarations {
+                    insides.push(bracket.inside_start..token.start);
+                }
             }
-            b";" | b"fun" | b"func" => is_container = false,
-            word => is_container |= token.class == Class::Word && opens_container(word),
+            _ => {}
+        }
+        // `class A(b: B) {` is one header, but Swift's `class func f() {` declares a function.
+        if matches!(token.text, b"{" | b"}" | b";" | b"fun" | b"func") {
+            is_in_type_header = false;
+        } else if token.kind == TokenKind::Word && starts_type_header(token.text) {
+            is_in_type_header = true;
         }
     }
-    open.is_empty().then_some(found)
+    if open.is_empty() { Some(insides) } else { None }
 }
 
-/// How much is hidden, from the mildest.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    /// The innermost brackets around each error.
-    Innermost,
-    /// All brackets around each error.
-    Outermost,
-    /// Every body from the first error on, since one error can mask the next.
-    Rest,
-}
-
-/// A copy of `text` without what brackets hold around the errors.
-pub fn hide_errors(text: &[u8], style: &Style, damage: &Damage, reach: Reach) -> Option<Vec<u8>> {
-    let (mut copy, mut spots) = (text.to_vec(), damage.spots.clone());
-    for body in bodies(text, style)? {
-        let inside = spots.partition_point(|at| *at < body.start)
-            ..spots.partition_point(|at| *at <= body.end);
-        if !inside.is_empty() || (reach == Reach::Rest && inside.end > 0 && text[body.end] == b'}')
-        {
-            hide(&mut copy, body);
-        }
-        if reach == Reach::Innermost {
-            spots.drain(inside);
-        }
-    }
-    (copy != text).then_some(copy)
+/// Whether, in any language with braces, the next brace after this word holds declarations.
+fn starts_type_header(word: &[u8]) -> bool {
+    const WORDS: &str = "class struct namespace interface object enum extension protocol actor \
+        impl trait mod extern";
+    WORDS.split(' ').any(|own| own.as_bytes() == word)
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
-use tree_sitter::{InputEdit, Node, Point};
+use tree_sitter::Node;
 
 use super::ast_grep::{AstGrepGrammar, RuleNames, TaggedDocument, TextWithTree};
 use super::family::{LanguageFamily, NodeRole};
@@ -44,8 +44,8 @@ impl<'a> SourceTree<'a> {
         lines: &'a Lines<'a>,
     ) -> Result<SourceTree<'a>, SyntaxLimit> {
         let mut parsed = Parsed::new(language, lines, &[])?;
-        restore_rows(&mut parsed);
-        let outline = Outline::of(&parsed)?;
+        parsed.correct_rows();
+        let outline = Outline::of(&parsed);
         let file = TextWithTree {
             text: parsed.text.into_owned(),
             tree: parsed.tree,
@@ -145,35 +145,5 @@ impl<'a> SourceTree<'a> {
     /// How often the file holds `word` as a whole word.
     pub(super) fn count_word(&self, word: &str) -> usize {
         word_starts(&self.file.text, word).len()
-    }
-}
-
-/// The parser is shown a macro's body as one word, without its line breaks, so each node after a
-/// macro of three lines claims to start two lines too early. This puts the rows right again.
-fn restore_rows(parsed: &mut Parsed<'_>) {
-    let root = parsed.tree.root_node();
-    let nodes = descendants(root, |node| {
-        node == root || node.has_error() || node.kind().starts_with("preproc")
-    });
-    let mut edits = Vec::new();
-    for body in nodes.iter().filter(|node| node.kind() == "preproc_arg") {
-        let body_text = parsed.text.get(body.byte_range()).unwrap_or_default();
-        let real_end = Point {
-            row: body.start_position().row + memchr::memchr_iter(b'\n', body_text).count(),
-            column: body.end_position().column,
-        };
-        if real_end != body.end_position() {
-            edits.push(InputEdit {
-                start_byte: body.start_byte(),
-                old_end_byte: body.end_byte(),
-                new_end_byte: body.end_byte(),
-                start_position: body.start_position(),
-                old_end_position: body.end_position(),
-                new_end_position: real_end,
-            });
-        }
-    }
-    for edit in edits.iter().rev() {
-        parsed.tree.edit(edit);
     }
 }

@@ -1,5 +1,0 @@
-; Read after c.scm.
-[(for_range_loop) (catch_clause)] @decision @nests
-["and" "or"] @decision
-(lambda_expression) @nests
-[(for_range_loop) (try_statement) (throw_statement) (co_return_statement) (co_yield_statement)] @statement

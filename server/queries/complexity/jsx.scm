@@ -1,1 +1,0 @@
-; JSX adds no branch to javascript.scm.

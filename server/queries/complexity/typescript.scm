@@ -1,1 +1,0 @@
-; Types add no branch to javascript.scm.

@@ -1,0 +1,46 @@
+//! Python.
+
+use crate::languages::style::{Statements, Style};
+use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+
+pub const LANGUAGE: Language = Language {
+    name: "Python",
+    extensions: &["py", "pyi", "pyw"],
+    interpreters: &["python"],
+    grammar: || tree_sitter_python::LANGUAGE.into(),
+    symbols_query: &[include_str!("symbols.scm")],
+    complexity_query: &[include_str!("complexity.scm")],
+    style: Style {
+        long_quotes: &["\"\"\"", "'''"],
+        is_indented: true,
+        ..Style::HASH_COMMENTS
+    },
+    statements: Statements::Indented,
+    nodes: NodeKinds {
+        comments: &["comment"],
+        literals: &["string"],
+        literal_parts: &["string_start", "string_content", "string_end"],
+        requoted_strings: &["string"],
+        joined_strings: &["concatenated_string"],
+        layout: &["line_continuation"],
+        optional_parentheses: &[
+            "parenthesized_expression",
+            "import_from_statement",
+            "with_clause",
+        ],
+        required_semicolons: &["for_statement", "for_in_clause"],
+        tuples: &["tuple", "tuple_pattern"],
+        indented_blocks: &["block"],
+        chained_ifs: &["if_statement"],
+        wrappers: &["decorated_definition"],
+        ..NodeKinds::NONE
+    },
+    naming: Naming::DOTS,
+    files: FileNames {
+        tests: &["conftest.py", "test.py", "tests.py"],
+        generated: &["*_pb2.py", "*_pb2.pyi", "*_pb2_grpc.py"],
+        build_scripts: &["setup.py", "noxfile.py", "conanfile.py"],
+        ..FileNames::USUAL
+    },
+    quirks: Quirks::NONE,
+};
