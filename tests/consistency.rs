@@ -1,4 +1,4 @@
-//! On random histories, an updated index, a fresh one, and one thread or many give the same answers.
+//! On random histories, an updated index, a fresh one, and one thread or many all agree.
 
 use std::cell::Cell;
 
@@ -259,7 +259,8 @@ fn random_histories_agree_in_a_language_with_keyword_blocks() {
     let dialect = Dialect {
         extension: "rb",
         keyword: "def ",
-        function: "def fFILEAT(aAT)\n  bFILE = readFILEAT(aAT)\n  logAT(bFILE)\n  return bFILE\nend",
+        function: "def fFILEAT(aAT)\n  bFILE = readFILEAT(aAT)\n  \
+            logAT(bFILE)\n  return bFILE\nend",
     };
     check_random_histories(10, &dialect);
 }

@@ -4,6 +4,7 @@
 (binary_expression operator: ["&&" "||"] @decision)
 (switch_statement) @nests
 [
-  (expression_statement) (declaration) (return_statement) (break_statement) (continue_statement) (goto_statement)
-  (if_statement) (for_statement) (while_statement) (do_statement) (switch_statement)
+  (expression_statement) (declaration) (return_statement) (break_statement) (continue_statement)
+  (goto_statement) (if_statement) (for_statement) (while_statement) (do_statement)
+  (switch_statement)
 ] @statement

@@ -135,7 +135,7 @@ impl Preprocessor<'_> {
     }
 
     /// Shows a hidden macro with parameters again, so that it becomes a symbol. The grammar
-    /// stumbles over real bodies, so `#define MAX(a, b) a > b` is shown as `#define MAX()xxxxxxxxxx`.
+    /// stumbles over real bodies, so `#define NEG(a) -a` is shown as `#define NEG()xxxx`.
     fn show_function_like_macro(&mut self, directive: Range<usize>) {
         let source = &self.source[directive.start + 1..directive.end];
         let mut after_define = Lexer::new(source, self.style).code().skip(1);

@@ -2,12 +2,14 @@
 (constructor_declaration name: (_) @name parameters: (_) @signature) @method
 (destructor_declaration "~" @name name: (_) @name) @method
 (operator_declaration "operator" @name operator: _ @name parameters: (_) @signature) @method
-(conversion_operator_declaration "operator" @name type: (_) @name parameters: (_) @signature) @method
+(conversion_operator_declaration "operator" @name type: (_) @name
+  parameters: (_) @signature) @method
 (indexer_declaration "this" @name parameters: (_) @signature) @method
 (local_function_statement name: (_) @name parameters: (_) @signature) @function
 ; A property with code in it is a method; `{ get; set; }` is part of its type.
 (property_declaration name: (_) @name value: (arrow_expression_clause)) @method
-(property_declaration name: (_) @name accessors: (accessor_list (accessor_declaration body: (_)))) @method
+(property_declaration name: (_) @name accessors: (accessor_list (accessor_declaration
+  body: (_)))) @method
 (class_declaration name: (_) @name) @class
 (record_declaration name: (_) @name) @class
 (struct_declaration name: (_) @name) @struct

@@ -6,7 +6,8 @@
 (source_file
   (var_declaration (var_spec name: (_) @name value: (expression_list (func_literal))) @function))
 (source_file
-  (var_declaration (var_spec_list (var_spec name: (_) @name value: (expression_list (func_literal))) @function)))
+  (var_declaration (var_spec_list (var_spec name: (_) @name
+    value: (expression_list (func_literal))) @function)))
 (type_alias name: (_) @name) @type
 (type_spec name: (_) @name type: (struct_type)) @struct
 (type_spec name: (_) @name type: (interface_type)) @interface

@@ -20,7 +20,9 @@
   value: (call_expression
     function: (_) @_wrapper
     arguments: (arguments . [(arrow_function) (function_expression)] @value))
-  (#match? @_wrapper "^(React.|_.)?(memo|memoize|forwardRef|useCallback|observer|debounce|throttle|once)$")) @function
+  (#match? @_wrapper
+    "^(React.|_.)?(memo|memoize|forwardRef|useCallback|observer|debounce|throttle|once)$"))
+  @function
 (function_expression name: (_) @name) @function
 (export_statement "default" @name value: [(arrow_function) (function_expression)] @value) @function
 (export_statement "default" @name value: (class) @value) @class

@@ -10,5 +10,6 @@
 (mod_item name: (_) @name body: (_)) @scope
 
 ((attribute_item) @test.next
-  (#match? @test.next "^#.(cfg.(all.([^()]*, *)?)?test[,)]|([a-z_]+::)*(test|bench|rstest|test_case)[\\](])"))
+  (#match? @test.next
+    "^#.(cfg.(all.([^()]*, *)?)?test[,)]|([a-z_]+::)*(test|bench|rstest|test_case)[\\](])"))
 ((inner_attribute_item) @test.parent (#eq? @test.parent "#![cfg(test)]"))

@@ -7,10 +7,12 @@
 (variable_declarator
   name: (identifier) @name
   value: [
-    (satisfies_expression (parenthesized_expression [(arrow_function) (function_expression)] @value))
+    (satisfies_expression (parenthesized_expression
+      [(arrow_function) (function_expression)] @value))
     (as_expression (parenthesized_expression [(arrow_function) (function_expression)] @value))
   ]) @function
-(variable_declarator name: (identifier) @name value: [(satisfies_expression (object)) (as_expression (object))]) @scope
+(variable_declarator name: (identifier) @name value:
+  [(satisfies_expression (object)) (as_expression (object))]) @scope
 (abstract_class_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @interface
 (enum_declaration name: (_) @name) @enum
