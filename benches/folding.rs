@@ -93,9 +93,7 @@ fn check(name: &str) -> Result<()> {
         let (Some(old), Some(new)) = (repo.blob(&old).content(), repo.blob(&new).content()) else {
             continue;
         };
-        languages::for_path(&path)
-            .context("only source files are listed")?
-            .warm_up();
+        syntax::warm_up(languages::for_path(&path).context("only source files are listed")?);
         let [whole, folded] = [ParseExtent::Whole, ParseExtent::WholeOnError].map(|care| {
             let start = Instant::now();
             let delta = syntax::delta(&path, &old, &new, care);
