@@ -3,6 +3,7 @@
 pub mod backtest;
 pub mod change;
 pub mod explain;
+mod first_parents;
 pub mod frame;
 pub mod gh;
 pub mod guard;
@@ -15,6 +16,7 @@ mod range;
 pub mod record;
 pub mod report;
 pub mod risk;
+mod rounding;
 pub mod show;
 pub mod systems;
 pub mod top;

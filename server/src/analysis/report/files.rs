@@ -1,22 +1,20 @@
-//! The rows of the dashboard's lists: files with their functions, and fixes.
+//! The rows of the dashboard's list of files, each with its functions.
 
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::analysis::links::{Forge, Link};
 use crate::analysis::show::{self, ShownSymbol};
-use crate::ledger::{Activity, Fix, FixedFile, View};
-use crate::model::{Age, Id, Numbers, date, text};
+use crate::ledger::{Activity, FixedFile, View};
+use crate::model::{FixNumbers, Id};
 
-pub const MAX_SUBJECT_CHARS: usize = 300;
-
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ReportFile {
     path: String,
     #[serde(flatten)]
-    numbers: Numbers,
+    numbers: FixNumbers,
     raw_fix_count: usize,
     change_count: usize,
     /// The sentence that every surface shows; null without a fix in the window.
@@ -31,83 +29,61 @@ pub struct ReportFile {
     symbols: Vec<ShownSymbol>,
 }
 
-#[derive(Serialize)]
-pub struct ReportFix {
-    pub commit: Id,
-    /// Equal for the commits that are one fix.
-    group: Id,
-    date: String,
-    pub days_ago: Age,
-    subject: String,
-    tests: Vec<String>,
-    links: Vec<Link>,
+/// A row for each of the fixed `files`, in their order.
+pub fn fixed_file_rows(
+    view: &View,
+    activity: &Activity,
+    files: &[FixedFile<'_>],
+) -> Vec<ReportFile> {
+    files
+        .par_iter()
+        .map(|file| ReportFile::new(view, activity, file.path, Some(file)))
+        .collect()
+}
+
+/// A row for each file without a fix in which a symbol changed, the busiest first.
+pub fn unfixed_file_rows(view: &View, activity: &Activity) -> Vec<ReportFile> {
+    let mut rows: Vec<ReportFile> = activity
+        .files
+        .par_iter()
+        .filter(|(path, _)| view.file(path).is_none())
+        .map(|(path, _)| ReportFile::new(view, activity, path, None))
+        .filter(|row| !row.symbols.is_empty())
+        .collect();
+    rows.sort_by_key(|row| Reverse(row.change_count));
+    rows
 }
 
 impl ReportFile {
-    fn of(
+    /// `fixed` holds the file's fixes, if it has any.
+    fn new(
         view: &View,
         activity: &Activity,
         path: &str,
-        file: Option<&FixedFile<'_>>,
+        fixed: Option<&FixedFile<'_>>,
     ) -> ReportFile {
-        let symbols = show::symbols(view, path, file, activity);
+        let symbols = show::symbols(view, path, fixed, activity);
+        let mostly_in = fixed.and_then(FixedFile::mostly_in);
+        let fixes = match fixed {
+            Some(file) => file.fixes.iter().map(|fix| fix.commit).collect(),
+            None => Vec::new(),
+        };
         ReportFile {
             path: path.to_owned(),
-            numbers: Numbers::of(file.map(|file| file.tally)),
+            numbers: FixNumbers::of(fixed.map(|file| file.tally)),
             raw_fix_count: view.raw_fix_count(path),
-            change_count: show::change_count(view, path, file, activity),
-            line: file.map(FixedFile::line),
-            mostly_in: file
-                .and_then(FixedFile::mostly_in)
-                .map(|fixed| fixed.symbol.name.clone()),
-            note: show::granularity(path, file, &symbols).1,
-            fixes: file
-                .iter()
-                .flat_map(|file| &file.fixes)
-                .map(|fix| fix.commit)
-                .collect(),
+            change_count: show::change_count(view, path, fixed, activity),
+            line: fixed.map(FixedFile::line),
+            mostly_in: mostly_in.map(|function| function.symbol.name.clone()),
+            note: show::granularity_note(path, fixed, &symbols),
+            fixes,
             symbols,
         }
     }
 
     /// The commits that it and its functions refer to.
     pub fn commits(&self) -> impl Iterator<Item = &Id> {
-        self.fixes
-            .iter()
-            .chain(self.symbols.iter().flat_map(|symbol| &symbol.fixes))
+        let of_symbols = self.symbols.iter().flat_map(|symbol| &symbol.fixes);
+        self.fixes.iter().chain(of_symbols)
     }
-}
-
-pub fn fixed(view: &View, activity: &Activity, files: &[FixedFile<'_>]) -> Vec<ReportFile> {
-    files
-        .par_iter()
-        .map(|file| ReportFile::of(view, activity, file.path, Some(file)))
-        .collect()
-}
-
-pub fn unfixed(view: &View, activity: &Activity) -> Vec<ReportFile> {
-    let paths = activity
-        .files
-        .par_iter()
-        .map(|(path, _)| path)
-        .filter(|path| view.file(path).is_none());
-    let rows = paths.map(|path| ReportFile::of(view, activity, path, None));
-    let mut files: Vec<ReportFile> = rows.filter(|file| !file.symbols.is_empty()).collect();
-    files.sort_by_key(|file| Reverse(file.change_count));
-    files
-}
-
-pub fn fixes(view: &View, forge: Option<&Forge>) -> Vec<ReportFix> {
-    let row = |fix: &Fix| ReportFix {
-        commit: fix.commit,
-        group: fix.group,
-        date: date(fix.time),
-        days_ago: view.scope.clock.age(fix.time),
-        subject: text::clip(&fix.subject, MAX_SUBJECT_CHARS).into_owned(),
-        tests: fix.tests.clone(),
-        links: forge
-            .map(|forge| forge.links(&view.scope, fix))
-            .unwrap_or_default(),
-    };
-    view.fixes().map(row).collect()
 }

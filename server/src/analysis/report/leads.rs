@@ -1,31 +1,35 @@
-//! The risk list and the systems, cut down to what the dashboard shows of them.
+//! The answers of `risk` and `systems`, cut down to what the dashboard shows of them.
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::files::MAX_SUBJECT_CHARS;
+use super::fixes::clip_subject;
 use crate::analysis::links::{Forge, Link};
-use crate::analysis::risk::{self, Signal};
-use crate::analysis::systems::{self, Cited, Counts, Verdict};
+use crate::analysis::risk::{RiskEntry, RiskRequest, Signal, risk};
+use crate::analysis::systems::{
+    CitedChange, System, SystemCounts, SystemVerdict, SystemsRequest, systems,
+};
 use crate::config::Count;
 use crate::history::Scope;
 use crate::ledger::View;
-use crate::model::{Id, text};
+use crate::model::Id;
 
-const RISK_ENTRIES: usize = 300;
-const SYSTEMS: usize = 200;
+/// Both lists are read from the top, and the commands give the rest.
+const MAX_RISK_ROWS: usize = 300;
+const MAX_SYSTEM_ROWS: usize = 200;
 
-#[derive(Serialize)]
-pub struct Leads<T> {
-    /// The head of the list that the command of the same name gives.
-    entries: Vec<T>,
+#[derive(Serialize, JsonSchema)]
+pub struct RiskLeads {
+    /// The top of the list that `fixlens risk` gives.
+    entries: Vec<RiskRow>,
     total: usize,
     /// Why the list is empty, or what it rests on.
     note: Option<String>,
 }
 
-#[derive(Serialize)]
-pub struct Risky {
+#[derive(Serialize, JsonSchema)]
+struct RiskRow {
     path: String,
     /// Null for a file without functions.
     qualified_name: Option<String>,
@@ -34,96 +38,111 @@ pub struct Risky {
     why: String,
 }
 
-#[derive(Serialize)]
-pub struct System {
+#[derive(Serialize, JsonSchema)]
+pub struct SystemLeads {
+    /// The top of the list that `fixlens systems` gives.
+    entries: Vec<SystemRow>,
+    total: usize,
+    /// Why the list is empty, or what it rests on.
+    note: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SystemRow {
     name: String,
-    verdict: Verdict,
+    verdict: SystemVerdict,
     percentile: u32,
     why: String,
     #[serde(flatten)]
-    counts: Counts,
+    counts: SystemCounts,
     /// Those to read before believing the verdict.
-    fixes: Vec<Reading>,
+    fixes: Vec<SystemFixRow>,
 }
 
-#[derive(Serialize)]
-struct Reading {
+#[derive(Serialize, JsonSchema)]
+struct SystemFixRow {
     commit: Id,
     date: String,
     subject: String,
     links: Vec<Link>,
 }
 
-pub fn risk(view: &View) -> Result<Leads<Risky>> {
-    let risk = risk::risk(
-        view,
-        &risk::Request {
-            limit: RISK_ENTRIES,
-            ..risk::Request::default()
-        },
-    )?;
-    let row = |risk::Entry {
-                   path,
-                   qualified_name,
-                   line,
-                   fired,
-                   why,
-                   ..
-               }| Risky {
-        path,
-        qualified_name,
-        line,
-        fired,
-        why,
-    };
-    Ok(Leads {
-        entries: risk.entries.into_iter().map(row).collect(),
-        total: risk.total,
-        note: risk.frame.note,
-    })
+impl RiskLeads {
+    pub fn of(view: &View) -> Result<RiskLeads> {
+        let request = RiskRequest {
+            limit: MAX_RISK_ROWS,
+            ..RiskRequest::default()
+        };
+        let ranking = risk(view, &request)?;
+        Ok(RiskLeads {
+            entries: ranking.entries.into_iter().map(risk_row).collect(),
+            total: ranking.total,
+            note: ranking.frame.note,
+        })
+    }
 }
 
-/// Every active system, not only those of the last days.
-pub fn systems(scope: &Scope, forge: Option<&Forge>) -> Result<Leads<System>> {
-    let request = systems::Request {
-        window_hours: Some(Count(u32::MAX)),
-        limit: SYSTEMS,
-        ..systems::Request::default()
+impl SystemLeads {
+    /// Lists every active system, not only those that changed in the last days.
+    pub fn of(scope: &Scope, forge: Option<&Forge>) -> Result<SystemLeads> {
+        let request = SystemsRequest {
+            window_hours: Some(Count(u32::MAX)),
+            limit: MAX_SYSTEM_ROWS,
+            ..SystemsRequest::default()
+        };
+        let answer = systems(scope, &request)?;
+        let note = if answer.systems.is_empty() {
+            answer.frame.note.clone()
+        } else {
+            Some(answer.heading())
+        };
+        let rows = answer
+            .systems
+            .into_iter()
+            .map(|system| system_row(system, forge));
+        Ok(SystemLeads {
+            entries: rows.collect(),
+            total: answer.active_systems,
+            note,
+        })
+    }
+}
+
+fn risk_row(entry: RiskEntry) -> RiskRow {
+    RiskRow {
+        path: entry.path,
+        qualified_name: entry.qualified_name,
+        line: entry.line,
+        fired: entry.fired,
+        why: entry.why,
+    }
+}
+
+fn system_row(system: System, forge: Option<&Forge>) -> SystemRow {
+    let fixes = system.fixes.iter().map(|fix| system_fix_row(fix, forge));
+    SystemRow {
+        name: system.name,
+        verdict: system.verdict,
+        percentile: system.percentile,
+        why: system.why,
+        counts: system.counts,
+        fixes: fixes.collect(),
+    }
+}
+
+fn system_fix_row(fix: &CitedChange, forge: Option<&Forge>) -> SystemFixRow {
+    let day = match fix.date.split_once('T') {
+        Some((day, _time)) => day,
+        None => &fix.date,
     };
-    let answer = systems::systems(scope, &request)?;
-    let reading = |cited: &Cited| Reading {
-        commit: cited.commit,
-        date: cited.date.chars().take_while(|c| *c != 'T').collect(),
-        subject: text::clip(&cited.title(), MAX_SUBJECT_CHARS).into_owned(),
-        links: forge
-            .iter()
-            .map(|forge| forge.commit(&cited.commit))
-            .collect(),
+    let links = match forge {
+        Some(forge) => vec![forge.commit(&fix.commit)],
+        None => Vec::new(),
     };
-    let row = |systems::System {
-                   name,
-                   verdict,
-                   percentile,
-                   why,
-                   counts,
-                   fixes,
-                   ..
-               }| System {
-        name,
-        verdict,
-        percentile,
-        why,
-        counts,
-        fixes: fixes.iter().map(reading).collect(),
-    };
-    let note = if answer.systems.is_empty() {
-        answer.frame.note.clone()
-    } else {
-        Some(answer.heading())
-    };
-    Ok(Leads {
-        entries: answer.systems.into_iter().map(row).collect(),
-        total: answer.active_systems,
-        note,
-    })
+    SystemFixRow {
+        commit: fix.commit,
+        date: day.to_owned(),
+        subject: clip_subject(&fix.title()),
+        links,
+    }
 }

@@ -1,42 +1,42 @@
-//! Answers "where does it keep breaking?" in two sentences.
+//! Answers "where does it keep breaking?" in a headline and a sentence or two.
 
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 
+use super::finding::ReportFinding;
 use crate::ledger::{FixedFile, View};
 use crate::model::Id;
 use crate::model::text::{count, plain};
 
-/// How many files the headline names.
-const NAMED: usize = 3;
+/// A headline has room for this many names.
+const MAX_NAMED_FILES: usize = 3;
 
-#[derive(Serialize)]
-pub struct Answer {
-    pub headline: String,
-    /// The counts behind the headline.
-    pub detail: String,
+/// The first few of the most-fixed files, and how many different fixes touched them.
+struct Concentration {
+    files: usize,
+    fixes: usize,
 }
 
-/// The shortest end of `path` that no other file has.
-fn short_name<'a>(path: &'a str, product: &[(String, Id)]) -> &'a str {
-    let is_unique = |at: &usize| {
-        !product
-            .iter()
-            .any(|(other, _)| other != path && other.ends_with(&path[*at..]))
-    };
-    path.rmatch_indices('/')
-        .map(|(at, _)| at)
-        .find(is_unique)
-        .map_or(path, |at| &path[at + 1..])
+/// `fixed_files` has the highest mass first. Without any, there is no summary.
+pub fn summary(
+    view: &View,
+    fixed_files: &[FixedFile<'_>],
+    product_files: &[(String, Id)],
+) -> Option<ReportFinding> {
+    if fixed_files.is_empty() {
+        return None;
+    }
+    Some(ReportFinding {
+        headline: headline(fixed_files, product_files),
+        detail: detail(view, fixed_files, product_files.len()),
+    })
 }
 
-fn headline(files: &[FixedFile<'_>], product: &[(String, Id)]) -> String {
-    let repeated = files
+fn headline(fixed_files: &[FixedFile<'_>], product_files: &[(String, Id)]) -> String {
+    let names: Vec<_> = fixed_files
         .iter()
         .filter(|file| file.tally.count() > 1)
-        .take(NAMED);
-    let names: Vec<_> = repeated
-        .map(|file| plain(short_name(file.path, product)))
+        .take(MAX_NAMED_FILES)
+        .map(|file| plain(short_name(file.path, product_files)))
         .collect();
     match &names[..] {
         [] => "No file was fixed twice".to_owned(),
@@ -45,40 +45,61 @@ fn headline(files: &[FixedFile<'_>], product: &[(String, Id)]) -> String {
     }
 }
 
-/// How few of the top files, together, were touched by half of all fixes.
-fn concentration(view: &View, files: &[FixedFile<'_>], product: usize) -> String {
-    let (total, mut seen) = (view.totals().fixes, FxHashSet::default());
-    let last = files.iter().position(|file| {
-        seen.extend(file.fixes.iter().map(|fix| fix.group));
-        2 * seen.len() >= total
-    });
-    let spread = format!(
-        "{} in {} of {}",
-        count(total, "fix"),
-        files.len(),
-        count(product.max(files.len()), "file")
-    );
-    match last
-        .map(|at| at + 1)
-        .filter(|top| 2 * top <= files.len() && seen.len() > *top)
-    {
-        Some(1) => format!(
-            "{spread}. The top file alone took {} of the fixes.",
-            seen.len()
-        ),
-        Some(top) => format!(
-            "{spread}. The top {top} files took {} of the fixes.",
-            seen.len()
-        ),
-        None => format!("{spread}."),
+/// The shortest end of `path` that no other file has. Beside `src/tax/mod.rs`, `src/pay/mod.rs` is
+/// called `pay/mod.rs`.
+fn short_name<'a>(path: &'a str, product_files: &[(String, Id)]) -> &'a str {
+    for (slash, _) in path.rmatch_indices('/') {
+        let ending = &path[slash..];
+        let is_ambiguous = product_files
+            .iter()
+            .any(|(other, _blob)| other != path && other.ends_with(ending));
+        if !is_ambiguous {
+            return &path[slash + 1..];
+        }
     }
+    path
 }
 
-/// `files` are by mass.
-pub fn of(view: &View, files: &[FixedFile<'_>], product: &[(String, Id)]) -> Option<Answer> {
-    files.first()?;
-    Some(Answer {
-        headline: headline(files, product),
-        detail: concentration(view, files, product.len()),
-    })
+fn detail(view: &View, fixed_files: &[FixedFile<'_>], product_file_count: usize) -> String {
+    let total_fixes = view.totals().fixes;
+    let spread = format!(
+        "{} in {} of {}.",
+        count(total_fixes, "fix"),
+        fixed_files.len(),
+        count(product_file_count.max(fixed_files.len()), "file")
+    );
+    let Some(top) = files_with_half_of_fixes(fixed_files, total_fixes) else {
+        return spread;
+    };
+    // "The top 4 files took 4 of the fixes" would claim a concentration where there is none.
+    let is_remarkable = 2 * top.files <= fixed_files.len() && top.fixes > top.files;
+    if !is_remarkable {
+        return spread;
+    }
+    let top_files = match top.files {
+        1 => "file alone".to_owned(),
+        files => format!("{files} files"),
+    };
+    format!(
+        "{spread} The top {top_files} took {} of the fixes.",
+        top.fixes
+    )
+}
+
+/// The fewest files from the top that, together, half of all fixes touched.
+fn files_with_half_of_fixes(
+    fixed_files: &[FixedFile<'_>],
+    total_fixes: usize,
+) -> Option<Concentration> {
+    let mut fixes = FxHashSet::default();
+    for (index, file) in fixed_files.iter().enumerate() {
+        fixes.extend(file.fixes.iter().map(|fix| fix.group));
+        if 2 * fixes.len() >= total_fixes {
+            return Some(Concentration {
+                files: index + 1,
+                fixes: fixes.len(),
+            });
+        }
+    }
+    None
 }

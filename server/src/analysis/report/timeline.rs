@@ -3,16 +3,26 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::ledger::{Activity, View};
-use crate::model::{DAY, date};
+use crate::model::{Clock, DAY, date};
 
-/// Shorter windows are counted by the day.
-const WEEKLY_FROM_DAYS: u32 = 46;
+/// A shorter window would give a chart of a few bars, so it is counted by the day.
+const MIN_DAYS_FOR_WEEKS: u32 = 46;
+/// A year still gets a bar for each week. A longer window gets bars of several weeks.
 const MAX_WEEKLY_PERIODS: u32 = 53;
 
-#[derive(Serialize)]
+/// The age in days of all that happened in the window, to count any part of it.
+pub struct Timeline<'a> {
+    clock: &'a Clock,
+    fix_ages: Vec<u32>,
+    candidate_ages: Vec<u32>,
+    change_ages: Vec<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
 pub struct Period {
     /// The ages in days that it holds. The oldest period may be shorter than the others.
     pub days_ago: Range<u32>,
@@ -25,60 +35,87 @@ pub struct Period {
     pub changes: usize,
 }
 
-/// The ages of what happened in the window, to count any part of it.
-pub struct Events<'a> {
-    view: &'a View,
-    fixes: Vec<u32>,
-    candidates: Vec<u32>,
-    changes: Vec<u32>,
-}
+impl<'a> Timeline<'a> {
+    pub fn of(view: &'a View, activity: &Activity) -> Timeline<'a> {
+        let clock = &view.scope.clock;
 
-impl<'a> Events<'a> {
-    pub fn of(view: &'a View, activity: &Activity) -> Events<'a> {
-        let (clock, mut groups) = (&view.scope.clock, FxHashSet::default());
-        // The window includes its first instant, whose age is one more than any period holds.
-        let age = |time: i64| clock.age(time).0.min(clock.window_days.saturating_sub(1));
-        let changes = activity
+        // A fix of several commits counts once, at its newest.
+        let mut fix_ages = Vec::new();
+        let mut counted_groups = FxHashSet::default();
+        for fix in view.fixes() {
+            if counted_groups.insert(fix.group) {
+                fix_ages.push(age_in_days(clock, fix.time));
+            }
+        }
+        let candidate_ages = view
+            .candidate_times()
+            .map(|time| age_in_days(clock, time))
+            .collect();
+        let change_ages = activity
             .commits
             .iter()
-            .filter(|commit| !commit.is_sweep && clock.in_window(commit.time));
-        Events {
-            view,
-            fixes: view
-                .fixes()
-                .filter(|fix| groups.insert(fix.group))
-                .map(|fix| age(fix.time))
-                .collect(),
-            candidates: view.candidate_times().map(age).collect(),
-            changes: changes.map(|commit| age(commit.time)).collect(),
+            .filter(|commit| !commit.is_sweep && clock.in_window(commit.time))
+            .map(|commit| age_in_days(clock, commit.time))
+            .collect();
+        Timeline {
+            clock,
+            fix_ages,
+            candidate_ages,
+            change_ages,
         }
     }
 
-    pub fn during(&self, days_ago: Range<u32>) -> Period {
-        let count = |ages: &[u32]| ages.iter().filter(|age| days_ago.contains(age)).count();
-        let day = |age: u32| date(self.view.scope.clock.moment - i64::from(age) * DAY);
+    /// The whole window, oldest period first.
+    pub fn periods(&self) -> Vec<Period> {
+        let window_days = self.clock.window_days;
+        let length = days_per_period(window_days);
+        let mut periods = Vec::new();
+        for start in (0..window_days).step_by(length as usize) {
+            let end = window_days.min(start + length);
+            periods.push(self.period(start..end));
+        }
+        periods.reverse();
+        periods
+    }
+
+    pub fn period(&self, days_ago: Range<u32>) -> Period {
         Period {
-            from: day(days_ago.end.saturating_sub(1)),
-            to: day(days_ago.start),
-            fixes: count(&self.fixes),
-            candidates: count(&self.candidates),
-            changes: count(&self.changes),
+            from: self.date_at_age(days_ago.end.saturating_sub(1)),
+            to: self.date_at_age(days_ago.start),
+            fixes: count_within(&self.fix_ages, &days_ago),
+            candidates: count_within(&self.candidate_ages, &days_ago),
+            changes: count_within(&self.change_ages, &days_ago),
             days_ago,
         }
     }
 
-    /// Oldest first. Whole weeks, so that no period has more weekends than another.
-    pub fn periods(&self) -> Vec<Period> {
-        let days = self.view.scope.clock.window_days;
-        let length = if days < WEEKLY_FROM_DAYS {
-            1
-        } else {
-            7 * days.div_ceil(7 * MAX_WEEKLY_PERIODS)
-        };
-        (0..days)
-            .step_by(length as usize)
-            .rev()
-            .map(|age| self.during(age..days.min(age + length)))
-            .collect()
+    fn date_at_age(&self, days: u32) -> String {
+        date(self.clock.moment - i64::from(days) * DAY)
     }
+}
+
+impl Period {
+    pub fn days(&self) -> usize {
+        self.days_ago.len()
+    }
+}
+
+/// A window of 180 days holds the ages 0 to 179, and its first instant, which is 180 days old. That
+/// instant is counted with the oldest day.
+fn age_in_days(clock: &Clock, time: i64) -> u32 {
+    let oldest_day = clock.window_days.saturating_sub(1);
+    clock.age(time).0.min(oldest_day)
+}
+
+/// One day or whole weeks, so that no long period has more weekends than another.
+fn days_per_period(window_days: u32) -> u32 {
+    if window_days < MIN_DAYS_FOR_WEEKS {
+        return 1;
+    }
+    let weeks = window_days.div_ceil(7 * MAX_WEEKLY_PERIODS);
+    7 * weeks
+}
+
+fn count_within(ages: &[u32], days_ago: &Range<u32>) -> usize {
+    ages.iter().filter(|age| days_ago.contains(age)).count()
 }

@@ -1,22 +1,34 @@
-//! Answers "is it getting better?" by the two halves of the window, and claims no more than they show.
+//! Answers "is it getting better?" from the two halves of the window, and claims no more than they
+//! show.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::summary::Answer;
-use super::timeline::{Events, Period};
+use super::finding::ReportFinding;
+use super::timeline::{Period, Timeline};
+use crate::analysis::first_parents::first_parents;
 use crate::history::Scope;
 use crate::ledger::View;
 use crate::model::Completeness;
 use crate::model::text::count;
 
-/// With fewer fixes, nothing is said of a trend.
+/// With fewer fixes, each half holds a handful, and nothing is said of a trend.
 const MIN_FIXES: usize = 12;
-/// How many standard deviations a difference must reach.
-const CLEAR: f64 = 2.5;
+/// A gap of this many standard deviations is rarely chance.
+const MIN_DEVIATIONS: f64 = 2.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Serialize, JsonSchema)]
+pub struct Trend {
+    direction: TrendDirection,
+    #[serde(flatten)]
+    finding: ReportFinding,
+    earlier: Period,
+    recent: Period,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Direction {
+enum TrendDirection {
     Fewer,
     More,
     /// The halves differ by no more than chance explains.
@@ -25,126 +37,158 @@ pub enum Direction {
     Unknown,
 }
 
-#[derive(Serialize)]
-pub struct Trend {
-    pub direction: Direction,
-    #[serde(flatten)]
-    pub answer: Answer,
-    earlier: Period,
-    recent: Period,
-}
-
-/// How many times more the periods vary than independent fixes would: fixes come in bursts.
-/// Neighbours are compared, so that a trend itself is not taken for noise.
-fn burstiness(periods: &[Period]) -> f64 {
-    let whole = periods.last().map_or(0, |period| period.days_ago.len());
-    let counts: Vec<f64> = periods
-        .iter()
-        .filter(|period| period.days_ago.len() == whole)
-        .map(|period| period.fixes as f64)
-        .collect();
-    let squares: f64 = counts
-        .windows(2)
-        .map(|pair| (pair[0] - pair[1]).powi(2))
-        .sum();
-    (squares / (2.0 * counts.iter().sum::<f64>().max(1.0))).max(1.0)
-}
-
-/// Whether the recent half holds clearly more or fewer of the fixes than its `expected` share.
-fn compare(earlier: &Period, recent: &Period, expected: f64, burstiness: f64) -> Direction {
-    let total = (earlier.fixes + recent.fixes) as f64;
-    let deviation = (total * expected * (1.0 - expected) * burstiness).sqrt();
-    match recent.fixes as f64 - total * expected {
-        excess if excess > CLEAR * deviation => Direction::More,
-        excess if excess < -CLEAR * deviation => Direction::Fewer,
-        _ => Direction::Unclear,
-    }
-}
-
-/// Whether history reaches back to the start of the window.
-fn fills_window(scope: &Scope) -> bool {
-    let head = scope
-        .head
-        .as_ref()
-        .and_then(|head| scope.repo().commit(&head.id));
-    let mut line =
-        std::iter::successors(head, |commit| scope.repo().commit(commit.parents.first()?));
-    line.any(|commit| commit.time <= scope.clock.window_start())
-}
-
-/// The headline and the reason, when the halves cannot be compared.
-fn obstacle(view: &View, fixes: usize) -> Option<(&'static str, &'static str)> {
-    if view.completeness() != Completeness::Complete {
-        Some(("This clone cannot tell", "It lacks part of the history."))
-    } else if fixes < MIN_FIXES {
-        Some(("Too few fixes to tell", ""))
-    } else if view.scope.clock.window_days < 2 || !fills_window(&view.scope) {
-        Some((
-            "Too early to tell",
-            "The history is shorter than the window.",
-        ))
-    } else {
-        None
-    }
-}
-
-/// The headline for a change in the number of fixes, given how their rate per change went.
-fn verdict(number: Direction, rate: Direction) -> &'static str {
-    match (number, rate) {
-        (Direction::Fewer, Direction::Fewer) => "Fewer fixes lately, also per change",
-        (Direction::Fewer, _) => "Fewer fixes, but not clearly per change",
-        (Direction::More, Direction::More) => "More fixes lately, also per change",
-        (Direction::More, _) => "More fixes, but not clearly per change",
-        _ => "No clear trend",
-    }
+struct TrendVerdict {
+    direction: TrendDirection,
+    headline: &'static str,
+    /// A sentence that follows the counts.
+    remark: Option<&'static str>,
 }
 
 impl Trend {
-    pub fn of(view: &View, events: &Events<'_>, periods: &[Period]) -> Trend {
-        let days = view.scope.clock.window_days;
-        let (recent, earlier) = (
-            events.during(0..days.div_ceil(2)),
-            events.during(days.div_ceil(2)..days),
-        );
-        let share =
-            |recent: usize, earlier: usize| recent as f64 / (recent + earlier).max(1) as f64;
-        let against = |expected: f64| compare(&earlier, &recent, expected, burstiness(periods));
-        let number = against(share(recent.days_ago.len(), earlier.days_ago.len()));
-        let (direction, (headline, remark)) = match obstacle(view, recent.fixes + earlier.fixes) {
-            Some(words) => (Direction::Unknown, words),
-            None if number == Direction::Unclear && recent.fixes != earlier.fixes => (
-                number,
-                (
-                    verdict(number, number),
-                    "That gap in fixes could be chance.",
-                ),
-            ),
-            None => (
-                number,
-                (
-                    verdict(number, against(share(recent.changes, earlier.changes))),
-                    "",
-                ),
-            ),
+    /// `periods` divide the whole window, oldest first.
+    pub fn of(view: &View, timeline: &Timeline<'_>, periods: &[Period]) -> Trend {
+        let window_days = view.scope.clock.window_days;
+        let middle = window_days.div_ceil(2);
+        let recent = timeline.period(0..middle);
+        let earlier = timeline.period(middle..window_days);
+
+        let verdict = match why_not_comparable(view, recent.fixes + earlier.fixes) {
+            Some(verdict) => verdict,
+            None => compare_halves(&earlier, &recent, burstiness(periods)),
         };
-        let detail = format!(
-            "{} in the last {} and {} in the {} before, from {} and {}. {remark}",
-            count(recent.fixes, "fix"),
-            count(recent.days_ago.len(), "day"),
-            earlier.fixes,
-            earlier.days_ago.len(),
-            recent.changes,
-            count(earlier.changes, "change"),
-        );
-        let answer = Answer {
-            headline: headline.to_owned(),
-            detail: detail.trim_end().to_owned(),
-        };
+        let mut detail = describe_halves(&earlier, &recent);
+        if let Some(remark) = verdict.remark {
+            detail = format!("{detail} {remark}");
+        }
         Trend {
-            direction,
-            answer,
+            direction: verdict.direction,
+            finding: ReportFinding {
+                headline: verdict.headline.to_owned(),
+                detail,
+            },
             earlier,
             recent,
         }
     }
+}
+
+/// The verdict when the halves cannot be compared; `None` when they can.
+fn why_not_comparable(view: &View, fixes: usize) -> Option<TrendVerdict> {
+    if view.completeness() != Completeness::Complete {
+        return Some(TrendVerdict {
+            direction: TrendDirection::Unknown,
+            headline: "This clone cannot tell",
+            remark: Some("It lacks part of the history."),
+        });
+    }
+    if fixes < MIN_FIXES {
+        return Some(TrendVerdict {
+            direction: TrendDirection::Unknown,
+            headline: "Too few fixes to tell",
+            remark: None,
+        });
+    }
+    let has_two_halves = view.scope.clock.window_days >= 2;
+    if !has_two_halves || !history_fills_window(&view.scope) {
+        return Some(TrendVerdict {
+            direction: TrendDirection::Unknown,
+            headline: "Too early to tell",
+            remark: Some("The history is shorter than the window."),
+        });
+    }
+    None
+}
+
+fn history_fills_window(scope: &Scope) -> bool {
+    first_parents(scope).any(|commit| commit.time <= scope.clock.window_start())
+}
+
+/// How many times more the periods vary than independent fixes would, since fixes come in bursts.
+/// It is at least 1.
+///
+/// Neighbouring periods are compared, so that a trend itself is not taken for noise. For
+/// independent fixes, the squared difference of two neighbours is on average twice the count of
+/// one.
+fn burstiness(periods: &[Period]) -> f64 {
+    // The oldest period may be shorter than the others, and is then left out.
+    let full_length = periods.last().map_or(0, Period::days);
+    let counts: Vec<f64> = periods
+        .iter()
+        .filter(|period| period.days() == full_length)
+        .map(|period| period.fixes as f64)
+        .collect();
+    let squared_differences: f64 = counts
+        .windows(2)
+        .map(|pair| (pair[0] - pair[1]).powi(2))
+        .sum();
+    let fixes: f64 = counts.iter().sum();
+    let if_independent = 2.0 * fixes.max(1.0);
+    (squared_differences / if_independent).max(1.0)
+}
+
+/// The direction goes by fixes per day. The headline also says whether it holds per change, since
+/// less work brings fewer fixes too.
+fn compare_halves(earlier: &Period, recent: &Period, burstiness: f64) -> TrendVerdict {
+    use TrendDirection::{Fewer, More, Unclear};
+
+    let share_of_days = recent_share(earlier.days(), recent.days());
+    let share_of_changes = recent_share(earlier.changes, recent.changes);
+    let per_day = direction(earlier, recent, share_of_days, burstiness);
+    let per_change = direction(earlier, recent, share_of_changes, burstiness);
+
+    let headline = match (per_day, per_change) {
+        (Fewer, Fewer) => "Fewer fixes lately, also per change",
+        (Fewer, _) => "Fewer fixes, but not clearly per change",
+        (More, More) => "More fixes lately, also per change",
+        (More, _) => "More fixes, but not clearly per change",
+        _ => "No clear trend",
+    };
+    let remark = if per_day == Unclear && recent.fixes != earlier.fixes {
+        Some("That gap in fixes could be chance.")
+    } else {
+        None
+    };
+    TrendVerdict {
+        direction: per_day,
+        headline,
+        remark,
+    }
+}
+
+fn recent_share(earlier: usize, recent: usize) -> f64 {
+    recent as f64 / (recent + earlier).max(1) as f64
+}
+
+/// Whether the recent half holds clearly more or fewer of the fixes than its `expected_share`.
+///
+/// Without a trend, each fix would fall in the recent half with that probability. The deviation is
+/// therefore the binomial one, widened for bursts.
+fn direction(
+    earlier: &Period,
+    recent: &Period,
+    expected_share: f64,
+    burstiness: f64,
+) -> TrendDirection {
+    let expected_fixes = (earlier.fixes + recent.fixes) as f64 * expected_share;
+    let deviation = (expected_fixes * (1.0 - expected_share) * burstiness).sqrt();
+    let excess = recent.fixes as f64 - expected_fixes;
+    if excess > MIN_DEVIATIONS * deviation {
+        TrendDirection::More
+    } else if excess < -MIN_DEVIATIONS * deviation {
+        TrendDirection::Fewer
+    } else {
+        TrendDirection::Unclear
+    }
+}
+
+fn describe_halves(earlier: &Period, recent: &Period) -> String {
+    format!(
+        "{} in the last {} and {} in the {} before, from {} and {}.",
+        count(recent.fixes, "fix"),
+        count(recent.days(), "day"),
+        earlier.fixes,
+        earlier.days(),
+        recent.changes,
+        count(earlier.changes, "change"),
+    )
 }

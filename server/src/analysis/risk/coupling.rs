@@ -1,4 +1,8 @@
-//! Files or functions that change together.
+//! Finds the files or functions that change together.
+//!
+//! If `a` changed in 4 commits and `b` in 3 of them, then `b` is a *partner* of `a` with *support*
+//! 3 and *confidence* 0.75. That has a direction: if `b` changed in 30 commits, `a` is no partner
+//! of it.
 
 use std::cmp::Reverse;
 
@@ -6,260 +10,209 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::footprints::Footprints;
-use super::rounded;
+use super::file_log::FileLog;
+use super::location::{CodeLocation, NamePosition};
+use crate::analysis::rounding::rounded;
 use crate::history::Scope;
 use crate::ledger::Activity;
-use crate::model::text::percent;
 
 /// A commit that changes more functions than this says nothing about any two of them.
-const MAX_FUNCTIONS: usize = 50;
-/// A larger cluster lists its most coupled members.
-const MAX_MEMBERS: usize = 20;
+const MAX_FUNCTIONS_IN_COMMIT: usize = 50;
+/// Files need no such limit, because a commit to very many is a sweep and was left out already.
+const MAX_FILES_IN_COMMIT: usize = usize::MAX;
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Member {
-    pub path: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub symbol: Option<String>,
+/// The code that changed often in the window, with an edge from each piece to its partners.
+pub struct CouplingGraph<'a> {
+    /// Sorted by location.
+    vertices: Vec<CouplingVertex<'a>>,
+    /// The edges from each vertex, those with the most support first.
+    edges: Vec<Vec<CouplingEdge>>,
+}
+
+struct CouplingVertex<'a> {
+    location: CodeLocation<'a>,
+    /// The qualified name of a function.
+    name: Option<&'a str>,
+    /// The commits that changed it, each as a number that is the same throughout the graph.
+    commits: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct CouplingEdge {
+    /// The partner's vertex.
+    pub to: usize,
+    pub support: usize,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Partner {
     #[serde(flatten)]
-    pub member: Member,
+    pub member: CoupledCode,
     /// The commits that changed both.
     pub support: usize,
     /// The share of the first one's commits that also changed this partner.
     pub confidence: f64,
 }
 
+/// A file, or a function of it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Cluster {
-    pub members: Vec<Member>,
-    /// How many members it has, listed or not.
-    pub size: usize,
-    /// Those of its strongest pair.
-    pub support: usize,
-    pub confidence: f64,
+#[schemars(rename = "Member")]
+pub struct CoupledCode {
+    pub path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
 }
 
-/// A file, or the function at a line and column of it.
-type Place<'a> = (&'a str, Option<(u32, u32)>);
-
-struct Item<'a> {
-    place: Place<'a>,
-    name: Option<&'a str>,
-    commits: Vec<u32>,
-}
-
-pub struct Couplings<'a> {
-    /// Sorted by place.
-    items: Vec<Item<'a>>,
-    /// For each item, its partners' indexes with the commits that they share, most first.
-    links: Vec<Vec<(usize, usize)>>,
-}
-
-impl<'a> Couplings<'a> {
-    pub fn of_files(scope: &Scope, footprints: &'a Footprints) -> Couplings<'a> {
-        let is_recent = |at: &u32| {
-            footprints
-                .get(&[*at])
-                .any(|commit| scope.clock.in_window(commit.time))
-        };
-        let items = footprints.files.iter().map(|(path, trail)| Item {
-            place: (path, None),
-            name: None,
-            commits: trail.edits.iter().copied().filter(is_recent).collect(),
-        });
-        Couplings::link(scope, items.collect(), usize::MAX)
-    }
-
-    pub fn of_functions(scope: &Scope, activity: &'a Activity) -> Couplings<'a> {
-        let counts = |at: &u32| {
-            activity
-                .within(scope, &[*at])
-                .any(|commit| !commit.is_sweep)
-        };
-        let items = activity.files.iter().flat_map(|(path, file)| {
-            file.symbols
-                .iter()
-                .filter(|(_, (symbol, _))| symbol.kind.is_callable())
-                .map(|(at, (symbol, commits))| {
-                    let commits = commits.iter().copied().filter(counts).collect();
-                    Item {
-                        place: (path, Some(*at)),
-                        name: Some(&symbol.qualified_name),
-                        commits,
-                    }
-                })
-        });
-        Couplings::link(scope, items.collect(), MAX_FUNCTIONS)
-    }
-
-    fn link(scope: &Scope, mut items: Vec<Item<'a>>, most_in_commit: usize) -> Couplings<'a> {
-        let (support, confidence) = (
-            scope.config.risk.coupling_support.0,
-            scope.config.risk.coupling_confidence.0,
-        );
-        let mut by_commit: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
-        items.retain(|item| item.commits.len() >= support as usize);
-        for (index, item) in items.iter().enumerate() {
-            item.commits
-                .iter()
-                .for_each(|commit| by_commit.entry(*commit).or_default().push(index));
-        }
-        by_commit.retain(|_, changed| changed.len() <= most_in_commit);
-        let partners = |(index, item): (usize, &Item<'_>)| {
-            let together = item
-                .commits
-                .iter()
-                .filter_map(|commit| by_commit.get(commit))
-                .flatten();
-            let mut others: Vec<usize> =
-                together.copied().filter(|other| *other != index).collect();
-            others.sort_unstable();
-            let needed = f64::from(support).max(confidence * item.commits.len() as f64);
-            let shared = others
-                .chunk_by(|a, b| a == b)
-                .map(|run| (run[0], run.len()));
-            let mut links: Vec<_> = shared
-                .filter(|(_, shared)| *shared as f64 >= needed)
-                .collect();
-            links.sort_by_key(|(_, shared)| Reverse(*shared));
-            links
-        };
-        Couplings {
-            links: items.iter().enumerate().map(partners).collect(),
-            items,
-        }
-    }
-
-    fn member(&self, index: usize) -> Member {
-        Member {
-            path: self.items[index].place.0.to_owned(),
-            symbol: self.items[index].name.map(str::to_owned),
-        }
-    }
-
-    fn confidence(&self, index: usize, shared: usize) -> f64 {
-        rounded(shared as f64 / self.items[index].commits.len() as f64)
-    }
-
-    /// What usually changes when this does, the most usual first.
-    pub fn partners(&self, place: Place<'_>) -> Vec<Partner> {
-        let Ok(index) = self.items.binary_search_by(|item| item.place.cmp(&place)) else {
-            return Vec::new();
-        };
-        let partner = |&(other, support): &(usize, usize)| Partner {
-            member: self.member(other),
-            support,
-            confidence: self.confidence(index, support),
-        };
-        self.links[index].iter().map(partner).collect()
-    }
-
-    /// The groups that pairs join into and that have a member in a `wanted` file, the strongest first.
-    pub fn clusters(&self, wanted: impl Fn(&str) -> bool) -> Vec<Cluster> {
-        let mut neighbours = vec![Vec::new(); self.items.len()];
-        for (index, (other, _)) in self
-            .links
-            .iter()
-            .enumerate()
-            .flat_map(|(at, links)| links.iter().map(move |link| (at, link)))
-        {
-            neighbours[index].push(*other);
-            neighbours[*other].push(index);
-        }
-        let (mut clusters, mut is_taken) = (Vec::new(), vec![false; self.items.len()]);
-        for first in 0..self.items.len() {
-            let (mut group, mut pending) = (Vec::new(), vec![first]);
-            while let Some(index) = pending.pop() {
-                if !std::mem::replace(&mut is_taken[index], true) {
-                    group.push(index);
-                    pending.extend(&neighbours[index]);
+impl<'a> CouplingGraph<'a> {
+    pub fn of_files(scope: &Scope, log: &'a FileLog) -> CouplingGraph<'a> {
+        let mut vertices = Vec::new();
+        for (path, edits) in log.edits_by_file() {
+            let mut commits = Vec::new();
+            for &index in edits {
+                if scope.clock.in_window(log.commits()[index as usize].time) {
+                    commits.push(index);
                 }
             }
-            if group.iter().any(|index| wanted(self.items[*index].place.0)) {
-                group.sort_by_key(|index| (Reverse(neighbours[*index].len()), *index));
-                clusters.extend(self.cluster(&group));
+            vertices.push(CouplingVertex {
+                location: CodeLocation::file(path),
+                name: None,
+                commits,
+            });
+        }
+        CouplingGraph::connect(scope, vertices, MAX_FILES_IN_COMMIT)
+    }
+
+    pub fn of_functions(scope: &Scope, activity: &'a Activity) -> CouplingGraph<'a> {
+        let mut vertices = Vec::new();
+        for (path, file) in &activity.files {
+            for (&(line, column), (symbol, edits)) in &file.symbols {
+                if !symbol.kind.is_callable() {
+                    continue;
+                }
+                let mut commits = Vec::new();
+                for &index in edits {
+                    let commit = &activity.commits[index as usize];
+                    if scope.clock.in_window(commit.time) && !commit.is_sweep {
+                        commits.push(index);
+                    }
+                }
+                vertices.push(CouplingVertex {
+                    location: CodeLocation::function(path, NamePosition { line, column }),
+                    name: Some(&symbol.qualified_name),
+                    commits,
+                });
             }
         }
-        clusters.sort_by_key(|cluster| Reverse((cluster.support, cluster.size)));
-        clusters
+        CouplingGraph::connect(scope, vertices, MAX_FUNCTIONS_IN_COMMIT)
     }
 
-    fn cluster(&self, group: &[usize]) -> Option<Cluster> {
-        let strongest = group
-            .iter()
-            .filter_map(|index| Some((*index, self.links[*index].first()?.1)));
-        let (index, support) = strongest
-            .max_by_key(|(index, shared)| (*shared, Reverse(self.items[*index].commits.len())))?;
-        Some(Cluster {
-            members: group
-                .iter()
-                .take(MAX_MEMBERS)
-                .map(|index| self.member(*index))
-                .collect(),
-            size: group.len(),
-            support,
-            confidence: self.confidence(index, support),
-        })
-    }
-}
+    /// Finds the edges. A commit that changed more than `max_in_commit` vertices supports none.
+    fn connect(
+        scope: &Scope,
+        mut vertices: Vec<CouplingVertex<'a>>,
+        max_in_commit: usize,
+    ) -> CouplingGraph<'a> {
+        let min_support = scope.config.risk.coupling_support.0;
+        let min_confidence = scope.config.risk.coupling_confidence.0;
+        vertices.retain(|vertex| vertex.commits.len() >= min_support as usize);
 
-/// A file that usually changes with one of a change's files, and is not in that change.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct MissingPartner {
-    #[serde(flatten)]
-    pub partner: Partner,
-    /// The changed file that it usually goes with.
-    pub changes_with: String,
-}
+        let mut changed_by_commit: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
+        for (index, vertex) in vertices.iter().enumerate() {
+            for commit in &vertex.commits {
+                changed_by_commit.entry(*commit).or_default().push(index);
+            }
+        }
+        changed_by_commit.retain(|_, changed| changed.len() <= max_in_commit);
 
-impl MissingPartner {
-    pub fn sentence(&self) -> String {
-        let Partner {
-            member,
-            support,
-            confidence,
-        } = &self.partner;
-        format!(
-            "{} was in {support} of the commits to {} ({}).",
-            member.path,
-            self.changes_with,
-            percent(*confidence)
-        )
+        let mut edges = Vec::with_capacity(vertices.len());
+        for (index, vertex) in vertices.iter().enumerate() {
+            let support_for_confidence = min_confidence * vertex.commits.len() as f64;
+            let needed = f64::from(min_support).max(support_for_confidence);
+            edges.push(find_edges(
+                index,
+                &vertex.commits,
+                &changed_by_commit,
+                needed,
+            ));
+        }
+        CouplingGraph { vertices, edges }
     }
-}
 
-/// The usual partners of the `changed` files that are not among them, the most usual first.
-pub fn missing_partners(scope: &Scope, changed: &[&str]) -> Vec<MissingPartner> {
-    if changed.is_empty() {
-        return Vec::new();
-    }
-    let footprints = Footprints::since(scope, scope.since());
-    let couplings = Couplings::of_files(scope, &footprints);
-    let of_file = |path: &&str| {
-        let named = |partner| MissingPartner {
-            partner,
-            changes_with: (*path).to_owned(),
+    /// What usually changes when the code at `location` does, the most usual first.
+    pub fn partners(&self, location: CodeLocation<'_>) -> Vec<Partner> {
+        let found = self
+            .vertices
+            .binary_search_by(|vertex| vertex.location.cmp(&location));
+        let Ok(vertex) = found else {
+            return Vec::new();
         };
-        couplings
-            .partners((path, None))
-            .into_iter()
-            .map(named)
-            .collect::<Vec<_>>()
-    };
-    let mut missing: Vec<MissingPartner> = changed.iter().flat_map(of_file).collect();
-    let strength = |one: &MissingPartner| (one.partner.confidence, one.partner.support);
-    missing.sort_by(|a, b| {
-        strength(b)
-            .partial_cmp(&strength(a))
-            .unwrap_or(std::cmp::Ordering::Equal)
-    });
-    let mut named: rustc_hash::FxHashSet<String> =
-        changed.iter().map(|path| (*path).to_owned()).collect();
-    missing.retain(|one| named.insert(one.partner.member.path.clone()));
-    missing
+        self.edges[vertex]
+            .iter()
+            .map(|edge| Partner {
+                member: self.code(edge.to),
+                support: edge.support,
+                confidence: self.confidence(vertex, edge.support),
+            })
+            .collect()
+    }
+
+    /// Vertices are numbered from 0.
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len()
+    }
+
+    /// Those with the most support come first.
+    pub fn edges_from(&self, vertex: usize) -> &[CouplingEdge] {
+        &self.edges[vertex]
+    }
+
+    pub fn path(&self, vertex: usize) -> &str {
+        self.vertices[vertex].location.path
+    }
+
+    pub fn code(&self, vertex: usize) -> CoupledCode {
+        CoupledCode {
+            path: self.path(vertex).to_owned(),
+            symbol: self.vertices[vertex].name.map(str::to_owned),
+        }
+    }
+
+    pub fn commit_count(&self, vertex: usize) -> usize {
+        self.vertices[vertex].commits.len()
+    }
+
+    /// The confidence of an edge from `vertex` that has this support.
+    pub fn confidence(&self, vertex: usize, support: usize) -> f64 {
+        rounded(support as f64 / self.commit_count(vertex) as f64)
+    }
+}
+
+/// The edges from `vertex` to all others that changed in at least `needed` of its `commits`.
+fn find_edges(
+    vertex: usize,
+    commits: &[u32],
+    changed_by_commit: &FxHashMap<u32, Vec<usize>>,
+    needed: f64,
+) -> Vec<CouplingEdge> {
+    // Another vertex is listed once for each commit that it shares, so its support is its count.
+    let mut others: Vec<usize> = Vec::new();
+    for commit in commits {
+        if let Some(changed) = changed_by_commit.get(commit) {
+            others.extend(changed.iter().filter(|other| **other != vertex));
+        }
+    }
+    others.sort_unstable();
+
+    let mut edges = Vec::new();
+    for same_vertex in others.chunk_by(|a, b| a == b) {
+        let support = same_vertex.len();
+        if support as f64 >= needed {
+            edges.push(CouplingEdge {
+                to: same_vertex[0],
+                support,
+            });
+        }
+    }
+    edges.sort_by_key(|edge| Reverse(edge.support));
+    edges
 }

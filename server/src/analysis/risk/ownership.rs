@@ -1,29 +1,25 @@
 //! How few people know a piece of code. It counts commits of every kind, never fixes.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::footprints::Footprints;
-use super::rounded;
+use super::bots::is_bot;
+use super::file_log::FileLog;
+use crate::analysis::first_parents::first_parents;
+use crate::analysis::rounding::rounded;
 use crate::git::Mailmap;
 use crate::history::Scope;
 use crate::model::{DAY, Id};
+use crate::store::Keep;
 
-/// Ownership changes slowly, so it looks back a year, and at least this many first parents.
-const DAYS: i64 = 365;
-const FIRST_PARENTS: usize = 300;
-/// Accounts that commit for a machine and do not say "bot" in a word of its own.
-const BOTS: [&str; 8] = [
-    "dependabot",
-    "renovate",
-    "github-actions",
-    "github actions",
-    "greenkeeper",
-    "imgbot",
-    "pre-commit-ci",
-    "weblate",
-];
+/// Ownership changes slowly, so it looks back at least a year.
+const MIN_DAYS: i64 = 365;
+/// A quiet repository has few commits in a year, so it also looks back this many first parents.
+const MIN_FIRST_PARENTS: usize = 300;
+const MAILMAP: &str = ".mailmap";
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Ownership {
@@ -38,115 +34,166 @@ pub struct Ownership {
     pub main_author: Option<String>,
 }
 
-struct Person {
-    name: String,
-    last_commit: i64,
+/// Whether an [`Ownership`] names its main author.
+#[derive(Clone, Copy)]
+pub enum AuthorNames {
+    Shown,
+    Hidden,
 }
 
-/// The people behind the commits of a span.
+/// The people behind the commits of a [`FileLog`]. Bots are not among them.
 pub struct People {
     all: Vec<Person>,
+    /// Each commit's author, as an index in `all`.
     by_commit: FxHashMap<Id, usize>,
+    /// Whoever has committed since this time is active.
     active_since: i64,
-    tells_names: bool,
+    author_names: AuthorNames,
 }
 
-pub fn is_bot(name: &str, email: &str) -> bool {
-    let (name, mailbox) = (
-        name.to_lowercase(),
-        email.split('@').next().unwrap_or("").to_lowercase(),
-    );
-    let says_bot =
-        |text: &str| matches!(text.rsplit([' ', '-', '_']).next(), Some("bot" | "robot"));
-    [name, mailbox].iter().any(|text| {
-        text.contains("[bot]") || says_bot(text) || BOTS.iter().any(|bot| text.starts_with(bot))
-    })
+struct Person {
+    name: String,
+    last_commit_time: i64,
 }
 
-/// Where the span that ownership is read from starts.
-pub fn span_start(scope: &Scope) -> i64 {
-    let head = scope
-        .head
-        .as_ref()
-        .and_then(|head| scope.facts.commit_info(&head.id));
-    let line = std::iter::successors(head, |note| scope.facts.commit_info(note.parents.first()?));
-    let key = scope.key("ownership span", &());
-    let oldest = || {
-        line.filter(|note| note.time <= scope.clock.until())
-            .take(FIRST_PARENTS)
-            .map(|note| note.time)
-            .min()
-    };
-    let year = (scope.clock.moment / DAY - DAYS) * DAY;
-    scope
-        .facts
-        .remember(&key, crate::store::Keep::ManyRecent, oldest)
-        .unwrap_or(year)
-        .min(year)
-        .min(scope.since())
+/// How many of some commits one person made.
+struct Contribution<'a> {
+    person: &'a Person,
+    commits: usize,
 }
 
 impl People {
-    /// Like `git shortlog`, this takes the authors of one name for one person.
-    pub fn of(scope: &Scope, footprints: &Footprints, tells_names: bool) -> People {
-        let text = scope
-            .working_copy(".mailmap")
-            .or_else(|| scope.facts.text(scope.blob(".mailmap")).ok());
-        let mailmap = Mailmap::parse(&text.unwrap_or_default());
-        let (mut all, mut by_name) = (Vec::new(), FxHashMap::default());
-        let identify = |author: &String| {
-            let (name, email) = mailmap.resolve(author);
-            (!is_bot(&name, &email)).then_some(())?;
-            let name = if name.is_empty() { email } else { name };
-            Some(*by_name.entry(name.to_lowercase()).or_insert_with(|| {
-                all.push(Person {
-                    name,
-                    last_commit: i64::MIN,
-                });
-                all.len() - 1
-            }))
+    pub fn of(scope: &Scope, log: &FileLog, author_names: AuthorNames) -> People {
+        let active_days = i64::from(scope.config.risk.active_days.0);
+        let mut people = People {
+            all: Vec::new(),
+            by_commit: FxHashMap::default(),
+            active_since: scope.clock.moment - active_days * DAY,
+            author_names,
         };
-        let persons: Vec<Option<usize>> = footprints.authors.iter().map(identify).collect();
-        let mut by_commit = FxHashMap::default();
-        for commit in &footprints.commits {
-            if let Some(&Some(person)) = persons.get(commit.author as usize) {
-                all[person].last_commit = all[person].last_commit.max(commit.time);
-                by_commit.insert(commit.commit, person);
-            }
+        let person_of_author = people.add_authors(log.authors(), &read_mailmap(scope));
+        for commit in log.commits() {
+            let Some(index) = person_of_author[commit.author as usize] else {
+                continue;
+            };
+            let person = &mut people.all[index];
+            person.last_commit_time = person.last_commit_time.max(commit.time);
+            people.by_commit.insert(commit.id, index);
         }
-        let active_since = scope.clock.moment - i64::from(scope.config.risk.active_days.0) * DAY;
-        People {
-            all,
-            by_commit,
-            active_since,
-            tells_names,
-        }
+        people
     }
 
     pub fn are_several(&self) -> bool {
         self.all.len() > 1
     }
 
-    /// `None` when no person made one of the commits.
+    /// The ownership of the code that these commits changed; `None` when no person made any.
     pub fn ownership(&self, commits: impl Iterator<Item = Id>) -> Option<Ownership> {
-        let mut persons: Vec<usize> = commits
-            .filter_map(|commit| self.by_commit.get(&commit).copied())
-            .collect();
-        persons.sort_unstable();
-        let mut shares: Vec<&[usize]> = persons.chunk_by(|a, b| a == b).collect();
-        shares.sort_by_key(|own| std::cmp::Reverse((own.len(), self.all[own[0]].last_commit)));
-        let (main, mut covered) = (&self.all[shares.first()?[0]], 0);
-        let is_enough = |own: &&[usize]| {
-            covered += own.len();
-            3 * covered >= 2 * persons.len()
+        let contributions = self.contributions(commits);
+        let main = contributions.first()?;
+        let total: usize = contributions.iter().map(|each| each.commits).sum();
+        let main_author = match self.author_names {
+            AuthorNames::Shown => Some(main.person.name.clone()),
+            AuthorNames::Hidden => None,
         };
         Some(Ownership {
-            bus_factor: shares.iter().position(is_enough)? + 1,
-            authors: shares.len(),
-            commits: persons.len(),
-            main_author_share: rounded(shares[0].len() as f64 / persons.len() as f64),
-            main_author_active: main.last_commit >= self.active_since,
-            main_author: self.tells_names.then(|| main.name.clone()),
+            bus_factor: bus_factor(&contributions, total),
+            authors: contributions.len(),
+            commits: total,
+            main_author_share: rounded(main.commits as f64 / total as f64),
+            main_author_active: main.person.last_commit_time >= self.active_since,
+            main_author,
         })
     }
+
+    /// Gives the index of each author's person, or `None` for a bot. Like `git shortlog`, this
+    /// takes the authors of one name for one person, whatever their addresses.
+    fn add_authors(&mut self, authors: &[String], mailmap: &Mailmap) -> Vec<Option<usize>> {
+        let mut by_name: FxHashMap<String, usize> = FxHashMap::default();
+        let mut indexes = Vec::with_capacity(authors.len());
+        for author in authors {
+            let identity = mailmap.identity_of(author);
+            if is_bot(&identity.name, &identity.email) {
+                indexes.push(None);
+                continue;
+            }
+            let name = if identity.name.is_empty() {
+                identity.email
+            } else {
+                identity.name
+            };
+            let unused_index = self.all.len();
+            let index = *by_name.entry(name.to_lowercase()).or_insert(unused_index);
+            if index == unused_index {
+                self.all.push(Person {
+                    name,
+                    last_commit_time: i64::MIN,
+                });
+            }
+            indexes.push(Some(index));
+        }
+        indexes
+    }
+
+    /// The largest comes first. Of two equal ones, that of the person who committed last does.
+    fn contributions(&self, commits: impl Iterator<Item = Id>) -> Vec<Contribution<'_>> {
+        let mut authors: Vec<usize> = commits
+            .filter_map(|commit| self.by_commit.get(&commit).copied())
+            .collect();
+        authors.sort_unstable();
+        let mut contributions = Vec::new();
+        for same_author in authors.chunk_by(|a, b| a == b) {
+            contributions.push(Contribution {
+                person: &self.all[same_author[0]],
+                commits: same_author.len(),
+            });
+        }
+        contributions.sort_by_key(|each| Reverse((each.commits, each.person.last_commit_time)));
+        contributions
+    }
+}
+
+/// The time from which commits count towards ownership. It is never later than the window's start.
+pub fn ownership_start(scope: &Scope) -> i64 {
+    // It is a whole day, so that the stored log serves until midnight.
+    let year_ago = (scope.clock.moment / DAY - MIN_DAYS) * DAY;
+    let start = year_ago.min(scope.since());
+
+    let key = scope.key("ownership start", &());
+    let oldest = scope.facts.memo(&key, Keep::ManyRecent, || {
+        first_parents(scope)
+            .map(|commit| commit.time)
+            .filter(|time| *time <= scope.clock.until())
+            .take(MIN_FIRST_PARENTS)
+            .min()
+    });
+    match oldest {
+        Some(oldest) => start.min(oldest),
+        None => start,
+    }
+}
+
+/// The working copy's `.mailmap`, else the head's. Without either, it maps nobody.
+fn read_mailmap(scope: &Scope) -> Mailmap {
+    if let Some(text) = scope.working_copy(MAILMAP) {
+        return Mailmap::parse(&text);
+    }
+    match scope.facts.text(scope.blob(MAILMAP)) {
+        Ok(text) => Mailmap::parse(&text),
+        Err(limit) => {
+            tracing::debug!("{MAILMAP} is not applied, as {limit}");
+            Mailmap::parse(&[])
+        }
+    }
+}
+
+/// How many of the largest contributions it takes to reach two thirds of the `total`.
+fn bus_factor(contributions: &[Contribution<'_>], total: usize) -> usize {
+    let mut authors = 0;
+    let mut covered = 0;
+    while 3 * covered < 2 * total {
+        covered += contributions[authors].commits;
+        authors += 1;
+    }
+    authors
 }

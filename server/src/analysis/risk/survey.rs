@@ -2,215 +2,277 @@
 
 use rayon::prelude::*;
 
-use super::coupling::{Couplings, Partner};
-use super::footprints::Footprints;
-use super::ownership::{Ownership, People, span_start};
-use super::signals::Churn;
-use super::{By, rounded};
-use crate::facts::Size;
+use super::code_unit::{Churn, CodeUnit, FileContext};
+use super::coupling::CouplingGraph;
+use super::file_log::FileLog;
+use super::location::{CodeLocation, NamePosition};
+use super::ownership::{AuthorNames, Ownership, People, ownership_start};
+use super::request::RankBy;
+use super::score::score;
+use super::signal::SignalThresholds;
+use crate::analysis::rounding::rounded;
+use crate::facts::FileMetrics;
+use crate::history::Scope;
 use crate::ledger::{Activity, FixedFile, View};
-use crate::model::{Complexity, Id, Limit, Measured, Symbol, Tally};
+use crate::model::{MeasuredSymbol, Tally};
 use crate::paths;
 
-/// A function with fewer changes has too few of its own to tell its ownership from its file's.
-const OWN_CHANGES: usize = 3;
+/// A function with fewer commits has too few of its own to tell its ownership from its file's.
+const MIN_COMMITS_FOR_OWN_OWNERSHIP: usize = 3;
 
-/// A file or a function, with its signals.
-#[derive(Clone)]
-pub struct Unit<'a> {
-    pub path: &'a str,
-    pub symbol: Option<&'a Symbol>,
-    pub lines: u32,
-    pub fixes: Option<Tally>,
-    pub churn: Churn,
-    pub complexity: Result<Complexity, Limit>,
-    /// The highest cyclomatic complexity of one function in it.
-    pub peak: u32,
-    pub partners: Vec<Partner>,
-    pub ownership: Option<Ownership>,
-    pub file: Surroundings,
-}
-
-/// What is known of the file around a unit.
-#[derive(Clone, Copy, serde::Serialize)]
-pub struct Surroundings {
-    pub lines: u32,
-    pub fix_mass: f64,
-    pub churn: f64,
-    /// Commits of the ownership span from before the window.
-    pub earlier_changes: usize,
-    /// What the file's creation adds to a mass: 1 today, fading like a fix.
-    pub novelty: f64,
-}
-
-/// What the units are read from.
+/// All that has been read from the repository to rank its code.
 pub struct Survey<'a> {
+    /// The source of the fixes.
     view: &'a View,
-    files: Vec<((String, Id), Size)>,
+    /// The source of sizes and complexity.
+    files: Vec<SurveyedFile>,
+    /// The source of churn, and of the coupling and ownership of functions.
     activity: Activity,
-    footprints: Footprints,
-    pub people: People,
+    /// The source of the coupling and ownership of files. It reaches further back than the window.
+    log: FileLog,
+    people: People,
+}
+
+struct SurveyedFile {
+    path: String,
+    metrics: FileMetrics,
 }
 
 impl<'a> Survey<'a> {
-    /// Surveys the product files in `folder`. Only with `tells_names` does ownership name anyone.
-    pub fn of(view: &'a View, folder: &str, tells_names: bool) -> Survey<'a> {
+    /// Surveys the product files in `folder`, which is empty for the whole repository.
+    pub fn of(view: &'a View, folder: &str, author_names: AuthorNames) -> Survey<'a> {
         let scope = &view.scope;
-        let mut files = scope.product_files();
-        files.retain(|(path, _)| paths::is_within(path, folder));
-        let history = || {
-            (
-                Activity::of(scope, None),
-                Footprints::since(scope, span_start(scope)),
-            )
-        };
-        let ((activity, footprints), sizes) = rayon::join(history, || scope.facts.sizes(&files));
-        let is_written = |((path, _), size): &((String, Id), Size)| {
-            !(size.is_binary || (size.is_generated && scope.heeds_header(path)))
-        };
-        let files = files.into_iter().zip(sizes).filter(is_written).collect();
+        let ((activity, log), files) =
+            rayon::join(|| read_history(scope), || measure_files(scope, folder));
+        let people = People::of(scope, &log, author_names);
         Survey {
             view,
             files,
             activity,
-            people: People::of(scope, &footprints, tells_names),
-            footprints,
+            log,
+            people,
         }
     }
 
-    pub fn couplings(&self, by: By) -> Couplings<'_> {
+    /// The files or the functions, in the order of paths and lines. Among functions, a file that
+    /// has none stands for itself.
+    pub fn units(&self, by: RankBy) -> Vec<CodeUnit<'_>> {
+        let file_coupling = self.coupling_graph(RankBy::File);
+        let files = self.files.par_iter();
         match by {
-            By::File => Couplings::of_files(&self.view.scope, &self.footprints),
-            By::Symbol => Couplings::of_functions(&self.view.scope, &self.activity),
+            RankBy::File => files
+                .map(|file| {
+                    let fixed = self.view.file(&file.path);
+                    self.file_unit(file, fixed.as_ref(), &file_coupling)
+                })
+                .collect(),
+            RankBy::Symbol => {
+                let function_coupling = self.coupling_graph(RankBy::Symbol);
+                files
+                    .flat_map_iter(|file| {
+                        self.function_units(file, &file_coupling, &function_coupling)
+                    })
+                    .collect()
+            }
         }
     }
 
-    /// In the order of paths and lines. By symbol, a file without a function stands for itself.
-    pub fn units(&self, by: By) -> Vec<Unit<'_>> {
-        let (of_files, of_functions) = (
-            self.couplings(By::File),
-            (by == By::Symbol).then(|| self.couplings(by)),
-        );
-        let units = self.files.par_iter().flat_map_iter(|((path, _), size)| {
-            let fixed = self.view.file(path);
-            let file = self.file(path, size, fixed.as_ref(), &of_files);
-            let Some(couplings) = of_functions
-                .as_ref()
-                .filter(|_| functions(size).next().is_some())
-            else {
-                return vec![file];
-            };
-            functions(size)
-                .map(|function| self.function(&file, function, fixed.as_ref(), couplings))
-                .collect()
-        });
-        units.collect()
+    /// The unit's score by all signals together, from 0 to 100.
+    pub fn score(&self, unit: &CodeUnit<'_>, by: RankBy) -> f64 {
+        score(unit, by, self.thresholds())
     }
 
-    fn churn(&self, commits: &[u32]) -> Churn {
-        let scope = &self.view.scope;
-        let weights = || {
-            self.activity
-                .within(scope, commits)
-                .map(|commit| scope.clock.weight(commit.time))
-        };
-        Churn {
-            change_count: weights().count(),
-            weighted: rounded(weights().fold(0.0, |sum, weight| sum + weight)),
+    pub(super) fn thresholds(&self) -> SignalThresholds {
+        let config = &self.view.scope.config.risk;
+        SignalThresholds {
+            min_changes: config.churn_changes.0 as usize,
+            min_cyclomatic: config.cyclomatic.0,
+            has_several_authors: self.people.are_several(),
         }
     }
 
-    fn file<'u>(
+    pub(super) fn coupling_graph(&self, by: RankBy) -> CouplingGraph<'_> {
+        match by {
+            RankBy::File => CouplingGraph::of_files(&self.view.scope, &self.log),
+            RankBy::Symbol => CouplingGraph::of_functions(&self.view.scope, &self.activity),
+        }
+    }
+
+    fn file_unit<'u>(
         &self,
-        path: &'u str,
-        size: &Size,
+        file: &'u SurveyedFile,
         fixed: Option<&FixedFile<'_>>,
-        couplings: &Couplings<'_>,
-    ) -> Unit<'u> {
-        let (clock, trail) = (&self.view.scope.clock, self.footprints.files.get(path));
-        let edits = || self.footprints.get(trail.map_or(&[], |trail| &trail.edits));
-        let added = trail.and_then(|trail| self.footprints.commits.get(trail.added? as usize));
-        let churn = self.churn(
-            self.activity
-                .files
-                .get(path)
-                .map_or(&[], |file| &file.commits),
-        );
-        let complexity = size
-            .measures
-            .as_ref()
-            .map(|measures| measures.complexity)
-            .map_err(|limit| *limit);
-        let peak = functions(size)
-            .map(|function| function.complexity.cyclomatic)
-            .max();
-        Unit {
+        coupling: &CouplingGraph<'_>,
+    ) -> CodeUnit<'u> {
+        let clock = &self.view.scope.clock;
+        let path = file.path.as_str();
+        let fixes = fixed.map(|fixed| fixed.tally);
+        let churn = self.churn(self.commits_to_file(path));
+        let complexity = match &file.metrics.measures {
+            Ok(measures) => Ok(measures.complexity),
+            Err(limit) => Err(*limit),
+        };
+        let earlier_edits = self
+            .log
+            .edits_of(path)
+            .filter(|commit| !clock.in_window(commit.time));
+        let addition = self.log.addition_of(path);
+        CodeUnit {
             path,
             symbol: None,
-            lines: size.lines,
-            fixes: fixed.map(|fixed| fixed.tally),
+            lines: file.metrics.lines,
+            fixes,
             churn,
             complexity,
-            peak: peak.unwrap_or(complexity.map_or(0, |whole| whole.cyclomatic)),
-            partners: couplings.partners((path, None)),
-            ownership: self
-                .people
-                .ownership(edits().chain(added).map(|commit| commit.commit)),
-            file: Surroundings {
-                lines: size.lines,
-                fix_mass: fixed.map_or(0.0, |fixed| fixed.tally.mass()),
+            peak_cyclomatic: file.peak_cyclomatic(),
+            partners: coupling.partners(CodeLocation::file(path)),
+            ownership: self.file_ownership(path),
+            file: FileContext {
+                lines: file.metrics.lines,
+                fix_mass: fixes.map_or(0.0, |tally| tally.mass()),
                 churn: churn.weighted,
-                earlier_changes: edits()
-                    .filter(|commit| !clock.in_window(commit.time))
-                    .count(),
-                novelty: added.map_or(0.0, |commit| clock.weight(commit.time)),
+                earlier_changes: earlier_edits.count(),
+                novelty: addition.map_or(0.0, |commit| clock.weight(commit.time)),
             },
         }
     }
 
-    fn function<'u>(
+    /// A unit for each function of the file, or one for the whole file if it has no function.
+    fn function_units<'u>(
         &self,
-        file: &Unit<'u>,
-        function: &'u Measured,
-        fixed: Option<&FixedFile<'_>>,
-        couplings: &Couplings<'_>,
-    ) -> Unit<'u> {
-        let at = (function.symbol.line, function.symbol.column);
-        let changed = self
-            .activity
-            .files
-            .get(file.path)
-            .and_then(|file| file.symbols.get(&at));
-        let commits: &[u32] = changed.map_or(&[], |(_, commits)| commits);
-        let own = self
+        file: &'u SurveyedFile,
+        file_coupling: &CouplingGraph<'_>,
+        function_coupling: &CouplingGraph<'_>,
+    ) -> Vec<CodeUnit<'u>> {
+        let path = file.path.as_str();
+        let fixed = self.view.file(path);
+        let whole_file = self.file_unit(file, fixed.as_ref(), file_coupling);
+
+        let mut units = Vec::new();
+        for function in file.functions() {
+            let position = NamePosition::of(&function.symbol);
+            let commits = self.commits_to_function(path, position);
+            let own_ownership = self.function_ownership(commits);
+            units.push(CodeUnit {
+                path,
+                symbol: Some(&function.symbol),
+                lines: function.lines,
+                fixes: fixes_of_function(fixed.as_ref(), position),
+                churn: self.churn(commits),
+                complexity: Ok(function.complexity),
+                peak_cyclomatic: function.complexity.cyclomatic,
+                partners: function_coupling.partners(CodeLocation::function(path, position)),
+                ownership: own_ownership.or_else(|| whole_file.ownership.clone()),
+                file: whole_file.file,
+            });
+        }
+        if units.is_empty() {
+            return vec![whole_file];
+        }
+        units
+    }
+
+    /// The commits that changed a file's code, as indexes in the activity.
+    fn commits_to_file(&self, path: &str) -> &[u32] {
+        match self.activity.files.get(path) {
+            Some(file) => &file.commits,
+            None => &[],
+        }
+    }
+
+    /// The commits that changed a function, as indexes in the activity.
+    fn commits_to_function(&self, path: &str, position: NamePosition) -> &[u32] {
+        let Some(file) = self.activity.files.get(path) else {
+            return &[];
+        };
+        match file.symbols.get(&(position.line, position.column)) {
+            Some((_symbol, commits)) => commits,
+            None => &[],
+        }
+    }
+
+    fn churn(&self, commits: &[u32]) -> Churn {
+        let scope = &self.view.scope;
+        let mut change_count = 0;
+        let mut weighted = 0.0;
+        for commit in self.activity.within(scope, commits) {
+            change_count += 1;
+            weighted += scope.clock.weight(commit.time);
+        }
+        Churn {
+            change_count,
+            weighted: rounded(weighted),
+        }
+    }
+
+    /// Adding a file counts towards owning it, as each edit does.
+    fn file_ownership(&self, path: &str) -> Option<Ownership> {
+        let commits = self.log.edits_of(path).chain(self.log.addition_of(path));
+        self.people.ownership(commits.map(|commit| commit.id))
+    }
+
+    /// `None` when the function has too few commits to tell.
+    fn function_ownership(&self, commits: &[u32]) -> Option<Ownership> {
+        let edits = self
             .activity
             .within(&self.view.scope, commits)
-            .filter(|commit| !commit.is_sweep);
-        let ownership = self
-            .people
-            .ownership(own.map(|commit| commit.commit))
-            .filter(|own| own.commits >= OWN_CHANGES);
-        let mut fixed = fixed.into_iter().flat_map(|file| &file.symbols);
-        Unit {
-            path: file.path,
-            symbol: Some(&function.symbol),
-            lines: function.lines,
-            fixes: fixed
-                .find(|fixed| (fixed.symbol.line, fixed.symbol.column) == at)
-                .map(|fixed| fixed.tally),
-            churn: self.churn(commits),
-            complexity: Ok(function.complexity),
-            peak: function.complexity.cyclomatic,
-            partners: couplings.partners((file.path, Some(at))),
-            ownership: ownership.or_else(|| file.ownership.clone()),
-            file: file.file,
-        }
+            .filter(|edit| !edit.is_sweep);
+        self.people
+            .ownership(edits.map(|edit| edit.commit))
+            .filter(|ownership| ownership.commits >= MIN_COMMITS_FOR_OWN_OWNERSHIP)
     }
 }
 
-fn functions(size: &Size) -> impl Iterator<Item = &Measured> {
-    size.measures
+impl SurveyedFile {
+    /// The functions, methods and macros. A file that was not parsed has none.
+    fn functions(&self) -> impl Iterator<Item = &MeasuredSymbol> {
+        let symbols: &[MeasuredSymbol] = match &self.metrics.measures {
+            Ok(measures) => &measures.symbols,
+            Err(_) => &[],
+        };
+        symbols
+            .iter()
+            .filter(|measured| measured.symbol.kind.is_callable())
+    }
+
+    /// That of the most complex function, or of the whole file if it has no function.
+    fn peak_cyclomatic(&self) -> u32 {
+        let Ok(measures) = &self.metrics.measures else {
+            return 0;
+        };
+        self.functions()
+            .map(|function| function.complexity.cyclomatic)
+            .max()
+            .unwrap_or(measures.complexity.cyclomatic)
+    }
+}
+
+fn read_history(scope: &Scope) -> (Activity, FileLog) {
+    let activity = Activity::of(scope, None);
+    let log = FileLog::since(scope, ownership_start(scope));
+    (activity, log)
+}
+
+/// Measures the product files in `folder`, and leaves out the binary and the generated ones.
+fn measure_files(scope: &Scope, folder: &str) -> Vec<SurveyedFile> {
+    let mut product_files = scope.product_files();
+    product_files.retain(|(path, _blob)| paths::is_within(path, folder));
+    let all_metrics = scope.facts.file_metrics(&product_files);
+
+    let mut files = Vec::with_capacity(product_files.len());
+    for ((path, _blob), metrics) in product_files.into_iter().zip(all_metrics) {
+        let is_generated = metrics.is_generated && scope.heeds_header(&path);
+        if !metrics.is_binary && !is_generated {
+            files.push(SurveyedFile { path, metrics });
+        }
+    }
+    files
+}
+
+fn fixes_of_function(file: Option<&FixedFile<'_>>, position: NamePosition) -> Option<Tally> {
+    let function = file?
+        .symbols
         .iter()
-        .flat_map(|measures| &measures.symbols)
-        .filter(|own| own.symbol.kind.is_callable())
+        .find(|fixed| NamePosition::of(fixed.symbol) == position)?;
+    Some(function.tally)
 }

@@ -1,0 +1,178 @@
+//! Answers a request about systems: reads the base branch, and chooses what to list.
+
+use anyhow::Result;
+
+use super::answer::{SystemsAnswer, SystemsFocus};
+use super::counts::share;
+use super::landing::{Landing, read_landings};
+use super::request::{SystemsRequest, SystemsSettings};
+use super::search::{focused_systems, keyword_matches, regression_candidates};
+use super::system::{System, judge_systems};
+use crate::analysis::frame::{Frame, truncate};
+use crate::analysis::rounding::rounded;
+use crate::history::{History, Options, Scope};
+use crate::model::text::{count, plain};
+use crate::model::{AsOf, DAY, date};
+
+/// Judges the systems of the base branch. `checkout` is the scope that the caller works in.
+pub fn systems(checkout: &Scope, request: &SystemsRequest) -> Result<SystemsAnswer> {
+    let settings = SystemsSettings::of(checkout, request);
+    let scope = base_scope(checkout, settings.lookback_days)?;
+    let has_focus = !request.focus.is_empty();
+
+    // The search for a regression may reach further back than the lookback.
+    let regression_start = scope.clock.moment - i64::from(settings.regression_days) * DAY;
+    let mut since = scope.since();
+    if has_focus {
+        since = since.min(regression_start);
+    }
+    let history = History::since(&scope, since);
+    let mut landings = read_landings(&history, settings.depth);
+
+    let focused = focused_systems(checkout, settings.depth, &request.focus, &landings)?;
+    let mut focus = None;
+    if has_focus {
+        let candidates = regression_candidates(&landings, &request.focus, regression_start);
+        focus = Some(SystemsFocus {
+            focus: request.focus.clone(),
+            label: request.label.clone(),
+            label_url: request.label_url.clone(),
+            regression_days: settings.regression_days,
+            regression_candidates: candidates,
+        });
+    }
+
+    landings.retain(|landing| scope.clock.in_window(landing.time));
+    let mut systems = judge_systems(&scope, &landings, &focused, settings.window_hours);
+    let active_systems = systems.iter().filter(|system| system.is_active()).count();
+    let base = base_name(checkout, &scope);
+    if has_focus {
+        systems.retain(|system| focused.contains(&system.name));
+    }
+    let note = if active_systems == 0 {
+        Some(why_none_is_active(&scope, base.as_deref()))
+    } else if !has_focus {
+        keep_those_in_window(&mut systems, &settings)
+    } else if systems.is_empty() {
+        Some("The focus holds no product code.".to_owned())
+    } else {
+        None
+    };
+    let mut truncated = truncate(&mut systems, request.limit);
+
+    // Each sentence goes before those that the frame already has.
+    let mut frame = Frame::new(&scope.clock, history.completeness());
+    let mut matches = None;
+    if !request.keywords.is_empty() {
+        let mut found = keyword_matches(&scope, &landings, &request.keywords);
+        if found.is_empty() {
+            let sentence = "No fix of the lookback mentions a keyword.";
+            frame = frame.noting(Some(sentence.to_owned()));
+        }
+        truncated |= truncate(&mut found, request.limit);
+        matches = Some(found);
+    }
+    frame = frame.noting(focus.as_ref().and_then(why_no_candidates));
+
+    Ok(SystemsAnswer {
+        frame: frame.noting(note),
+        base,
+        depth: settings.depth,
+        lookback_days: scope.clock.window_days,
+        window_hours: settings.window_hours,
+        active_systems,
+        fix_share: overall_fix_share(&landings),
+        systems,
+        focus,
+        keyword_matches: matches,
+        truncated,
+        changes: landings,
+    })
+}
+
+/// The scope of the base branch, or of `--rev` when only that is given, with the lookback as its
+/// window.
+fn base_scope(checkout: &Scope, lookback_days: u32) -> Result<Scope> {
+    let options = &checkout.options;
+    let has_only_rev = options.rev.is_some() && options.base.is_none();
+    let rev = match &checkout.base {
+        Some(base) if !has_only_rev => Some(base.id.to_string()),
+        _ => options.rev.clone(),
+    };
+    checkout.with_options(&Options {
+        rev,
+        window: Some(lookback_days),
+        ..options.clone()
+    })
+}
+
+/// The name of the base branch if that is what was `judged`, else the judged commit's short hash.
+fn base_name(checkout: &Scope, judged: &Scope) -> Option<String> {
+    let tip = judged.head.as_ref()?;
+    if let Some(base) = &checkout.base
+        && base.id == tip.id
+        && let Some(branch) = &base.branch
+    {
+        return Some(branch.clone());
+    }
+    Some(tip.id.short())
+}
+
+fn why_none_is_active(scope: &Scope, base: Option<&str>) -> String {
+    let Some(head) = &scope.head else {
+        return "This repository has no commits yet.".to_owned();
+    };
+    let clock = &scope.clock;
+    let base = plain(base.unwrap_or("HEAD"));
+    if head.time < clock.window_start() && clock.as_of != AsOf::Tip {
+        return format!(
+            "The newest commit of {base} ({}) is older than the lookback; \
+             use --as-of tip to count back from it.",
+            date(head.time)
+        );
+    }
+    format!(
+        "No product code changed on {base} in the last {}{}, sweeps aside.",
+        clock.window(),
+        clock.as_of_suffix()
+    )
+}
+
+/// Keeps the systems that changed in the last `window_hours`, and gives a note if none did. Then,
+/// unless somebody chose that window, all are kept.
+fn keep_those_in_window(systems: &mut Vec<System>, settings: &SystemsSettings) -> Option<String> {
+    if systems.iter().any(System::changed_in_window) {
+        systems.retain(System::changed_in_window);
+        return None;
+    }
+    let hours = count(settings.window_hours as usize, "hour");
+    if settings.is_window_chosen {
+        systems.clear();
+        return Some(format!(
+            "No system changed in the last {hours}; try a larger --window-hours."
+        ));
+    }
+    Some(format!(
+        "No system changed in the last {hours}, so these are the busiest of the whole lookback."
+    ))
+}
+
+fn why_no_candidates(focus: &SystemsFocus) -> Option<String> {
+    if !focus.regression_candidates.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "No commit touched the files in the last {}; try a larger --regression-days.",
+        count(focus.regression_days as usize, "day")
+    ))
+}
+
+/// The share of the changes to product code that are fixes, sweeps aside.
+fn overall_fix_share(landings: &[Landing]) -> f64 {
+    let fixes = landings.iter().filter(|landing| landing.cited.fix).count();
+    let changes = landings
+        .iter()
+        .filter(|landing| !landing.sweep && !landing.cited.systems.is_empty())
+        .count();
+    rounded(share(fixes, changes))
+}

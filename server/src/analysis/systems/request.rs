@@ -1,0 +1,64 @@
+//! What a caller can ask about systems, and what applies where the caller says nothing.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::config::Count;
+use crate::history::Scope;
+
+const DEFAULT_WINDOW_HOURS: u32 = 7 * 24;
+
+/// What is left out comes from `[systems]` in the config.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(rename = "Request")]
+pub struct SystemsRequest {
+    /// How many folders deep a system's name goes; 2 by default.
+    pub depth: Option<Count>,
+    /// How many days of history are judged; 180 by default.
+    pub lookback_days: Option<Count>,
+    /// List the systems that changed in this many hours; a week by default.
+    pub window_hours: Option<Count>,
+    /// Instead, list the systems of these files with all their fixes, and the commits that lately
+    /// touched the files.
+    pub focus: Vec<String>,
+    /// How many days back those commits go; 14 by default.
+    pub regression_days: Option<Count>,
+    /// What the focus is about, such as a ticket's title.
+    pub label: Option<String>,
+    pub label_url: Option<String>,
+    /// Also list the fixes anywhere whose messages hold one of these.
+    pub keywords: Vec<String>,
+    /// How many systems and keyword matches to list.
+    pub limit: usize,
+}
+
+/// The numbers of a request, each taken from the request, else the config, else the default.
+pub struct SystemsSettings {
+    pub depth: u32,
+    pub lookback_days: u32,
+    pub window_hours: u32,
+    /// Whether the request or the config chose `window_hours`.
+    pub is_window_chosen: bool,
+    pub regression_days: u32,
+}
+
+impl SystemsSettings {
+    pub fn of(scope: &Scope, request: &SystemsRequest) -> SystemsSettings {
+        let config = &scope.config.systems;
+        // The global `--window` flag outranks the config, as any flag does.
+        let lookback_days = request
+            .lookback_days
+            .or(scope.options.window.map(Count))
+            .or(config.lookback_days)
+            .unwrap_or(Count(scope.clock.window_days));
+        let window_hours = request.window_hours.or(config.window_hours);
+        SystemsSettings {
+            depth: request.depth.unwrap_or(config.depth).0,
+            lookback_days: lookback_days.0,
+            window_hours: window_hours.map_or(DEFAULT_WINDOW_HOURS, |hours| hours.0),
+            is_window_chosen: window_hours.is_some(),
+            regression_days: request.regression_days.unwrap_or(config.regression_days).0,
+        }
+    }
+}
