@@ -1,6 +1,6 @@
 //! Which messages say that they correct wrong behaviour.
 
-use fixlens::message::{self, DiffSize};
+use fixlens::message::{self, DiffSize, Message};
 use serde_json::{Value, json};
 
 use crate::support::{Repo, days_ago, feed};
@@ -112,7 +112,7 @@ fn a_fix_counts_in_any_spelling_whatever_the_diff() {
         doc_files: 3,
         ..DiffSize::default()
     };
-    let is_overruled = |message: &&&str| !message::read(message).is_candidate(Some(&huge));
+    let is_overruled = |message: &&&str| !message::classify(message).is_candidate(Some(&huge));
     assert_eq!(
         FIXES.iter().filter(is_overruled).collect::<Vec<_>>(),
         [&""; 0]
@@ -313,7 +313,7 @@ fn reasons_quote_the_evidence() {
 
 #[test]
 fn the_diff_tips_an_unclear_message() {
-    let reading = message::read("Skip empty entries");
+    let reading = message::classify("Skip empty entries");
     let small = DiffSize {
         product_files: 1,
         test_files: 1,
@@ -324,7 +324,7 @@ fn the_diff_tips_an_unclear_message() {
         new_product_files: 2,
         ..DiffSize::default()
     };
-    assert!(!reading.is_clear());
+    assert!(!reading.verdict().is_clear());
     assert!(reading.is_candidate(Some(&small)));
     assert!(!reading.is_candidate(Some(&large)));
 }
@@ -359,7 +359,7 @@ fn fixing_the_build_is_a_candidate_unless_it_edits_product_code() {
         product_files: 1,
         ..DiffSize::default()
     };
-    assert!(!message::read("Fix the build").is_candidate(Some(&product)));
+    assert!(!message::classify("Fix the build").is_candidate(Some(&product)));
 }
 
 #[test]
@@ -373,7 +373,7 @@ fn only_some_messages_plainly_name_other_work() {
         "feat: x",
         "refactor: x",
     ] {
-        assert!(message::read(message).rules_out(), "{message}");
+        assert!(message::classify(message).names_other_work(), "{message}");
     }
     for message in [
         "address review",
@@ -384,17 +384,59 @@ fn only_some_messages_plainly_name_other_work() {
         "fix: x",
         "",
     ] {
-        assert!(!message::read(message).rules_out(), "{message}");
+        assert!(!message::classify(message).names_other_work(), "{message}");
     }
+}
+
+fn reverted_commits(text: &str) -> Vec<&str> {
+    Message::parse(text).references.reverted_commits
+}
+
+#[test]
+fn each_forge_gives_the_number_branch_and_title_of_its_pull_request() {
+    for (text, branch) in [
+        (
+            "Merge pull request #7 from ann/totals\n\nFix it",
+            Some("totals"),
+        ),
+        (
+            "Merge pull request 'Fix it' (#7) from ann:totals into main",
+            Some("totals"),
+        ),
+        (
+            "Auto merge of #7 - ann:totals, r=bob\n\nFix it",
+            Some("totals"),
+        ),
+        (
+            "Pull request #7: Fix it\n\nMerge in A/b from totals to main",
+            Some("totals"),
+        ),
+        ("Merged PR 7: Fix it", None),
+        (
+            "Merged in totals (pull request #7)\n\nFix it",
+            Some("totals"),
+        ),
+        ("Merge #7\n\n7: Fix it r=bob a=ann", None),
+        (
+            "Merge branch 'totals' into 'main'\n\nFix it\n\nSee merge request a/b!7",
+            Some("totals"),
+        ),
+    ] {
+        let wrapper = Message::parse(text).wrapper.expect(text);
+        assert_eq!(wrapper.request, Some(7), "{text}");
+        assert_eq!(wrapper.source_branch, branch, "{text}");
+        assert_eq!(wrapper.title.trim(), "Fix it", "{text}");
+    }
+    assert!(Message::parse("Merge branch 'totals'").wrapper.is_none());
 }
 
 #[test]
 fn named_commits_are_found() {
     let revert =
         "Revert \"Revert \"x\"\" (#3)\n\nThis reverts commit 1a2b3c4d and 5e6f7a8b.\nSee 9999aaaa.";
-    assert_eq!(message::reverted(revert), ["1a2b3c4d", "5e6f7a8b"]);
+    assert_eq!(reverted_commits(revert), ["1a2b3c4d", "5e6f7a8b"]);
     assert_eq!(
-        message::reverted("Tune it\n\nThis partially reverts commit 1a2b3c4d."),
+        reverted_commits("Tune it\n\nThis partially reverts commit 1a2b3c4d."),
         [""; 0]
     );
     assert_eq!(message::reverted_subject(revert), Some("Revert \"x\""));
@@ -404,13 +446,15 @@ fn named_commits_are_found() {
     );
     assert_eq!(message::reverted_subject("Reverting is hard"), None);
     assert_eq!(
-        message::picked_from("x\n\n(cherry picked from commit 1a2b3c4d)"),
+        Message::parse("x\n\n(cherry picked from commit 1a2b3c4d)")
+            .references
+            .picked_from,
         Some("1a2b3c4d")
     );
     let blame = "x\n\nThe leak was introduced in 1a2b3c4d. Use the helper introduced in 9999aaaa.\n\nFixes: 5e6f7a8b (\"y\")";
-    assert_eq!(message::fixed_commits(blame), ["1a2b3c4d", "5e6f7a8b"]);
+    assert_eq!(message::blamed_commits(blame), ["1a2b3c4d", "5e6f7a8b"]);
     assert_eq!(
-        message::fixed_commits("Fixes #1234567\nFixes: 7654321"),
+        message::blamed_commits("Fixes #1234567\nFixes: 7654321"),
         [""; 0]
     );
 }
@@ -421,11 +465,11 @@ fn weights_were_trained_for_these_cues() {
         .lines()
         .filter(|line| !line.starts_with('#'));
     let trained: Vec<&str> = lines.filter_map(|line| line.split(' ').next()).collect();
-    let needed: Vec<String> = message::model::parameters()
+    let needed: Vec<String> = message::scoring::parameters()
         .into_iter()
         .map(|parameter| parameter.name)
         .collect();
-    assert_eq!(trained, needed, "run `cargo bench --bench train`");
+    assert_eq!(trained, needed, "run `cargo run --release --example train`");
 }
 
 #[test]
@@ -446,7 +490,7 @@ fn a_huge_message_is_read_by_its_start() {
 proptest::proptest! {
     #[test]
     fn any_text_gets_a_reason(message in r#"(fix|Revert|revert|bug |ABC-1|n't|://|--|\* |1a2b3c4d|[ \n"'’`#:：.()\[\]【】修复é🐛İ]|\PC){0,30}"#) {
-        assert!(!message::read(&message).reasons(Some(&DiffSize::default())).is_empty());
-        assert!(message::reverted(&message).iter().chain(&message::fixed_commits(&message)).all(|hash| hash.len() >= 7));
+        assert!(!message::classify(&message).reasons(Some(&DiffSize::default())).is_empty());
+        assert!(reverted_commits(&message).iter().chain(&message::blamed_commits(&message)).all(|hash| hash.len() >= 7));
     }
 }

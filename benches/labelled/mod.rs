@@ -59,11 +59,12 @@ pub fn repositories(set: Set) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in std::fs::read_dir(set.folder())? {
         let file = entry?.file_name();
-        let name = file.to_str().and_then(|file| file.strip_suffix(".tsv"));
-        names.extend(
-            name.filter(|name| HELD_OUT.contains(name) == (set == Set::HeldOut))
-                .map(str::to_owned),
-        );
+        let Some(name) = file.to_str().and_then(|file| file.strip_suffix(".tsv")) else {
+            continue;
+        };
+        if HELD_OUT.contains(&name) == (set == Set::HeldOut) {
+            names.push(name.to_owned());
+        }
     }
     names.sort();
     Ok(names)
@@ -137,15 +138,25 @@ pub fn explain<'a>(clone: &Path, commits: impl Iterator<Item = &'a str>) -> Resu
     )
 }
 
-/// `FIXLENS_BIN` stands in for the binary that cargo built.
+/// The binary of this package, with an index of its own. `FIXLENS_BIN` names another to run.
 pub fn fixlens() -> Command {
-    let mut command = Command::new(
-        std::env::var_os("FIXLENS_BIN").unwrap_or(env!("CARGO_BIN_EXE_fixlens").into()),
-    );
-    command.env(
-        "FIXLENS_CACHE_DIR",
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join("labelled"),
-    );
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut command;
+    if let Some(binary) = std::env::var_os("FIXLENS_BIN") {
+        command = Command::new(binary);
+    } else if let Some(binary) = option_env!("CARGO_BIN_EXE_fixlens") {
+        command = Command::new(binary);
+    } else {
+        // Cargo builds the binary for a benchmark, but not for an example such as `train`.
+        command = Command::new(env!("CARGO"));
+        command.args(["run", "--release", "--quiet", "--manifest-path"]);
+        command.arg(package.join("Cargo.toml")).arg("--");
+    }
+    let scratch = match option_env!("CARGO_TARGET_TMPDIR") {
+        Some(folder) => PathBuf::from(folder),
+        None => package.join("target/tmp"),
+    };
+    command.env("FIXLENS_CACHE_DIR", scratch.join("labelled"));
     command
 }
 

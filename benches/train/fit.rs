@@ -1,51 +1,74 @@
 //! Logistic regression whose weights are pulled towards their priors rather than towards zero.
 
-use fixlens::message::model::Input;
+use fixlens::message::scoring::ModelInput;
 
+/// How often every weight is stepped.
 const PASSES: usize = 60;
+/// A Newton step overshoots where the loss is flat, so none may be longer than this.
+const MAX_STEP: f32 = 1.0;
 
 pub struct Example {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<ModelInput>,
     pub is_fix: bool,
-    pub weight: f32,
+    /// How much the example counts in the loss.
+    pub importance: f32,
 }
 
-pub fn score(inputs: &[Input], weights: &[f32]) -> f32 {
-    inputs
-        .iter()
-        .map(|(index, value)| weights[*index] * value)
-        .sum()
+/// An example that has an input for some parameter.
+#[derive(Clone)]
+struct Occurrence {
+    example: usize,
+    value: f32,
 }
 
-/// Minimises log loss plus `pull / 2` times the squared distance from `priors`, by Newton steps on one weight at a time.
+/// Minimises the log loss plus `pull / 2` times the squared distance from `priors`, by Newton steps
+/// on one weight at a time.
 pub fn fit(examples: &[Example], priors: &[f32], pull: f32) -> Vec<f32> {
-    let mut columns = vec![Vec::new(); priors.len()];
-    for (row, example) in examples.iter().enumerate() {
-        example
-            .inputs
-            .iter()
-            .for_each(|(index, value)| columns[*index].push((row, *value)));
-    }
+    let occurrences_by_parameter = occurrences(examples, priors.len());
     let mut weights = priors.to_vec();
     let mut scores: Vec<f32> = examples
         .iter()
-        .map(|each| score(&each.inputs, &weights))
+        .map(|example| score(&example.inputs, &weights))
         .collect();
+
     for _ in 0..PASSES {
-        for (index, column) in columns.iter().enumerate() {
-            let (mut slope, mut curve) = (pull * (weights[index] - priors[index]), pull);
-            for (row, value) in column {
-                let Example { is_fix, weight, .. } = examples[*row];
-                let chance = 1.0 / (1.0 + (-scores[*row]).exp());
-                slope += weight * value * (chance - f32::from(is_fix));
-                curve += weight * value * value * chance * (1.0 - chance);
+        for (parameter, occurrences) in occurrences_by_parameter.iter().enumerate() {
+            let mut slope = pull * (weights[parameter] - priors[parameter]);
+            let mut curvature = pull;
+            for occurrence in occurrences {
+                let example = &examples[occurrence.example];
+                let value = occurrence.value;
+                let chance = 1.0 / (1.0 + (-scores[occurrence.example]).exp());
+                slope += example.importance * value * (chance - f32::from(example.is_fix));
+                curvature += example.importance * value * value * chance * (1.0 - chance);
             }
-            let step = (-slope / curve).clamp(-1.0, 1.0);
-            weights[index] += step;
-            column
-                .iter()
-                .for_each(|(row, value)| scores[*row] += step * value);
+
+            let step = (-slope / curvature).clamp(-MAX_STEP, MAX_STEP);
+            weights[parameter] += step;
+            for occurrence in occurrences {
+                scores[occurrence.example] += step * occurrence.value;
+            }
         }
     }
     weights
+}
+
+fn occurrences(examples: &[Example], parameter_count: usize) -> Vec<Vec<Occurrence>> {
+    let mut by_parameter = vec![Vec::new(); parameter_count];
+    for (index, example) in examples.iter().enumerate() {
+        for input in &example.inputs {
+            by_parameter[input.parameter].push(Occurrence {
+                example: index,
+                value: input.value,
+            });
+        }
+    }
+    by_parameter
+}
+
+pub fn score(inputs: &[ModelInput], weights: &[f32]) -> f32 {
+    inputs
+        .iter()
+        .map(|input| weights[input.parameter] * input.value)
+        .sum()
 }

@@ -1,6 +1,7 @@
-//! Fits the classifier's weights to the labels, cross-validates them by repository, and rewrites `weights.txt`.
+//! Fits the classifier's weights to the labels, cross-validates them by repository, and rewrites
+//! `weights.txt`.
 //!
-//!     FIXLENS_CORPUS=~/corpus cargo bench --bench train
+//!     FIXLENS_CORPUS=~/corpus cargo run --release --example train
 
 mod fit;
 #[path = "../labelled/mod.rs"]
@@ -10,124 +11,136 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use fit::{Example, score};
-use fixlens::message::model::{self, CLOSE, Input, UNCLEAR};
+use fixlens::message::scoring::{self, FILES_MAY_TIP, LINES_MAY_TIP, ModelInput, ModelParameter};
 use fixlens::message::{self, DiffSize};
 use labelled::{Set, Tally};
 
+const WEIGHTS_FILE: &str = "server/src/message/cues/weights.txt";
 /// How strongly weights keep to their priors.
 const PULL: f32 = 14.0;
-/// How much more a fix counts than another commit; this gives the best F1 across the repositories left out in turn.
-const FIX_WEIGHT: f32 = 1.6;
+/// How much more a fix counts than another commit. This gives the best F1 across the repositories
+/// when each is left out in turn.
+const FIX_IMPORTANCE: f32 = 1.6;
+/// The stages of a score. Each adds to the one before it.
+const STAGE_NAMES: [&str; 3] = ["message", "and files", "and lines"];
 
-struct Row {
+fn main() -> Result<()> {
+    let mut commits = Vec::new();
+    for set in [Set::Tuned, Set::Untyped] {
+        for repository in labelled::repositories(set)? {
+            for commit in labelled::commits(set, &repository)? {
+                commits.push(TrainingCommit::new(&repository, set, &commit)?);
+            }
+        }
+    }
+    let parameters = scoring::parameters();
+    let priors: Vec<f32> = parameters.iter().map(|parameter| parameter.prior).collect();
+
+    cross_validate(&commits, &priors)?;
+    write_weights(&parameters, &train(commits.iter(), &priors))
+}
+
+struct TrainingCommit {
     repository: String,
     set: Set,
     is_fix: bool,
     changes_code: bool,
-    ruling: Option<bool>,
-    /// What the message gives, then the changed files, then their lines if they were counted.
-    stages: Vec<Vec<Input>>,
+    /// The verdict of a firm rule, which no weight can change.
+    is_candidate_by_rule: Option<bool>,
+    /// The inputs of the message, of the changed files, and of their lines if those were counted.
+    stages: Vec<Vec<ModelInput>>,
 }
 
-impl Row {
-    fn new(repository: &str, set: Set, commit: &labelled::Commit) -> Result<Row> {
-        let size: DiffSize = serde_json::from_value(commit.explained["diff_size"].clone())
-            .context("no diff_size")?;
-        let reading = message::read(&commit.message);
-        let mut stages = vec![reading.inputs(), model::file_inputs(&size).collect()];
-        stages.extend(size.lines.map(|lines| model::line_inputs(lines).collect()));
-        Ok(Row {
+impl TrainingCommit {
+    fn new(repository: &str, set: Set, commit: &labelled::Commit) -> Result<TrainingCommit> {
+        let diff: DiffSize = serde_json::from_value(commit.explained["diff_size"].clone())
+            .context("explain gave no `diff_size`")?;
+        let classification = message::classify(&commit.message);
+        let mut stages = vec![classification.model_inputs(), scoring::file_inputs(&diff)];
+        if let Some(lines) = &diff.lines {
+            stages.push(scoring::line_inputs(lines));
+        }
+        Ok(TrainingCommit {
             repository: repository.to_owned(),
             set,
             is_fix: commit.is_fix,
             changes_code: commit.explained["shape"] == "code_fix",
-            ruling: reading.ruling(),
+            is_candidate_by_rule: classification.is_candidate_by_rule(),
             stages,
         })
     }
 
-    /// Each stage is weighed only while the score before it is in doubt.
-    fn verdict(&self, weights: &[f32], stages: usize) -> bool {
+    /// The verdict under these weights, going no further than the stage numbered `last_stage`.
+    /// A stage is weighed only while the score before it is in doubt.
+    fn is_taken_for_fix(&self, weights: &[f32], last_stage: usize) -> bool {
         let mut total = score(&self.stages[0], weights);
-        for (inputs, doubt) in self
-            .stages
-            .iter()
-            .take(stages)
-            .skip(1)
-            .zip([UNCLEAR, CLOSE])
-        {
-            if !doubt.contains(&total) {
+        let later_stages = self.stages[1..].iter().take(last_stage);
+        for (inputs, doubtful_scores) in later_stages.zip([FILES_MAY_TIP, LINES_MAY_TIP]) {
+            if !doubtful_scores.contains(&total) {
                 break;
             }
             total += score(inputs, weights);
         }
-        self.changes_code && self.ruling.unwrap_or(total >= 0.0)
+        self.changes_code && self.is_candidate_by_rule.unwrap_or(total >= 0.0)
     }
 }
 
-/// A commit is an example at every stage, so that the same weights serve however much of its diff is known.
-fn train(rows: &[&Row], priors: &[f32]) -> Vec<f32> {
-    // A label says nothing about the message where the shape decides anyway.
-    let weighed = rows
-        .iter()
-        .filter(|row| row.changes_code && row.ruling.is_none());
-    let examples = weighed.flat_map(|row| {
-        (1..=row.stages.len()).map(|known| Example {
-            inputs: row.stages[..known].concat(),
-            is_fix: row.is_fix,
-            weight: if row.is_fix { FIX_WEIGHT } else { 1.0 },
-        })
-    });
-    fit::fit(&examples.collect::<Vec<_>>(), priors, PULL)
-}
-
-fn cross_validate(rows: &[Row], priors: &[f32]) -> Result<()> {
-    const STAGES: [&str; 3] = ["message", "and files", "and lines"];
-    let mut tallies = [[Tally::default(); STAGES.len()]; 2];
-    for name in labelled::repositories(Set::Untyped)? {
-        let (tested, trained): (Vec<&Row>, Vec<&Row>) =
-            rows.iter().partition(|row| row.repository == name);
-        let weights = train(&trained, priors);
-        for row in tested {
-            for (stages, tally) in (1..).zip(&mut tallies[usize::from(row.set == Set::Untyped)]) {
-                tally.add(row.is_fix, row.verdict(&weights, stages));
+/// Prints how each repository is judged by the weights that are fitted to all the others.
+fn cross_validate(commits: &[TrainingCommit], priors: &[f32]) -> Result<()> {
+    let mut random_sample = [Tally::default(); STAGE_NAMES.len()];
+    let mut untyped_sample = [Tally::default(); STAGE_NAMES.len()];
+    for left_out in labelled::repositories(Set::Untyped)? {
+        let others = commits.iter().filter(|it| it.repository != left_out);
+        let weights = train(others, priors);
+        for commit in commits.iter().filter(|it| it.repository == left_out) {
+            let tallies = match commit.set {
+                Set::Untyped => &mut untyped_sample,
+                _ => &mut random_sample,
+            };
+            for (stage, tally) in tallies.iter_mut().enumerate() {
+                tally.add(commit.is_fix, commit.is_taken_for_fix(&weights, stage));
             }
         }
     }
-    for (title, tallies) in ["left out in turn", "the same, untyped"]
-        .into_iter()
-        .zip(tallies)
-    {
-        Tally::print_header(title);
-        STAGES
-            .into_iter()
-            .zip(tallies)
-            .for_each(|(stage, tally)| tally.print(stage));
-    }
+    print_stages("left out in turn", &random_sample);
+    print_stages("the same, untyped", &untyped_sample);
     Ok(())
 }
 
-fn main() -> Result<()> {
-    let mut rows = Vec::new();
-    for set in [Set::Tuned, Set::Untyped] {
-        for name in labelled::repositories(set)? {
-            for commit in labelled::commits(set, &name)? {
-                rows.push(Row::new(&name, set, &commit)?);
-            }
+/// A commit is an example at every stage, so that the same weights serve however much of its diff
+/// is known.
+fn train<'a>(commits: impl Iterator<Item = &'a TrainingCommit>, priors: &[f32]) -> Vec<f32> {
+    let mut examples = Vec::new();
+    for commit in commits {
+        // A label says nothing about the weights where the shape or a firm rule decides anyway.
+        if !commit.changes_code || commit.is_candidate_by_rule.is_some() {
+            continue;
+        }
+        for known_stages in 1..=commit.stages.len() {
+            examples.push(Example {
+                inputs: commit.stages[..known_stages].concat(),
+                is_fix: commit.is_fix,
+                importance: if commit.is_fix { FIX_IMPORTANCE } else { 1.0 },
+            });
         }
     }
-    let parameters = model::parameters();
-    let priors: Vec<f32> = parameters.iter().map(|parameter| parameter.prior).collect();
-    cross_validate(&rows, &priors)?;
+    fit::fit(&examples, priors, PULL)
+}
 
-    let weights = train(&rows.iter().collect::<Vec<_>>(), &priors);
-    let lines = parameters
-        .iter()
-        .zip(&weights)
-        .map(|(parameter, weight)| format!("{} {weight:.2}\n", parameter.name));
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src/message/cues/weights.txt");
-    let header = "# Log odds, written by `cargo bench --bench train`.\n";
-    std::fs::write(&path, header.to_owned() + &lines.collect::<String>())?;
+fn print_stages(title: &str, tallies: &[Tally]) {
+    Tally::print_header(title);
+    for (name, tally) in STAGE_NAMES.iter().zip(tallies) {
+        tally.print(name);
+    }
+}
+
+fn write_weights(parameters: &[ModelParameter], weights: &[f32]) -> Result<()> {
+    let mut text = "# Log odds, written by `cargo run --release --example train`.\n".to_owned();
+    for (parameter, weight) in parameters.iter().zip(weights) {
+        text += &format!("{} {weight:.2}\n", parameter.name);
+    }
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(WEIGHTS_FILE);
+    std::fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
     println!("wrote {}", path.display());
     Ok(())
 }

@@ -2,7 +2,7 @@
 #![no_main]
 
 #[path = "../../server/src/message/mod.rs"]
-mod classify;
+mod message;
 #[path = "../../server/src/model"]
 mod model {
     pub mod text;
@@ -11,11 +11,14 @@ mod model {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let message = String::from_utf8_lossy(input);
     message::MessageFacts::of(&message, true);
-    message::fixed_commits(&message);
-    let reading = message::read(&message);
+    message::blamed_commits(&message);
+    message::issue_numbers(&message);
+    message::headline(&message);
+    message::sentences(&message);
+    let classification = message::classify(&message);
     assert_eq!(
         message::MessageFacts::of(&message, false).lean.is_candidate(None),
-        reading.is_candidate(None)
+        classification.is_candidate(None)
     );
-    assert!(!reading.reasons(None).is_empty());
+    assert!(!classification.reasons(None).is_empty());
 });

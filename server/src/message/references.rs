@@ -1,64 +1,89 @@
 //! The other commits that a message names: reverted, copied or blamed.
 
+use super::subject::SubjectAndBody;
 use super::words::is_hash;
 
-/// The number of the pull request that a squash merge appends to its subject: "Add retries (#12)".
-pub fn squashed_request(subject: &str) -> Option<u32> {
-    subject.strip_suffix(')')?.rsplit_once("(#")?.1.parse().ok()
+/// A shorter run of digits is more often a ticket than a commit, unless it is called a commit.
+const MIN_ALL_DIGIT_HASH_LENGTH: usize = 10;
+/// How many words before "introduced in HASH" are searched for the thing that was introduced.
+const MAX_WORDS_BEFORE_INTRODUCED: usize = 6;
+/// Stands in a list of words for the end of a sentence or a paragraph.
+const SENTENCE_END: &str = ".";
+
+/// Words that blame the hash which directly follows them: "Fixes: 1a2b3c4d".
+const BLAMING_KEYS: &str = "fixes fix regressed-by broken-by caused-by introduced-by";
+/// Words that blame a hash across a preposition: "broken by 1a2b3c4d".
+const BLAMING_WORDS: &str = "regression regressed broken broke bug breakage bisected bisects \
+    fallout";
+/// Further words for a fault, which blame only the commit that "introduced" it.
+const FAULT_WORDS: &str = "issue problem crash leak error mistake typo race panic fix fixes \
+    failure";
+
+/// What a message says about the commits that it undoes or copies. Hashes may be abbreviated.
+#[derive(Debug)]
+pub struct References<'a> {
+    /// The subject says that the commit takes a change back.
+    pub is_revert: bool,
+    pub reverted_commits: Vec<&'a str>,
+    /// `X` of `Revert "X"` or `revert: X`.
+    pub reverted_subject: Option<&'a str>,
+    /// `H` of the first `(cherry picked from commit H)`, which names the original.
+    pub picked_from: Option<&'a str>,
 }
 
-/// The number in a subject that GitHub wrote, for a merge or for a squash.
-pub fn request_in_subject(subject: &str) -> Option<u32> {
-    match subject.strip_prefix("Merge pull request ") {
-        Some(rest) => rest.split(' ').next()?.strip_prefix('#')?.parse().ok(),
-        None => squashed_request(subject),
-    }
-}
-
-/// "Add retries" for "Add retries (#12)".
-pub fn without_request_number(subject: &str) -> &str {
-    match subject.rsplit_once(" (#") {
-        Some((title, _)) if subject.ends_with(')') => title,
-        _ => subject,
-    }
-}
-
-/// Hashes, maybe abbreviated, that the message says it reverts.
-pub fn reverted(message: &str) -> Vec<&str> {
-    let message = super::bounded(message);
-    // The quoted subject of a reverted revert names a commit that this one brings back.
-    let own_words = match message.split_once('\n').unwrap_or((message, "")) {
-        (subject, body) if subject.contains('"') && reverted_subject(subject).is_some() => body,
-        _ => message,
-    };
-    hashes_after(own_words, |before| {
-        let is_verb = |word: &str| {
-            is_any(
-                word,
-                &[
-                    "revert",
-                    "reverts",
-                    "reverting",
-                    "undo",
-                    "undoes",
-                    "backout",
-                ],
-            )
+impl<'a> References<'a> {
+    pub fn parse(text: &'a str) -> References<'a> {
+        let SubjectAndBody { subject, body } = SubjectAndBody::split(text);
+        let reverted_subject = reverted_subject(subject);
+        // In `Revert "Revert 1a2b3c4d"` the quoted hash is a commit that this one brings back.
+        let own_words = if reverted_subject.is_some() && subject.contains('"') {
+            body
+        } else {
+            text
         };
-        let mut words = before
-            .iter()
-            .rev()
-            .skip_while(|word| is_any(word, &["commit", "commits", "of", "the"]));
-        let hedges = ["partially", "partly", "partial", "not", "don't", "mostly"];
-        words.next().is_some_and(|word| is_verb(word))
-            && !words.take(2).any(|word| is_any(word, &hedges))
-    })
+        let reverted_commits = if may_speak_of_reverting(text) {
+            hashes_after(own_words, ends_with_revert_verb)
+        } else {
+            Vec::new()
+        };
+        References {
+            is_revert: is_revert_subject(subject),
+            reverted_commits,
+            reverted_subject,
+            picked_from: picked_from(text),
+        }
+    }
 }
 
-/// Whether the subject, past its prefixes, opens with a verb for taking a change back.
-pub fn is_revert(message: &str) -> bool {
-    let subject = super::first_line(message).0;
-    let verbs = [
+/// `X` of a message that opens with `Revert "X"`, `revert: X` or `revert(scope): X`.
+pub fn reverted_subject(text: &str) -> Option<&str> {
+    let subject = SubjectAndBody::split(text).subject;
+    let rest = strip_prefix_in_any_case(subject, "revert")?;
+    let after_type = match rest.strip_prefix('(') {
+        Some(scoped) => scoped.split_once("):").map(|(_, title)| title),
+        None => rest.strip_prefix(':'),
+    };
+    let title = match after_type.unwrap_or(rest).trim_start().strip_prefix('"') {
+        // A subject that was cut short has no closing quote.
+        Some(quoted) => quoted.rsplit_once('"').map_or(quoted, |(inner, _)| inner),
+        None => after_type?.trim(),
+    };
+    if title.is_empty() { None } else { Some(title) }
+}
+
+/// Whether the subject opens with a verb for taking a change back, maybe after "area:" or "[tag]".
+pub fn is_revert_subject(subject: &str) -> bool {
+    if opens_with_revert_verb(subject) {
+        return true;
+    }
+    match subject.split_once([':', ']']) {
+        Some((_, sentence)) => opens_with_revert_verb(sentence.trim_start()),
+        None => false,
+    }
+}
+
+fn opens_with_revert_verb(text: &str) -> bool {
+    const VERBS: &[&str] = &[
         "revert",
         "undo ",
         "back out ",
@@ -67,144 +92,153 @@ pub fn is_revert(message: &str) -> bool {
         "roll back ",
         "rollback ",
     ];
-    let opens = |text: &str| {
-        verbs.iter().any(|verb| {
-            text.get(..verb.len())
-                .is_some_and(|start| is_any(start, &[verb]))
-        })
-    };
-    opens(subject)
-        || subject
-            .split_once([':', ']'])
-            .is_some_and(|(_, sentence)| opens(sentence.trim_start()))
-}
-
-/// `X` of `Revert "X"` or `revert: X`.
-pub fn reverted_subject(message: &str) -> Option<&str> {
-    let subject = super::bounded(message)
-        .trim_start()
-        .lines()
-        .next()?
-        .trim_end();
-    let rest = subject
-        .get(..6)
-        .filter(|word| word.eq_ignore_ascii_case("revert"))
-        .map(|_| &subject[6..])?;
-    let typed = match rest.strip_prefix('(') {
-        Some(scoped) => scoped.split_once("):").map(|(_, title)| title),
-        None => rest.strip_prefix(':'),
-    };
-    let title = typed.unwrap_or(rest).trim_start();
-    let quoted = title
-        .strip_prefix('"')
-        .map(|inner| inner.rsplit_once('"').map_or(inner, |(inner, _)| inner));
-    quoted
-        .or(typed.map(str::trim))
-        .filter(|title| !title.is_empty())
-}
-
-/// `H` of the first `(cherry picked from commit H)`, which names the original.
-pub fn picked_from(message: &str) -> Option<&str> {
-    let (_, rest) = super::bounded(message).split_once("(cherry picked from commit ")?;
-    rest.split(|c: char| !c.is_ascii_alphanumeric())
-        .next()
-        .filter(|hash| is_hash(hash))
-}
-
-/// Hashes that the message names as the cause of what it corrects.
-pub fn fixed_commits(message: &str) -> Vec<&str> {
-    hashes_after(super::bounded(message), |before| {
-        let mut words = before
-            .iter()
-            .rev()
-            .skip_while(|word| is_any(word, &["commit", "commits", "the"]))
-            .peekable();
-        let has_link = words
-            .next_if(|word| is_any(word, &["in", "by", "from", "since", "with", "to", "of"]))
-            .is_some();
-        let Some(word) = words.next() else {
-            return false;
-        };
-        if !has_link {
-            return is_any(
-                word,
-                &[
-                    "fixes",
-                    "fix",
-                    "regressed-by",
-                    "broken-by",
-                    "caused-by",
-                    "introduced-by",
-                ],
-            );
-        }
-        let faults = [
-            "regression",
-            "regressed",
-            "broken",
-            "broke",
-            "bug",
-            "breakage",
-            "bisected",
-            "bisects",
-            "fallout",
-        ];
-        // "The helper introduced in H" blames nothing.
-        is_any(word, &faults)
-            || is_any(word, &["caused"])
-            || is_any(word, &["introduced", "appeared"])
-                && opens_or_blames(words.copied().take(6), &faults)
-    })
-}
-
-/// Whether the words before "introduced", nearest first, name a fault or no thing at all.
-fn opens_or_blames<'a>(earlier: impl Iterator<Item = &'a str>, faults: &[&str]) -> bool {
-    let others = [
-        "issue", "problem", "crash", "leak", "error", "mistake", "typo", "race", "panic", "fix",
-        "fixes", "failure",
-    ];
-    let mut earlier = earlier
-        .skip_while(|word| is_any(word, &["was", "were", "been", "has", "got", "first"]))
-        .peekable();
-    earlier
-        .peek()
-        .is_none_or(|word| is_any(word, &["this", "it", "."]))
-        || earlier
-            .take_while(|word| *word != ".")
-            .any(|word| is_any(word, faults) || is_any(word, &others))
-}
-
-fn is_any(word: &str, choices: &[&str]) -> bool {
-    choices
+    VERBS
         .iter()
+        .any(|verb| strip_prefix_in_any_case(text, verb).is_some())
+}
+
+/// A quick test that spares most messages the search for hashes.
+fn may_speak_of_reverting(text: &str) -> bool {
+    ["evert", "EVERT", "Undo", " undo", "ackout"]
+        .iter()
+        .any(|part| text.contains(part))
+}
+
+/// Whether the words end like "this reverts commit", and not like "this partly reverts commit".
+fn ends_with_revert_verb(words: &[&str]) -> bool {
+    let Some((verb, earlier)) = trim_end(words, "commit commits of the").split_last() else {
+        return false;
+    };
+    let is_hedged = last_words(earlier, 2)
+        .iter()
+        .any(|word| is_one_of(word, "partially partly partial not don't mostly"));
+    is_one_of(verb, "revert reverts reverting undo undoes backout") && !is_hedged
+}
+
+fn picked_from(text: &str) -> Option<&str> {
+    let (_, rest) = text.split_once("(cherry picked from commit ")?;
+    let word = rest.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+    if is_hash(word) { Some(word) } else { None }
+}
+
+/// The words of a message, among which its hashes and numbers such as `#12` stand on their own.
+/// The note that `git cherry-pick -x` adds is left out, since the author did not write it.
+pub fn reference_words(text: &str) -> impl Iterator<Item = &str> {
+    text.lines()
+        .filter(|line| !line.starts_with("(cherry picked from"))
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '#'))
+}
+
+/// The hashes that `text` names as the cause of what it corrects.
+pub fn blamed_commits(text: &str) -> Vec<&str> {
+    hashes_after(text, ends_with_blame)
+}
+
+/// Whether the words end like "Fixes:", "broken by commit" or "the leak was introduced in".
+fn ends_with_blame(words: &[&str]) -> bool {
+    let Some((last, earlier)) = trim_end(words, "commit commits the").split_last() else {
+        return false;
+    };
+    if !is_one_of(last, "in by from since with to of") {
+        return is_one_of(last, BLAMING_KEYS);
+    }
+    let Some((verb, earlier)) = earlier.split_last() else {
+        return false;
+    };
+    if is_one_of(verb, "introduced appeared") {
+        return is_fault_introduced(last_words(earlier, MAX_WORDS_BEFORE_INTRODUCED));
+    }
+    is_one_of(verb, BLAMING_WORDS) || is_one_of(verb, "caused")
+}
+
+/// Whether the words before "introduced" name a fault, or no thing at all. "The leak was
+/// introduced in" and "It was introduced in" blame a commit; "the helper introduced in" does not.
+fn is_fault_introduced(words: &[&str]) -> bool {
+    let words = trim_end(words, "was were been has got first");
+    let Some(nearest) = words.last() else {
+        return true;
+    };
+    if *nearest == SENTENCE_END || is_one_of(nearest, "this it") {
+        return true;
+    }
+    let mut same_sentence = words.iter().rev().take_while(|word| **word != SENTENCE_END);
+    same_sentence.any(|word| is_one_of(word, BLAMING_WORDS) || is_one_of(word, FAULT_WORDS))
+}
+
+/// Each hash for which `introduces` accepts the words before it.
+///
+/// Accepted hashes and the word "and" are not among those words, so that in "reverts A, B and C"
+/// all three hashes follow "reverts".
+fn hashes_after(text: &str, introduces: fn(&[&str]) -> bool) -> Vec<&str> {
+    let mut hashes = Vec::new();
+    let mut words_before = Vec::new();
+    for paragraph in text.split("\n\n") {
+        for token in paragraph.split(|c: char| c.is_whitespace() || c == ',') {
+            let token = without_commit_url(token);
+            let word = token.trim_matches(|c: char| !c.is_alphanumeric());
+            let is_commit = !token.contains('#') && is_commit_hash(word, &words_before);
+            if is_commit && introduces(&words_before) {
+                if !hashes.contains(&word) {
+                    hashes.push(word);
+                }
+            } else if !word.is_empty() && word != "and" {
+                words_before.push(word);
+            }
+            if token.ends_with('.') {
+                words_before.push(SENTENCE_END);
+            }
+        }
+        words_before.push(SENTENCE_END);
+    }
+    hashes
+}
+
+/// The hash of a link such as `https://example.com/shop/commit/1a2b3c4d`, else the token itself.
+fn without_commit_url(token: &str) -> &str {
+    match token.rsplit_once("/commit/") {
+        Some((_, hash)) => hash,
+        None => token,
+    }
+}
+
+fn is_commit_hash(word: &str, words_before: &[&str]) -> bool {
+    if !is_hash(word) {
+        return false;
+    }
+    let may_be_ticket =
+        word.len() < MIN_ALL_DIGIT_HASH_LENGTH && word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_called_commit = words_before
+        .last()
+        .is_some_and(|last| last.eq_ignore_ascii_case("commit"));
+    !may_be_ticket || is_called_commit
+}
+
+/// `words` without those at their end that are in the space-separated list `ignored`.
+fn trim_end<'a, 'b>(mut words: &'a [&'b str], ignored: &str) -> &'a [&'b str] {
+    while let [earlier @ .., last] = words
+        && is_one_of(last, ignored)
+    {
+        words = earlier;
+    }
+    words
+}
+
+fn last_words<'a, 'b>(words: &'a [&'b str], count: usize) -> &'a [&'b str] {
+    &words[words.len().saturating_sub(count)..]
+}
+
+/// Whether `word`, in any case, is in the space-separated list `choices`.
+pub fn is_one_of(word: &str, choices: &str) -> bool {
+    choices
+        .split_ascii_whitespace()
         .any(|choice| word.eq_ignore_ascii_case(choice))
 }
 
-/// Each hash whose preceding words satisfy `introduces`, and those listed right after it.
-fn hashes_after(text: &str, introduces: impl Fn(&[&str]) -> bool) -> Vec<&str> {
-    let mut hashes = Vec::new();
-    let mut before: Vec<&str> = Vec::new();
-    for token in text.split("\n\n").flat_map(|part| {
-        part.split(|c: char| c.is_whitespace() || c == ',')
-            .chain(["."])
-    }) {
-        let token = token
-            .rsplit_once("/commit/")
-            .map_or(token, |(_, hash)| hash);
-        let word = token.trim_matches(|c: char| !c.is_alphanumeric());
-        // A short run of digits is more often a ticket than a commit, unless it is called one.
-        let is_number = word.len() < 10 && word.bytes().all(|byte| byte.is_ascii_digit());
-        let is_commit = !is_number || before.last().is_some_and(|last| is_any(last, &["commit"]));
-        if is_hash(word) && is_commit && !token.contains('#') && introduces(&before) {
-            if !hashes.contains(&word) {
-                hashes.push(word);
-            }
-        } else if !word.is_empty() && word != "and" {
-            before.push(word);
-        }
-        if token.ends_with('.') {
-            before.push(".");
-        }
+fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    if start.eq_ignore_ascii_case(prefix) {
+        Some(rest)
+    } else {
+        None
     }
-    hashes
 }

@@ -1,0 +1,56 @@
+//! A message's verdict, in a form that can be stored and completed with the diff later.
+
+use serde::{Deserialize, Serialize};
+
+use super::diff_size::DiffSize;
+use super::scoring;
+
+/// Whether a commit is a candidate, as far as its message can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MessageVerdict {
+    /// It is a candidate (`true`) or none (`false`), whatever its diff.
+    Clear(bool),
+    /// The message has this score, in log odds, and the diff may tip it.
+    Unclear(f32),
+    /// "Fix the build". That is a candidate unless it edits product code, which it then only
+    /// makes compile.
+    Build,
+}
+
+impl MessageVerdict {
+    /// Whether the commit is a candidate. Without a diff, the message alone decides.
+    pub fn is_candidate(self, diff: Option<&DiffSize>) -> bool {
+        match (self, diff) {
+            (MessageVerdict::Clear(is_candidate), _) => is_candidate,
+            (MessageVerdict::Build, None) => true,
+            (MessageVerdict::Build, Some(diff)) => diff.product_files == 0,
+            (MessageVerdict::Unclear(score), None) => score >= 0.0,
+            (MessageVerdict::Unclear(score), Some(diff)) => {
+                score + scoring::score(scoring::diff_inputs(score, diff)) >= 0.0
+            }
+        }
+    }
+
+    /// Whether no diff could change the verdict.
+    pub fn is_clear(self) -> bool {
+        matches!(self, MessageVerdict::Clear(_))
+    }
+
+    /// Whether the commit is a candidate whatever its diff.
+    pub fn is_clear_candidate(self) -> bool {
+        self == MessageVerdict::Clear(true)
+    }
+
+    /// Whether some diff would make the commit a candidate.
+    pub fn may_be_candidate(self) -> bool {
+        self != MessageVerdict::Clear(false)
+    }
+
+    /// Whether the verdict depends on the diff's lines, beyond which files it changes.
+    pub fn needs_lines(self, diff: &DiffSize) -> bool {
+        match self {
+            MessageVerdict::Unclear(score) => scoring::may_lines_tip(score, diff),
+            _ => false,
+        }
+    }
+}

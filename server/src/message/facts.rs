@@ -1,0 +1,62 @@
+//! All that counting needs from a message, small enough to store for every commit.
+
+use serde::{Deserialize, Serialize};
+
+use super::classifier::{Classification, MessageVerdict};
+use super::merge::MergeMessage;
+use super::parsed::Message;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MessageFacts {
+    /// Whether the commit is a candidate, as far as its message can tell.
+    pub lean: MessageVerdict,
+    /// It is a candidate because it says "fix", and not because it describes a symptom.
+    pub says_fix: bool,
+    /// It plainly names other work, so it is the last to inherit a "fix" from its pull request.
+    pub rules_out: bool,
+    /// It sounds like other work, so it inherits no "fix" that another commit accounts for.
+    pub leans_against: bool,
+    /// Its subject says that it takes a change back.
+    pub is_revert: bool,
+    /// The hashes, maybe abbreviated, of the commits that it says it reverts.
+    pub reverts: Vec<String>,
+    /// `X` of `Revert "X"`.
+    pub reverted_subject: Option<String>,
+    /// The hash of the commit of which it is a cherry-picked copy.
+    pub picked_from: Option<String>,
+    /// Only a merge commit has this.
+    pub merge: Option<Box<MergeMessage>>,
+}
+
+impl MessageFacts {
+    pub fn of(text: &str, is_merge: bool) -> MessageFacts {
+        let message = Message::parse(text);
+        let references = &message.references;
+        let reverted_commits = references.reverted_commits.iter().copied();
+        let mut facts = MessageFacts {
+            lean: MessageVerdict::Clear(false),
+            says_fix: false,
+            rules_out: false,
+            leans_against: false,
+            is_revert: references.is_revert,
+            reverts: reverted_commits.map(str::to_owned).collect(),
+            reverted_subject: references.reverted_subject.map(str::to_owned),
+            picked_from: references.picked_from.map(str::to_owned),
+            merge: None,
+        };
+
+        if is_merge {
+            let merge = MergeMessage::of(&message);
+            facts.lean = MessageVerdict::Clear(merge.says_fix);
+            facts.says_fix = merge.says_fix;
+            facts.merge = Some(Box::new(merge));
+        } else {
+            let classification = Classification::of(&message);
+            facts.lean = classification.verdict();
+            facts.says_fix = classification.says_fix();
+            facts.rules_out = classification.names_other_work();
+            facts.leans_against = classification.sounds_like_other_work();
+        }
+        facts
+    }
+}

@@ -1,0 +1,39 @@
+//! The issues that a message refers to by number.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// `#12` as a word of its own, and so not in `other/repo#12`.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)(?:^|[ (\[,:])#([1-9][0-9]*)\b")
+        .expect("the pattern of an issue's number is valid")
+});
+
+/// A word that refers, with the numbers that follow it: "Fixes #56, #57 and #58".
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(concat!(
+        r"(?i-u)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|issue|bug|for|to|in):?",
+        r"(?: +#[0-9]+,?(?: and)?)+\b",
+    ))
+    .expect("the pattern of a reference to issues is valid")
+});
+
+/// The numbers in order, with repeats. Any `#12` counts in the subject. In the body, where `#3`
+/// may be a frame of a stack trace, it counts only after a word such as "fixes" or "see".
+pub fn issue_numbers(message: &str) -> Vec<u32> {
+    let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
+    let mut numbers = numbers_in(subject);
+    for reference in REFERENCE.find_iter(body) {
+        numbers.extend(numbers_in(reference.as_str()));
+    }
+    numbers
+}
+
+/// A number that is too large for an issue is left out.
+fn numbers_in(text: &str) -> Vec<u32> {
+    NUMBER
+        .captures_iter(text)
+        .filter_map(|found| found[1].parse().ok())
+        .collect()
+}
