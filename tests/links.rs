@@ -1,7 +1,9 @@
 //! Links to commits, pull requests and issues, from the remote's URL.
 
-use fixlens::analysis::links::Forge;
-use fixlens::view::{Options, Scope, View};
+use fixlens::analysis::links::{forge_of, links_of_fix};
+use fixlens::forge::Forge;
+use fixlens::history::{Options, Scope};
+use fixlens::ledger::View;
 
 use crate::support::{Repo, days_ago, fixed_on};
 
@@ -39,6 +41,10 @@ fn each_forge_has_its_own_addresses_and_none_keeps_credentials() {
         (
             "http://gitea.example.com:3000/shop/billing",
             "http://gitea.example.com:3000/shop/billing/pulls/7",
+        ),
+        (
+            "https://github.com/shop/bill%20ing.git",
+            "https://github.com/shop/bill%20ing/pull/7",
         ),
         (
             "git@codeberg.org:shop/billing.git",
@@ -79,9 +85,8 @@ fn references(repo: &Repo, home: &str) -> Vec<String> {
         ..Options::default()
     };
     let view = View::of(Scope::open(&repo.root, &options).unwrap());
-    let links = Forge::of(&view.scope)
-        .unwrap()
-        .links(&view.scope, view.fixes().next().unwrap());
+    let forge = forge_of(&view.scope).unwrap();
+    let links = links_of_fix(&forge, &view.scope, view.fixes().next().unwrap());
     links
         .iter()
         .skip(1)

@@ -9,6 +9,7 @@ pub mod cli;
 pub mod config;
 pub mod diff;
 pub mod facts;
+pub mod forge;
 pub mod git;
 pub mod history;
 pub mod hook;

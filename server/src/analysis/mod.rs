@@ -5,7 +5,6 @@ pub mod change;
 pub mod explain;
 mod first_parents;
 pub mod frame;
-pub mod gh;
 pub mod guard;
 pub mod history;
 pub mod links;
@@ -21,3 +20,5 @@ pub mod show;
 pub mod systems;
 pub mod top;
 mod undone;
+
+pub use crate::forge::gh; // FORWARDER

@@ -2,4 +2,5 @@
 
 pub mod commit_lists;
 pub mod dashboard;
+pub mod lore;
 pub mod missing_partner;

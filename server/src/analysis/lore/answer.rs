@@ -1,0 +1,65 @@
+//! The answer of `lore`, as every surface shows or serialises it.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::section::Section;
+use crate::analysis::frame::Frame;
+use crate::model::Id;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Lore {
+    #[serde(flatten)]
+    pub frame: Frame,
+    pub dir: String,
+    /// "since 2026-03-01"
+    pub span: String,
+    /// The commits that changed the folder's product code.
+    pub commits: usize,
+    /// Commits left out because AGENTS.md cites them.
+    pub already_cited: usize,
+    /// The most telling first.
+    pub findings: Vec<Finding>,
+    pub truncated: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Finding {
+    pub section: Section,
+    pub commit: Id,
+    /// Quoted from the message or pull request.
+    pub finding: String,
+    /// It describes the fault that the commit repaired, not today's code.
+    pub fixed: bool,
+    pub confidence: Confidence,
+    /// What it concerns, as that is called today.
+    pub function: Option<String>,
+    pub path: String,
+    /// The commit's subject, without type, scope and number.
+    pub headline: String,
+    pub date: String,
+    pub source: LessonSource,
+    pub pull_request: Option<u32>,
+    /// Other commits that say the same.
+    pub also: Vec<Id>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Confidence {
+    /// It gives a reason or a rule, and the code that it speaks of is still there.
+    High,
+    Medium,
+    /// Only a subject, or the code has been rewritten since.
+    Low,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "Source")]
+pub enum LessonSource {
+    Message,
+    PullRequest,
+    Subject,
+}

@@ -1,0 +1,96 @@
+//! Recognises the lessons that a folder's AGENTS.md files have already.
+
+use std::collections::BTreeSet;
+
+use super::lesson::Lesson;
+use super::wording::normalised;
+use crate::history::Scope;
+use crate::model::{Id, text};
+
+/// Git abbreviates a hash to no less than this, and a shorter word could match one by chance.
+const MIN_HASH_LENGTH: usize = 7;
+/// A text with fewer key words than this could stand in the notes by chance.
+const MIN_QUOTED_KEY_WORDS: usize = 4;
+
+/// The AGENTS.md files of a folder and of those above it, as one normalised text.
+pub struct AgentNotes(String);
+
+impl AgentNotes {
+    /// Prefers each file's working copy, so that a lesson is gone as soon as it has been pasted.
+    pub fn read(scope: &Scope, folder: &str) -> AgentNotes {
+        let mut folders: Vec<&str> = folder
+            .match_indices('/')
+            .map(|(slash, _)| &folder[..slash])
+            .collect();
+        folders.extend([folder, ""]);
+
+        let mut notes = String::new();
+        for folder in folders {
+            let path = format!("{folder}/AGENTS.md");
+            if let Some(contents) = read_file(scope, path.trim_start_matches('/')) {
+                notes.push_str(&text::decode(&contents));
+                notes.push('\n');
+            }
+        }
+        AgentNotes(normalised(&notes))
+    }
+
+    /// Removes the lessons that the notes cite and returns their number. Lessons that only repeat
+    /// one of those are nothing new either, and are removed without being counted.
+    pub fn remove_cited(&self, lessons: &mut Vec<Lesson<'_>>) -> usize {
+        let cited: Vec<BTreeSet<String>> = lessons
+            .iter()
+            .filter(|lesson| self.cites(lesson))
+            .map(|lesson| lesson.key_words.clone())
+            .collect();
+        lessons.retain(|lesson| !cited.contains(&lesson.key_words));
+        cited.len()
+    }
+
+    fn cites(&self, lesson: &Lesson<'_>) -> bool {
+        let origin = lesson.origin;
+        self.names_commit(&origin.commit.id)
+            || origin.request.is_some_and(|it| self.names_request(it))
+            || self.quotes(lesson)
+    }
+
+    fn names_commit(&self, commit: &Id) -> bool {
+        let mut words = self.0.split(|c: char| !c.is_ascii_alphanumeric());
+        words.any(|word| word.len() >= MIN_HASH_LENGTH && commit.starts_with(word))
+    }
+
+    /// Whether the notes hold `#12` or a link that ends in `/pull/12`.
+    fn names_request(&self, number: u32) -> bool {
+        let is_separator = |c: char| !c.is_ascii_alphanumeric() && c != '#' && c != '/';
+        for word in self.0.split(is_separator) {
+            let after_link = word.rsplit_once("/pull/").map(|(_, digits)| digits);
+            if let Some(digits) = word.strip_prefix('#').or(after_link)
+                && digits.parse() == Ok(number)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn quotes(&self, lesson: &Lesson<'_>) -> bool {
+        if lesson.key_words.len() < MIN_QUOTED_KEY_WORDS {
+            return false;
+        }
+        let sentence = normalised(&lesson.text);
+        self.0.contains(sentence.trim_end_matches('.'))
+    }
+}
+
+fn read_file(scope: &Scope, path: &str) -> Option<Vec<u8>> {
+    if let Some(contents) = scope.working_copy(path) {
+        return Some(contents);
+    }
+    match scope.facts.text(Some(scope.blob(path)?)) {
+        Ok(contents) => Some(contents),
+        Err(limit) => {
+            tracing::debug!("{path} is not searched for citations, as {limit}");
+            None
+        }
+    }
+}

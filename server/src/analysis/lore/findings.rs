@@ -1,0 +1,184 @@
+//! Turns lessons into findings: located in today's code, free of repeats, the most telling first.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::answer::{Confidence, Finding, LessonSource};
+use super::explanation::{GIVES_REASON, PLAIN_SENTENCE, describes_fault};
+use super::lesson::Lesson;
+use super::location::{LessonLocation, locate};
+use super::section::Section;
+use crate::history::{History, Node};
+use crate::message;
+use crate::model::{Id, date, text};
+
+/// What a lesson loses if its code has been rewritten since, as it may no longer be true.
+const REWRITTEN_PENALTY: f32 = 2.0;
+/// What a lesson gains for each of the first few other commits that say the same.
+const BONUS_PER_REPEAT: f32 = 0.2;
+const MAX_REWARDED_REPEATS: usize = 3;
+/// What each further finding of a section loses, so that one section cannot crowd out the others.
+const CROWDING_PENALTY: f32 = 0.08;
+
+/// Two lessons about the same code are one if they have this share of their key words in common.
+const ALIKE_IN_ONE_PLACE: f32 = 0.6;
+/// Two lessons about different code must have more in common to be one.
+const ALIKE_ANYWHERE: f32 = 0.85;
+
+/// Findings of low confidence only fill a list up to this length.
+const SHORT_LIST: usize = 10;
+/// Longer texts are cut, so that each fits into a cell of a table.
+const MAX_FINDING_CHARS: usize = 500;
+const MAX_HEADLINE_CHARS: usize = 100;
+
+struct RankedLesson<'a> {
+    lesson: &'a Lesson<'a>,
+    location: LessonLocation,
+    /// The merge that brought its commit in.
+    merge: Option<Node>,
+    merit: f32,
+    /// The other commits that say the same.
+    repeats: Vec<Id>,
+}
+
+pub fn rank(history: &History<'_>, lessons: &[Lesson<'_>], folder: &str) -> Vec<Finding> {
+    let mut located: Vec<RankedLesson<'_>> = lessons
+        .par_iter()
+        .filter_map(|lesson| RankedLesson::locate(history, lesson, folder))
+        .collect();
+    sort_best_first(&mut located);
+
+    let mut distinct = merge_repeats(located);
+    let mut crowding: BTreeMap<Section, f32> = BTreeMap::new();
+    for ranked in &mut distinct {
+        let bonus = BONUS_PER_REPEAT * ranked.repeats.len().min(MAX_REWARDED_REPEATS) as f32;
+        let penalty = crowding.entry(ranked.lesson.section).or_default();
+        ranked.merit += bonus - *penalty;
+        *penalty += CROWDING_PENALTY;
+    }
+    sort_best_first(&mut distinct);
+    distinct
+        .into_iter()
+        .map(RankedLesson::into_finding)
+        .collect()
+}
+
+/// Drops the findings of low confidence that better ones make needless. Returns whether there were
+/// any.
+pub fn drop_needless(findings: &mut Vec<Finding>) -> bool {
+    let count_before = findings.len();
+    let confident = findings
+        .iter()
+        .filter(|finding| finding.confidence != Confidence::Low)
+        .count();
+    let mut room = SHORT_LIST.saturating_sub(confident);
+    findings.retain(|finding| {
+        if finding.confidence != Confidence::Low {
+            return true;
+        }
+        let fits = room > 0;
+        room = room.saturating_sub(1);
+        fits
+    });
+    findings.len() < count_before
+}
+
+fn sort_best_first(lessons: &mut [RankedLesson<'_>]) {
+    lessons.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+}
+
+/// Keeps the first of each group of lessons that say the same, with the commits of the others.
+fn merge_repeats(lessons: Vec<RankedLesson<'_>>) -> Vec<RankedLesson<'_>> {
+    let mut distinct: Vec<RankedLesson<'_>> = Vec::new();
+    for ranked in lessons {
+        match distinct.iter_mut().find(|it| it.says_the_same(&ranked)) {
+            Some(earlier) => earlier.repeats.push(ranked.lesson.origin.commit.id),
+            None => distinct.push(ranked),
+        }
+    }
+    distinct
+}
+
+impl<'a> RankedLesson<'a> {
+    /// Returns `None` if what the lesson speaks of is gone.
+    fn locate(history: &History<'_>, lesson: &'a Lesson<'a>, folder: &str) -> Option<Self> {
+        let location = locate(history, lesson, folder)?;
+        let mut merit = lesson.merit(history.scope.clock.moment);
+        if !location.is_intact {
+            merit -= REWRITTEN_PENALTY;
+        }
+        let branch = history.branch(lesson.origin.node);
+        Some(RankedLesson {
+            lesson,
+            location,
+            merge: branch.and_then(|branch| branch.merge),
+            merit,
+            repeats: Vec::new(),
+        })
+    }
+
+    fn says_the_same(&self, other: &RankedLesson<'_>) -> bool {
+        if self.lesson.section != other.lesson.section {
+            return false;
+        }
+        let ours = &self.lesson.key_words;
+        let theirs = &other.lesson.key_words;
+        if ours == theirs {
+            return true;
+        }
+        let in_common =
+            ours.intersection(theirs).count() as f32 / ours.union(theirs).count() as f32;
+
+        let is_same_place = self.location.path == other.location.path
+            && self.location.function == other.location.function;
+        if !is_same_place {
+            return in_common >= ALIKE_ANYWHERE;
+        }
+        let is_same_branch = self.merge.is_some() && self.merge == other.merge;
+        is_same_branch || in_common >= ALIKE_IN_ONE_PLACE
+    }
+
+    fn into_finding(self) -> Finding {
+        let lesson = self.lesson;
+        let commit = &lesson.origin.commit;
+        let headline = message::headline(&commit.subject());
+        Finding {
+            section: lesson.section,
+            commit: commit.id,
+            finding: text::clip(&lesson.text, MAX_FINDING_CHARS).into_owned(),
+            fixed: describes_repaired_fault(lesson),
+            confidence: self.confidence(),
+            function: self.location.function,
+            path: self.location.path,
+            headline: text::clip(&headline, MAX_HEADLINE_CHARS).into_owned(),
+            date: date(commit.time),
+            source: lesson.source,
+            pull_request: lesson.origin.request,
+            also: self.repeats,
+        }
+    }
+
+    fn confidence(&self) -> Confidence {
+        if self.lesson.source == LessonSource::Subject {
+            return Confidence::Low;
+        }
+        let gives_reason = self.lesson.score >= GIVES_REASON;
+        let is_intact = self.location.is_intact;
+        if gives_reason && is_intact {
+            Confidence::High
+        } else if gives_reason || (is_intact && self.lesson.score >= PLAIN_SENTENCE) {
+            Confidence::Medium
+        } else {
+            Confidence::Low
+        }
+    }
+}
+
+/// Whether a reader must be told that the text is about a fault which is no longer there.
+fn describes_repaired_fault(lesson: &Lesson<'_>) -> bool {
+    lesson.origin.is_fix
+        && lesson.source != LessonSource::Subject
+        && lesson.section != Section::AntiPatterns
+        && describes_fault(&lesson.text)
+}
