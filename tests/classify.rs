@@ -1,6 +1,6 @@
 //! Which messages say that they correct wrong behaviour.
 
-use fixlens::message::{self, DiffSize, Message};
+use fixlens::message::{self, DiffSize, ParsedMessage};
 use serde_json::{Value, json};
 
 use crate::support::{Repo, days_ago, feed};
@@ -389,7 +389,7 @@ fn only_some_messages_plainly_name_other_work() {
 }
 
 fn reverted_commits(text: &str) -> Vec<&str> {
-    Message::parse(text).references.reverted_commits
+    ParsedMessage::parse(text).references.reverted_commits
 }
 
 #[test]
@@ -422,12 +422,16 @@ fn each_forge_gives_the_number_branch_and_title_of_its_pull_request() {
             Some("totals"),
         ),
     ] {
-        let wrapper = Message::parse(text).wrapper.expect(text);
+        let wrapper = ParsedMessage::parse(text).wrapper.expect(text);
         assert_eq!(wrapper.request, Some(7), "{text}");
         assert_eq!(wrapper.source_branch, branch, "{text}");
         assert_eq!(wrapper.title.trim(), "Fix it", "{text}");
     }
-    assert!(Message::parse("Merge branch 'totals'").wrapper.is_none());
+    assert!(
+        ParsedMessage::parse("Merge branch 'totals'")
+            .wrapper
+            .is_none()
+    );
 }
 
 #[test]
@@ -446,7 +450,7 @@ fn named_commits_are_found() {
     );
     assert_eq!(message::reverted_subject("Reverting is hard"), None);
     assert_eq!(
-        Message::parse("x\n\n(cherry picked from commit 1a2b3c4d)")
+        ParsedMessage::parse("x\n\n(cherry picked from commit 1a2b3c4d)")
             .references
             .picked_from,
         Some("1a2b3c4d")

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::classifier::{Classification, MessageVerdict};
 use super::merge::MergeMessage;
-use super::parsed::Message;
+use super::parsed::ParsedMessage;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MessageFacts {
@@ -30,11 +30,11 @@ pub struct MessageFacts {
 
 impl MessageFacts {
     pub fn of(text: &str, is_merge: bool) -> MessageFacts {
-        let message = Message::parse(text);
+        let message = ParsedMessage::parse(text);
         let references = &message.references;
         let reverted_commits = references.reverted_commits.iter().copied();
         let mut facts = MessageFacts {
-            lean: MessageVerdict::Clear(false),
+            lean: MessageVerdict::NoCandidate,
             says_fix: false,
             rules_out: false,
             leans_against: false,
@@ -47,7 +47,7 @@ impl MessageFacts {
 
         if is_merge {
             let merge = MergeMessage::of(&message);
-            facts.lean = MessageVerdict::Clear(merge.says_fix);
+            facts.lean = MessageVerdict::clear(merge.says_fix);
             facts.says_fix = merge.says_fix;
             facts.merge = Some(Box::new(merge));
         } else {

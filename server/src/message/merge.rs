@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::classifier::classify;
-use super::parsed::Message;
+use super::parsed::ParsedMessage;
 use super::request_number::last_mentioned_request;
 use super::wrapper::{Wrapper, after_any, name_after, unquoted, without_prefix};
 use crate::model::text;
@@ -39,10 +39,10 @@ impl MergeMessage {
     }
 
     pub fn parse(text: &str) -> MergeMessage {
-        MergeMessage::of(&Message::parse(text))
+        MergeMessage::of(&ParsedMessage::parse(text))
     }
 
-    pub(super) fn of(message: &Message<'_>) -> MergeMessage {
+    pub(super) fn of(message: &ParsedMessage<'_>) -> MergeMessage {
         let subject = message.as_written.subject;
         let mut merge = if let Some(wrapper) = &message.wrapper {
             written_by_forge(wrapper)

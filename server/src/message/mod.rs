@@ -1,6 +1,6 @@
 //! Parses commit messages, and decides whether one says that it corrects wrong behaviour.
 //!
-//! [`Message::parse`] takes a message apart: the `wrapper` that a forge put around it, the `title`
+//! [`ParsedMessage::parse`] takes a message apart: the `wrapper` that a forge put around it, the `title`
 //! with its type and scope, and its `references` to other commits. The `classifier` judges that
 //! value by the phrases in `cues/`, and [`MessageFacts`] is the outcome that the index stores.
 //!
@@ -30,7 +30,7 @@ pub use classifier::{Classification, DiffSize, LineCounts, MessageVerdict, class
 pub use facts::MessageFacts;
 pub use issues::issue_numbers;
 pub use merge::MergeMessage;
-pub use parsed::Message;
+pub use parsed::ParsedMessage;
 pub use quotable::{headline, sentences};
 pub use references::{blamed_commits, reference_words, reverted_subject};
 pub use request_number::{

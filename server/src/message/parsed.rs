@@ -20,7 +20,7 @@ const MAX_TITLE_BYTES: usize = 400;
 /// This reverts commit 1a2b3c4d.            the description, here with a reference
 /// ```
 #[derive(Debug)]
-pub struct Message<'a> {
+pub struct ParsedMessage<'a> {
     pub as_written: SubjectAndBody<'a>,
     /// What a forge wrote when it merged a pull request.
     pub wrapper: Option<Wrapper<'a>>,
@@ -31,17 +31,17 @@ pub struct Message<'a> {
     pub references: References<'a>,
 }
 
-impl<'a> Message<'a> {
-    pub fn parse(text: &'a str) -> Message<'a> {
+impl<'a> ParsedMessage<'a> {
+    pub fn parse(text: &'a str) -> ParsedMessage<'a> {
         let text = &text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)];
         let as_written = SubjectAndBody::split(text);
 
         let (mut title, mut description) = split_off_title(text);
-        if wrapper::has_title_in_body(as_written) && !description.trim().is_empty() {
+        if wrapper::has_title_in_body(title, description) && !description.trim().is_empty() {
             (title, description) = split_off_title(description);
         }
 
-        Message {
+        ParsedMessage {
             as_written,
             wrapper: Wrapper::parse(as_written),
             title: Title::parse(title),

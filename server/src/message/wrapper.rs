@@ -41,8 +41,7 @@ impl<'a> Wrapper<'a> {
 /// Whether the subject is only a forge's formula, so that the author's words start in the body.
 ///
 /// This matters where such a message ends up on an ordinary commit, as after a cherry-pick.
-pub fn has_title_in_body(message: SubjectAndBody<'_>) -> bool {
-    let SubjectAndBody { subject, body } = message;
+pub fn has_title_in_body(subject: &str, body: &str) -> bool {
     subject.starts_with("Merge pull request ")
         || subject.starts_with("Backport pull request ")
         || (subject.starts_with("Merge branch ") && body.contains(GITLAB_FOOTER))

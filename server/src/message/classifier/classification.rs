@@ -6,7 +6,7 @@ use super::rules::{self, FirmVerdict};
 use super::scoring::{self, ModelInput};
 use super::verdict::MessageVerdict;
 use super::{body_cues, revert, subject_cues};
-use crate::message::parsed::Message;
+use crate::message::parsed::ParsedMessage;
 use crate::message::title::Title;
 use crate::message::words::CueFamily;
 
@@ -23,7 +23,7 @@ const MAX_REASONS: usize = 4;
 
 /// Classifies a whole commit message, or a pull request's title.
 pub fn classify(text: &str) -> Classification {
-    Classification::of(&Message::parse(text))
+    Classification::of(&ParsedMessage::parse(text))
 }
 
 /// What a message says about its commit.
@@ -42,7 +42,7 @@ struct WeighedReason {
 }
 
 impl Classification {
-    pub fn of(message: &Message<'_>) -> Classification {
+    pub fn of(message: &ParsedMessage<'_>) -> Classification {
         let title = &message.title;
         let evidence;
         let firm_verdict;
@@ -67,15 +67,15 @@ impl Classification {
 
     pub fn verdict(&self) -> MessageVerdict {
         if let Some(firm) = &self.firm_verdict {
-            return MessageVerdict::Clear(firm.is_candidate);
+            return MessageVerdict::clear(firm.is_candidate);
         }
         if self.score < 0.0 && rules::fixes_build_or_tests(&self.evidence) {
-            return MessageVerdict::Build;
+            return MessageVerdict::FixesBuild;
         }
         if scoring::FILES_MAY_TIP.contains(&self.score) {
             return MessageVerdict::Unclear(self.score);
         }
-        MessageVerdict::Clear(self.score >= 0.0)
+        MessageVerdict::clear(self.score >= 0.0)
     }
 
     /// Whether the commit is a candidate. Without a diff, the message alone decides.
@@ -94,7 +94,7 @@ impl Classification {
 
     /// Whether the message plainly says that it is other work.
     pub fn names_other_work(&self) -> bool {
-        self.verdict() == MessageVerdict::Build
+        self.verdict() == MessageVerdict::FixesBuild
             || (!self.is_candidate(None) && rules::names_other_work(&self.evidence))
     }
 
@@ -111,7 +111,7 @@ impl Classification {
     /// The evidence for the verdict in plain words, strongest first. It is never empty.
     pub fn reasons(&self, diff: Option<&DiffSize>) -> Vec<String> {
         let is_candidate = self.is_candidate(diff);
-        if self.verdict() == MessageVerdict::Build {
+        if self.verdict() == MessageVerdict::FixesBuild {
             let mut reason = "the subject says that it fixes the build or the tests".to_owned();
             if !is_candidate {
                 reason.push_str(", so its change to product code corrects no behaviour");

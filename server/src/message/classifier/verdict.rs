@@ -8,22 +8,34 @@ use super::scoring;
 /// Whether a commit is a candidate, as far as its message can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum MessageVerdict {
-    /// It is a candidate (`true`) or none (`false`), whatever its diff.
-    Clear(bool),
+    /// It is a candidate, whatever its diff.
+    Candidate,
+    /// It is no candidate, whatever its diff.
+    NoCandidate,
     /// The message has this score, in log odds, and the diff may tip it.
     Unclear(f32),
     /// "Fix the build". That is a candidate unless it edits product code, which it then only
     /// makes compile.
-    Build,
+    FixesBuild,
 }
 
 impl MessageVerdict {
+    /// The verdict of a message that leaves nothing to the diff.
+    pub(crate) fn clear(is_candidate: bool) -> MessageVerdict {
+        if is_candidate {
+            MessageVerdict::Candidate
+        } else {
+            MessageVerdict::NoCandidate
+        }
+    }
+
     /// Whether the commit is a candidate. Without a diff, the message alone decides.
     pub fn is_candidate(self, diff: Option<&DiffSize>) -> bool {
         match (self, diff) {
-            (MessageVerdict::Clear(is_candidate), _) => is_candidate,
-            (MessageVerdict::Build, None) => true,
-            (MessageVerdict::Build, Some(diff)) => diff.product_files == 0,
+            (MessageVerdict::Candidate, _) => true,
+            (MessageVerdict::NoCandidate, _) => false,
+            (MessageVerdict::FixesBuild, None) => true,
+            (MessageVerdict::FixesBuild, Some(diff)) => diff.product_files == 0,
             (MessageVerdict::Unclear(score), None) => score >= 0.0,
             (MessageVerdict::Unclear(score), Some(diff)) => {
                 score + scoring::score(scoring::diff_inputs(score, diff)) >= 0.0
@@ -33,17 +45,20 @@ impl MessageVerdict {
 
     /// Whether no diff could change the verdict.
     pub fn is_clear(self) -> bool {
-        matches!(self, MessageVerdict::Clear(_))
+        matches!(
+            self,
+            MessageVerdict::Candidate | MessageVerdict::NoCandidate
+        )
     }
 
     /// Whether the commit is a candidate whatever its diff.
     pub fn is_clear_candidate(self) -> bool {
-        self == MessageVerdict::Clear(true)
+        self == MessageVerdict::Candidate
     }
 
     /// Whether some diff would make the commit a candidate.
     pub fn may_be_candidate(self) -> bool {
-        self != MessageVerdict::Clear(false)
+        self != MessageVerdict::NoCandidate
     }
 
     /// Whether the verdict depends on the diff's lines, beyond which files it changes.
