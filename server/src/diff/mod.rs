@@ -15,6 +15,3 @@ pub mod unified;
 pub use hunks::{Hunk, cut_to, diff, map_line};
 pub use lines::Lines;
 pub use similarity::{LineFingerprint, common, hash};
-
-#[deprecated(note = "use diff::LineFingerprint")]
-pub type Profile = LineFingerprint;

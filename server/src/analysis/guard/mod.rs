@@ -140,5 +140,3 @@ fn lines_with_words(path: &str, text: &[u8]) -> FxHashSet<u32> {
 
 #[deprecated(note = "use FixGuard")]
 pub type Guard = FixGuard;
-#[deprecated(note = "use UndoneFix")]
-pub type Breach<'a> = UndoneFix<'a>;

@@ -11,12 +11,3 @@ pub use no_fixes::{why_silent, why_unknown};
 pub use report::{FileReport, Granularity, ShownFix, granularity_note, show};
 pub use symbol_rows::{ShownSymbol, symbols};
 pub use working_copy::in_working_copy;
-
-#[deprecated(note = "use granularity_note")]
-pub fn granularity(
-    path: &str,
-    file: Option<&crate::ledger::FixedFile<'_>>,
-    symbols: &[ShownSymbol],
-) -> ((), Option<String>) {
-    ((), granularity_note(path, file, symbols))
-}

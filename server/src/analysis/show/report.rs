@@ -8,9 +8,9 @@ use super::change_counts::{activity_of, change_count};
 use super::no_fixes::why_silent;
 use super::symbol_rows::{self, ShownSymbol};
 use crate::analysis::frame::{Frame, truncate};
+use crate::languages;
 use crate::ledger::{Fix, FixedFile, View};
 use crate::model::{Age, Clock, FixNumbers, Id, SyntaxLimit, timestamp};
-use crate::syntax::Language;
 
 #[derive(Serialize, JsonSchema)]
 pub struct FileReport {
@@ -112,7 +112,7 @@ fn granularity(path: &str, file: Option<&FixedFile<'_>>, symbols: &[ShownSymbol]
 
 /// What kept the file, or one of its fixed versions, from being parsed.
 fn syntax_limit(path: &str, file: Option<&FixedFile<'_>>) -> Option<SyntaxLimit> {
-    if Language::of(path).is_none() {
+    if languages::for_path(path).is_none() {
         return Some(SyntaxLimit::NoGrammar);
     }
     file?.limit
