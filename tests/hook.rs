@@ -263,8 +263,11 @@ fn installing_twice_and_uninstalling_leaves_the_settings_byte_for_byte() {
     let read = || std::fs::read_to_string(repo.root.join(file)).unwrap();
     for settings in [
         "{}\n",
+        "{\n\n  \"é\": \"請求\"  \n\n}\n",
         "\u{feff}{\r\n\t\"z\": [1.0, 1e3],\r\n\t\"a\": \"\\u00e9\"\r\n}",
         r#"{"hooks":{"Stop":[]},"model":"x"}"#,
+        r#"{ "hooks": { "Stop": [] }, "hooks": { "PreToolUse": [ {"matcher": "Bash"} ] } }"#,
+        "{\n    \"model\": \"x\",\n\n    \"hooks\": {\n        \"Stop\": []\n    }\n}\n",
         r#"{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "lint && fixlens hook claude"}]}]}}"#,
     ] {
         repo.write(file, settings);

@@ -10,6 +10,7 @@ mod support;
 mod causes;
 mod change;
 mod classify;
+mod cli;
 mod complexity;
 mod config;
 mod consistency;

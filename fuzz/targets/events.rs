@@ -4,12 +4,16 @@
 #[path = "../../server/src/hook/event.rs"]
 mod event;
 
-use event::Event;
+use event::{HookEvent, HookTrigger};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let (edits, all) = (Event::parse(input, false), Event::parse(input, true));
-    assert_eq!(edits.is_some(), all.is_some());
-    if let Some((edits, all)) = edits.zip(all) {
-        assert!(edits.files.is_empty() || edits.files == all.files);
+    let on_edit = HookEvent::parse(input, HookTrigger::Edit);
+    let on_read = HookEvent::parse(input, HookTrigger::ReadOrEdit);
+    match (on_edit, on_read) {
+        (Ok(Some(edit)), Ok(Some(read))) => {
+            assert!(edit.files.is_empty() || edit.files == read.files);
+        }
+        (Ok(None), Ok(None)) | (Err(_), Err(_)) => {}
+        _ => panic!("the trigger decides whether the input is an event"),
     }
 });

@@ -2,11 +2,14 @@
 
 pub mod backtest;
 pub mod change;
+pub mod doctor;
 pub mod explain;
 mod first_parents;
 pub mod frame;
+pub mod gate;
 pub mod guard;
 pub mod history;
+pub mod index;
 pub mod links;
 pub mod lore;
 pub mod pr;

@@ -1,17 +1,22 @@
-//! The flags that every command takes, and the scope and view that they stand for.
+//! The flags that every command takes, and the repository that they lead to.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::Serialize;
 
-use super::progress;
-use crate::git::{self, Repo};
+use super::output::{self, Exit};
+use crate::git::{Repo, real_path};
+use crate::history::{Options, Scope};
 use crate::model::AsOf;
-use crate::threads;
-use crate::view::{Options, Scope, View};
+use crate::threads::{self, Priority};
 
+/// The same bound as that of `window_days` in the config.
+const MAX_WINDOW_DAYS: i64 = 1_000_000;
+
+// The display orders put these flags after a command's own in its help.
 #[derive(clap::Args)]
-pub struct Global {
+pub struct GlobalArgs {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR", display_order = 100)]
     directory: Option<PathBuf>,
@@ -29,7 +34,13 @@ pub struct Global {
     )]
     as_of: Option<AsOf>,
     /// How many days of history count [default: 180]
-    #[arg(long, global = true, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..=1_000_000), display_order = 103)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DAYS",
+        value_parser = clap::value_parser!(u32).range(1..=MAX_WINDOW_DAYS),
+        display_order = 103
+    )]
     window: Option<u32>,
     /// The base branch [default: origin/HEAD, main, master or HEAD]
     #[arg(long, global = true, value_name = "BRANCH", display_order = 104)]
@@ -40,67 +51,90 @@ pub struct Global {
     /// Where indexes are kept [default: the user's cache folder] [env: FIXLENS_CACHE_DIR]
     #[arg(long, global = true, value_name = "DIR", display_order = 106)]
     cache_dir: Option<PathBuf>,
+    /// Log what happens to standard error; FIXLENS_LOG chooses more finely
+    #[arg(long, global = true, display_order = 107)]
+    pub verbose: bool,
 }
 
-impl Global {
+impl GlobalArgs {
     /// The folder that relative paths start from.
     pub fn folder(&self) -> PathBuf {
-        let folder = self.directory.clone().unwrap_or_else(|| ".".into());
-        std::path::absolute(&folder).unwrap_or(folder)
+        let folder = self.directory.as_deref().unwrap_or(Path::new("."));
+        std::path::absolute(folder).unwrap_or_else(|error| {
+            tracing::debug!("{} has no absolute path: {error}", folder.display());
+            folder.to_owned()
+        })
     }
 
     pub fn options(&self) -> Options {
-        let from_environment = || {
-            std::env::var_os("FIXLENS_CACHE_DIR")
-                .filter(|dir| !dir.is_empty())
-                .map(PathBuf::from)
-        };
         Options {
             rev: self.rev.clone(),
             as_of: self.as_of.unwrap_or_default(),
             window: self.window,
             base: self.base.clone(),
-            cache_dir: self.cache_dir.clone().or_else(from_environment),
+            cache_dir: self.cache_dir.clone().or_else(cache_dir_from_environment),
         }
     }
 
+    /// The repository that holds the folder in which fixlens runs.
     pub fn scope(&self) -> Result<Scope> {
         self.scope_in(&self.folder())
     }
 
-    fn scope_in(&self, folder: &Path) -> Result<Scope> {
-        threads::start(false);
-        Scope::open(folder, &self.options())
-    }
-
-    /// The view, brought up to date behind a progress bar.
-    pub fn view(&self) -> Result<View> {
-        Ok(view_of(self.scope()?))
-    }
-
-    /// The repository path of what the user typed, and the view of the innermost repository that holds it.
-    pub fn view_at(&self, typed: &Path) -> Result<(View, String)> {
-        self.scope_at(typed)
-            .map(|(scope, path)| (view_of(scope), path))
-    }
-
-    /// Like [`Global::view_at`], for an answer that needs no counts.
+    /// The repository of a path that the user typed, and that path within it.
     pub fn scope_at(&self, typed: &Path) -> Result<(Scope, String)> {
-        let (here, file) = (self.folder(), self.folder().join(typed));
-        let holder = file
-            .ancestors()
-            .find(|folder| folder.is_dir())
-            .and_then(|folder| git::real_path(folder).ok());
-        let is_below = |holder: &PathBuf| {
-            git::real_path(&here).is_ok_and(|here| holder.starts_with(here))
-                || Repo::discover(&here).is_err()
-        };
-        let scope = self.scope_in(&holder.filter(is_below).unwrap_or_else(|| here.clone()))?;
+        let here = self.folder();
+        let scope = self.scope_in(&folder_to_open(&here, typed))?;
         let path = scope.resolve_path(&here, typed)?;
         Ok((scope, path))
     }
+
+    /// Like [`GlobalArgs::scope_at`], where no path means the whole repository.
+    pub fn scope_at_or_root(&self, typed: Option<&Path>) -> Result<(Scope, String)> {
+        match typed {
+            Some(typed) => self.scope_at(typed),
+            None => Ok((self.scope()?, String::new())),
+        }
+    }
+
+    /// Prints `answer` as JSON under `--json`, and else the text for people.
+    pub fn print(&self, answer: &impl Serialize, text: impl FnOnce() -> String) -> Result<Exit> {
+        if self.json {
+            output::print(&output::json(answer)?)
+        } else {
+            output::print(&text())
+        }
+    }
+
+    fn scope_in(&self, folder: &Path) -> Result<Scope> {
+        threads::start_workers(Priority::Normal);
+        Scope::open(folder, &self.options())
+    }
 }
 
-pub fn view_of(scope: Scope) -> View {
-    View::stored(&scope).unwrap_or_else(|| progress::during(&scope, || View::of(scope.clone())))
+/// An empty value counts as unset, which clap's own reading of variables would refuse.
+fn cache_dir_from_environment() -> Option<PathBuf> {
+    match std::env::var_os("FIXLENS_CACHE_DIR") {
+        Some(folder) if !folder.is_empty() => Some(PathBuf::from(folder)),
+        _ => None,
+    }
+}
+
+/// The folder whose repository answers for a typed path.
+///
+/// `show vendor/lib/a.c` is answered by the submodule `vendor/lib`, and outside any repository
+/// `show ~/shop/pay.py` by `~/shop`. From within a repository, a path that leads out of `here`
+/// stays with that repository, which may then refuse it.
+fn folder_to_open(here: &Path, typed: &Path) -> PathBuf {
+    let path = here.join(typed);
+    // The file may have been deleted together with its folder.
+    if let Some(nearest) = path.ancestors().find(|folder| folder.is_dir())
+        && let Ok(nearest) = real_path(nearest)
+    {
+        let is_below_here = real_path(here).is_ok_and(|here| nearest.starts_with(here));
+        if is_below_here || Repo::discover(here).is_err() {
+            return nearest;
+        }
+    }
+    here.to_owned()
 }

@@ -1,21 +1,28 @@
 //! `--help` grouped by purpose, and mistakes in flags as one line.
 
-use std::fmt::Write;
-
 use clap::Command;
 
-const GROUPS: [(&str, &[&str]); 5] = [
-    (
-        "See what keeps breaking",
-        &["top", "show", "history", "explain", "report"],
-    ),
-    ("Review a change", &["change", "record", "pr"]),
-    (
-        "Find where bugs live, and learn from them",
-        &["risk", "backtest", "systems", "patterns", "lore"],
-    ),
-    ("Serve editors and coding agents", &["lsp", "mcp", "hook"]),
-    ("Set up", &["index", "doctor", "completions"]),
+const GROUPS: [HelpGroup; 5] = [
+    HelpGroup {
+        heading: "See what keeps breaking",
+        commands: &["top", "show", "history", "explain", "report"],
+    },
+    HelpGroup {
+        heading: "Review a change",
+        commands: &["change", "record", "pr"],
+    },
+    HelpGroup {
+        heading: "Find where bugs live, and learn from them",
+        commands: &["risk", "backtest", "systems", "patterns", "lore"],
+    },
+    HelpGroup {
+        heading: "Serve editors and coding agents",
+        commands: &["lsp", "mcp", "hook"],
+    },
+    HelpGroup {
+        heading: "Set up",
+        commands: &["index", "doctor", "completions"],
+    },
 ];
 
 const EXAMPLES: &str = "\
@@ -27,37 +34,44 @@ Examples:
 
 Exit status: 0 done, 1 a check failed or a gate tripped, 2 could not run.";
 
-/// clap lists subcommands under one heading, so the list is written into the template.
-pub fn grouped(command: Command) -> Command {
+struct HelpGroup {
+    heading: &'static str,
+    commands: &'static [&'static str],
+}
+
+/// clap lists all commands under one heading, so the groups are written into its template.
+pub fn grouped(program: Command) -> Command {
     let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();
-    for (heading, names) in GROUPS {
-        let _ = writeln!(template, "\n{heading}:");
-        for found in names
-            .iter()
-            .filter_map(|name| command.find_subcommand(name))
-        {
-            let _ = writeln!(
-                template,
-                "  {:<12} {}",
-                found.get_name(),
-                found.get_about().unwrap_or_default()
-            );
+    for group in GROUPS {
+        template += &format!("\n{}:\n", group.heading);
+        for name in group.commands {
+            let command = program.find_subcommand(name);
+            let about = command.and_then(Command::get_about);
+            let about = about.expect("each name in GROUPS is a command with a description");
+            template += &format!("  {name:<12} {about}\n");
         }
     }
-    command.help_template(format!("{template}\nOptions:\n{{options}}\n\n{EXAMPLES}\n"))
+    program.help_template(format!("{template}\nOptions:\n{{options}}\n\n{EXAMPLES}\n"))
 }
 
 /// clap's message and tips, without its usage text.
 pub fn one_line(error: &clap::Error) -> String {
     let rendered = error.render().to_string();
-    let parts = rendered.split("\n\n").filter(|part| {
-        !part.starts_with("Usage:") && !part.starts_with("For more") && !part.contains("as a value")
-    });
-    let parts: Vec<String> = parts
-        .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
-    format!(
-        "{}; see `fixlens --help`",
-        parts.join("; ").trim_start_matches("error: ")
-    )
+    let mut parts = Vec::new();
+    for paragraph in rendered.split("\n\n") {
+        if !is_boilerplate(paragraph) {
+            let words: Vec<&str> = paragraph.split_whitespace().collect();
+            parts.push(words.join(" "));
+        }
+    }
+    let message = parts.join("; ");
+    let message = message.trim_start_matches("error: ");
+    format!("{message}; see `fixlens --help`")
+}
+
+/// The last of these is the tip to put `--` before an unknown flag, which is seldom what was meant.
+fn is_boilerplate(paragraph: &str) -> bool {
+    paragraph.starts_with("Usage:")
+        || paragraph.starts_with("For more")
+        || paragraph.contains("as a value")
 }

@@ -1,20 +1,21 @@
-//! `fixlens history`
+//! The flags of `fixlens history`, and how it is run.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::output::{self, blocks, footer};
-use super::table::table;
-use super::{Exit, Global, progress};
-use crate::analysis::history::{Entry, Span, Target, history};
+use super::global::GlobalArgs;
+use super::output::Exit;
+use super::progress;
+use crate::analysis::history::{HistorySpan, HistoryTarget, history};
+use crate::render;
 
 /// The fixes of a file or a function
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  fixlens history src/app.py --symbol settle\n  fixlens history src/app.py --line 40 --changes"
-)]
-pub struct Args {
+#[command(after_help = "Examples:\n  \
+        fixlens history src/app.py --symbol settle\n  \
+        fixlens history src/app.py --line 40 --changes")]
+pub struct HistoryArgs {
     path: PathBuf,
     /// The function at this line
     #[arg(long, value_name = "N", conflicts_with = "symbol")]
@@ -33,49 +34,33 @@ pub struct Args {
     limit: usize,
 }
 
-impl Args {
-    pub fn run(self, global: &Global) -> Result<Exit> {
-        let (view, path) = global.view_at(&self.path)?;
-        let target = self
-            .line
-            .map(Target::Line)
-            .or(self.symbol.map(Target::Name))
-            .unwrap_or(Target::File);
-        let span = match (self.changes, self.all) {
-            (true, _) => Span::Changes,
-            (_, true) => Span::All,
-            _ => Span::Window,
-        };
-        let listing = progress::during(&view.scope, || {
-            history(&view, &path, &target, span, self.limit)
+impl HistoryArgs {
+    pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
+        let (scope, path) = global.scope_at(&self.path)?;
+        let view = progress::view_of(scope);
+        let answer = progress::during(&view.scope, || {
+            history(&view, &path, &self.target(), self.span(), self.limit)
         })?;
-        let row = |entry: &Entry| {
-            let place = if entry.path == path {
-                String::new()
-            } else {
-                format!("  (in {})", entry.path)
-            };
-            let kind = if entry.fix { "fix" } else { "change" };
-            [
-                entry.commit.short(),
-                entry.date.chars().take(10).collect(),
-                kind.to_owned(),
-                format!("{}{place}", entry.subject),
-            ]
-        };
-        output::answer(global, &listing, |listing| {
-            blocks([
-                listing
-                    .line
-                    .as_ref()
-                    .map(|line| format!("{line}\n"))
-                    .unwrap_or_default(),
-                table(
-                    ["commit", "date", "kind", "subject"],
-                    listing.commits.iter().map(row),
-                ),
-                footer(&listing.frame, listing.truncated),
-            ])
-        })
+        global.print(&answer, || render::history::text(&answer))
+    }
+
+    fn target(&self) -> HistoryTarget {
+        if let Some(line) = self.line {
+            HistoryTarget::Line(line)
+        } else if let Some(name) = &self.symbol {
+            HistoryTarget::Name(name.clone())
+        } else {
+            HistoryTarget::File
+        }
+    }
+
+    fn span(&self) -> HistorySpan {
+        if self.changes {
+            HistorySpan::Changes
+        } else if self.all {
+            HistorySpan::All
+        } else {
+            HistorySpan::Window
+        }
     }
 }

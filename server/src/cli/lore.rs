@@ -1,19 +1,22 @@
-//! `fixlens lore`
+//! The flags of `fixlens lore`, and how it is run.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::output::{self, blocks, footer};
-use super::{Exit, Global, progress};
-use crate::analysis::lore::{LIMIT, Request, lore};
+use super::global::GlobalArgs;
+use super::output::Exit;
+use super::progress;
+use crate::analysis::lore::{DEFAULT_LIMIT, LoreOptions, lore};
+use crate::render;
+use crate::render::layout::{list_footer, paragraphs};
 
 /// What a folder's history teaches, as tables for its AGENTS.md
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  fixlens lore src/parser\n  fixlens lore src/parser --since v2.0 --grep cache"
-)]
-pub struct Args {
+#[command(after_help = "Examples:\n  \
+        fixlens lore src/parser\n  \
+        fixlens lore src/parser --since v2.0 --grep cache")]
+pub struct LoreArgs {
     /// The folder [default: the whole repository]
     dir: Option<PathBuf>,
     /// Read the commits from this date on, or after this revision [default: a year back]
@@ -26,27 +29,24 @@ pub struct Args {
     #[arg(long)]
     prs: bool,
     /// How many findings to list; 0 for all
-    #[arg(long, value_name = "N", default_value_t = LIMIT)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT)]
     limit: usize,
 }
 
-impl Args {
-    pub fn run(self, global: &Global) -> Result<Exit> {
-        let (scope, folder) = match &self.dir {
-            Some(dir) => global.scope_at(dir)?,
-            None => (global.scope()?, String::new()),
-        };
-        let (since, grep) = (self.since.as_deref(), self.grep.as_deref());
-        let request = Request {
+impl LoreArgs {
+    pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
+        let (scope, folder) = global.scope_at_or_root(self.dir.as_deref())?;
+        let request = LoreOptions {
             folder: &folder,
-            since,
-            grep,
+            since: self.since.as_deref(),
+            grep: self.grep.as_deref(),
             prs: self.prs,
             limit: self.limit,
         };
-        let lore = progress::during(&scope, || lore(&scope, &request))?;
-        output::answer(global, &lore, |lore| {
-            blocks([lore.markdown(), footer(&lore.frame, lore.truncated)])
+        let answer = progress::during(&scope, || lore(&scope, &request))?;
+        global.print(&answer, || {
+            let footer = list_footer(&answer.frame, answer.truncated);
+            paragraphs(&[render::lore::markdown(&answer), footer])
         })
     }
 }

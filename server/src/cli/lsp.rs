@@ -1,23 +1,27 @@
-//! `fixlens lsp`
+//! The flags of `fixlens lsp`, and how it is run.
 
 use anyhow::Result;
 
-use super::{Exit, Global};
+use super::global::GlobalArgs;
+use super::output::Exit;
+use crate::lsp;
 
 /// Run the language server on standard input and output
 #[derive(clap::Args)]
-pub struct Args {
+pub struct LspArgs {
     /// Accepted because some editors add it; there is no other transport
     #[arg(long)]
     stdio: bool,
 }
 
-impl Args {
-    pub fn run(self, global: &Global) -> Result<Exit> {
-        Ok(if crate::lsp::serve(global.options())? {
-            Exit::Done
+impl LspArgs {
+    pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
+        // The protocol asks for exit code 1 if the editor leaves without a shutdown request.
+        let was_shut_down = lsp::serve(global.options())?;
+        if was_shut_down {
+            Ok(Exit::Done)
         } else {
-            Exit::Failed
-        })
+            Ok(Exit::Failed)
+        }
     }
 }

@@ -1,18 +1,21 @@
-//! `fixlens mcp`
+//! The flags of `fixlens mcp`, and how it is run.
 
 use anyhow::Result;
 
-use super::{Exit, Global};
-use crate::{mcp, threads};
+use super::global::GlobalArgs;
+use super::output::Exit;
+use crate::mcp;
+use crate::threads::{self, Priority};
 
 /// Serve coding agents over MCP, on stdin and stdout
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  claude mcp add fixlens -- fixlens mcp")]
-pub struct Args {}
+pub struct McpArgs {}
 
-impl Args {
-    pub fn run(self, global: &Global) -> Result<Exit> {
-        threads::start(true);
-        mcp::serve(global.folder(), global.options()).map(|()| Exit::Done)
+impl McpArgs {
+    pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
+        threads::start_workers(Priority::Background);
+        mcp::serve(global.folder(), global.options())?;
+        Ok(Exit::Done)
     }
 }

@@ -1,29 +1,37 @@
-//! Writing answers. A closed pipe ends a command quietly.
+//! Writes answers and warnings, and says how a command has ended.
 
 use std::io::{self, Write};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Exit, Global};
-use crate::analysis::frame::{Frame, SCHEMA};
-use crate::model::text;
+use crate::analysis::frame::SCHEMA;
+
+/// How a command that could run has ended, as its exit code. One that could not returns an error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    /// A check failed or a gate tripped.
+    Failed = 1,
+}
 
 #[derive(Serialize)]
-struct Versioned<'a, T> {
+struct VersionedAnswer<'a, T> {
     schema: u32,
     #[serde(flatten)]
     answer: &'a T,
 }
 
-/// An answer as one line of JSON, with `schema`.
+/// An answer as one line of JSON, with the field `schema` first.
 pub fn json(answer: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(&Versioned {
+    let versioned = VersionedAnswer {
         schema: SCHEMA,
         answer,
-    })? + "\n")
+    };
+    Ok(serde_json::to_string(&versioned)? + "\n")
 }
 
+/// Unlike Rust's own macros, this gives an error instead of a panic when the reader has left.
 pub fn print(text: &str) -> Result<Exit> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(text.as_bytes())?;
@@ -31,41 +39,13 @@ pub fn print(text: &str) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// Prints `answer` as JSON if asked to, else as `for_people` words it.
-pub fn answer<T: Serialize>(
-    global: &Global,
-    answer: &T,
-    for_people: impl FnOnce(&T) -> String,
-) -> Result<Exit> {
-    print(&if global.json {
-        json(answer)?
-    } else {
-        for_people(answer)
-    })
-}
-
-/// The lines that end an answer for people: what it lacks, and whether a list was cut.
-pub fn footer(frame: &Frame, truncated: bool) -> String {
-    let cut = truncated.then_some("There are more; --limit 0 lists all.");
-    cut.into_iter()
-        .chain(frame.note.as_deref())
-        .map(|line| format!("{}\n", text::plain(line)))
-        .collect()
-}
-
-/// Joins blocks of lines with an empty line between them, leaving out empty blocks.
-pub fn blocks(blocks: impl IntoIterator<Item = String>) -> String {
-    blocks
-        .into_iter()
-        .filter(|block| !block.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
+/// Writes a line to standard error.
 pub fn warn(line: &str) {
+    // The log goes to the same stream, so there is nowhere to report a failure.
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+/// Whether the reader has left, as in `fixlens | head -1`. That ends a command quietly.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error
         .downcast_ref::<io::Error>()

@@ -1,18 +1,18 @@
-//! `fixlens pr`
+//! The flags of `fixlens pr`, and how it is run.
 
 use anyhow::Result;
 
-use super::output::{self, blocks};
-use super::{Exit, Global};
-use crate::analysis::pr::{PullRequest, Request, pull_request};
-use crate::model::text::{plain, plain_code};
+use super::global::GlobalArgs;
+use super::output::Exit;
+use crate::analysis::pr::{PullRequestOptions, pull_request};
+use crate::render;
 
 /// A pull request's description and diff, through gh or from its commit
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  fixlens pr 1234 --file parser --max-lines 200")]
-pub struct Args {
+pub struct PrArgs {
     /// The pull request's number
-    #[arg(value_name = "N", value_parser = number)]
+    #[arg(value_name = "N", value_parser = parse_number)]
     number: u32,
     /// Only the diff of files whose path holds TEXT
     #[arg(long, value_name = "TEXT")]
@@ -25,55 +25,23 @@ pub struct Args {
     no_diff: bool,
 }
 
-fn number(typed: &str) -> Result<u32, &'static str> {
-    typed
-        .trim_start_matches('#')
-        .parse()
-        .ok()
-        .filter(|number| *number > 0)
-        .ok_or("expected a number such as 1234")
+impl PrArgs {
+    pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
+        let request = PullRequestOptions {
+            number: self.number,
+            file: self.file,
+            max_lines: self.max_lines,
+            no_diff: self.no_diff,
+        };
+        let answer = pull_request(&global.scope()?, &request)?;
+        global.print(&answer, || render::pr::text(&answer))
+    }
 }
 
-fn for_people(request: &PullRequest) -> String {
-    let inert = |text: &str| {
-        text.lines()
-            .map(|line| plain_code(line) + "\n")
-            .collect::<String>()
-    };
-    let facts = [&request.state, &request.merged_at, &request.url]
-        .into_iter()
-        .flatten()
-        .map(|fact| plain(fact));
-    blocks([
-        format!(
-            "#{} {}\n{}",
-            request.number,
-            plain(&request.title),
-            inert(&facts.collect::<Vec<_>>().join(" · "))
-        ),
-        inert(request.body.trim()),
-        inert(request.diff.as_deref().unwrap_or("")),
-        inert(request.note.as_deref().unwrap_or("")),
-    ])
-}
-
-impl Args {
-    pub fn run(self, global: &Global) -> Result<Exit> {
-        let Args {
-            number,
-            file,
-            max_lines,
-            no_diff,
-        } = self;
-        let answer = pull_request(
-            &global.scope()?,
-            &Request {
-                number,
-                file,
-                max_lines,
-                no_diff,
-            },
-        )?;
-        output::answer(global, &answer, for_people)
+/// Takes `1234` and `#1234`.
+fn parse_number(typed: &str) -> Result<u32, &'static str> {
+    match typed.trim_start_matches('#').parse() {
+        Ok(0) | Err(_) => Err("expected a number such as 1234"),
+        Ok(number) => Ok(number),
     }
 }

@@ -1,4 +1,4 @@
-//! `fixlens report`
+//! The flags of `fixlens report`, and how it is run.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,13 +7,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::output::{self, footer};
-use super::{Exit, Global, progress};
+use super::global::GlobalArgs;
+use super::output::{self, Exit};
+use super::progress;
 use crate::analysis::report::Report;
-use crate::model::text;
-use crate::view::Scope;
+use crate::history::Scope;
+use crate::model::text::plain;
+use crate::render::dashboard;
+use crate::render::layout::{footer, line};
 
-const OPENER: &str = if cfg!(target_os = "macos") {
+const SYSTEM_OPENER: &str = if cfg!(target_os = "macos") {
     "open"
 } else if cfg!(windows) {
     "explorer"
@@ -22,11 +25,12 @@ const OPENER: &str = if cfg!(target_os = "macos") {
 };
 /// A program that still runs after this long is taken to be the browser itself.
 const OPENING_TIME: Duration = Duration::from_secs(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Write the dashboard, one HTML file that needs no network
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  fixlens report --open\n  fixlens report -o fixes.html")]
-pub struct Args {
+pub struct ReportArgs {
     /// Where to write it; - for standard output [default: report.html beside the index]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -35,83 +39,84 @@ pub struct Args {
     open: bool,
 }
 
-fn open(file: &Path) -> Result<()> {
-    let chosen = std::env::var_os("BROWSER").filter(|program| !program.is_empty());
-    let program = chosen.unwrap_or_else(|| OsString::from(OPENER));
-    let mut command = Command::new(&program);
-    command
-        .arg(file)
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    let mut child = command
-        .spawn()
-        .with_context(|| format!("cannot run {}", program.display()))?;
-    let started = Instant::now();
-    while child.try_wait()?.is_none() && started.elapsed() < OPENING_TIME {
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    // Explorer exits with 1 whatever happened.
-    let has_failed =
-        child.try_wait()?.is_some_and(|status| !status.success()) && program != "explorer";
-    ensure!(!has_failed, "{} failed", program.display());
-    Ok(())
-}
-
-impl Args {
-    fn file(&self, global: &Global, scope: &Scope) -> Result<PathBuf> {
-        let beside_index = || {
-            Some(
-                std::path::absolute(scope.facts.store.folder()?)
-                    .ok()?
-                    .join("report.html"),
-            )
-        };
-        let file = self
-            .output
-            .as_ref()
-            .map(|file| global.folder().join(file))
-            .or_else(beside_index);
-        file.context(
-            "the cache folder cannot be written, so the report has no place; name one with -o FILE",
-        )
-    }
-
-    pub fn run(self, global: &Global) -> Result<Exit> {
+impl ReportArgs {
+    pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
         let is_piped = self.output.as_deref() == Some(Path::new("-"));
         ensure!(
             !(is_piped && self.open),
             "--open needs a file; name one with -o FILE, or leave -o out"
         );
-        let view = global.view()?;
+        let view = progress::view_of(global.scope()?);
         let report = progress::during(&view.scope, || Report::of(&view))?;
-        let json = global.json.then(|| output::json(&report)).transpose()?;
-        match &json {
-            Some(json) if is_piped || (self.output.is_none() && !self.open) => {
-                return output::print(json);
-            }
-            None if is_piped => return output::print(&report.into_page()?),
-            _ => {}
+
+        // With --json, the page is written only if -o or --open asks for a file.
+        let asks_for_file = !is_piped && (self.output.is_some() || self.open);
+        if global.json && !asks_for_file {
+            return output::print(&output::json(&report)?);
         }
-        let (file, notes) = (
-            self.file(global, &view.scope)?,
-            footer(&report.frame, false),
-        );
-        std::fs::write(&file, report.into_page()?).map_err(|error| {
-            anyhow!(
-                "cannot write {}: {error}; choose another file with -o",
-                file.display()
-            )
-        })?;
-        output::print(
-            &json.unwrap_or_else(|| format!("{}\n{notes}", text::plain(&file.to_string_lossy()))),
-        )?;
-        if let Some(Err(error)) = self.open.then(|| open(&file)) {
-            output::warn(&text::plain(&format!(
-                "error: {error:#}; open the file yourself, or set BROWSER"
-            )));
+        if is_piped {
+            return output::print(&dashboard::page(report)?);
+        }
+
+        let file = self.file(global, &view.scope)?;
+        let answer = if global.json {
+            output::json(&report)?
+        } else {
+            line(&file.to_string_lossy()) + &footer(&report.frame)
+        };
+        write_page(&file, &dashboard::page(report)?)?;
+        output::print(&answer)?;
+
+        if self.open
+            && let Err(error) = open_in_browser(&file)
+        {
+            let advice = format!("error: {error:#}; open the file yourself, or set BROWSER");
+            output::warn(&plain(&advice));
             return Ok(Exit::Failed);
         }
         Ok(Exit::Done)
     }
+
+    fn file(&self, global: &GlobalArgs, scope: &Scope) -> Result<PathBuf> {
+        if let Some(file) = &self.output {
+            return Ok(global.folder().join(file));
+        }
+        let folder = scope.facts.index_folder().context(
+            "the cache folder cannot be written, so the report has no place; name one with -o FILE",
+        )?;
+        Ok(std::path::absolute(folder)?.join("report.html"))
+    }
+}
+
+fn write_page(file: &Path, page: &str) -> Result<()> {
+    std::fs::write(file, page).map_err(|error| {
+        let file = file.display();
+        anyhow!("cannot write {file}: {error}; choose another file with -o")
+    })
+}
+
+fn open_in_browser(file: &Path) -> Result<()> {
+    let program = match std::env::var_os("BROWSER") {
+        Some(program) if !program.is_empty() => program,
+        _ => OsString::from(SYSTEM_OPENER),
+    };
+    let mut child = Command::new(&program)
+        .arg(file)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .with_context(|| format!("cannot run {}", program.display()))?;
+
+    let started = Instant::now();
+    while started.elapsed() < OPENING_TIME {
+        if let Some(status) = child.try_wait()? {
+            // Explorer exits with 1 whatever happened.
+            let has_opened = status.success() || program == "explorer";
+            ensure!(has_opened, "{} failed", program.display());
+            break;
+        }
+        std::thread::sleep(POLL_INTERVAL);
+    }
+    Ok(())
 }

@@ -1,30 +1,32 @@
-//! `fixlens systems`
+//! The flags of `fixlens systems`, and how it is run.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use serde_json::json;
 
-use super::output::{self, blocks, footer};
-use super::table::table;
-use super::{Exit, Global, progress, systems_files};
-use crate::analysis::systems::{Cited, Request, System, Systems, systems};
+use super::global::GlobalArgs;
+use super::output::{self, Exit};
+use super::progress;
+use crate::analysis::systems::{SystemsAnswer, SystemsRequest, systems};
 use crate::config::Count;
-use crate::model::text::plain;
+use crate::render;
 
 /// Which parts are fragile, and which only busy
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  fixlens systems --window-hours 24\n  fixlens systems --focus src/net/retry.rs --keywords timeout,retry"
-)]
-pub struct Args {
+#[command(after_help = "Examples:\n  \
+        fixlens systems --window-hours 24\n  \
+        fixlens systems --focus src/net/retry.rs --keywords timeout,retry")]
+pub struct SystemsArgs {
     /// How many folders deep a system's name goes [default: 2]
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     depth: Option<Count>,
     /// How many days of history are judged [default: the window]
-    #[arg(long, value_name = "DAYS", value_parser = count)]
+    #[arg(long, value_name = "DAYS", value_parser = parse_count)]
     lookback_days: Option<Count>,
     /// List the systems that changed in this many hours [default: 168, or all if none did]
-    #[arg(long, value_name = "HOURS", value_parser = count)]
+    #[arg(long, value_name = "HOURS", value_parser = parse_count)]
     window_hours: Option<Count>,
     /// List these files' systems, all their fixes, and the commits that lately touched the files
     #[arg(long, value_name = "FILE,…", value_delimiter = ',')]
@@ -36,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "URL", requires = "focus")]
     label_url: Option<String>,
     /// How many days back those commits go [default: 14]
-    #[arg(long, value_name = "DAYS", value_parser = count)]
+    #[arg(long, value_name = "DAYS", value_parser = parse_count)]
     regression_days: Option<Count>,
     /// Also list the fixes anywhere whose messages hold one of these
     #[arg(long, value_name = "WORD,…", value_delimiter = ',')]
@@ -49,90 +51,64 @@ pub struct Args {
     limit: usize,
 }
 
-fn count(typed: &str) -> Result<Count, String> {
-    typed
-        .parse::<i64>()
-        .map_err(|_| "expected a whole number".to_owned())?
-        .try_into()
-}
-
-fn row(system: &System) -> [String; 4] {
-    [
-        system.name.clone(),
-        system.verdict.name().to_owned(),
-        system.percentile.to_string(),
-        system.why.clone(),
-    ]
-}
-
-fn listing((title, commits): (String, &[Cited])) -> String {
-    let line = |cited: &Cited| {
-        format!(
-            "  {}  {:.10}  {}\n",
-            cited.commit.short(),
-            cited.date,
-            plain(&cited.title())
-        )
-    };
-    format!(
-        "{}\n{}",
-        plain(&title),
-        commits.iter().map(line).collect::<String>()
-    )
-}
-
-fn for_people(answer: &Systems) -> String {
-    let title = answer
-        .systems
-        .first()
-        .map(|_| format!("{}\n", plain(&answer.heading())));
-    let verdicts = table(
-        ["system", "verdict", ">percentile", "why"],
-        answer.systems.iter().map(row),
-    );
-    let listings = answer.listings().into_iter().map(listing);
-    blocks(
-        [title.unwrap_or_default(), verdicts]
-            .into_iter()
-            .chain(listings)
-            .chain([footer(&answer.frame, answer.truncated)]),
-    )
-}
-
-impl Args {
-    pub fn run(self, global: &Global) -> Result<Exit> {
-        let (scope, here) = (global.scope()?, global.folder());
-        let Args {
-            depth,
-            lookback_days,
-            window_hours,
+impl SystemsArgs {
+    pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
+        let scope = global.scope()?;
+        let here = global.folder();
+        let mut focus = Vec::new();
+        for file in &self.focus {
+            // A comma at the end of the list gives an empty item.
+            if !file.as_os_str().is_empty() {
+                focus.push(scope.resolve_path(&here, file)?);
+            }
+        }
+        let request = SystemsRequest {
+            depth: self.depth,
+            lookback_days: self.lookback_days,
+            window_hours: self.window_hours,
+            regression_days: self.regression_days,
             focus,
-            label,
-            label_url,
-            regression_days,
-            keywords,
-            out,
-            limit,
-        } = self;
-        let typed = focus.iter().filter(|file| !file.as_os_str().is_empty());
-        let focus = typed
-            .map(|file| scope.resolve_path(&here, file))
-            .collect::<Result<_>>()?;
-        let request = Request {
-            depth,
-            lookback_days,
-            window_hours,
-            regression_days,
-            focus,
-            label,
-            label_url,
-            keywords,
-            limit,
+            label: self.label,
+            label_url: self.label_url,
+            keywords: self.keywords,
+            limit: self.limit,
         };
         let answer = progress::during(&scope, || systems(&scope, &request))?;
-        if let Some(folder) = out {
-            systems_files::write(&here.join(folder), &answer)?;
+        if let Some(folder) = self.out {
+            let folder = here.join(folder);
+            write_files(&folder, &answer).with_context(|| {
+                let folder = folder.display();
+                format!("choose another --out folder; cannot write to {folder}")
+            })?;
         }
-        output::answer(global, &answer, for_people)
+        global.print(&answer, || render::systems::text(&answer))
+    }
+}
+
+/// Writes the four files of `--out`.
+fn write_files(folder: &Path, answer: &SystemsAnswer) -> Result<()> {
+    let commits = json!({"base": answer.base, "commits": answer.changes});
+    let mut targets = Vec::new();
+    for system in &answer.systems {
+        let target = json!({"name": system.name, "verdict": system.verdict, "fixes": system.fixes});
+        targets.push(target);
+    }
+    let targets = json!({"targets": targets});
+
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join("commits.json"), output::json(&commits)?)?;
+    fs::write(folder.join("analysis.json"), output::json(answer)?)?;
+    fs::write(
+        folder.join("analysis.md"),
+        render::systems::markdown(answer),
+    )?;
+    fs::write(folder.join("targets.json"), output::json(&targets)?)?;
+    Ok(())
+}
+
+fn parse_count(typed: &str) -> Result<Count, String> {
+    match typed.parse::<i64>() {
+        Ok(number) => Count::try_from(number),
+        Err(_) => Err("expected a whole number".to_owned()),
     }
 }

@@ -1,12 +1,15 @@
-//! Finds the accepted decision record that names a file or its folder.
+//! Finds the accepted architecture decision record that names a file or its folder.
 
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::git::real_path;
 use crate::model::text;
 use crate::paths;
 
-const PARENTS: [&str; 7] = [
+/// Records are looked for in each of `RECORD_FOLDERS` within each of these.
+const PARENT_FOLDERS: [&str; 7] = [
     "docs",
     "doc",
     "docs/architecture",
@@ -15,7 +18,7 @@ const PARENTS: [&str; 7] = [
     ".github",
     "",
 ];
-const FOLDERS: [&str; 8] = [
+const RECORD_FOLDERS: [&str; 8] = [
     "adr",
     "adrs",
     "ADR",
@@ -25,9 +28,17 @@ const FOLDERS: [&str; 8] = [
     "decision-records",
     "architecture-decisions",
 ];
+const RECORD_EXTENSIONS: [&str; 5] = ["md", "mdx", "markdown", "rst", "adoc"];
+/// Some projects give each record, or each topic, a folder of its own.
+const SUBFOLDER_DEPTH: usize = 1;
+/// An edit waits while the records are read, so their number and size are bounded.
 const MAX_RECORDS: usize = 1_000;
 const MAX_RECORD_BYTES: u64 = 256 << 10;
-const MAX_TITLE: usize = 120;
+/// The title goes into the agent's context, where it should take one line.
+const MAX_TITLE_CHARS: usize = 120;
+/// A status section may go on after its first line, as in "Accepted" and then "Superseded by 7".
+const STATUS_SECTION_LINES: usize = 3;
+/// The words of a status which say that a decision no longer holds.
 const ENDED: [&str; 5] = [
     "superseded",
     "superceded",
@@ -36,144 +47,204 @@ const ENDED: [&str; 5] = [
     "withdrawn",
 ];
 
-/// The records in a folder and `depth` levels below it. Links are not followed.
-fn list(folder: &Path, depth: usize, records: &mut Vec<PathBuf>) {
-    for entry in fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .take(MAX_RECORDS)
-    {
-        let (file, Ok(kind)) = (entry.path(), entry.metadata()) else {
-            continue;
-        };
-        let is_text = file.extension().is_some_and(|end| {
-            ["md", "mdx", "markdown", "rst", "adoc"]
-                .iter()
-                .any(|own| end == *own)
-        });
-        if kind.is_dir() && depth > 0 {
-            list(&file, depth - 1, records);
-        } else if kind.is_file()
-            && is_text
-            && kind.len() <= MAX_RECORD_BYTES
-            && records.len() < MAX_RECORDS
-        {
-            records.push(file);
+/// An accepted record that covers the file. The fields' order makes the greatest one the closest,
+/// and of equally close ones the last by path, which is usually the newest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CoveringDecision {
+    closeness: usize,
+    path: String,
+    title: String,
+}
+
+/// One line on the accepted record that names `file`, a path below `root`, most closely.
+pub fn sentence_about(root: &Path, file: &str) -> Option<String> {
+    let records = find_records(root);
+    let decision = records
+        .iter()
+        .filter_map(|record| covering_decision(root, record, file))
+        .max()?;
+    let sentence = format!(
+        "An accepted decision covers it: \"{}\" ({}).",
+        text::clip(&decision.title, MAX_TITLE_CHARS),
+        decision.path
+    );
+    Some(text::plain(&sentence).into_owned())
+}
+
+fn find_records(root: &Path) -> Vec<PathBuf> {
+    let mut records = Vec::new();
+    for parent in PARENT_FOLDERS {
+        for name in RECORD_FOLDERS {
+            let folder = root.join(parent).join(name);
+            // A link could lead to text that is not the repository's.
+            let is_inside = real_path(&folder).is_ok_and(|real| real.starts_with(root));
+            if is_inside && folder.is_dir() {
+                collect_records(&folder, SUBFOLDER_DEPTH, &mut records);
+            }
+        }
+    }
+    records
+}
+
+/// Adds the records in a folder and `depth` levels below it. Links are not followed.
+fn collect_records(folder: &Path, depth: usize, records: &mut Vec<PathBuf>) {
+    let entries = match fs::read_dir(folder) {
+        Ok(entries) => entries,
+        Err(error) => {
+            tracing::debug!("cannot list {}: {error}", folder.display());
+            return;
+        }
+    };
+    for entry in entries.take(MAX_RECORDS) {
+        if let Err(error) = collect_entry(entry, depth, records) {
+            tracing::debug!("cannot read an entry of {}: {error}", folder.display());
         }
     }
 }
 
-fn words(line: &str) -> Vec<String> {
+fn collect_entry(
+    entry: io::Result<fs::DirEntry>,
+    depth: usize,
+    records: &mut Vec<PathBuf>,
+) -> io::Result<()> {
+    let entry = entry?;
+    let path = entry.path();
+    let metadata = entry.metadata()?;
+    if metadata.is_dir() && depth > 0 {
+        collect_records(&path, depth - 1, records);
+    } else if is_record(&path, &metadata) && records.len() < MAX_RECORDS {
+        records.push(path);
+    }
+    Ok(())
+}
+
+fn is_record(path: &Path, metadata: &fs::Metadata) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    metadata.is_file()
+        && metadata.len() <= MAX_RECORD_BYTES
+        && RECORD_EXTENSIONS.iter().any(|known| extension == *known)
+}
+
+fn covering_decision(root: &Path, record_file: &Path, file: &str) -> Option<CoveringDecision> {
+    let bytes = match fs::read(record_file) {
+        Ok(bytes) => bytes,
+        Err(error) => {
+            tracing::debug!("cannot read {}: {error}", record_file.display());
+            return None;
+        }
+    };
+    let record = text::decode(&bytes);
+    let closeness = closeness(&record, file)?;
+    if !is_accepted(&record) {
+        return None;
+    }
+    Some(CoveringDecision {
+        closeness,
+        path: paths::from_relative(record_file.strip_prefix(root).unwrap_or(record_file)),
+        title: title(&record)?.to_owned(),
+    })
+}
+
+/// How closely a record names the file: the length of the longest path in it that is the file's
+/// or that of a folder above the file.
+fn closeness(record: &str, file: &str) -> Option<usize> {
+    // A path with a space would not survive the split into words.
+    if file.contains(' ') && record.contains(file) {
+        return Some(file.len());
+    }
+    record
+        .split(|c: char| c.is_whitespace() || "`\"'()[]<>,;|:#".contains(c))
+        .filter(|word| covers(word, file, record))
+        .map(|word| path_in(word).len())
+        .max()
+}
+
+/// Whether a word of `record` names the file, or a folder in a way that says something of it.
+fn covers(word: &str, file: &str, record: &str) -> bool {
+    let path = path_in(word);
+    if path.is_empty() || !paths::is_within(file, path) {
+        return false;
+    }
+    if path == file || path.contains('/') {
+        return true;
+    }
+    // A top folder says too little of what lies deep in it, so it covers only its own files. And
+    // a bare word such as "server" is prose, so it must be written as server/ or `server`.
+    let is_own_folder = file.rsplit_once('/').is_some_and(|(own, _)| own == path);
+    is_own_folder && (word.contains('/') || record.contains(&format!("`{path}`")))
+}
+
+/// The path within a link, a glob or the end of a sentence: `../../billing/**.` gives `billing`.
+fn path_in(word: &str) -> &str {
+    word.trim_start_matches(['*', '/'])
+        .trim_start_matches("../")
+        .trim_start_matches("./")
+        .trim_end_matches(['.', '!', '?', '*', '/'])
+}
+
+/// Whether the status begins with "accepted", after any date, and has not ended since.
+fn is_accepted(record: &str) -> bool {
+    let status = status_words(record);
+    if status.iter().any(|word| ENDED.contains(&word.as_str())) {
+        return false;
+    }
+    let first = status.iter().find(|word| !starts_with_digit(word));
+    first.is_some_and(|word| word == "accepted")
+}
+
+fn starts_with_digit(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// The words of the status: a field (`Status: Accepted`), a table row, or a section of that name.
+fn status_words(record: &str) -> Vec<String> {
+    let mut lines = record.lines();
+    while let Some(line) = lines.next() {
+        let words = lowercase_words(line);
+        if words.first().is_none_or(|first| first != "status") {
+            continue;
+        }
+        if words.len() == 1 {
+            return first_words_of_section(lines);
+        }
+        if line.contains([':', '|']) {
+            return words[1..].to_vec();
+        }
+    }
+    Vec::new()
+}
+
+fn first_words_of_section<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
+    lines
+        .take_while(|line| !line.starts_with('#'))
+        .filter(|line| line.contains(char::is_alphanumeric))
+        .take(STATUS_SECTION_LINES)
+        .flat_map(lowercase_words)
+        .collect()
+}
+
+fn lowercase_words(line: &str) -> Vec<String> {
     line.split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .map(str::to_lowercase)
         .collect()
 }
 
-/// Whether the status, in a field, a table row or a section of that name, is "accepted" and has not ended since.
-fn is_accepted(record: &str) -> bool {
-    let is_status = |line: &&str| match &words(line)[..] {
-        [only] => only == "status",
-        [first, ..] => first == "status" && line.contains([':', '|']),
-        [] => false,
-    };
-    let mut lines = record.lines().skip_while(|line| !is_status(line));
-    let mut status: Vec<String> = lines
-        .next()
-        .map(words)
-        .unwrap_or_default()
-        .into_iter()
-        .skip(1)
-        .collect();
-    if status.is_empty() {
-        status = lines
-            .take_while(|line| !line.starts_with('#'))
-            .map(words)
-            .filter(|words| !words.is_empty())
-            .take(3)
-            .flatten()
-            .collect();
-    }
-    let first = status
-        .iter()
-        .find(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
-    first.is_some_and(|word| word == "accepted")
-        && !status.iter().any(|word| ENDED.contains(&&word[..]))
-}
-
+/// The `title` of the front matter, else the first line of text.
 fn title(record: &str) -> Option<&str> {
-    let (front, body) = record
-        .strip_prefix("---")
-        .and_then(|rest| rest.split_once("\n---"))
-        .unwrap_or(("", record));
-    let field = front
-        .lines()
-        .find_map(|line| line.strip_prefix("title:"))
-        .map(|title| title.trim().trim_matches(['"', '\'']));
-    let first = || {
-        body.lines()
-            .find(|line| line.contains(char::is_alphanumeric) && !line.starts_with("<!--"))
-    };
-    field.or_else(|| Some(first()?.trim_matches(['#', '=', ' '])))
-}
-
-/// How closely a record names the file: the length of its path or of a folder above it.
-fn closeness(record: &str, file: &str) -> Option<usize> {
-    let own_folder = file.rsplit_once('/').map(|(folder, _)| folder);
-    let names = record
-        .split(|c: char| c.is_whitespace() || "`\"'()[]<>,;|:#".contains(c))
-        .filter_map(|word| {
-            let name = word
-                .trim_start_matches(['*', '/'])
-                .trim_start_matches("../")
-                .trim_start_matches("./");
-            let name = name.trim_end_matches(['.', '!', '?', '*', '/']);
-            // A bare word such as "server" is prose, and a top folder says too little of what lies deep in it.
-            let is_folder = || match name.contains('/') {
-                true => true,
-                false => {
-                    own_folder == Some(name)
-                        && (word.contains('/') || record.contains(&format!("`{name}`")))
-                }
-            };
-            (!name.is_empty() && paths::is_within(file, name) && (name == file || is_folder()))
-                .then_some(name.len())
-        });
-    names
-        .chain((file.contains(' ') && record.contains(file)).then_some(file.len()))
-        .max()
-}
-
-/// One line on the record that names `file` most closely; of several, the last in order.
-pub fn about(root: &Path, file: &str) -> Option<String> {
-    let mut records = Vec::new();
-    for (parent, folder) in PARENTS
-        .iter()
-        .flat_map(|parent| FOLDERS.iter().map(move |folder| (parent, folder)))
+    let mut body = record;
+    if let Some(rest) = record.strip_prefix("---")
+        && let Some((front_matter, after)) = rest.split_once("\n---")
     {
-        let folder = root.join(parent).join(folder);
-        if crate::git::real_path(&folder).is_ok_and(|real| real.starts_with(root)) {
-            list(&folder, 1, &mut records);
+        for line in front_matter.lines() {
+            if let Some(title) = line.strip_prefix("title:") {
+                return Some(title.trim().trim_matches(['"', '\'']));
+            }
         }
+        body = after;
     }
-    let weigh = |place: &PathBuf| {
-        let bytes = fs::read(place).ok()?;
-        let record = String::from_utf8_lossy(&bytes);
-        let record = record.trim_start_matches('\u{feff}');
-        let closeness = closeness(record, file).filter(|_| is_accepted(record))?;
-        Some((
-            closeness,
-            paths::from_relative(place.strip_prefix(root).ok()?),
-            title(record)?.to_owned(),
-        ))
-    };
-    let (_, place, title) = records.iter().filter_map(weigh).max()?;
-    Some(
-        text::plain(&format!(
-            "An accepted decision covers it: \"{}\" ({place}).",
-            text::clip(&title, MAX_TITLE)
-        ))
-        .into_owned(),
-    )
+    let first_line = body
+        .lines()
+        .find(|line| line.contains(char::is_alphanumeric) && !line.starts_with("<!--"))?;
+    Some(first_line.trim_matches(['#', '=', ' ']))
 }

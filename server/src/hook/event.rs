@@ -1,12 +1,22 @@
-//! What an agent says before it runs a tool: which conversation this is, and which files the tool concerns.
+//! Reads what an agent says before it runs a tool: the conversation, and the files concerned.
+//!
+//! The fuzzer compiles this file by itself, so it uses nothing else of the crate.
 
 use serde_json::Value;
 
-/// Further files of one event are ignored.
+/// Each file costs a look at its repository while the edit waits, so further ones are ignored.
 const MAX_FILES: usize = 50;
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 const EDITING_TOOLS: [&str; 4] = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
-/// Programs with which an agent that has only a shell reads a file.
-const READERS: [&str; 8] = [
+/// The starts of the lines that name a file in a Codex patch.
+const PATCH_HEADERS: [&str; 4] = [
+    "*** Update File: ",
+    "*** Delete File: ",
+    "*** Add File: ",
+    "*** Move to: ",
+];
+/// The programs with which an agent that has only a shell reads a file.
+const READING_PROGRAMS: [&str; 8] = [
     "cat",
     "sed",
     "head",
@@ -17,115 +27,145 @@ const READERS: [&str; 8] = [
     "Get-Content",
 ];
 
+/// What an agent must be about to do with a file for the hook to speak.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HookTrigger {
+    Edit,
+    ReadOrEdit,
+}
+
 #[derive(Debug)]
-pub struct Event {
+pub struct HookEvent {
     pub session: String,
     /// A subagent has a context of its own, so it is a conversation of its own.
     pub subagent: Option<String>,
     pub transcript: Option<String>,
     pub cwd: Option<String>,
     pub tool: String,
-    /// Absolute, or relative to `cwd`.
+    /// Each is absolute, or relative to `cwd`.
     pub files: Vec<String>,
 }
 
-/// The existing files that a Codex patch changes.
-fn patched(patch: &str) -> Vec<&str> {
-    let marks = [
-        "*** Update File: ",
-        "*** Delete File: ",
-        "*** Add File: ",
-        "*** Move to: ",
-    ];
-    patch
-        .lines()
-        .filter_map(|line| marks.iter().find_map(|mark| line.strip_prefix(mark)))
-        .map(str::trim)
-        .collect()
+impl HookEvent {
+    /// Gives `None` for JSON that is not the pre-tool event of a known conversation.
+    pub fn parse(bytes: &[u8], trigger: HookTrigger) -> serde_json::Result<Option<HookEvent>> {
+        let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        let event: Value = serde_json::from_slice(bytes)?;
+        Ok(HookEvent::from_json(&event, trigger))
+    }
+
+    fn from_json(event: &Value, trigger: HookTrigger) -> Option<HookEvent> {
+        if text_field(event, "hook_event_name").is_some_and(|name| name != "PreToolUse") {
+            return None;
+        }
+        let tool = text_field(event, "tool_name")?;
+        let transcript = text_field(event, "transcript_path");
+        let session = text_field(event, "session_id").or_else(|| transcript.clone())?;
+
+        let mut files = files_concerned(&tool, event.get("tool_input")?, trigger);
+        files.retain(|file| !file.is_empty());
+        files.truncate(MAX_FILES);
+        Some(HookEvent {
+            session,
+            subagent: text_field(event, "agent_id"),
+            transcript,
+            cwd: text_field(event, "cwd"),
+            tool,
+            files,
+        })
+    }
 }
 
-/// The words after each reading program of a shell command; those that name no file do no harm.
-fn read_by(command: &str) -> Vec<&str> {
+/// A field that is a string and not empty.
+fn text_field(event: &Value, key: &str) -> Option<String> {
+    match event[key].as_str() {
+        None | Some("") => None,
+        Some(text) => Some(text.to_owned()),
+    }
+}
+
+fn files_concerned(tool: &str, input: &Value, trigger: HookTrigger) -> Vec<String> {
+    let reads_count = trigger == HookTrigger::ReadOrEdit;
+    let named_file = input["file_path"]
+        .as_str()
+        .or(input["notebook_path"].as_str());
+    if let Some(file) = named_file {
+        if EDITING_TOOLS.contains(&tool) || (reads_count && tool == "Read") {
+            return vec![file.to_owned()];
+        }
+        return Vec::new();
+    }
+
+    let command = command_text(input);
+    if tool == "apply_patch" || command.contains("*** Begin Patch") {
+        return files_in_patch(&command);
+    }
+    if reads_count {
+        return files_read_by(&command);
+    }
+    Vec::new()
+}
+
+/// The command or patch in a tool's input, whether it is one string or a list of arguments.
+pub fn command_text(input: &Value) -> String {
+    let keys = ["command", "cmd", "input", "patch"];
+    let command = keys.iter().find_map(|key| input.get(key)).unwrap_or(input);
+    let Some(arguments) = command.as_array() else {
+        return command.as_str().unwrap_or_default().to_owned();
+    };
+    let words: Vec<&str> = arguments.iter().filter_map(Value::as_str).collect();
+    if words.contains(&"apply_patch") {
+        // The headers of a patch must start their lines.
+        return words.join("\n");
+    }
+    words.join(" ")
+}
+
+fn files_in_patch(patch: &str) -> Vec<String> {
     let mut files = Vec::new();
-    for part in command.split(['|', ';', '&', '\n']) {
-        let words = part.split(['"', '\'']).enumerate().flat_map(|(at, piece)| {
-            let is_quoted = at % 2 == 1;
-            piece
-                .split(move |c: char| !is_quoted && c.is_whitespace())
-                .filter(|word| !word.is_empty())
-        });
-        files.extend(
-            words
-                .skip_while(|word| !READERS.contains(word))
-                .skip(1)
-                .filter(|word| !word.starts_with('-')),
-        );
+    for line in patch.lines() {
+        for header in PATCH_HEADERS {
+            if let Some(file) = line.strip_prefix(header) {
+                files.push(file.trim().to_owned());
+            }
+        }
     }
     files
 }
 
-/// A command, whether it is given as one string or as a list of arguments.
-pub fn command_of(input: &Value) -> String {
-    let given = ["command", "cmd", "input", "patch"]
-        .iter()
-        .find_map(|key| input.get(key))
-        .unwrap_or(input);
-    match given.as_array() {
-        Some(words) => {
-            let words: Vec<&str> = words.iter().filter_map(Value::as_str).collect();
-            words.join(if words.contains(&"apply_patch") {
-                "\n"
-            } else {
-                " "
-            })
+/// The arguments of each reading program in a shell command, without its flags.
+///
+/// `ls && sed -n '1,80p' pay.py` gives `1,80p` and `pay.py`. A word that names no file does no
+/// harm, so no program's own syntax is needed.
+fn files_read_by(command: &str) -> Vec<String> {
+    let mut files = Vec::new();
+    for simple_command in command.split(['|', ';', '&', '\n']) {
+        let words = shell_words(simple_command);
+        let Some(program) = words
+            .iter()
+            .position(|word| READING_PROGRAMS.contains(word))
+        else {
+            continue;
+        };
+        for &argument in &words[program + 1..] {
+            if !argument.starts_with('-') {
+                files.push(argument.to_owned());
+            }
         }
-        None => given.as_str().unwrap_or_default().to_owned(),
     }
+    files
 }
 
-impl Event {
-    /// `None` for anything but a pre-tool event of a known conversation. Reads count only with `on_read`.
-    pub fn parse(bytes: &[u8], on_read: bool) -> Option<Event> {
-        let event: Value =
-            serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)).ok()?;
-        let text = |key: &str| {
-            event
-                .get(key)?
-                .as_str()
-                .filter(|text| !text.is_empty())
-                .map(str::to_owned)
-        };
-        if text("hook_event_name").is_some_and(|name| name != "PreToolUse") {
-            return None;
+/// Splits at spaces, but keeps what stands between two quotes as one word.
+fn shell_words(command: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for (index, piece) in command.split(['"', '\'']).enumerate() {
+        let is_quoted = index % 2 == 1;
+        if !is_quoted {
+            words.extend(piece.split_whitespace());
+        } else if !piece.is_empty() {
+            words.push(piece);
         }
-        let (tool, input) = (text("tool_name")?, event.get("tool_input")?);
-        let named = ["file_path", "notebook_path"]
-            .iter()
-            .find_map(|key| input.get(key)?.as_str());
-        let command = command_of(input);
-        let files = match named {
-            Some(file) if EDITING_TOOLS.contains(&&tool[..]) || (on_read && tool == "Read") => {
-                vec![file]
-            }
-            Some(_) => Vec::new(),
-            None if tool == "apply_patch" || command.contains("*** Begin Patch") => {
-                patched(&command)
-            }
-            None if on_read => read_by(&command),
-            None => Vec::new(),
-        };
-        Some(Event {
-            session: text("session_id").or_else(|| text("transcript_path"))?,
-            subagent: text("agent_id"),
-            transcript: text("transcript_path"),
-            cwd: text("cwd"),
-            files: files
-                .into_iter()
-                .filter(|file| !file.is_empty())
-                .take(MAX_FILES)
-                .map(str::to_owned)
-                .collect(),
-            tool,
-        })
     }
+    words
 }

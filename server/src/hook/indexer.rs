@@ -1,35 +1,79 @@
 //! Has an index built by a process that outlives the hook, and by one such process at a time.
+//!
+//! The hook that creates a marker file beside the index starts the process, which removes the
+//! marker when it is done.
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::view::{Options, Scope, View};
+use anyhow::{Context, Result, bail};
 
-/// The hidden flag that turns the hook's own command line into the indexer's, with the same settings.
+use crate::history::{Options, Scope};
+use crate::ledger::View;
+use crate::threads::{self, Priority};
+
+/// The hidden flag that turns the hook's own command line into the indexer's. This way the
+/// indexer has the same settings as the hook.
 pub const INDEX_FLAG: &str = "build-index";
-/// An older marker was left by an indexer that did not finish.
-const ABANDONED: Duration = Duration::from_secs(600);
+/// A marker older than this is taken to be left by an indexer that did not finish.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
-fn marker(scope: &Scope) -> Option<PathBuf> {
-    Some(scope.facts.store.folder()?.join("indexing"))
+/// Starts the indexer for a repository, unless one is running.
+pub fn start(scope: &Scope) -> Result<()> {
+    if let Some(cause) = scope.facts.index_failure() {
+        bail!("the index cannot be saved: {cause}");
+    }
+    let root = scope.repo().root().context("the repository is bare")?;
+    let marker = marker_file(scope)?;
+    if is_abandoned(&marker) {
+        remove_marker(&marker)?;
+    }
+    if let Err(error) = File::create_new(&marker) {
+        if error.kind() == ErrorKind::AlreadyExists {
+            tracing::debug!("an indexer is running already");
+            return Ok(());
+        }
+        return Err(error).with_context(|| format!("cannot create {}", marker.display()));
+    }
+    let spawned = spawn_indexer(root);
+    if spawned.is_err() {
+        remove_marker(&marker)?;
+    }
+    spawned.context("cannot start the indexer")
 }
 
-pub(super) fn start(scope: &Scope) -> Option<()> {
-    let marker = marker(scope).filter(|_| scope.facts.store.trouble().is_none())?;
-    let age = fs::metadata(&marker)
-        .ok()
-        .and_then(|marker| marker.modified().ok()?.elapsed().ok());
-    if age.is_some_and(|age| age > ABANDONED) {
-        fs::remove_file(&marker).ok()?;
-    }
-    File::create_new(&marker).ok()?;
-    let mut command = Command::new(std::env::current_exe().ok()?);
+/// The indexer's work.
+pub fn build_index(root: &Path, options: &Options) -> Result<()> {
+    threads::start_workers(Priority::Background);
+    let view = View::of(Scope::open(root, options)?);
+    remove_marker(&marker_file(&view.scope)?)
+}
+
+fn marker_file(scope: &Scope) -> Result<PathBuf> {
+    let folder = scope.facts.index_folder();
+    Ok(folder.context("the index has no folder")?.join("indexing"))
+}
+
+fn is_abandoned(marker: &Path) -> bool {
+    let Ok(created) = fs::metadata(marker).and_then(|metadata| metadata.modified()) else {
+        return false; // There is no marker.
+    };
+    created.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
+}
+
+fn remove_marker(marker: &Path) -> Result<()> {
+    fs::remove_file(marker).with_context(|| format!("cannot remove {}", marker.display()))
+}
+
+fn spawn_indexer(root: &Path) -> std::io::Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
     command
         .args(std::env::args_os().skip(1))
         .arg(format!("--{INDEX_FLAG}"))
-        .arg(scope.repo().root()?);
+        .arg(root);
     // The agent waits for the hook's pipes to close, and may end its process group.
     command
         .stdin(Stdio::null())
@@ -37,16 +81,6 @@ pub(super) fn start(scope: &Scope) -> Option<()> {
         .stderr(Stdio::null());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command
-        .spawn()
-        .map(drop)
-        .or_else(|_| fs::remove_file(&marker))
-        .ok()
-}
-
-/// The indexer's work.
-pub fn build_index(root: &Path, options: &Options) -> Option<()> {
-    crate::threads::start(true);
-    let view = View::of(Scope::open(root, options).ok()?);
-    fs::remove_file(marker(&view.scope)?).ok()
+    command.spawn()?;
+    Ok(())
 }

@@ -1,21 +1,31 @@
-//! What the hook has said: one small file for each time. They are the user's data, so no cache holds them.
+//! What the hook has said: one small file for each time.
 //!
-//! Creating the file is the claim to speak, which the file system grants to one process only.
+//! Creating the file is the claim to speak, which the file system grants to one process only. The
+//! records are the user's data, so they lie outside the cache.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Agent;
-use super::event::Event;
+use super::agent::Agent;
+use super::event::HookEvent;
 use crate::model::{now, timestamp};
 use crate::store::create_private;
 
-/// Fields may be added within a version.
-const VERSION: u32 = 1;
+/// The version of a record's name and fields. Fields may be added within a version.
+const FORMAT_VERSION: u32 = 1;
+const FNV_OFFSET_BASIS: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
+const FNV_PRIME: u128 = 0x0100_0000_0000_0000_0000_013b;
 
+/// The folder of records.
+pub struct HookRecords {
+    folder: PathBuf,
+}
+
+/// One time that the hook spoke, which is the content of one record.
 #[derive(Serialize, Deserialize)]
 pub struct Firing {
     pub version: u32,
@@ -23,109 +33,150 @@ pub struct Firing {
     pub agent: Agent,
     pub session: String,
     pub tool: String,
-    /// On disk, and within its repository.
+    /// The file's path on disk.
     pub file: String,
+    /// The file's path in its repository.
     pub path: String,
     pub transcript: Option<PathBuf>,
-    /// The transcript's length at that moment; what follows came after.
+    /// The transcript's length at that moment. What lies beyond it happened afterwards.
     pub transcript_bytes: u64,
 }
 
+/// All that the folder holds.
+#[derive(Default)]
+pub struct RecordedFirings {
+    pub firings: Vec<Firing>,
+    /// How many records are damaged or of another version.
+    pub unreadable: usize,
+}
+
+impl HookRecords {
+    pub fn open() -> Result<HookRecords> {
+        let data_folder = match std::env::var_os("FIXLENS_DATA_DIR") {
+            Some(folder) if !folder.is_empty() => PathBuf::from(folder),
+            _ => dirs::data_local_dir()
+                .context("this user has no data folder; name one in FIXLENS_DATA_DIR")?
+                .join("fixlens"),
+        };
+        Ok(HookRecords {
+            folder: data_folder.join("hook"),
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Whether the event's conversation has been told of `file`.
+    pub fn has(&self, agent: Agent, event: &HookEvent, file: &Path) -> bool {
+        self.record_file(agent, event, file).exists()
+    }
+
+    /// Records that the conversation is told of `file`, which is `path` in its repository. Gives
+    /// false if another process was first.
+    pub fn claim(&self, agent: Agent, event: &HookEvent, file: &Path, path: &str) -> Result<bool> {
+        let content = serde_json::to_vec(&Firing::new(agent, event, file, path))?;
+        create_private(&self.folder)
+            .with_context(|| format!("cannot create {}", self.folder.display()))?;
+        let mut record = match File::create_new(self.record_file(agent, event, file)) {
+            Ok(record) => record,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
+            Err(error) => return Err(error).context("cannot create the hook's record"),
+        };
+        // The claim stands even so. Only the statistics miss this record.
+        if let Err(error) = record.write_all(&content) {
+            tracing::warn!("cannot write the hook's record: {error}");
+        }
+        Ok(true)
+    }
+
+    pub fn read_all(&self) -> RecordedFirings {
+        let mut recorded = RecordedFirings::default();
+        let entries = match fs::read_dir(&self.folder) {
+            Ok(entries) => entries,
+            Err(error) => {
+                tracing::debug!("no records in {}: {error}", self.folder.display());
+                return recorded;
+            }
+        };
+        for entry in entries {
+            match read_record(entry) {
+                Ok(firing) => recorded.firings.push(firing),
+                Err(error) => {
+                    tracing::debug!("a record is left out: {error:#}");
+                    recorded.unreadable += 1;
+                }
+            }
+        }
+        recorded
+    }
+
+    /// Each conversation and file has one name, so that a second claim finds the first.
+    fn record_file(&self, agent: Agent, event: &HookEvent, file: &Path) -> PathBuf {
+        let subagent = event.subagent.as_deref().unwrap_or_default();
+        let mut key = format!("{agent}\0{}\0{subagent}\0", event.session).into_bytes();
+        key.extend_from_slice(file.as_os_str().as_encoded_bytes());
+        self.folder.join(format!("{:032x}.json", stable_hash(&key)))
+    }
+}
+
 impl Firing {
-    pub fn new(agent: Agent, event: &Event, file: &Path, path: &str) -> Firing {
-        let shared = event.transcript.as_ref().map(PathBuf::from);
-        // Claude Code keeps a subagent's transcript in a folder named after the session's.
-        let own = shared.as_ref().zip(event.subagent.as_ref());
-        let own = own.map(|(shared, id)| {
-            shared
-                .with_extension("")
-                .join(format!("subagents/agent-{id}.jsonl"))
-        });
-        let transcript = own.filter(|own| own.is_file()).or(shared);
+    fn new(agent: Agent, event: &HookEvent, file: &Path, path: &str) -> Firing {
+        let transcript = transcript_file(event);
         Firing {
-            version: VERSION,
+            version: FORMAT_VERSION,
             time: timestamp(now()),
             agent,
             session: event.session.clone(),
             tool: event.tool.clone(),
             file: file.to_string_lossy().into_owned(),
             path: path.to_owned(),
-            transcript_bytes: transcript
-                .as_ref()
-                .and_then(|file| fs::metadata(file).ok())
-                .map_or(0, |file| file.len()),
+            transcript_bytes: transcript.as_deref().map_or(0, length_so_far),
             transcript,
         }
     }
 }
 
-pub struct Records {
-    pub folder: PathBuf,
+/// The transcript of the event's conversation.
+///
+/// Claude Code names the session's transcript, `abc.jsonl`, also for a subagent, whose own
+/// transcript is `abc/subagents/agent-ID.jsonl`.
+fn transcript_file(event: &HookEvent) -> Option<PathBuf> {
+    let of_session = PathBuf::from(event.transcript.as_ref()?);
+    if let Some(id) = &event.subagent {
+        let folder = of_session.with_extension("");
+        let of_subagent = folder.join(format!("subagents/agent-{id}.jsonl"));
+        if of_subagent.is_file() {
+            return Some(of_subagent);
+        }
+    }
+    Some(of_session)
 }
 
-/// FNV-1a, which no later build will compute differently.
+/// A transcript that the agent has not begun to write has the length 0.
+fn length_so_far(transcript: &Path) -> u64 {
+    fs::metadata(transcript).map_or(0, |metadata| metadata.len())
+}
+
+fn read_record(entry: std::io::Result<fs::DirEntry>) -> Result<Firing> {
+    let file = entry?.path();
+    let bytes = fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
+    let firing: Firing =
+        serde_json::from_slice(&bytes).with_context(|| format!("{} is damaged", file.display()))?;
+    ensure!(
+        firing.version == FORMAT_VERSION,
+        "{} has version {}",
+        file.display(),
+        firing.version
+    );
+    Ok(firing)
+}
+
+/// FNV-1a. Unlike the standard library's hash, no later build will compute it differently.
 fn stable_hash(bytes: &[u8]) -> u128 {
-    let step = |hash: u128, byte: &u8| {
-        (hash ^ u128::from(*byte)).wrapping_mul(0x0100_0000_0000_0000_0000_013b)
-    };
-    bytes
-        .iter()
-        .fold(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, step)
-}
-
-impl Records {
-    pub fn open() -> Option<Records> {
-        let named = std::env::var_os("FIXLENS_DATA_DIR")
-            .filter(|folder| !folder.is_empty())
-            .map(PathBuf::from);
-        Some(Records {
-            folder: named
-                .or_else(|| Some(dirs::data_local_dir()?.join("fixlens")))?
-                .join("hook"),
-        })
+    let mut hash = FNV_OFFSET_BASIS;
+    for &byte in bytes {
+        hash = (hash ^ u128::from(byte)).wrapping_mul(FNV_PRIME);
     }
-
-    fn place(&self, agent: Agent, event: &Event, file: &Path) -> PathBuf {
-        let conversation = [
-            agent.name(),
-            &event.session,
-            event.subagent.as_deref().unwrap_or_default(),
-            "",
-        ]
-        .join("\0");
-        let hash =
-            stable_hash(&[conversation.as_bytes(), file.as_os_str().as_encoded_bytes()].concat());
-        self.folder.join(format!("{hash:032x}.json"))
-    }
-
-    pub fn has(&self, agent: Agent, event: &Event, file: &Path) -> bool {
-        self.place(agent, event, file).exists()
-    }
-
-    /// Whether this process is the one to speak.
-    pub fn claim(&self, firing: &Firing, event: &Event, file: &Path) -> bool {
-        let created = create_private(&self.folder)
-            .and_then(|()| File::create_new(self.place(firing.agent, event, file)));
-        created
-            .map(|mut record| record.write_all(&serde_json::to_vec(firing).unwrap_or_default()))
-            .is_ok()
-    }
-
-    /// Every record that this version can read, and how many others there are.
-    pub fn all(&self) -> (Vec<Firing>, usize) {
-        let files: Vec<PathBuf> = fs::read_dir(&self.folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .collect();
-        let read = |file: &PathBuf| serde_json::from_slice::<Firing>(&fs::read(file).ok()?).ok();
-        let firings: Vec<Firing> = files
-            .iter()
-            .filter_map(read)
-            .filter(|firing| firing.version == VERSION)
-            .collect();
-        let others = files.len() - firings.len();
-        (firings, others)
-    }
+    hash
 }

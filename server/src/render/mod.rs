@@ -1,6 +1,22 @@
 //! Turns answers into text for people: tables, Markdown, SARIF and the dashboard. It never prints.
 
+pub mod annotations;
+pub mod backtest;
 pub mod commit_lists;
 pub mod dashboard;
+pub mod doctor;
+pub mod explain;
+pub mod history;
+pub mod index;
+pub mod layout;
 pub mod lore;
 pub mod missing_partner;
+pub mod patterns;
+pub mod pr;
+pub mod record;
+pub mod review;
+pub mod risk;
+pub mod show;
+pub mod systems;
+pub mod table;
+pub mod top;

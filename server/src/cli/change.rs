@@ -1,0 +1,133 @@
+//! The flags of `fixlens change`, and how it is run.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::global::GlobalArgs;
+use super::output::{self, Exit};
+use super::progress;
+use crate::analysis::change::{ChangeReview, ChangeSource, review};
+use crate::analysis::gate::Gate;
+use crate::render;
+
+/// A diff is held in memory whole, and standard input may never end.
+const MAX_DIFF_BYTES: u64 = 256 << 20;
+
+/// The earlier fixes that a change touches or undoes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  \
+        fixlens change\n  \
+        fixlens change --staged --fail-on overlap\n  \
+        fixlens change origin/main..HEAD --format markdown")]
+pub struct ChangeArgs {
+    /// A commit, or A..B for what B adds to A [default: the working tree]
+    #[arg(group = "source")]
+    range: Option<String>,
+    /// What is staged
+    #[arg(long, alias = "cached", group = "source")]
+    staged: bool,
+    /// A unified diff that applies to HEAD, or to --rev; - for stdin
+    #[arg(long, value_name = "FILE", group = "source")]
+    diff: Option<PathBuf>,
+    /// Exit 1 when this holds
+    #[arg(
+        long,
+        value_name = "magnet|overlap",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    fail_on: Vec<Gate>,
+    /// Markdown for a comment, SARIF 2.1.0, or annotations for GitHub Actions
+    #[arg(long)]
+    format: Option<ReviewFormat>,
+    /// How many files, and places in each, to list; 0 for all
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    limit: usize,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ReviewFormat {
+    Text,
+    Json,
+    Markdown,
+    Sarif,
+    Github,
+}
+
+impl ChangeArgs {
+    pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
+        let scope = global.scope()?;
+        let here = global.folder();
+        let source = self.source(&here)?;
+        let folder = scope
+            .resolve_path(&here, Path::new("."))
+            .unwrap_or_else(|error| {
+                tracing::debug!("the paths of a diff start at the root: {error:#}");
+                String::new()
+            });
+        let whole = progress::during(&scope, || review(&scope, &folder, &source))?;
+        let answer = whole.cut(self.limit);
+
+        // A gate trips even if the answer cannot be printed, as when `head` has closed the pipe.
+        let printed = output::print(&self.formatted(&answer, global)?);
+        for gate in &self.fail_on {
+            if let Some(cause) = gate.why_tripped(&answer) {
+                output::warn(&format!("--fail-on {cause}."));
+                return Ok(Exit::Failed);
+            }
+        }
+        printed
+    }
+
+    fn source(&self, here: &Path) -> Result<ChangeSource> {
+        if let Some(range) = &self.range {
+            Ok(ChangeSource::Range(range.clone()))
+        } else if let Some(file) = &self.diff {
+            Ok(ChangeSource::Diff(read_diff(here, file)?))
+        } else if self.staged {
+            Ok(ChangeSource::Staged)
+        } else {
+            Ok(ChangeSource::WorkingTree)
+        }
+    }
+
+    fn formatted(&self, review: &ChangeReview, global: &GlobalArgs) -> Result<String> {
+        let format = match self.format {
+            Some(format) => format,
+            None if global.json => ReviewFormat::Json,
+            None => ReviewFormat::Text,
+        };
+        Ok(match format {
+            ReviewFormat::Text => render::review::text(review),
+            ReviewFormat::Json => output::json(review)?,
+            ReviewFormat::Markdown => render::review::markdown(review),
+            ReviewFormat::Sarif => render::annotations::sarif(review, &self.fail_on),
+            ReviewFormat::Github => render::annotations::github(review, &self.fail_on),
+        })
+    }
+}
+
+fn read_diff(here: &Path, file: &Path) -> Result<Vec<u8>> {
+    let read = if file == Path::new("-") {
+        read_past_limit(io::stdin())
+    } else {
+        File::open(here.join(file)).and_then(read_past_limit)
+    };
+    let diff = read.with_context(|| format!("cannot read the diff {}", file.display()))?;
+    ensure!(
+        diff.len() as u64 <= MAX_DIFF_BYTES,
+        "the diff is over {} MiB; name its commits instead",
+        MAX_DIFF_BYTES >> 20
+    );
+    Ok(diff)
+}
+
+/// Reads one byte more than is allowed at most, which is enough to tell that a diff is too long.
+fn read_past_limit(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_DIFF_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,72 @@
+//! Gets the counts of the repositories that one event concerns, without holding up the edit.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+use super::indexer;
+use crate::history::Scope;
+use crate::ledger::View;
+use crate::threads::{self, Priority};
+
+/// The longest that an edit waits, which only an index far behind HEAD can take.
+const MAX_WAIT: Duration = Duration::from_millis(1500);
+
+pub struct ReadyViews {
+    deadline: Instant,
+    /// A repository whose index is not ready has `None`, so that it is waited for only once.
+    by_root: FxHashMap<PathBuf, Option<View>>,
+}
+
+impl ReadyViews {
+    /// The time that the edit may wait starts now.
+    pub fn new() -> ReadyViews {
+        ReadyViews {
+            deadline: Instant::now() + MAX_WAIT,
+            by_root: FxHashMap::default(),
+        }
+    }
+
+    /// The view of the repository at `root`. If it is not ready in time, a process of its own
+    /// builds it for a later edit.
+    pub fn get(&mut self, root: &Path, scope: &Scope) -> Option<&View> {
+        let entry = self.by_root.entry(root.to_owned());
+        entry.or_insert_with(|| load(scope, self.deadline)).as_ref()
+    }
+}
+
+fn load(scope: &Scope, deadline: Instant) -> Option<View> {
+    if let Some(view) = View::stored(scope) {
+        return Some(view);
+    }
+    if View::is_warm(scope)
+        && let Some(view) = update_before(scope.clone(), deadline)
+    {
+        return Some(view);
+    }
+    if let Err(error) = indexer::start(scope) {
+        tracing::warn!("cannot index in the background: {error:#}");
+    }
+    None
+}
+
+/// Brings an index that HEAD has moved away from up to date, on a thread that is left behind if
+/// the deadline passes first.
+fn update_before(scope: Scope, deadline: Instant) -> Option<View> {
+    let (sender, receiver) = mpsc::channel();
+    threads::start_workers(Priority::Normal);
+    threads::spawn(move || {
+        if sender.send(View::of(scope)).is_err() {
+            tracing::debug!("the index was updated after the hook had stopped waiting");
+        }
+    });
+    match receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        Ok(view) => Some(view),
+        Err(error) => {
+            tracing::debug!("the index was not updated in time: {error}");
+            None
+        }
+    }
+}

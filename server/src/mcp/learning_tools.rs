@@ -1,0 +1,59 @@
+//! The tools that learn from past fixes: checks to add, and lessons to write down.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::limits::list_length;
+use super::runner::{ToolCall, unless_empty};
+use crate::analysis::lore::{self, Lore};
+use crate::patterns::{self, PatternsAnswer};
+
+/// The description of `limit` below states this number.
+const DEFAULT_EVIDENCE: usize = 30;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct PatternsInput {
+    /// How many of the newest fixes to read; 100 by default, 200 at most.
+    commits: Option<usize>,
+    /// How many of them to list as evidence; 30 by default, 200 at most.
+    limit: Option<usize>,
+}
+
+pub fn patterns(call: &ToolCall, input: PatternsInput) -> Result<PatternsAnswer> {
+    let request = patterns::PatternsRequest {
+        commits: list_length(input.commits, patterns::DEFAULT_COMMITS),
+        limit: list_length(input.limit, DEFAULT_EVIDENCE),
+        max_hits: patterns::DEFAULT_MAX_HITS,
+    };
+    Ok(patterns::patterns(&call.view(), &request))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct LoreInput {
+    /// A folder, relative to the repository root or absolute. Default: the whole repository.
+    #[serde(alias = "dir")]
+    path: Option<String>,
+    /// A date such as 2026-03-01, or a revision. Default: a year back.
+    since: Option<String>,
+    /// Only commits whose message or pull request holds this text.
+    grep: Option<String>,
+    /// Also read pull requests' descriptions from GitHub, through gh.
+    #[serde(default)]
+    prs: bool,
+    /// How many findings to list; 25 by default, 200 at most.
+    limit: Option<usize>,
+}
+
+pub fn lore(call: &ToolCall, input: LoreInput) -> Result<Lore> {
+    let folder = call.path_or_root(input.path.as_deref())?;
+    let since = unless_empty(input.since);
+    let request = lore::LoreOptions {
+        folder: &folder,
+        since: since.as_deref(),
+        grep: input.grep.as_deref(),
+        prs: input.prs,
+        limit: list_length(input.limit, lore::DEFAULT_LIMIT),
+    };
+    lore::lore(call.scope(), &request)
+}

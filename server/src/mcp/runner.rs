@@ -1,0 +1,104 @@
+//! Runs a tool: on a fresh scope, off the protocol's thread, and with a failure as a tool error.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+use rmcp::Json;
+use rmcp::handler::server::wrapper::Parameters;
+
+use crate::history::{Options, Scope};
+use crate::ledger::View;
+use crate::model::text;
+use crate::threads::lock;
+
+#[derive(Clone)]
+pub struct ToolRunner {
+    folder: PathBuf,
+    options: Options,
+    /// Calls take turns, so that several on a cold index build it once.
+    turn: Arc<Mutex<()>>,
+}
+
+/// The repository as it is at the time of one call.
+pub struct ToolCall {
+    /// Where relative paths start.
+    folder: PathBuf,
+    scope: Scope,
+}
+
+impl ToolRunner {
+    pub fn new(folder: PathBuf, options: Options) -> ToolRunner {
+        ToolRunner {
+            folder,
+            options,
+            turn: Arc::default(),
+        }
+    }
+
+    /// Gives the tool's answer, or the one line with which it refuses.
+    pub async fn run<Input: Send + 'static, Answer: Send + 'static>(
+        &self,
+        tool: fn(&ToolCall, Input) -> Result<Answer>,
+        Parameters(input): Parameters<Input>,
+    ) -> Result<Json<Answer>, String> {
+        let runner = self.clone();
+        match tokio::task::spawn_blocking(move || runner.run_in_turn(tool, input)).await {
+            Ok(Ok(answer)) => Ok(Json(answer)),
+            Ok(Err(error)) => {
+                tracing::debug!("a tool refused: {error:#}");
+                Err(text::plain(&format!("{error:#}")).into_owned())
+            }
+            Err(error) => {
+                tracing::warn!("a tool did not finish: {error}");
+                Err("fixlens hit a bug of its own; please report this call".to_owned())
+            }
+        }
+    }
+
+    fn run_in_turn<Input, Answer>(
+        &self,
+        tool: fn(&ToolCall, Input) -> Result<Answer>,
+        input: Input,
+    ) -> Result<Answer> {
+        let _turn = lock(&self.turn);
+        let call = ToolCall {
+            folder: self.folder.clone(),
+            scope: Scope::open(&self.folder, &self.options)?,
+        };
+        tool(&call, input)
+    }
+}
+
+impl ToolCall {
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// The counts, for which the index is brought up to date.
+    pub fn view(&self) -> View {
+        View::of(self.scope.clone())
+    }
+
+    /// The repository path of a path that the agent sent. It is an error if that lies outside.
+    pub fn path(&self, sent: &str) -> Result<String> {
+        self.scope.resolve_path(&self.folder, Path::new(sent))
+    }
+
+    pub fn paths(&self, sent: &[String]) -> Result<Vec<String>> {
+        sent.iter().map(|path| self.path(path)).collect()
+    }
+
+    /// Like [`ToolCall::path`], where no path means the whole repository.
+    pub fn path_or_root(&self, sent: Option<&str>) -> Result<String> {
+        match sent {
+            Some(path) => self.path(path),
+            None => Ok(String::new()),
+        }
+    }
+}
+
+/// Agents often send an empty text for an argument that they mean to leave out.
+pub fn unless_empty(argument: Option<String>) -> Option<String> {
+    argument.filter(|text| !text.is_empty())
+}

@@ -1,0 +1,30 @@
+//! A pull request's description and diff, for a terminal.
+
+use super::layout::{line, paragraphs};
+use crate::analysis::pr::PullRequest;
+use crate::model::text::plain_code;
+
+pub fn text(request: &PullRequest) -> String {
+    paragraphs(&[
+        heading(request),
+        safe_lines(request.body.trim()),
+        safe_lines(request.diff.as_deref().unwrap_or_default()),
+        safe_lines(request.note.as_deref().unwrap_or_default()),
+    ])
+}
+
+fn heading(request: &PullRequest) -> String {
+    let mut heading = line(&format!("#{} {}", request.number, request.title));
+    let facts = [&request.state, &request.merged_at, &request.url];
+    let known: Vec<&str> = facts.iter().filter_map(|fact| fact.as_deref()).collect();
+    let known = known.join(" · ");
+    if !known.is_empty() {
+        heading += &line(&known);
+    }
+    heading
+}
+
+/// Keeps the line breaks and tabs of a text, and no other control character.
+fn safe_lines(text: &str) -> String {
+    text.lines().map(|line| plain_code(line) + "\n").collect()
+}

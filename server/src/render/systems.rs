@@ -1,0 +1,90 @@
+//! The verdicts on systems and the commits behind them: for a terminal, and as a Markdown page.
+
+use super::commit_lists::{self, CommitList};
+use super::layout::{day_of, line, list_footer, paragraphs};
+use super::table::{Heading, Table};
+use crate::analysis::systems::{CitedChange, System, SystemsAnswer};
+use crate::model::text;
+
+pub fn text(answer: &SystemsAnswer) -> String {
+    let mut parts = Vec::new();
+    if !answer.systems.is_empty() {
+        parts.push(line(&answer.heading()));
+        parts.push(verdicts_table(&answer.systems));
+    }
+    for CommitList { title, commits } in commit_lists::of_systems(answer) {
+        parts.push(line(&title) + &commit_lines(commits));
+    }
+    parts.push(list_footer(&answer.frame, answer.truncated));
+    paragraphs(&parts)
+}
+
+fn verdicts_table(systems: &[System]) -> String {
+    let mut table = Table::new([
+        Heading::Left("system"),
+        Heading::Left("verdict"),
+        Heading::Right("percentile"),
+        Heading::Left("why"),
+    ]);
+    for system in systems {
+        table.add_row([
+            system.name.clone(),
+            system.verdict.name().to_owned(),
+            system.percentile.to_string(),
+            system.why.clone(),
+        ]);
+    }
+    table.text()
+}
+
+fn commit_lines(commits: &[CitedChange]) -> String {
+    let mut lines = String::new();
+    for cited in commits {
+        let hash = cited.commit.short();
+        let day = day_of(&cited.date);
+        lines += &line(&format!("  {hash}  {day}  {}", cited.title()));
+    }
+    lines
+}
+
+pub fn markdown(answer: &SystemsAnswer) -> String {
+    let mut parts = vec![format!(
+        "# Systems\n\n{}\n",
+        text::markdown(&answer.heading())
+    )];
+    if !answer.systems.is_empty() {
+        parts.push(markdown_verdicts(&answer.systems));
+    }
+    for CommitList { title, commits } in commit_lists::of_systems(answer) {
+        let title = text::markdown(&title);
+        parts.push(format!("## {title}\n\n{}", markdown_commits(commits)));
+    }
+    if let Some(note) = &answer.frame.note {
+        parts.push(format!("{}\n", text::markdown(note)));
+    }
+    paragraphs(&parts)
+}
+
+fn markdown_verdicts(systems: &[System]) -> String {
+    let mut table = "| system | verdict | percentile | why |\n|---|---|--:|---|\n".to_owned();
+    for system in systems {
+        table += &format!(
+            "| {} | {} | {} | {} |\n",
+            text::markdown(&system.name),
+            system.verdict.name(),
+            system.percentile,
+            system.why
+        );
+    }
+    table
+}
+
+fn markdown_commits(commits: &[CitedChange]) -> String {
+    let mut list = String::new();
+    for cited in commits {
+        let hash = cited.commit.short();
+        let day = day_of(&cited.date);
+        list += &format!("- `{hash}` {day} {}\n", text::markdown(&cited.title()));
+    }
+    list
+}
