@@ -1,4 +1,5 @@
-//! The language server's memory over 10,000 edits and 200 branch switches, and its CPU time when idle. Linux only.
+//! The language server's memory over 10,000 edits and 200 branch switches, and its CPU time when
+//! idle. Linux only.
 //!
 //!     FIXLENS_CORPUS=~/corpus cargo bench --bench server [-- REPOSITORY]
 
@@ -19,7 +20,8 @@ use process::{Scratch, output};
 
 const EDITS: usize = 10_000;
 const SWITCHES: usize = 200;
-/// Each is a head that the server has not seen before, and they outnumber the views that the index keeps.
+/// Each is a head that the server has not seen before, and they outnumber the views that the
+/// index keeps.
 const BRANCHES: usize = 20;
 const IDLE: Duration = Duration::from_secs(30);
 

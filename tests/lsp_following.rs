@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::editor::{Editor, uri};
 use crate::lsp::{LENSES, PAY, billing, editing, source};
-use crate::support::{Repo, column, days_ago, fixed_on};
+use crate::support::{Repo, column, days_ago, fixed_on, git_has_reftable};
 
 /// The file's lens, without its age.
 fn count(editor: &mut Editor, path: &str) -> String {
@@ -60,17 +60,9 @@ fn it_follows_a_worktree_on_a_branch_in_a_folder() {
 
 #[test]
 fn it_follows_a_reftable_repository() {
-    let repo = fixed_on(&[9, 5]);
-    match repo
-        .program("git")
-        .args(["refs", "migrate", "--ref-format=reftable"])
-        .output()
-        .unwrap()
-        .status
-        .success()
-    {
-        true => follows_commits_and_checkouts(repo),
-        false => eprintln!("skipped: this git cannot make a reftable repository"),
+    if git_has_reftable() {
+        let repo = Repo::init(&["--ref-format=reftable"]);
+        follows_commits_and_checkouts(repo.with_fixes(&[9, 5]));
     }
 }
 
@@ -230,24 +222,24 @@ fn a_folder_opened_through_a_link_keeps_that_spelling() {
     );
 }
 
+/// The server must be seen to count the fix first, or the test would prove nothing. On a machine
+/// that is too slow for that, it starts over with a fix that stays in the window for longer.
 #[test]
 fn a_fix_leaves_the_window_without_a_commit() {
-    let repo = fixed_on(&[]);
-    let nearly = fixlens::model::now() - 180 * 86_400 + 2;
-    let repo = repo
-        .commit(
-            nearly,
-            "fix: crash",
-            PAY,
-            "def settle(total):\n    return 1\n",
-        )
-        .commit(
-            days_ago(3),
-            "fix: overflow",
-            PAY,
-            "def settle(total):\n    return 2\n",
-        );
-    editing(&repo).sees(|editor| count(editor, PAY), "1 fix");
+    let settle = |total: u32| format!("def settle(total):\n    return {total}\n");
+    for seconds_left in [3, 9, 27, 50] {
+        let repo = fixed_on(&[]);
+        let nearly_out = fixlens::model::now() - 180 * 86_400 + seconds_left;
+        let repo = repo
+            .commit(nearly_out, "fix: crash", PAY, &settle(1))
+            .commit(days_ago(3), "fix: overflow", PAY, &settle(2));
+        let mut editor = editing(&repo);
+        if count(&mut editor, PAY) == "2 fixes" {
+            editor.sees(|editor| count(editor, PAY), "1 fix");
+            return;
+        }
+    }
+    panic!("the fix was never counted");
 }
 
 #[test]

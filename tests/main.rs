@@ -31,6 +31,7 @@ mod lsp;
 mod lsp_following;
 mod lsp_history;
 mod lsp_protocol;
+mod lsp_workers;
 mod manual;
 mod mcp;
 mod once;

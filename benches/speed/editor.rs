@@ -40,19 +40,32 @@ impl Editor {
             server,
             input,
             output: BufReader::new(output),
-            uri: format!("{root}/{path}"),
+            uri: String::new(),
             count: 0,
             waits: Vec::new(),
         };
         editor.request("initialize", json!({"rootUri": root, "capabilities": {}}))?;
-        editor.send(json!({"method": "initialized", "params": {}}))?;
-        let text = std::fs::read_to_string(scratch.root.join(path))?;
-        let document = json!({"uri": editor.uri, "languageId": "", "version": 0, "text": text});
-        editor.send(
-            json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}),
-        )?;
+        editor.notify("initialized", json!({}))?;
+        editor.open_file(scratch, path)?;
         editor.waits.clear();
         Ok(editor)
+    }
+
+    /// Opens one more file, and switches to it.
+    pub fn open_file(&mut self, scratch: &Scratch, path: &str) -> Result<()> {
+        self.switch_to(scratch, path);
+        let text = std::fs::read_to_string(scratch.root.join(path))?;
+        let document = json!({"uri": self.uri, "languageId": "", "version": 0, "text": text});
+        self.notify("textDocument/didOpen", json!({"textDocument": document}))
+    }
+
+    /// Later keys and requests go to this open file.
+    pub fn switch_to(&mut self, scratch: &Scratch, path: &str) {
+        self.uri = format!("file://{}/{path}", scratch.root.display());
+    }
+
+    fn notify(&mut self, method: &str, params: Value) -> Result<()> {
+        self.send(json!({"method": method, "params": params}))
     }
 
     fn send(&mut self, mut message: Value) -> Result<()> {
@@ -86,6 +99,7 @@ impl Editor {
             match (message.get("method"), message.get("id")) {
                 (Some(_), Some(id)) => self.send(json!({"id": id, "result": null}))?,
                 (Some(_), None) => {}
+                (None, Some(id)) if *id != self.count => {} // The answer to `ask_for_lenses`.
                 (None, _) => {
                     self.waits.push(start.elapsed().as_secs_f64());
                     ensure!(message["error"].is_null(), "{method}: {message}");
@@ -100,6 +114,13 @@ impl Editor {
             "textDocument/codeLens",
             json!({"textDocument": {"uri": self.uri}}),
         )
+    }
+
+    /// Asks as an editor does after a key, without waiting for the answer.
+    pub fn ask_for_lenses(&mut self) -> Result<()> {
+        self.count += 1;
+        let params = json!({"textDocument": {"uri": self.uri}});
+        self.send(json!({"id": self.count, "method": "textDocument/codeLens", "params": params}))
     }
 
     /// The line of the last function lens, if there is one.
@@ -134,10 +155,9 @@ impl Editor {
     }
 
     pub fn hover(&mut self, line: u64) -> Result<Value> {
-        self.request(
-            "textDocument/hover",
-            json!({"textDocument": {"uri": self.uri}, "position": {"line": line, "character": 4}}),
-        )
+        let position = json!({"line": line, "character": 4});
+        let params = json!({"textDocument": {"uri": self.uri}, "position": position});
+        self.request("textDocument/hover", params)
     }
 
     /// Types one character.
@@ -146,7 +166,8 @@ impl Editor {
         self.count += 1;
         let document = json!({"uri": self.uri, "version": self.count});
         let changes = json!([{"range": {"start": at, "end": at}, "text": key}]);
-        self.send(json!({"method": "textDocument/didChange", "params": {"textDocument": document, "contentChanges": changes}}))
+        let params = json!({"textDocument": document, "contentChanges": changes});
+        self.notify("textDocument/didChange", params)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::editor::Editor;
 use crate::process::{Scratch, median, megabytes, middle, output, seconds};
 
 const LONG_FILE: &str = "long.rs";
+const LONG_RUBY_FILE: &str = "long.rb";
 const LONG_FUNCTIONS: usize = 2_000;
 
 struct Measured {
@@ -63,6 +64,38 @@ fn after_keystroke(scratch: &Scratch) -> Result<f64> {
         Ok(start.elapsed().as_secs_f64())
     };
     Ok(middle((0..101).map(|_| press()).collect::<Result<_>>()?))
+}
+
+/// Ten thousand lines of Ruby, whose middle method returns `total`.
+fn long_ruby_file(total: usize) -> String {
+    let mut text = String::new();
+    for at in 0..LONG_FUNCTIONS {
+        let result = if at == LONG_FUNCTIONS / 2 { total } else { at };
+        text += &format!("def check_{at}(input)\n  size = input.size\n  size + {result}\nend\n\n");
+    }
+    text
+}
+
+/// A key on a fixed method's `def` line makes the server parse that file. Meanwhile, this hovers
+/// in `other`.
+fn hover_beside_parse(scratch: &Scratch, other: &str) -> Result<f64> {
+    scratch.commit("Add checks", LONG_RUBY_FILE, &long_ruby_file(41))?;
+    scratch.commit("Fix a wrong total", LONG_RUBY_FILE, &long_ruby_file(42))?;
+    let mut editor = Editor::open(scratch, other)?;
+    let other_line = editor.await_function_lens()?;
+    editor.open_file(scratch, LONG_RUBY_FILE)?;
+    let def_line = editor.await_function_lens()?;
+    median(|| {
+        editor.press(def_line, "x")?;
+        editor.ask_for_lenses()?;
+        editor.switch_to(scratch, other);
+        let start = Instant::now();
+        ensure!(!editor.hover(other_line)?.is_null(), "no hover in {other}");
+        let elapsed = start.elapsed().as_secs_f64();
+        editor.switch_to(scratch, LONG_RUBY_FILE);
+        ensure!(editor.function_lens()? == Some(def_line), "the lens moved");
+        Ok(elapsed)
+    })
 }
 
 /// A hook that speaks, as it does on a conversation's first edit of a file.
@@ -133,6 +166,10 @@ fn measure(source: &Path) -> Result<Measured> {
     rows.push((
         "keystroke, then lens, 10,000 lines",
         after_keystroke(&scratch)?,
+    ));
+    rows.push((
+        "hover while another file is parsed",
+        hover_beside_parse(&scratch, LONG_FILE)?,
     ));
     Ok(Measured {
         baseline,

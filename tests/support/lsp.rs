@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Editor {
     pub server: Child,
     pub input: Option<ChildStdin>,
-    /// Every notification and request of the server so far.
+    /// Every message of the server so far, except the responses that a test has taken.
     pub heard: Vec<Value>,
     /// Whether the server's requests get an answer.
     pub answers: bool,
@@ -33,7 +33,10 @@ pub fn uri(path: &Path) -> String {
 
 /// A range, as its start's line and character and its end's.
 pub fn range([line, character, end_line, end_character]: [u32; 4]) -> Value {
-    json!({"start": {"line": line, "character": character}, "end": {"line": end_line, "character": end_character}})
+    json!({
+        "start": {"line": line, "character": character},
+        "end": {"line": end_line, "character": end_character},
+    })
 }
 
 fn read_message(output: &mut impl BufRead) -> Option<Value> {
@@ -57,6 +60,10 @@ fn read_message(output: &mut impl BufRead) -> Option<Value> {
     serde_json::from_slice(&body).ok()
 }
 
+fn is_response_to(message: &Value, id: &Value) -> bool {
+    message.get("method").is_none() && message["id"] == *id
+}
+
 fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
@@ -68,8 +75,13 @@ impl Editor {
     }
 
     /// The same with more `initialize` parameters.
-    pub fn with(repo: &Repo, mut params: Value) -> Editor {
-        let mut editor = Editor::spawn(repo, &[]);
+    pub fn with(repo: &Repo, params: Value) -> Editor {
+        Editor::running(repo, &mut repo.fixlens(&["lsp"]), params)
+    }
+
+    /// The same with a command of the test's own, such as one with more variables.
+    pub fn running(repo: &Repo, command: &mut Command, mut params: Value) -> Editor {
+        let mut editor = Editor::connect(repo, command);
         params
             .as_object_mut()
             .unwrap()
@@ -82,9 +94,11 @@ impl Editor {
 
     /// A server that has not been initialised.
     pub fn spawn(repo: &Repo, flags: &[&str]) -> Editor {
-        let mut server = repo
-            .fixlens(&["lsp"])
-            .args(flags)
+        Editor::connect(repo, repo.fixlens(&["lsp"]).args(flags))
+    }
+
+    fn connect(repo: &Repo, command: &mut Command) -> Editor {
+        let mut server = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -131,12 +145,15 @@ impl Editor {
 
     /// The whole response with this id.
     pub fn response(&mut self, id: &Value) -> Value {
+        if let Some(index) = self.heard.iter().position(|it| is_response_to(it, id)) {
+            return self.heard.remove(index);
+        }
         loop {
             let message = self
                 .messages
                 .recv_timeout(PATIENCE)
                 .expect("the server answers");
-            if message.get("method").is_none() && message["id"] == *id {
+            if is_response_to(&message, id) {
                 return message;
             }
             if message.get("method").is_some() && message.get("id").is_some() && self.answers {
@@ -151,6 +168,11 @@ impl Editor {
             }
             self.heard.push(message);
         }
+    }
+
+    /// Whether a response has come that no one has taken yet.
+    pub fn has_response(&self, id: &Value) -> bool {
+        self.heard.iter().any(|it| is_response_to(it, id))
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {

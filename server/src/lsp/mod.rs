@@ -1,50 +1,71 @@
 //! The language server. Only this module knows the protocol's types.
 //!
-//! Handlers run on one thread and answer from the [`session::Session`]'s documents. History is read
-//! elsewhere: each repository has an indexer thread, and one more thread watches the disk.
+//! One main loop owns all state, and never parses or reads git. It starts jobs on worker threads,
+//! and their results come back to it as events, like the editor's notifications. A request asks
+//! the loop for a snapshot and is answered from that.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `protocol` | Messages, URIs, positions and settings, as they cross the wire |
+//! | `jobs` | What workers do: find repositories, index, place functions, watch the disk |
+//! | `state` | What the loop knows, and which job is due next |
+//! | `answers` | Lenses, hovers, Hints and commands, as functions of a snapshot |
+//! | `event` | All that the loop can be told |
+//! | `document_events`, `scheduler`, `main_loop` | The loop: apply an event, start what is due |
+//! | `handlers` | The protocol's methods: each sends an event or asks for a snapshot |
+//!
+//! Each part uses only those above it in the table.
 
-mod actions;
-mod commands;
-mod diagnostics;
-mod document;
-mod editor;
-mod indexer;
-mod marks;
-mod mend;
-mod not_a_fix;
-mod page;
-mod pages;
-mod parent;
-mod position;
-mod repository;
-mod server;
-mod session;
-mod settings;
-mod surfaces;
-mod transport;
-mod uri;
-mod views;
-mod watch;
-mod workspace;
+mod answers;
+mod document_events;
+mod event;
+mod handlers;
+mod jobs;
+mod main_loop;
+mod protocol;
+mod scheduler;
+mod state;
 
-use anyhow::Result;
+use std::sync::Arc;
 
+use anyhow::{Context, Result};
+
+use crate::history::Options;
 use crate::threads;
-use crate::view::Options;
+use event::EventSender;
+use jobs::page_store::PageStore;
+use main_loop::MainLoop;
+use protocol::editor::Editor;
+pub use protocol::extensions::schema as extensions_schema;
+use protocol::transport;
+
+/// Parsing recurses, so workers need more stack than the runtime would give them.
+const WORKER_STACK_BYTES: usize = 8 << 20;
 
 /// Serves one editor on standard input and output. True if it asked to shut down before it left.
-pub fn serve(options: Options) -> Result<bool> {
-    threads::start(true);
+pub fn serve(flags: Options) -> Result<bool> {
+    tracing::info!("fixlens {} is serving", env!("CARGO_PKG_VERSION"));
+    threads::start_workers(threads::Priority::Background);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
-        .build()?;
+        .thread_stack_size(WORKER_STACK_BYTES)
+        .build()
+        .context("cannot start the language server")?;
+
+    let pages = Arc::new(PageStore::default());
     let was_shut_down = runtime.block_on(async {
-        let (service, socket) = server::service(options);
-        let session = service.inner().session.clone();
-        let was_shut_down = transport::run(service, socket).await;
-        session.pages.remove_temporary();
-        was_shut_down
+        let (events, inbox) = EventSender::channel();
+        let (service, socket) = handlers::service(|client| {
+            let editor = Editor::new(client);
+            let main_loop = MainLoop::new(editor, flags, pages.clone(), events.clone());
+            tokio::spawn(main_loop.run(inbox));
+            handlers::Handlers::new(events, pages.clone())
+        });
+        transport::run(service, socket).await
     });
+
+    tracing::info!(was_shut_down, "the editor has left");
+    pages.remove_temporary_folder();
     runtime.shutdown_background();
     Ok(was_shut_down)
 }

@@ -9,6 +9,7 @@ pub mod explain;
 pub mod history;
 pub mod index;
 pub mod layout;
+pub mod history_page;
 pub mod lore;
 pub mod missing_partner;
 pub mod patterns;

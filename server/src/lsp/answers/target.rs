@@ -1,0 +1,71 @@
+//! The file, function or fix that the argument of a command names.
+
+use anyhow::{Context, Result, anyhow, bail};
+use tower_lsp_server::ls_types::Uri;
+
+use crate::analysis::show::why_silent;
+use crate::ledger::{Fix, FixedFile, View};
+use crate::lsp::jobs::discovery::RepositoryFile;
+use crate::lsp::protocol::extensions::CommandArgument;
+use crate::lsp::state::snapshot::DocumentSnapshot;
+use crate::lsp::state::workspace::NO_REPOSITORY;
+use crate::model::text::plain;
+use crate::render::history_page::PageTopic;
+
+/// Git takes no shorter abbreviation either.
+const MIN_HASH_LENGTH: usize = 4;
+
+pub struct CommandTarget {
+    pub view: View,
+    pub file: RepositoryFile,
+    pub uri: Uri,
+    /// The fixed function at the argument's position, else the whole file.
+    pub topic: PageTopic,
+    commit: Option<String>,
+}
+
+impl CommandTarget {
+    pub fn new(
+        document: Option<DocumentSnapshot>,
+        argument: CommandArgument,
+    ) -> Result<CommandTarget> {
+        let document = document.context(NO_REPOSITORY)?;
+        let history = document.history.map_err(|reason| anyhow!(reason))?;
+        let mut topic = PageTopic::File;
+        if let Some(layout) = &document.layout
+            && let Some(position) = argument.position()
+            && let Some(symbol) = layout.around(position)
+        {
+            topic = PageTopic::Symbol(symbol.counted.at_head.clone());
+        }
+        Ok(CommandTarget {
+            view: history.view,
+            file: history.file,
+            uri: argument.uri,
+            topic,
+            commit: argument.commit,
+        })
+    }
+
+    /// The file's fixes, or an error that says why it has none.
+    pub fn fixed_file(&self) -> Result<FixedFile<'_>> {
+        match self.view.file(&self.file.path) {
+            Some(file) => Ok(file),
+            None => bail!(why_silent(&self.view, &self.file.path)?),
+        }
+    }
+
+    /// The fix of the file that the argument's commit abbreviates.
+    pub fn fix(&self) -> Result<&Fix> {
+        let Some(commit) = &self.commit else {
+            bail!("The argument needs a commit.");
+        };
+        for (fix, _) in self.fixed_file()?.parts {
+            if commit.len() >= MIN_HASH_LENGTH && fix.commit.starts_with(commit) {
+                return Ok(fix);
+            }
+        }
+        let path = plain(&self.file.path);
+        bail!("{} is not a counted fix of {path}.", plain(commit))
+    }
+}

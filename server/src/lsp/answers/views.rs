@@ -1,0 +1,177 @@
+//! The requests behind VS Code's own views: fixed files, a file's fixes, a diff, the dashboard.
+
+use anyhow::{Context, Result, anyhow};
+use tower_lsp_server::ls_types::Uri;
+
+use super::target::CommandTarget;
+use crate::analysis::links::{forge_of, links_of_fix};
+use crate::analysis::report::Report;
+use crate::diff::Lines;
+use crate::history::{Scope, resolve_links};
+use crate::ledger::{Fix, FixedFile, FixedSymbol, Part};
+use crate::lsp::jobs::layout::FileLayout;
+use crate::lsp::protocol::extensions::{
+    FileFixes, FileList, FixDiff, FixDiffSide, ListedFile, ListedFix, ListedSymbol, ReportPage,
+};
+use crate::lsp::protocol::uri;
+use crate::lsp::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot, editor_uri};
+use crate::model::text::plain;
+use crate::model::{FixNumbers, Id, timestamp};
+use crate::paths;
+use crate::render::dashboard;
+use crate::render::history_page::{self, PageTopic};
+
+/// `fixlens/files`
+pub fn files(workspace: &WorkspaceSnapshot) -> FileList {
+    let mut fixed_files = Vec::new();
+    for repository in &workspace.repositories {
+        for file in repository.view.files() {
+            fixed_files.push((&repository.root, file));
+        }
+    }
+    fixed_files.sort_by(|(_, a), (_, b)| b.tally.mass().total_cmp(&a.tally.mass()));
+
+    let mut files = Vec::new();
+    for (root, file) in fixed_files {
+        if let Some(uri) = editor_uri(&workspace.folders, &paths::on_disk(root, file.path))
+            && let Some(root) = editor_uri(&workspace.folders, root)
+        {
+            files.push(ListedFile {
+                uri,
+                root,
+                path: file.path.to_owned(),
+                line: file.line(),
+                last_fix: file.tally.last_fix().to_string(),
+                numbers: FixNumbers::of(Some(file.tally)),
+            });
+        }
+    }
+    FileList { files }
+}
+
+/// `fixlens/file`. `None` for a file without a fix, or whose history is not read yet.
+pub fn file(document: &DocumentSnapshot) -> Option<FileFixes> {
+    let Ok(history) = &document.history else {
+        return None;
+    };
+    let file = history.view.file(&history.file.path)?;
+    let symbols = match &document.layout {
+        Some(layout) => listed_symbols(&file, layout),
+        None => Vec::new(),
+    };
+    Some(FileFixes {
+        fixes: listed_fixes(&history.view.scope, &file),
+        symbols,
+    })
+}
+
+fn listed_fixes(scope: &Scope, file: &FixedFile<'_>) -> Vec<ListedFix> {
+    let forge = forge_of(scope);
+    let mut listed = Vec::new();
+    for fix in &file.fixes {
+        listed.push(ListedFix {
+            commit: fix.commit,
+            date: timestamp(fix.time),
+            subject: plain(&fix.subject).into_owned(),
+            age: scope.clock.age(fix.time).to_string(),
+            links: match &forge {
+                Some(forge) => links_of_fix(forge, scope, fix),
+                None => Vec::new(),
+            },
+        });
+    }
+    listed
+}
+
+/// The fixed symbols that the editor's text still holds, with their names and lines there.
+fn listed_symbols(file: &FixedFile<'_>, layout: &FileLayout) -> Vec<ListedSymbol> {
+    let mut listed = Vec::new();
+    for fixed in &file.symbols {
+        let mut placed = layout.symbols.iter();
+        let Some(placed) = placed.find(|placed| placed.counted.at_head == *fixed.symbol) else {
+            continue;
+        };
+        let symbol = &placed.in_buffer;
+        listed.push(ListedSymbol {
+            name: plain(&symbol.name).into_owned(),
+            qualified_name: plain(&symbol.qualified_name).into_owned(),
+            kind: symbol.kind,
+            line: symbol.line + 1,
+            fix_count: fixed.tally.count(),
+            last_fix: fixed.tally.last_fix().to_string(),
+            fixes: commits_as_listed(file, fixed),
+        });
+    }
+    listed
+}
+
+/// A pull request is listed as its newest commit to the file, which need not be its newest to the
+/// symbol.
+fn commits_as_listed(file: &FixedFile<'_>, symbol: &FixedSymbol<'_>) -> Vec<Id> {
+    let mut commits = Vec::new();
+    for fix in &symbol.fixes {
+        if let Some(listed) = file.fixes.iter().find(|listed| listed.group == fix.group) {
+            commits.push(listed.commit);
+        }
+    }
+    commits
+}
+
+/// `fixlens/fixDiff`
+pub fn fix_diff(target: &CommandTarget) -> Result<FixDiff> {
+    let file = target.fixed_file()?;
+    let (fix, part) =
+        part_to_show(&file, &target.topic, target.fix()?).context("This fix has no diff here.")?;
+    let texts = target.view.scope.facts.texts(&part.change);
+    let (old, new) = texts.map_err(|limit| anyhow!("No diff: {limit}."))?;
+    let hunks = history_page::hunks_of(part, &Lines::new(&old), &Lines::new(&new));
+    Ok(FixDiff {
+        title: format!("{} ({})", plain(&fix.subject), fix.commit.short()),
+        before: FixDiffSide {
+            path: part.change.old_path().to_owned(),
+            text: String::from_utf8_lossy(&old).into_owned(),
+        },
+        after: FixDiffSide {
+            path: part.change.path.clone(),
+            text: String::from_utf8_lossy(&new).into_owned(),
+        },
+        line: hunks.first().map_or(0, |hunk| hunk.new.start),
+    })
+}
+
+/// What the fix changed in the topic's symbol; else what another commit of its pull request changed
+/// there; else what it changed in the file.
+fn part_to_show<'a>(
+    file: &FixedFile<'a>,
+    topic: &PageTopic,
+    asked: &Fix,
+) -> Option<(&'a Fix, &'a Part)> {
+    if let Some(symbol) = topic.symbol_in(file) {
+        let own = symbol
+            .parts
+            .iter()
+            .find(|(fix, _)| fix.commit == asked.commit);
+        let of_group = symbol
+            .parts
+            .iter()
+            .find(|(fix, _)| fix.group == asked.group);
+        if let Some(found) = own.or(of_group) {
+            return Some(*found);
+        }
+    }
+    let mut parts = file.parts.iter().copied();
+    parts.find(|(fix, _)| fix.commit == asked.commit)
+}
+
+/// `fixlens/report`
+pub fn report(workspace: &WorkspaceSnapshot, root: &Uri) -> Result<ReportPage> {
+    let root = uri::to_path(root).map(|root| resolve_links(&root));
+    let repository = workspace
+        .repositories
+        .iter()
+        .find(|repository| Some(&repository.root) == root.as_ref())
+        .context("This repository's history has not been read yet.")?;
+    let html = dashboard::page(Report::of(&repository.view)?)?;
+    repository.view.scope.facts.save_and_free_memory();
+    Ok(ReportPage { html })
+}

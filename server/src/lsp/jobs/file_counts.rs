@@ -1,0 +1,112 @@
+//! One fixed file's counts, copied out of a view so that requests need nothing else.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::git::MAX_FILE_BYTES;
+use crate::ledger::View;
+use crate::model::{Symbol, Tally};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+pub struct FileCounts {
+    pub path: String,
+    pub tally: Tally,
+    /// "pay.py has been bug-fixed 5x in the last 6 months, …"
+    pub sentence: String,
+    pub symbols: Vec<CountedSymbol>,
+    pub fix_times: Vec<i64>,
+    /// `None` if the file is too large or not text.
+    head_text: Option<Vec<u8>>,
+}
+
+/// A fixed function, method or type.
+#[derive(Clone)]
+pub struct CountedSymbol {
+    pub at_head: Symbol,
+    pub tally: Tally,
+    pub is_most_fixed_function: bool,
+}
+
+/// The two versions of a file, in the same encoding.
+pub struct ComparableTexts<'a> {
+    pub head: &'a [u8],
+    pub edited: Cow<'a, [u8]>,
+}
+
+impl FileCounts {
+    /// Reads one blob. `None` for a file without a fix in the window.
+    pub fn read(view: &View, path: &str) -> Option<FileCounts> {
+        let file = view.file(path)?;
+        let most_fixed = file.most_fixed_function().map(|fixed| fixed.symbol);
+        let symbols = file.symbols.iter().map(|fixed| CountedSymbol {
+            at_head: fixed.symbol.clone(),
+            tally: fixed.tally,
+            is_most_fixed_function: most_fixed == Some(fixed.symbol),
+        });
+        let head_text = view.scope.facts.text(view.scope.blob(path));
+        if let Err(limit) = &head_text {
+            tracing::debug!("{path} shows no counts on functions: {limit}");
+        }
+        Some(FileCounts {
+            path: path.to_owned(),
+            tally: file.tally,
+            sentence: file.line(),
+            symbols: symbols.collect(),
+            fix_times: file.fixes.iter().map(|fix| fix.time).collect(),
+            head_text: head_text.ok(),
+        })
+    }
+
+    /// The head's text beside the editor's. `None` if either is past the limits.
+    pub fn texts<'a>(&'a self, edited: &'a str) -> Option<ComparableTexts<'a>> {
+        let head = self.head_text.as_deref()?;
+        if edited.len() > MAX_FILE_BYTES {
+            return None;
+        }
+        let edited = undo_decoding(edited.as_bytes(), head);
+        Some(ComparableTexts { head, edited })
+    }
+}
+
+/// An editor drops a byte order mark and turns Latin-1 into UTF-8. Neither is an edit, so this
+/// brings its text back to the encoding of the head's.
+fn undo_decoding<'a>(edited: &'a [u8], head: &[u8]) -> Cow<'a, [u8]> {
+    if std::str::from_utf8(head).is_err() {
+        return restore_legacy_lines(edited, head).into();
+    }
+    if head.starts_with(BYTE_ORDER_MARK) && !edited.starts_with(BYTE_ORDER_MARK) {
+        return [BYTE_ORDER_MARK, edited].concat().into();
+    }
+    edited.into()
+}
+
+/// The head's encoding is unknown, so lines are paired by their ASCII characters: `café` in UTF-8
+/// and in Latin-1 are both `caf`. A line with such a partner is replaced by it.
+fn restore_legacy_lines(edited: &[u8], head: &[u8]) -> Vec<u8> {
+    let mut head_lines = FxHashMap::default();
+    for line in head.split(|byte| *byte == b'\n') {
+        if !line.is_ascii() {
+            head_lines.insert(ascii_only(line), line);
+        }
+    }
+    let mut restored = Vec::new();
+    for line in edited.split(|byte| *byte == b'\n') {
+        if !line.is_ascii()
+            && let Some(partner) = head_lines.get(&ascii_only(line))
+        {
+            restored.push(*partner);
+        } else {
+            restored.push(line);
+        }
+    }
+    restored.join(&b'\n')
+}
+
+fn ascii_only(line: &[u8]) -> Vec<u8> {
+    line.iter()
+        .copied()
+        .filter(|byte| byte.is_ascii() && *byte != b'\r')
+        .collect()
+}

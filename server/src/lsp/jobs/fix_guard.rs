@@ -1,0 +1,81 @@
+//! Finds where the editor's text removes or rewrites lines that a fix wrote.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::layout::FileLayout;
+use crate::analysis::guard::FixGuard;
+use crate::diff::{self, Lines};
+use crate::ledger::View;
+use crate::model::Id;
+use crate::threads::{faults, guarded_on};
+
+pub struct GuardJob {
+    pub view: View,
+    pub layout: Arc<FileLayout>,
+    /// What the last job for the same counts has read.
+    pub fix_lines: FixLines,
+}
+
+/// Which lines of the file were written by fixes. Finding that out reads history, so it is put off
+/// until the text first differs from the head's, and then kept.
+#[derive(Clone, Default)]
+pub enum FixLines {
+    #[default]
+    NotRead,
+    None,
+    Some(Arc<FixGuard>),
+}
+
+pub struct GuardOutcome {
+    pub fix_lines: FixLines,
+    pub warnings: Vec<GuardWarning>,
+}
+
+/// One place where the text undoes lines of one fix.
+pub struct GuardWarning {
+    /// In the buffer, from 0.
+    pub lines: Range<u32>,
+    pub commit: Id,
+    pub sentence: String,
+}
+
+impl GuardJob {
+    pub fn run(mut self) -> GuardOutcome {
+        let path = self.layout.counts.path.clone();
+        let warnings = guarded_on(path, || self.check()).unwrap_or_default();
+        GuardOutcome {
+            fix_lines: self.fix_lines,
+            warnings,
+        }
+    }
+
+    fn check(&mut self) -> Vec<GuardWarning> {
+        let counts = &self.layout.counts;
+        let Some(texts) = counts.texts(self.layout.buffer.text()) else {
+            return Vec::new();
+        };
+        if diff::diff(&Lines::new(texts.head), &Lines::new(&texts.edited)).is_empty() {
+            return Vec::new();
+        }
+        faults::checkpoint("guard", &counts.path);
+        if matches!(self.fix_lines, FixLines::NotRead) {
+            // This stays if reading panics, so that it is not tried again after every edit.
+            self.fix_lines = FixLines::None;
+            if let Some(guard) = FixGuard::of(&self.view, &counts.path) {
+                self.fix_lines = FixLines::Some(Arc::new(guard));
+            }
+            self.view.scope.facts.save_and_free_memory();
+        }
+        let FixLines::Some(guard) = &self.fix_lines else {
+            return Vec::new();
+        };
+        let undone = guard.check(&texts.edited, &self.view.scope.clock);
+        let warnings = undone.into_iter().map(|found| GuardWarning {
+            lines: found.lines,
+            commit: found.fix.commit,
+            sentence: found.sentence,
+        });
+        warnings.collect()
+    }
+}

@@ -1,0 +1,264 @@
+//! Brings a repository's counts up to date.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::config::Config;
+use crate::facts::Facts;
+use crate::git::Repo;
+use crate::history::{History, Options, Scope};
+use crate::ledger::View;
+use crate::model::Completeness;
+use crate::model::text::count;
+use crate::store::Key;
+use crate::threads::{self, faults, guarded};
+
+/// A history of fewer commits is read whole about as soon as for one file.
+const SHORT_HISTORY_COMMITS: usize = 100;
+
+pub enum IndexJob {
+    /// Opens the repository as it is now, and finds its counts if that takes no reading of history.
+    Check(CheckJob),
+    /// Counts some files ahead of the rest.
+    CountEarly(EarlyCountJob),
+    /// Counts every file.
+    Build { scope: Scope, key: Key },
+}
+
+pub enum IndexOutcome {
+    Checked(Box<CheckedRepository>),
+    /// The view is `None` if counting has nothing to show for these paths.
+    CountedEarly {
+        paths: Vec<String>,
+        view: Option<View>,
+    },
+    Built(Box<CompleteView>),
+    /// The repository has no counts, for the reason in this sentence.
+    Failed(String),
+}
+
+impl IndexJob {
+    pub fn run(self) -> IndexOutcome {
+        let outcome = guarded(|| match self {
+            IndexJob::Check(job) => match job.run() {
+                Ok(checked) => IndexOutcome::Checked(Box::new(checked)),
+                Err(error) => IndexOutcome::Failed(format!("{error:#}")),
+            },
+            IndexJob::CountEarly(job) => IndexOutcome::CountedEarly {
+                view: guarded(|| job.run()).flatten(),
+                paths: job.paths,
+            },
+            IndexJob::Build { scope, key } => IndexOutcome::Built(Box::new(build(scope, key))),
+        });
+        outcome.unwrap_or_else(|| {
+            IndexOutcome::Failed(
+                "fixlens hit a bug of its own here; \
+                 run `RUST_BACKTRACE=1 fixlens index` and report what it prints."
+                    .to_owned(),
+            )
+        })
+    }
+}
+
+pub struct CheckJob {
+    pub root: PathBuf,
+    pub options: Options,
+    /// This stands in for a config that is wrong.
+    pub last_good_config: Option<Arc<Config>>,
+    /// What the editor shows now.
+    pub shown: Option<CompleteView>,
+}
+
+pub struct CheckedRepository {
+    pub scope: Scope,
+    /// What is wrong with the repository's config, if the scope has another in its place.
+    pub config_error: Option<String>,
+    pub freshness: Freshness,
+}
+
+pub enum Freshness {
+    /// The same numbers as those shown, at a later moment.
+    Unchanged(Box<View>),
+    /// Other numbers, which took no reading of history.
+    Changed(Box<CompleteView>),
+    NeedsBuild {
+        key: Key,
+        length: HistoryLength,
+    },
+}
+
+/// How much history a build has to read.
+pub enum HistoryLength {
+    Short,
+    Long,
+}
+
+impl CheckJob {
+    fn run(self) -> Result<CheckedRepository> {
+        let repo = Repo::discover(&self.root)?;
+        let facts = Arc::new(Facts::open(repo, self.options.cache_dir.as_deref()));
+        let error = match self.scope_with_own_config(&facts) {
+            Ok(scope) => return Ok(self.checked(scope, None)),
+            Err(error) => error,
+        };
+        let config = self.last_good_config.clone().unwrap_or_default();
+        match Scope::new(facts, config, &self.options) {
+            Ok(scope) => Ok(self.checked(scope, Some(format!("{error:#}")))),
+            // Then the config was not at fault.
+            Err(_) => Err(error),
+        }
+    }
+
+    fn scope_with_own_config(&self, facts: &Arc<Facts>) -> Result<Scope> {
+        let config = Scope::read_config(&facts.repo)?;
+        Scope::new(facts.clone(), Arc::new(config), &self.options)
+    }
+
+    fn checked(&self, scope: Scope, config_error: Option<String>) -> CheckedRepository {
+        CheckedRepository {
+            freshness: self.freshness(&scope),
+            scope,
+            config_error,
+        }
+    }
+
+    fn freshness(&self, scope: &Scope) -> Freshness {
+        let key = scope.key("view", &());
+        let same_inputs = self.shown.as_ref().filter(|shown| shown.key == key);
+        let known = match same_inputs {
+            // A partial clone may have fetched what it lacked, which only the index can tell.
+            Some(shown) if shown.view.completeness() != Completeness::Partial => {
+                let mut view = shown.view.clone();
+                view.scope = scope.clone();
+                Some(view)
+            }
+            _ => View::stored(scope),
+        };
+        let Some(view) = known else {
+            let length = self.history_length(scope);
+            return Freshness::NeedsBuild { key, length };
+        };
+        if same_inputs.is_some_and(|shown| have_same_numbers(&shown.view, &view)) {
+            return Freshness::Unchanged(Box::new(view));
+        }
+        Freshness::Changed(Box::new(CompleteView::new(key, view)))
+    }
+
+    fn history_length(&self, scope: &Scope) -> HistoryLength {
+        // After one build, another reads only what is new.
+        let is_first_build = self.shown.is_none() && !View::is_warm(scope);
+        if is_first_build && History::of(scope).commits().len() >= SHORT_HISTORY_COMMITS {
+            return HistoryLength::Long;
+        }
+        HistoryLength::Short
+    }
+}
+
+/// Compares all that the numbers of two views depend on, beside their keys.
+fn have_same_numbers(old: &View, new: &View) -> bool {
+    let old_ages = old.fixes().map(|fix| old.scope.clock.age(fix.time));
+    let new_ages = new.fixes().map(|fix| new.scope.clock.age(fix.time));
+    old_ages.eq(new_ages)
+        && old.scope.clock.as_of_date() == new.scope.clock.as_of_date()
+        && old.scope.clock.window_days == new.scope.clock.window_days
+        && old.is_stale() == new.is_stale()
+        && old.completeness() == new.completeness()
+}
+
+pub struct EarlyCountJob {
+    pub scope: Scope,
+    pub paths: Vec<String>,
+    /// A build fills the pool of threads, so beside one this job uses threads of its own.
+    pub is_beside_build: bool,
+}
+
+impl EarlyCountJob {
+    fn run(&self) -> Option<View> {
+        let mut paths = self.paths.clone();
+        paths.retain(|path| self.scope.blob(path).is_some() && self.scope.is_product(path));
+        if paths.is_empty() {
+            return None;
+        }
+        tracing::debug!("counting ahead of the rest: {}", paths.join(", "));
+        let scope = self.scope.clone();
+        if self.is_beside_build {
+            return Some(threads::apart(|| View::focused(scope, &paths)));
+        }
+        Some(View::focused(scope, &paths))
+    }
+}
+
+fn build(scope: Scope, key: Key) -> CompleteView {
+    faults::checkpoint("build", "all");
+    let started = Instant::now();
+    let view = View::of(scope);
+    tracing::info!(
+        "indexing {} took {:?}",
+        view.scope.repo().git_dir().display(),
+        started.elapsed()
+    );
+    CompleteView::new(key, view)
+}
+
+/// The counts of every file, with the totals that the status shows.
+#[derive(Clone)]
+pub struct CompleteView {
+    /// It stands for the head, the config and the other inputs of the view.
+    key: Key,
+    pub view: View,
+    pub totals: StatusTotals,
+    /// The totals in a sentence, or why there are no fixes.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct StatusTotals {
+    pub fixes: usize,
+    pub files: usize,
+    pub magnets: usize,
+    pub is_stale: bool,
+}
+
+impl CompleteView {
+    fn new(key: Key, view: View) -> CompleteView {
+        let files = view.files();
+        let magnets = files.iter().filter(|file| file.tally.magnet().is_some());
+        let totals = StatusTotals {
+            fixes: view.totals().fixes,
+            files: files.len(),
+            magnets: magnets.count(),
+            is_stale: view.is_stale(),
+        };
+        let mut message = describe_totals(&view, totals);
+        if let Some(warning) = view.completeness().warning() {
+            message = format!("{message} {warning}");
+        }
+        CompleteView {
+            key,
+            view,
+            totals,
+            message,
+        }
+    }
+}
+
+fn describe_totals(view: &View, totals: StatusTotals) -> String {
+    if totals.files == 0 {
+        let reason = view.why_empty("this repository");
+        if totals.is_stale {
+            return format!("{reason} In the editor, set asOf to tip.");
+        }
+        return reason;
+    }
+    format!(
+        "{} in {} in the last {}; {}{}.",
+        count(totals.fixes, "fix"),
+        count(totals.files, "file"),
+        view.scope.clock.window(),
+        count(totals.magnets, "bug magnet"),
+        view.scope.clock.as_of_suffix()
+    )
+}

@@ -1,0 +1,139 @@
+//! Writes fix-history pages as read-only files, which any editor can open.
+
+use std::fs;
+use std::hash::BuildHasher;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use rustc_hash::FxBuildHasher;
+use tempfile::{NamedTempFile, TempDir};
+use tower_lsp_server::ls_types::Uri;
+
+use super::discovery::RepositoryFile;
+use crate::ledger::View;
+use crate::paths;
+use crate::render::history_page::{self, PageTopic};
+use crate::threads::lock;
+
+/// Older pages are deleted whenever one is written.
+const MAX_AGE: Duration = Duration::from_secs(30 * 86_400);
+/// In UTF-8, a name of this length stays within the 255 bytes that file systems allow.
+const MAX_NAME_CHARS: usize = 50;
+
+/// Pages go to the repository's cache folder or, if that cannot be written, to a temporary one.
+#[derive(Default)]
+pub struct PageStore {
+    temporary_folder: Mutex<Option<TempDir>>,
+}
+
+/// Which page is meant.
+#[derive(Clone, PartialEq, Eq)]
+pub struct HistoryPage {
+    pub file: RepositoryFile,
+    /// The same file, as the editor knows it.
+    pub file_uri: Uri,
+    pub topic: PageTopic,
+}
+
+impl PageStore {
+    /// Returns the path of the page.
+    pub fn write(&self, view: &View, page: &HistoryPage) -> Result<PathBuf> {
+        let file_uri = page.file_uri.as_str();
+        let text = history_page::render(view, &page.file.path, file_uri, &page.topic);
+        if let Some(cache) = view.scope.facts.index_folder() {
+            match write_in(&cache.join("pages"), page, &text) {
+                Ok(file) => return Ok(file),
+                Err(error) => tracing::debug!("cannot write a page to the cache: {error}"),
+            }
+        }
+        self.temporary_folder()
+            .and_then(|folder| write_in(&folder, page, &text))
+            .context("cannot write the fix history to the cache or a temporary folder")
+    }
+
+    pub fn remove_temporary_folder(&self) {
+        lock(&self.temporary_folder).take();
+    }
+
+    fn temporary_folder(&self) -> io::Result<PathBuf> {
+        let mut slot = lock(&self.temporary_folder);
+        let folder = match slot.take() {
+            Some(folder) => folder,
+            None => TempDir::with_prefix("fixlens-")?,
+        };
+        Ok(slot.insert(folder).path().to_owned())
+    }
+}
+
+fn write_in(folder: &Path, page: &HistoryPage, text: &str) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    if let Err(error) = remove_old_pages(folder) {
+        tracing::debug!("cannot remove old pages from {}: {error}", folder.display());
+    }
+    let file = std::path::absolute(folder.join(relative_path(page)))?;
+    write_read_only(&file, text)?;
+    Ok(file)
+}
+
+fn remove_old_pages(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let age = entry.metadata()?.modified()?.elapsed();
+        if age.is_ok_and(|age| age > MAX_AGE) {
+            fs::remove_dir_all(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// Such as `3f9c…/settle.fixlens`. The folder tells pages apart, so that the file's name, which
+/// the editor's tab shows, can be short.
+fn relative_path(page: &HistoryPage) -> PathBuf {
+    let overload = match &page.topic {
+        PageTopic::Symbol(symbol) => Some((&symbol.qualified_name, symbol.signature)),
+        PageTopic::File | PageTopic::Fix(_) => None,
+    };
+    let folder = format!(
+        "{:016x}",
+        FxBuildHasher.hash_one((&page.file_uri, overload))
+    );
+    let name = match &page.topic {
+        PageTopic::File => safe_name(paths::file_name(&page.file.path)),
+        PageTopic::Symbol(symbol) => safe_name(&symbol.name),
+        PageTopic::Fix(commit) => commit.short(),
+    };
+    Path::new(&folder).join(format!("{name}{}", history_page::FILE_SUFFIX))
+}
+
+fn safe_name(name: &str) -> String {
+    let safe: String = name
+        .chars()
+        .filter(|character| character.is_alphanumeric() || "._-".contains(*character))
+        .take(MAX_NAME_CHARS)
+        .collect();
+    if safe.is_empty() {
+        return "history".to_owned();
+    }
+    safe
+}
+
+fn write_read_only(file: &Path, text: &str) -> io::Result<()> {
+    if fs::read(file).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder)?;
+    let mut draft = NamedTempFile::new_in(folder)?;
+    draft.write_all(text.as_bytes())?;
+    let mut permissions = draft.as_file().metadata()?.permissions();
+    // Windows does not replace a read-only file.
+    if cfg!(windows) && file.exists() {
+        fs::set_permissions(file, permissions.clone())?;
+    }
+    draft.persist(file)?;
+    permissions.set_readonly(true);
+    fs::set_permissions(file, permissions)
+}

@@ -1,0 +1,212 @@
+//! The commands, requests and notification that the server has beyond plain LSP.
+//!
+//! `npm run generate` writes these types, with their comments, to `client/src/payloads.ts`.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tower_lsp_server::ls_types::notification::Notification;
+use tower_lsp_server::ls_types::{Command, Position, Uri};
+
+use crate::forge::Link;
+use crate::model::{FixNumbers, Id, SymbolKind};
+
+/// The JSON schema of any of the parameters and results.
+pub fn schema() -> Value {
+    let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
+    let payloads = [
+        generator.subschema_for::<CommandArgument>(),
+        generator.subschema_for::<StatusParams>(),
+        generator.subschema_for::<FileList>(),
+        generator.subschema_for::<FileFixes>(),
+        generator.subschema_for::<FixDiff>(),
+        generator.subschema_for::<ReportParams>(),
+        generator.subschema_for::<ReportPage>(),
+    ];
+    json!({ "anyOf": payloads, "definitions": generator.take_definitions(true) })
+}
+
+/// What lenses and code actions run.
+#[derive(Clone, Copy, Debug, strum::Display, strum::EnumString, strum::VariantNames)]
+pub enum ServerCommand {
+    #[strum(serialize = "fixlens.showHistory")]
+    ShowHistory,
+    #[strum(serialize = "fixlens.showFix")]
+    ShowFix,
+    #[strum(serialize = "fixlens.notAFix")]
+    NotAFix,
+}
+
+impl ServerCommand {
+    /// The command as a lens or a code action carries it.
+    pub fn titled(self, title: String, argument: CommandArgument) -> Command {
+        Command::new(title, self.to_string(), Some(vec![json!(argument)]))
+    }
+}
+
+/// The argument of each command, and of `fixlens/fixDiff`.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct CommandArgument {
+    #[schemars(with = "String")]
+    pub uri: Uri,
+    /// From 0. It names the fixed function there instead of the whole file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u32")]
+    pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "u32")]
+    pub character: Option<u32>,
+    /// The hash of one fix, or its start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub commit: Option<String>,
+}
+
+impl CommandArgument {
+    pub fn file(uri: &Uri) -> CommandArgument {
+        CommandArgument {
+            uri: uri.clone(),
+            line: None,
+            character: None,
+            commit: None,
+        }
+    }
+
+    pub fn function(uri: &Uri, position: Position) -> CommandArgument {
+        CommandArgument {
+            line: Some(position.line),
+            character: Some(position.character),
+            ..CommandArgument::file(uri)
+        }
+    }
+
+    pub fn fix(uri: &Uri, commit: &str) -> CommandArgument {
+        CommandArgument {
+            commit: Some(commit.to_owned()),
+            ..CommandArgument::file(uri)
+        }
+    }
+
+    pub fn position(&self) -> Option<Position> {
+        Some(Position::new(self.line?, self.character.unwrap_or(0)))
+    }
+}
+
+pub enum StatusNotification {}
+
+impl Notification for StatusNotification {
+    type Params = StatusParams;
+    const METHOD: &'static str = "fixlens/status";
+}
+
+/// The parameters of `fixlens/status`.
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StatusParams {
+    /// Each repository, and each workspace folder that has none.
+    pub repositories: Vec<RepositoryStatus>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RepositoryStatus {
+    #[schemars(with = "String")]
+    pub root: Uri,
+    pub state: Readiness,
+    /// One sentence; also why nothing shows.
+    pub message: String,
+    pub fixes: usize,
+    pub files: usize,
+    pub magnets: usize,
+    /// All history is older than the window.
+    pub stale: bool,
+    /// The last day of the window, unless that is today.
+    pub as_of: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Readiness {
+    Indexing,
+    Ready,
+    Unavailable,
+}
+
+/// The result of `fixlens/files`.
+#[derive(Serialize, JsonSchema)]
+pub struct FileList {
+    /// Every fixed file of every repository, by mass.
+    pub files: Vec<ListedFile>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ListedFile {
+    #[schemars(with = "String")]
+    pub uri: Uri,
+    #[schemars(with = "String")]
+    pub root: Uri,
+    pub path: String,
+    /// The sentence that every surface shows for this file.
+    pub line: String,
+    pub last_fix: String,
+    #[serde(flatten)]
+    pub numbers: FixNumbers,
+}
+
+/// The result of `fixlens/file` for a fixed file. For any other it is null.
+#[derive(Serialize, JsonSchema)]
+pub struct FileFixes {
+    /// Newest first.
+    pub fixes: Vec<ListedFix>,
+    pub symbols: Vec<ListedSymbol>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ListedFix {
+    pub commit: Id,
+    pub date: String,
+    pub subject: String,
+    pub age: String,
+    pub links: Vec<Link>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ListedSymbol {
+    pub name: String,
+    pub qualified_name: String,
+    pub kind: SymbolKind,
+    /// From 1, in the text that the editor has.
+    pub line: u32,
+    pub fix_count: usize,
+    pub last_fix: String,
+    /// The commits of those of the file's fixes that changed it.
+    pub fixes: Vec<Id>,
+}
+
+/// The result of `fixlens/fixDiff`.
+#[derive(Serialize, JsonSchema)]
+pub struct FixDiff {
+    pub title: String,
+    pub before: FixDiffSide,
+    pub after: FixDiffSide,
+    /// The first changed line, from 0, in `after`.
+    pub line: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FixDiffSide {
+    pub path: String,
+    pub text: String,
+}
+
+/// The parameters of `fixlens/report`.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReportParams {
+    #[schemars(with = "String")]
+    pub root: Uri,
+}
+
+/// The result of `fixlens/report`.
+#[derive(Serialize, JsonSchema)]
+pub struct ReportPage {
+    pub html: String,
+}

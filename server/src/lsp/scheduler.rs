@@ -1,0 +1,130 @@
+//! Starts the jobs that are due, and sends the editor what has become ready.
+//!
+//! The main loop calls this after every event. No event needs to know what follows from it: it
+//! marks something as outdated, and the scheduler finds that.
+
+use std::time::Instant;
+
+use tower_lsp_server::ls_types::PublishDiagnosticsParams;
+use tower_lsp_server::ls_types::notification::PublishDiagnostics;
+
+use super::answers::diagnostics;
+use super::event::{EventSender, WorkerEvent};
+use super::jobs::indexing::IndexJob;
+use super::protocol::editor::Editor;
+use super::protocol::settings::EditorSettings;
+use super::state::document::{Document, TextOrigin};
+use super::state::document_set::DocumentSet;
+use super::state::repository::Repository;
+use super::state::workspace::Workspace;
+use crate::history::Options;
+
+pub fn start_index_jobs(
+    workspace: &mut Workspace,
+    documents: &DocumentSet,
+    options: &Options,
+    events: &EventSender,
+) {
+    for repository in workspace.repositories_mut() {
+        if let Some(job) = repository.start_job(documents, options) {
+            let repository_serial = repository.serial();
+            let is_long = matches!(job, IndexJob::Build { .. });
+            let run = move || WorkerEvent::Indexed {
+                repository_serial,
+                outcome: job.run(),
+            };
+            if is_long {
+                events.spawn_at_low_priority(run);
+            } else {
+                events.spawn(run);
+            }
+        }
+    }
+}
+
+/// When a job may become due without any event. `None` lets the server sleep for good.
+pub fn next_deadline(workspace: &Workspace, documents: &DocumentSet) -> Option<Instant> {
+    let typing = documents.iter().filter_map(Document::typing_deadline);
+    let indexing = workspace
+        .repositories()
+        .filter_map(|repository| repository.deadline(documents));
+    typing.chain(indexing).min()
+}
+
+/// All that it takes to bring a document up to date.
+pub struct DocumentScheduler<'a> {
+    pub workspace: &'a Workspace,
+    pub editor: &'a Editor,
+    pub settings: EditorSettings,
+    pub events: &'a EventSender,
+}
+
+impl DocumentScheduler<'_> {
+    pub fn advance(&self, document: &mut Document) {
+        document.advance_clock(Instant::now());
+        self.start_placement(document);
+        self.answer_requests(document);
+        self.start_guard(document);
+        if document.take_ready_hints() {
+            self.publish_hints(document);
+        }
+    }
+
+    fn start_placement(&self, document: &mut Document) {
+        let view = self.workspace.view_of(document);
+        if let Some(job) = document.start_placement(view) {
+            let id = document.id().clone();
+            self.events.spawn(|| WorkerEvent::Placed(id, job.run()));
+        }
+    }
+
+    fn answer_requests(&self, document: &mut Document) {
+        for request in document.take_answerable_requests() {
+            let snapshot = document.snapshot(
+                request.buffer,
+                request.settings,
+                self.editor.support(),
+                self.workspace.history_of(document),
+            );
+            if request.reply.send(Some(snapshot)).is_err() {
+                tracing::trace!("a request was cancelled");
+            }
+        }
+    }
+
+    fn start_guard(&self, document: &mut Document) {
+        let repository = self.workspace.repository_of(document);
+        // A check is short, and tells whether a change of the text was an edit or a checkout.
+        if repository.is_some_and(Repository::is_checking) {
+            return;
+        }
+        let view = match repository {
+            Some(repository) if self.settings.fix_guard => repository.view_for_guard(),
+            _ => None,
+        };
+        if let Some(job) = document.start_guard(view) {
+            let id = document.id().clone();
+            self.events.spawn(|| WorkerEvent::Guarded(id, job.run()));
+        }
+    }
+
+    /// Sends an open document's Hints, unless it has none and had none.
+    fn publish_hints(&self, document: &mut Document) {
+        let TextOrigin::Editor { version } = document.origin() else {
+            return;
+        };
+        let snapshot = document.snapshot(
+            document.buffer().clone(),
+            self.settings,
+            self.editor.support(),
+            self.workspace.history_of(document),
+        );
+        let hints = diagnostics::hints(&snapshot);
+        if hints.is_empty() && !document.shows_hints() {
+            return;
+        }
+        document.set_shows_hints(!hints.is_empty());
+        let params = PublishDiagnosticsParams::new(snapshot.uri, hints, Some(version));
+        self.editor.notify::<PublishDiagnostics>(params);
+    }
+}

@@ -1,0 +1,11 @@
+//! What the main loop knows. These types say which job is due and take its result, but run none.
+
+mod ageing;
+pub mod configuration;
+pub mod document;
+pub mod document_set;
+mod index_build;
+mod last_good_config;
+pub mod repository;
+pub mod snapshot;
+pub mod workspace;

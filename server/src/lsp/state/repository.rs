@@ -1,0 +1,297 @@
+//! One repository: its latest counts, and how far the next ones have come.
+//!
+//! Whenever something may have changed, a check opens the repository again. Most checks find the
+//! counts at once. If one does not, a build follows, and before the first build is done the open
+//! files are counted ahead of the rest.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use tower_lsp_server::ls_types::MessageType;
+
+use super::ageing::NextAgeing;
+use super::document::Document;
+use super::document_set::DocumentSet;
+use super::index_build::IndexBuild;
+use super::last_good_config::LastGoodConfig;
+
+use crate::history::Options;
+use crate::ledger::View;
+use crate::lsp::jobs::discovery::RepositoryFolders;
+use crate::lsp::jobs::indexing::{
+    CheckJob, CheckedRepository, CompleteView, Freshness, IndexJob, IndexOutcome,
+};
+use crate::lsp::protocol::editor::{Editor, ProgressHandle};
+
+/// How long the first check waits for the editor to say which files are open.
+const WAIT_FOR_FIRST_FILE: Duration = Duration::from_millis(100);
+
+pub struct Repository {
+    /// It keeps a late result from reaching a repository that was dropped and found again.
+    serial: u64,
+    folders: RepositoryFolders,
+    last_needed: Instant,
+    counts: RepositoryCounts,
+    phase: IndexPhase,
+    needs_check: bool,
+    no_check_before: Option<Instant>,
+    last_good_config: LastGoodConfig,
+    progress: Option<ProgressHandle>,
+}
+
+pub enum RepositoryCounts {
+    /// It holds, by path, what the open files got ahead of the rest.
+    Indexing(FxHashMap<String, Option<View>>),
+    Ready(Box<CompleteView>),
+    /// It holds a sentence on why.
+    Unavailable(String),
+}
+
+enum IndexPhase {
+    Idle,
+    Checking,
+    Building(Box<IndexBuild>),
+}
+
+/// What the outcome of a job means for the editor.
+pub enum IndexChange {
+    Nothing,
+    /// The view was replaced by one with the same numbers.
+    SameNumbers,
+    /// Only the status is new.
+    IndexingStarted,
+    /// These files have counts now.
+    EarlyCounts(Vec<String>),
+    /// The status and the counts of every file are new.
+    Everything,
+}
+
+impl Repository {
+    pub fn new(serial: u64, folders: RepositoryFolders) -> Repository {
+        Repository {
+            serial,
+            folders,
+            last_needed: Instant::now(),
+            counts: RepositoryCounts::Indexing(FxHashMap::default()),
+            phase: IndexPhase::Idle,
+            needs_check: true,
+            no_check_before: Some(Instant::now() + WAIT_FOR_FIRST_FILE),
+            last_good_config: LastGoodConfig::default(),
+            progress: None,
+        }
+    }
+
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    pub fn folders(&self) -> &RepositoryFolders {
+        &self.folders
+    }
+
+    pub fn last_needed(&self) -> Instant {
+        self.last_needed
+    }
+
+    pub fn counts(&self) -> &RepositoryCounts {
+        &self.counts
+    }
+
+    pub fn is_checking(&self) -> bool {
+        matches!(self.phase, IndexPhase::Checking)
+    }
+
+    pub fn complete_view(&self) -> Option<&CompleteView> {
+        match &self.counts {
+            RepositoryCounts::Ready(complete) => Some(complete),
+            _ => None,
+        }
+    }
+
+    /// A view that knows `path`, if there is one yet.
+    pub fn view_of(&self, path: &str) -> Option<&View> {
+        match &self.counts {
+            RepositoryCounts::Indexing(early) => early.get(path)?.as_ref(),
+            RepositoryCounts::Ready(complete) => Some(&complete.view),
+            RepositoryCounts::Unavailable(_) => None,
+        }
+    }
+
+    /// `None` during a build: HEAD has moved, and the guard would take a checkout for an edit.
+    pub fn view_for_guard(&self) -> Option<&View> {
+        match self.phase {
+            IndexPhase::Building(_) => None,
+            _ => Some(&self.complete_view()?.view),
+        }
+    }
+
+    /// The totals in a sentence, or why nothing shows.
+    pub fn message(&self) -> &str {
+        match &self.counts {
+            RepositoryCounts::Indexing(_) => "Reading git history.",
+            RepositoryCounts::Ready(complete) => &complete.message,
+            RepositoryCounts::Unavailable(reason) => reason,
+        }
+    }
+
+    /// A folder or a document was found in it again.
+    pub fn mark_needed(&mut self, folders: RepositoryFolders) {
+        self.folders = folders;
+        self.last_needed = Instant::now();
+    }
+
+    /// HEAD, the config or the settings may have changed.
+    pub fn request_check(&mut self) {
+        self.needs_check = true;
+    }
+
+    pub fn document_opened(&mut self) {
+        self.needs_check = true;
+        self.no_check_before = None;
+    }
+
+    /// A job that is due, if any.
+    pub fn start_job(&mut self, documents: &DocumentSet, options: &Options) -> Option<IndexJob> {
+        let uncounted = self.uncounted_paths(documents);
+        match &mut self.phase {
+            IndexPhase::Idle => self.start_check(documents, options),
+            IndexPhase::Checking => None,
+            IndexPhase::Building(build) => build.start_job(uncounted),
+        }
+    }
+
+    /// When a job may become due without any event.
+    pub fn deadline(&self, documents: &DocumentSet) -> Option<Instant> {
+        match &self.phase {
+            IndexPhase::Idle if self.no_check_before.is_some() => self.no_check_before,
+            IndexPhase::Idle => Some(self.next_ageing(documents)?.deadline()),
+            IndexPhase::Checking => None,
+            IndexPhase::Building(build) => build.deadline(),
+        }
+    }
+
+    /// The open files that wait for their first counts.
+    fn uncounted_paths(&self, documents: &DocumentSet) -> Vec<String> {
+        let RepositoryCounts::Indexing(early) = &self.counts else {
+            return Vec::new();
+        };
+        let mut paths: Vec<String> = documents
+            .in_repository(&self.folders.root)
+            .filter_map(Document::file)
+            .filter(|file| !early.contains_key(&file.path))
+            .map(|file| file.path.clone())
+            .collect();
+        paths.sort_unstable();
+        paths.dedup();
+        paths
+    }
+
+    fn start_check(&mut self, documents: &DocumentSet, options: &Options) -> Option<IndexJob> {
+        self.no_check_before.take_if(|time| *time <= Instant::now());
+        let has_aged = self.next_ageing(documents).is_some_and(|it| it.has_come());
+        if self.no_check_before.is_some() || !(self.needs_check || has_aged) {
+            return None;
+        }
+        self.needs_check = false;
+        self.phase = IndexPhase::Checking;
+        Some(IndexJob::Check(CheckJob {
+            root: self.folders.root.clone(),
+            options: options.clone(),
+            last_good_config: self.last_good_config.get(),
+            shown: self.complete_view().cloned(),
+        }))
+    }
+
+    fn next_ageing(&self, documents: &DocumentSet) -> Option<NextAgeing> {
+        let clock = &self.complete_view()?.view.scope.clock;
+        NextAgeing::of(clock, documents.in_repository(&self.folders.root))
+    }
+
+    pub fn finish_job(&mut self, outcome: IndexOutcome, editor: &Editor) -> IndexChange {
+        let change = match outcome {
+            IndexOutcome::Checked(checked) => self.finish_check(*checked, editor),
+            IndexOutcome::CountedEarly { paths, view } => self.finish_early_count(paths, view),
+            IndexOutcome::Built(complete) => {
+                self.phase = IndexPhase::Idle;
+                self.set_counts(RepositoryCounts::Ready(complete), editor)
+            }
+            IndexOutcome::Failed(reason) => {
+                self.phase = IndexPhase::Idle;
+                self.set_counts(RepositoryCounts::Unavailable(reason), editor)
+            }
+        };
+        if matches!(self.phase, IndexPhase::Idle)
+            && let Some(progress) = self.progress.take()
+        {
+            progress.finish(self.message().to_owned());
+        }
+        change
+    }
+
+    fn finish_check(&mut self, checked: CheckedRepository, editor: &Editor) -> IndexChange {
+        self.phase = IndexPhase::Idle;
+        self.last_good_config
+            .update(&checked, &self.folders.root, editor);
+        let is_first = self.complete_view().is_none();
+        if is_first || matches!(checked.freshness, Freshness::NeedsBuild { .. }) {
+            self.progress = Some(editor.start_progress(checked.scope.facts.progress.clone()));
+        }
+        match checked.freshness {
+            Freshness::Unchanged(view) => {
+                if let RepositoryCounts::Ready(complete) = &mut self.counts {
+                    complete.view = *view;
+                }
+                IndexChange::SameNumbers
+            }
+            Freshness::Changed(complete) => {
+                self.set_counts(RepositoryCounts::Ready(complete), editor)
+            }
+            Freshness::NeedsBuild { key, length } => {
+                let build = IndexBuild::new(checked.scope, key, length);
+                self.phase = IndexPhase::Building(Box::new(build));
+                if !is_first {
+                    return IndexChange::Nothing; // The old counts show until the build is done.
+                }
+                self.set_counts(RepositoryCounts::Indexing(FxHashMap::default()), editor);
+                IndexChange::IndexingStarted
+            }
+        }
+    }
+
+    fn finish_early_count(&mut self, paths: Vec<String>, view: Option<View>) -> IndexChange {
+        if let IndexPhase::Building(build) = &mut self.phase {
+            build.finish_early_count();
+        }
+        let RepositoryCounts::Indexing(early) = &mut self.counts else {
+            return IndexChange::Nothing; // The build was faster.
+        };
+        for path in &paths {
+            early.insert(path.clone(), view.clone());
+        }
+        IndexChange::EarlyCounts(paths)
+    }
+
+    fn set_counts(&mut self, counts: RepositoryCounts, editor: &Editor) -> IndexChange {
+        let old_message = self.message().to_owned();
+        self.counts = counts;
+        let has_failed = matches!(self.counts, RepositoryCounts::Unavailable(_));
+        if self.message() == old_message {
+            return if has_failed {
+                IndexChange::Nothing
+            } else {
+                IndexChange::Everything
+            };
+        }
+        let line = format!("{}: {}", self.folders.root.display(), self.message());
+        if has_failed {
+            tracing::warn!("{line}");
+        }
+        // An editor that takes the status shows a failure there.
+        if has_failed && !editor.support().takes_status {
+            editor.show_popup(MessageType::WARNING, self.message());
+        } else {
+            editor.log(&line);
+        }
+        IndexChange::Everything
+    }
+}

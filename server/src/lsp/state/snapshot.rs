@@ -1,0 +1,67 @@
+//! What a request is answered from: shared values that later events do not change.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tower_lsp_server::ls_types::Uri;
+
+use crate::ledger::View;
+use crate::lsp::jobs::discovery::RepositoryFile;
+use crate::lsp::jobs::fix_guard::GuardWarning;
+use crate::lsp::jobs::layout::FileLayout;
+use crate::lsp::protocol::buffer::Buffer;
+use crate::lsp::protocol::capabilities::EditorSupport;
+use crate::lsp::protocol::settings::EditorSettings;
+use crate::lsp::protocol::uri;
+
+/// One document, with the text and the settings that it had when the request arrived.
+pub struct DocumentSnapshot {
+    pub uri: Uri,
+    pub buffer: Arc<Buffer>,
+    /// `None` for a file that shows no counts.
+    pub layout: Option<Arc<FileLayout>>,
+    pub guard_warnings: Arc<[GuardWarning]>,
+    /// For a fix-history page, the file that it is about.
+    pub page_subject: Option<Uri>,
+    pub settings: EditorSettings,
+    pub support: EditorSupport,
+    /// The way to the file's fixes, or a sentence on why there is none.
+    pub history: Result<FileInView, String>,
+}
+
+#[derive(Clone)]
+pub struct FileInView {
+    pub view: View,
+    pub file: RepositoryFile,
+}
+
+/// Every repository whose index is complete.
+pub struct WorkspaceSnapshot {
+    pub repositories: Vec<IndexedRepository>,
+    pub folders: Vec<FolderPaths>,
+}
+
+pub struct IndexedRepository {
+    pub root: PathBuf,
+    pub view: View,
+}
+
+/// A workspace folder, which the editor may have opened through a link.
+#[derive(Clone)]
+pub struct FolderPaths {
+    pub as_opened: PathBuf,
+    pub real: PathBuf,
+}
+
+/// The URI by which the editor knows the file at `real`. If it opened `/shop`, a link to
+/// `/mnt/shop`, then it knows `/mnt/shop/pay.py` as `file:///shop/pay.py`.
+pub fn editor_uri(folders: &[FolderPaths], real: &Path) -> Option<Uri> {
+    for folder in folders {
+        if let Ok(rest) = real.strip_prefix(&folder.real) {
+            // Unlike `join`, this adds no slash when the rest is empty.
+            let parts = folder.as_opened.components().chain(rest.components());
+            return uri::from_path(&parts.collect::<PathBuf>());
+        }
+    }
+    uri::from_path(real)
+}

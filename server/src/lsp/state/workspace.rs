@@ -1,0 +1,260 @@
+//! The workspace folders, and the repositories that they and the documents are in.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::document_set::DocumentSet;
+use super::repository::{Repository, RepositoryCounts};
+use super::snapshot::{FileInView, FolderPaths, IndexedRepository, WorkspaceSnapshot, editor_uri};
+use crate::history::resolve_links;
+use crate::ledger::View;
+use crate::lsp::jobs::discovery::{Discovery, RepositoryFolders};
+use crate::lsp::jobs::indexing::CompleteView;
+use crate::lsp::jobs::watcher::WatchList;
+use crate::lsp::protocol::extensions::{Readiness, RepositoryStatus, StatusParams};
+use crate::model::text::plain;
+
+/// Repositories that nothing needs stay ready, up to this many, since files are closed and opened
+/// again.
+const MAX_SPARE_REPOSITORIES: usize = 4;
+
+pub const NO_REPOSITORY: &str = "This file is not in a git repository.";
+
+#[derive(Default)]
+pub struct Workspace {
+    folders: Vec<EditorFolder>,
+    /// By root.
+    repositories: BTreeMap<PathBuf, Repository>,
+    last_serial: u64,
+}
+
+struct EditorFolder {
+    paths: FolderPaths,
+    /// Its repository's root, or a sentence on why it has none; `None` until it is looked at.
+    root: Option<Result<PathBuf, String>>,
+}
+
+impl Workspace {
+    pub fn add_folder(&mut self, path: PathBuf) {
+        tracing::debug!("workspace folder {}", path.display());
+        let paths = FolderPaths {
+            real: resolve_links(&path),
+            as_opened: path,
+        };
+        self.folders.push(EditorFolder { paths, root: None });
+    }
+
+    /// Returns the repositories that only this folder needed, which are taken out too.
+    pub fn remove_folder(&mut self, path: &Path, documents: &DocumentSet) -> Vec<Repository> {
+        let removed: Vec<EditorFolder> = self
+            .folders
+            .extract_if(.., |folder| folder.paths.as_opened == path)
+            .collect();
+        let mut unneeded = Vec::new();
+        for folder in removed {
+            if let Some(Ok(root)) = folder.root
+                && !self.needs(&root, documents)
+            {
+                unneeded.extend(self.repositories.remove(&root));
+            }
+        }
+        unneeded
+    }
+
+    pub fn real_folders(&self) -> Vec<PathBuf> {
+        let paths = self.folders.iter().map(|folder| folder.paths.real.clone());
+        paths.collect()
+    }
+
+    /// Gives each workspace folder that was looked at its repository.
+    pub fn assign_folders(&mut self, discovery: &Discovery) {
+        let mut found = Vec::new();
+        for folder in &mut self.folders {
+            match discovery.by_folder.get(&folder.paths.real) {
+                Some(Ok(repository)) => {
+                    folder.root = Some(Ok(repository.root.clone()));
+                    found.push(repository);
+                }
+                Some(Err(reason)) => folder.root = Some(Err(reason.clone())),
+                None => {}
+            }
+        }
+        for repository in found {
+            self.add_repository(repository);
+        }
+    }
+
+    /// Adds a repository, unless it is known.
+    pub fn add_repository(&mut self, folders: &RepositoryFolders) -> &mut Repository {
+        let entry = self.repositories.entry(folders.root.clone());
+        let repository = entry.or_insert_with(|| {
+            tracing::info!("found the repository {}", folders.root.display());
+            self.last_serial += 1;
+            Repository::new(self.last_serial, folders.clone())
+        });
+        repository.mark_needed(folders.clone());
+        repository
+    }
+
+    /// Takes out the repositories that nothing needs, except for the last few that still exist.
+    pub fn remove_spare_repositories(&mut self, documents: &DocumentSet) -> Vec<Repository> {
+        let mut spare: Vec<PathBuf> = self.repositories.keys().cloned().collect();
+        spare.retain(|root| !self.needs(root, documents));
+        spare.sort_by_key(|root| Reverse(self.repositories[root].last_needed()));
+        let mut removed = Vec::new();
+        for (rank, root) in spare.iter().enumerate() {
+            if rank >= MAX_SPARE_REPOSITORIES || !root.join(".git").exists() {
+                tracing::info!("dropping the repository {}", root.display());
+                removed.extend(self.repositories.remove(root));
+            }
+        }
+        removed
+    }
+
+    fn needs(&self, root: &Path, documents: &DocumentSet) -> bool {
+        for folder in &self.folders {
+            if matches!(&folder.root, Some(Ok(own)) if own == root) {
+                return true;
+            }
+        }
+        documents.in_repository(root).next().is_some()
+    }
+
+    pub fn repositories(&self) -> impl ExactSizeIterator<Item = &Repository> {
+        self.repositories.values()
+    }
+
+    pub fn repositories_mut(&mut self) -> impl Iterator<Item = &mut Repository> {
+        self.repositories.values_mut()
+    }
+
+    /// `None` if the repository has been dropped.
+    pub fn by_serial(&mut self, serial: u64) -> Option<&mut Repository> {
+        self.repositories_mut().find(|it| it.serial() == serial)
+    }
+
+    pub fn repository_of(&self, document: &Document) -> Option<&Repository> {
+        self.repositories.get(&document.file()?.root)
+    }
+
+    /// A view that knows the document, if there is one yet.
+    pub fn view_of(&self, document: &Document) -> Option<&View> {
+        self.repository_of(document)?
+            .view_of(&document.file()?.path)
+    }
+
+    pub fn request_check(&mut self, root: &Path) {
+        if let Some(repository) = self.repositories.get_mut(root) {
+            repository.request_check();
+        }
+    }
+
+    pub fn request_check_of_all(&mut self) {
+        self.repositories_mut().for_each(Repository::request_check);
+    }
+
+    /// The way to a document's fixes, or a sentence on why there is none.
+    pub fn history_of(&self, document: &Document) -> Result<FileInView, String> {
+        let file = document.file().ok_or(NO_REPOSITORY)?;
+        let repository = self.repositories.get(&file.root).ok_or(NO_REPOSITORY)?;
+        let view = repository.view_of(&file.path).ok_or(repository.message())?;
+        Ok(FileInView {
+            view: view.clone(),
+            file: file.clone(),
+        })
+    }
+
+    pub fn snapshot(&self) -> WorkspaceSnapshot {
+        let mut repositories = Vec::new();
+        for (root, repository) in &self.repositories {
+            if let Some(complete) = repository.complete_view() {
+                repositories.push(IndexedRepository {
+                    root: root.clone(),
+                    view: complete.view.clone(),
+                });
+            }
+        }
+        WorkspaceSnapshot {
+            repositories,
+            folders: self.folder_paths(),
+        }
+    }
+
+    pub fn status(&self) -> StatusParams {
+        let mut repositories = Vec::new();
+        for (root, repository) in &self.repositories {
+            let state = match repository.counts() {
+                RepositoryCounts::Indexing(_) => Readiness::Indexing,
+                RepositoryCounts::Ready(_) => Readiness::Ready,
+                RepositoryCounts::Unavailable(_) => Readiness::Unavailable,
+            };
+            let complete = repository.complete_view();
+            repositories.extend(self.status_of(root, state, repository.message(), complete));
+        }
+        for folder in &self.folders {
+            if let Some(Err(reason)) = &folder.root {
+                let path = &folder.paths.real;
+                repositories.extend(self.status_of(path, Readiness::Unavailable, reason, None));
+            }
+        }
+        StatusParams { repositories }
+    }
+
+    fn status_of(
+        &self,
+        root: &Path,
+        state: Readiness,
+        message: &str,
+        complete: Option<&CompleteView>,
+    ) -> Option<RepositoryStatus> {
+        let totals = complete.map(|it| it.totals).unwrap_or_default();
+        Some(RepositoryStatus {
+            root: editor_uri(&self.folder_paths(), root)?,
+            state,
+            message: plain(message).into_owned(),
+            fixes: totals.fixes,
+            files: totals.files,
+            magnets: totals.magnets,
+            stale: totals.is_stale,
+            as_of: complete.and_then(|it| it.view.scope.clock.as_of_date()),
+        })
+    }
+
+    fn folder_paths(&self) -> Vec<FolderPaths> {
+        let paths = self.folders.iter().map(|folder| folder.paths.clone());
+        paths.collect()
+    }
+
+    pub fn watch_list(&self, documents: &DocumentSet) -> WatchList {
+        let mut folders_without_git = Vec::new();
+        for folder in &self.folders {
+            if matches!(folder.root, Some(Err(_))) {
+                folders_without_git.push(folder.paths.real.clone());
+            }
+        }
+        for document in documents.iter() {
+            if document.file().is_none()
+                && let Some(parent) = document.disk_path().and_then(Path::parent)
+            {
+                // `git init` may be run beside the file, or above it within the workspace.
+                folders_without_git.push(parent.to_owned());
+                let above = parent.ancestors().skip(1);
+                let inside = above.take_while(|folder| self.contains(folder));
+                folders_without_git.extend(inside.map(Path::to_owned));
+            }
+        }
+        let repositories = self.repositories().map(Repository::folders).cloned();
+        WatchList {
+            repositories: repositories.collect(),
+            folders_without_git,
+        }
+    }
+
+    fn contains(&self, path: &Path) -> bool {
+        self.folders
+            .iter()
+            .any(|folder| path.starts_with(&folder.paths.as_opened))
+    }
+}

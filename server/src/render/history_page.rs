@@ -1,0 +1,309 @@
+//! The text of a fix-history page, and how it is read back. `syntaxes/` holds its grammar.
+//!
+//! ```text
+//! # settle has been bug-fixed 4x in the last 6 months, last 2 weeks ago.
+//! file:   file:///home/me/billing/pay.py
+//!
+//! ## 5c0f1d9e2a  2026-03-02 (3 weeks ago)  Fix negative balance (#52)
+//! tests:  tests/test_pay.py
+//! @@ -12,1 +12,1 @@ settle
+//! -    return remaining
+//! +    return max(remaining, 0)
+//! ```
+
+use std::ops::Range;
+
+use crate::analysis::links::{forge_of, links_of_fix};
+use crate::diff::{self, Hunk, Lines};
+use crate::forge::{Forge, LinkKind};
+use crate::ledger::{Fix, FixedFile, FixedSymbol, Part, View};
+use crate::model::text::{clip, count, plain, plain_code};
+use crate::model::{Id, Symbol, date};
+use crate::patterns::{CauseClass, cause_of};
+
+pub const FILE_SUFFIX: &str = ".fixlens";
+/// The rest of a longer diff is left to `git show`.
+const MAX_DIFF_LINES: usize = 400;
+/// Longer lines, as in minified code, are cut.
+const MAX_LINE_CHARS: usize = 500;
+
+/// What a page is about.
+#[derive(Clone, PartialEq, Eq)]
+pub enum PageTopic {
+    File,
+    /// As it was at the head when the page was first asked for.
+    Symbol(Symbol),
+    Fix(Id),
+}
+
+impl PageTopic {
+    /// The symbol that the page is about, if that still has a fix. Of two with the same name and
+    /// signature, it is the nearer.
+    pub fn symbol_in<'a, 'b>(&self, file: &'b FixedFile<'a>) -> Option<&'b FixedSymbol<'a>> {
+        let PageTopic::Symbol(symbol) = self else {
+            return None;
+        };
+        file.symbols
+            .iter()
+            .filter(|fixed| fixed.symbol.same_key(symbol))
+            .min_by_key(|fixed| fixed.symbol.line.abs_diff(symbol.line))
+    }
+}
+
+/// The page on `topic` in the file at `path`, which the editor knows as `uri`.
+pub fn render(view: &View, path: &str, uri: &str, topic: &PageTopic) -> String {
+    let Some(file) = view.file(path) else {
+        return empty_page(view, path, uri, topic);
+    };
+    let Some(contents) = contents_of(view, &file, topic) else {
+        return empty_page(view, path, uri, topic);
+    };
+    let mut page = PageWriter {
+        view,
+        forge: forge_of(&view.scope),
+        file: &file,
+        lines: vec![format!("# {}", contents.title)],
+    };
+    page.add_field("file", uri);
+    if let Some(limit) = file.limit
+        && *topic == PageTopic::File
+    {
+        let note = format!("Some or all fixes count for the file only: {limit}.");
+        page.add_field("note", &note);
+    }
+    if let Some(warning) = view.completeness().warning() {
+        page.add_field("note", warning);
+    }
+    for fix in contents.fixes {
+        page.add_entry(fix, contents.parts);
+    }
+    page.lines.push(String::new());
+    page.add_field(
+        "note",
+        "A code action on a wrong entry marks it as not a fix.",
+    );
+    page.lines.join("\n") + "\n"
+}
+
+struct PageContents<'a> {
+    title: String,
+    /// One for each entry.
+    fixes: Vec<&'a Fix>,
+    /// What each commit changed.
+    parts: &'a [(&'a Fix, &'a Part)],
+}
+
+/// `None` if the topic has no fix any more.
+fn contents_of<'a>(
+    view: &View,
+    file: &'a FixedFile<'a>,
+    topic: &PageTopic,
+) -> Option<PageContents<'a>> {
+    match topic {
+        PageTopic::File => Some(PageContents {
+            title: file.line(),
+            fixes: file.fixes.clone(),
+            parts: &file.parts,
+        }),
+        PageTopic::Symbol(_) => {
+            let symbol = topic.symbol_in(file)?;
+            Some(PageContents {
+                title: symbol.line(),
+                fixes: symbol.fixes.clone(),
+                parts: &symbol.parts,
+            })
+        }
+        PageTopic::Fix(commit) => {
+            let (fix, _) = file.parts.iter().find(|(fix, _)| fix.commit == *commit)?;
+            let as_of = view.scope.clock.as_of_suffix();
+            Some(PageContents {
+                title: format!("One fix of {}{as_of}.", plain(file.path)),
+                fixes: vec![fix],
+                parts: &file.parts,
+            })
+        }
+    }
+}
+
+fn empty_page(view: &View, path: &str, uri: &str, topic: &PageTopic) -> String {
+    let title = match topic {
+        PageTopic::File => view.why_empty(path),
+        PageTopic::Symbol(symbol) => view.why_empty(&symbol.name),
+        PageTopic::Fix(commit) => format!("{} does not count as a fix.", commit.short()),
+    };
+    format!("# {title}\n{}\n", field("file", uri))
+}
+
+fn field(name: &str, value: &str) -> String {
+    format!("{:<7} {}", format!("{name}:"), plain(value))
+}
+
+struct PageWriter<'a> {
+    view: &'a View,
+    forge: Option<Forge>,
+    file: &'a FixedFile<'a>,
+    lines: Vec<String>,
+}
+
+impl PageWriter<'_> {
+    fn add_field(&mut self, name: &str, value: &str) {
+        self.lines.push(field(name, value));
+    }
+
+    /// One fix, with the earlier commits of its pull request below it.
+    fn add_entry(&mut self, fix: &Fix, parts: &[(&Fix, &Part)]) {
+        self.lines.push(String::new());
+        self.lines.push(format!(
+            "## {}  {} ({})  {}",
+            fix.commit.short(),
+            date(fix.time),
+            self.view.scope.clock.age(fix.time),
+            plain(&fix.subject)
+        ));
+        if fix.tests.is_empty() {
+            self.add_field("tests", "none");
+        } else {
+            self.add_field("tests", &fix.tests.join(", "));
+        }
+        let mut parts = parts.to_vec();
+        parts.retain(|(commit, _)| commit.group == fix.group);
+        self.add_cause(&parts);
+        self.add_links(fix);
+        for (other, part) in parts {
+            if other.commit != fix.commit {
+                let heading = format!("{}  {}", other.commit.short(), other.subject);
+                self.add_field("with", &heading);
+            }
+            self.add_diff(other, part);
+        }
+    }
+
+    /// The first cause that is known among the commits.
+    fn add_cause(&mut self, parts: &[(&Fix, &Part)]) {
+        for (fix, _) in parts {
+            if let Some(cause) = cause_of(&self.view.scope, &fix.commit)
+                && cause.class != CauseClass::Unclassified
+            {
+                let sentence = format!("{} (likely): {}", cause.class, cause.reason);
+                self.add_field("cause", &sentence);
+                return;
+            }
+        }
+    }
+
+    fn add_links(&mut self, fix: &Fix) {
+        let Some(forge) = &self.forge else {
+            return;
+        };
+        for link in links_of_fix(forge, &self.view.scope, fix) {
+            let name = match link.kind {
+                LinkKind::Commit => "commit",
+                LinkKind::PullRequest => "pull",
+                LinkKind::Issue => "issue",
+            };
+            self.add_field(name, &link.url);
+        }
+    }
+
+    fn add_diff(&mut self, fix: &Fix, part: &Part) {
+        if part.change.path != self.file.path {
+            self.add_field("path", &part.change.path);
+        }
+        let (old, new) = match self.view.scope.facts.texts(&part.change) {
+            Ok(texts) => texts,
+            Err(limit) => {
+                self.add_field("note", &format!("No diff: {limit}."));
+                return;
+            }
+        };
+        let diff = self.diff_lines(fix, part, &Lines::new(&old), &Lines::new(&new));
+        let left_out = diff.len().saturating_sub(MAX_DIFF_LINES);
+        self.lines.extend(diff.into_iter().take(MAX_DIFF_LINES));
+        if left_out > 0 {
+            let lines = count(left_out, "line");
+            let hash = fix.commit.short();
+            let note = format!("{lines} left out; `git show {hash}` has them.");
+            self.add_field("note", &note);
+        }
+    }
+
+    /// A unified diff. For a symbol, the context too stays inside the symbol.
+    fn diff_lines(&self, fix: &Fix, part: &Part, old: &Lines<'_>, new: &Lines<'_>) -> Vec<String> {
+        let bounds = match &part.lines {
+            Some((before, _)) => before.clone(),
+            None => 0..old.count(),
+        };
+        let hunks = hunks_of(part, old, new);
+        let mut lines = Vec::new();
+        for section in diff::unified::sections(old, new, &hunks, bounds) {
+            let name = self.symbol_name_at(fix, &section.hunks[0].new);
+            let header = format!("{} {}", section.header, plain(name));
+            lines.push(header.trim_end().to_owned());
+            for line in section.lines {
+                let text = String::from_utf8_lossy(line.text);
+                let code = plain_code(&clip(&text, MAX_LINE_CHARS));
+                lines.push(format!("{}{code}", line.kind.sign()));
+            }
+        }
+        lines
+    }
+
+    /// The name of the innermost fixed symbol at some lines of the fix's version; empty if none.
+    fn symbol_name_at(&self, fix: &Fix, lines: &Range<u32>) -> &str {
+        let mut name = "";
+        let mut shortest = usize::MAX;
+        for symbol in &self.file.symbols {
+            for (other, part) in &symbol.parts {
+                if other.commit == fix.commit
+                    && let Some((_, after)) = &part.lines
+                    && after.start <= lines.end
+                    && lines.start <= after.end
+                    && after.len() < shortest
+                {
+                    name = &symbol.symbol.qualified_name;
+                    shortest = after.len();
+                }
+            }
+        }
+        name
+    }
+}
+
+/// What a fix changed in a file or, cut to the symbol's lines, in a symbol.
+pub fn hunks_of(part: &Part, old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
+    let all = diff::diff(old, new);
+    match part.lines.clone() {
+        Some((old, new)) => diff::cut_to(&all, &Hunk { old, new }),
+        None => all,
+    }
+}
+
+/// The URI of the file that a page is about; `None` for any other document. It is read from the
+/// text, because another server may have written the page.
+pub fn subject<'a>(document_uri: &str, text: &'a str) -> Option<&'a str> {
+    if !document_uri.ends_with(FILE_SUFFIX) {
+        return None;
+    }
+    let second_line = text.lines().nth(1)?;
+    Some(second_line.strip_prefix("file:")?.trim())
+}
+
+/// The heading of one fix on a page.
+pub struct PageEntry<'a> {
+    /// From 0.
+    pub line: u32,
+    /// A short hash.
+    pub commit: &'a str,
+}
+
+pub fn entries(text: &str) -> Vec<PageEntry<'_>> {
+    let mut entries = Vec::new();
+    for (line, content) in (0..).zip(text.lines()) {
+        if let Some(heading) = content.strip_prefix("## ")
+            && let Some(commit) = heading.split(' ').next()
+        {
+            entries.push(PageEntry { line, commit });
+        }
+    }
+    entries
+}
