@@ -112,7 +112,7 @@ impl ChangeNames {
     fn is_named_by(&self, scope: &Scope, commit: &CommitInfo) -> bool {
         let own_request = message::request_in_subject(&commit.subject);
         let text = scope.facts.message(&commit.id);
-        for word in reference_words(&text) {
+        for word in message::reference_words(&text) {
             if self.has_hash(word) {
                 return true;
             }
@@ -131,13 +131,4 @@ impl ChangeNames {
     fn has_hash(&self, word: &str) -> bool {
         word.len() >= MIN_HASH_DIGITS && self.commits.iter().any(|id| id.starts_with(word))
     }
-}
-
-/// The words of a message that could be a hash or a `#12`, outside the line that git adds to a
-/// cherry-pick.
-fn reference_words(message: &str) -> impl Iterator<Item = &str> {
-    message
-        .lines()
-        .filter(|line| !line.starts_with("(cherry picked from"))
-        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '#'))
 }
