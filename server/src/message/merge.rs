@@ -33,11 +33,6 @@ pub struct MergeMessage {
 }
 
 impl MergeMessage {
-    #[deprecated(note = "use MergeMessage::parse")]
-    pub fn read(message: &str) -> MergeMessage {
-        MergeMessage::parse(message)
-    }
-
     pub fn parse(text: &str) -> MergeMessage {
         MergeMessage::of(&ParsedMessage::parse(text))
     }

@@ -39,13 +39,3 @@ pub use request_number::{
 };
 pub use subject::SubjectAndBody;
 pub use wrapper::GITLAB_FOOTER;
-
-#[deprecated(note = "use message::classify")]
-pub fn read(message: &str) -> Classification {
-    classify(message)
-}
-
-#[deprecated(note = "use MessageVerdict")]
-pub type Lean = MessageVerdict;
-#[deprecated(note = "use MergeMessage")]
-pub type Merge = MergeMessage;

@@ -98,11 +98,6 @@ impl Classification {
             || (!self.is_candidate(None) && rules::names_other_work(&self.evidence))
     }
 
-    #[deprecated(note = "use names_other_work")]
-    pub fn rules_out(&self) -> bool {
-        self.names_other_work()
-    }
-
     /// Whether the message's wording is that of other work, and not merely silent about a fix.
     pub fn sounds_like_other_work(&self) -> bool {
         self.names_other_work() || (self.firm_verdict.is_none() && self.score < OTHER_WORK_SCORE)
