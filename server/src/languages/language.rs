@@ -220,6 +220,8 @@ pub struct Quirks {
     /// A shortcut: if every node that the query for symbols starts at has one of these words as a
     /// child, the rest of the tree need not be searched.
     pub declaration_keywords: &'static [&'static str],
+    /// Lets `patterns` read the edits of a fix. Without it, a fix is judged by its message alone.
+    pub causes: Option<CauseFiles>,
 }
 
 impl Quirks {
@@ -228,5 +230,13 @@ impl Quirks {
         prepare: None,
         has_preprocessor: false,
         declaration_keywords: &[],
+        causes: None,
     };
+}
+
+/// The texts of the two files that `docs/learning.md` describes. They serve all the languages that
+/// `causes.toml` lists, and lie in the folder of one of them.
+pub struct CauseFiles {
+    pub causes_toml: &'static str,
+    pub checks_toml: Option<&'static str>,
 }

@@ -8,7 +8,7 @@ pub mod prepared;
 pub mod style;
 mod without_grammar;
 
-pub use language::{FileNames, Language, Naming, NodeKinds, Quirks};
+pub use language::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 use style::Style;
 
 /// Declares each folder as a module, and lists the `LANGUAGE` that it defines.

@@ -10,7 +10,7 @@ use super::habit::LearnedRule;
 use super::recurring::STRONG_SIGNAL_FIXES;
 use super::study::{FileTrial, FixStudy};
 use crate::model::Id;
-use crate::syntax::causes::{RuleNames, Trial};
+use crate::syntax::causes::{RuleNames, RuleTrial};
 
 /// This many caught fixes are enough when something else speaks for the rule too.
 const WEAK_SIGNAL_FIXES: usize = 2;
@@ -31,7 +31,7 @@ enum RuleOrigin<'s> {
 struct FixTrial<'s> {
     study: &'s FixStudy,
     first_path: &'s str,
-    trial: Trial,
+    trial: RuleTrial,
 }
 
 /// Identifies a rule, and orders the rules that caught equally many fixes. The catalogue comes

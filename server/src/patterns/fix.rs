@@ -1,4 +1,4 @@
-//! A commit that counts as a fix: loads the files that it repaired, parses them and finds its cause.
+//! Loads the files that a fix repaired, parses them, and finds the fix's cause.
 
 use super::cause::{self, Cause};
 use crate::diff::{self, Lines};
@@ -7,7 +7,7 @@ use crate::history::Scope;
 use crate::model::{Change, Commit, Id, Shape};
 use crate::store::{Keep, Key};
 use crate::syntax::causes::{EditSummary, FileComparison, LanguageFamily};
-use crate::threads::guarded;
+use crate::threads::guarded_on;
 
 /// No single edit explains a fix of more files or changed lines than this, so it is not parsed.
 const MAX_FILES: usize = 8;
@@ -19,7 +19,7 @@ pub fn cause_of(scope: &Scope, commit: &Id) -> Option<Cause> {
     // The config decides which of the commit's files count, so they are part of the key.
     let key = Key::new("cause", &(commit, &fix.files));
     scope.facts.memo(&key, Keep::Always, || {
-        guarded(|| fix.parse(scope.repo(), |parsed| parsed.cause))
+        guarded_on(commit, || fix.parse(scope.repo(), |parsed| parsed.cause))
     })
 }
 

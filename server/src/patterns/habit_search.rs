@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::cause::CauseClass;
 use super::fix::ParsedFixFile;
 use super::habit::{Habit, LearnedRule, OtherNameSource};
-use crate::syntax::causes::{ChangedNames, RuleNames, TouchedFunctions, Trial};
+use crate::syntax::causes::{ChangedNames, RuleNames, RuleTrial, TouchedFunctions};
 
 /// A file with more changed lines of code than this is not searched: among so many edits, one
 /// around a call is hardly the point of the fix.
@@ -25,7 +25,7 @@ const MAX_CALLS_PER_EDIT: usize = 2;
 #[derive(Clone)]
 pub(super) struct FollowedHabit {
     pub rule: LearnedRule,
-    pub trial: Trial,
+    pub trial: RuleTrial,
 }
 
 /// `class` is the cause of the whole fix.

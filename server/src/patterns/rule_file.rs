@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::current_code::CodeQuery;
-use crate::syntax::Language;
+use crate::languages;
 use crate::syntax::causes::LanguageFamily;
 
 /// A part of a rule that is no longer than this as JSON stays on one line. JSON is valid YAML.
@@ -31,7 +31,7 @@ pub(super) fn write(
 ) -> Option<String> {
     let family = LanguageFamily::of(paths.first()?)?;
     let mut languages_by_name = BTreeMap::new();
-    for language in paths.iter().filter_map(|path| Language::of(path)) {
+    for language in paths.iter().filter_map(|path| languages::for_path(path)) {
         languages_by_name.insert(language.name, language);
     }
 

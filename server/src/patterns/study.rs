@@ -8,7 +8,7 @@ use super::habit::LearnedRule;
 use super::habit_search::find_habits;
 use crate::git::Repo;
 use crate::model::Id;
-use crate::syntax::causes::{RuleNames, TouchedFunctions, Trial};
+use crate::syntax::causes::{RuleNames, RuleTrial, TouchedFunctions};
 
 /// In a fix of up to this many changed lines of code, whatever it took away is taken to be its
 /// point. In a larger one, a check counts only if it is for the fix's class.
@@ -29,7 +29,7 @@ pub(super) struct FixStudy {
 pub(super) struct FileTrial<Rule> {
     pub rule: Rule,
     pub path: String,
-    pub trial: Trial,
+    pub trial: RuleTrial,
 }
 
 impl FixStudy {

@@ -81,7 +81,7 @@ struct AdoptionSteps {
     note: String,
 }
 
-enum DropReason {
+enum WhyDropped {
     /// The sentence says where the project has the check.
     InPlace(String),
     /// The sentence says why the check would not help.
@@ -116,7 +116,7 @@ pub(super) fn vet(
         && rule.setting.state == CheckState::On
     {
         let why = format!("it is already on, in {}", rule.setting.file);
-        return dropped(candidate, title, DropReason::InPlace(why));
+        return dropped(candidate, title, WhyDropped::InPlace(why));
     }
     let query = candidate.query(current_code);
     let hits = match hits_if_quiet(candidate, &query, current_code, max_hits) {
@@ -132,7 +132,7 @@ pub(super) fn vet(
     };
     if current_code.files().read(&steps.file).is_some() {
         let why = format!("it is already there, in {}", steps.file);
-        return dropped(candidate, title, DropReason::InPlace(why));
+        return dropped(candidate, title, WhyDropped::InPlace(why));
     }
     proposed(candidate, title, hits, steps)
 }
@@ -154,23 +154,23 @@ fn hits_if_quiet(
     query: &CodeQuery<'_>,
     current_code: &CurrentCode<'_>,
     max_hits: usize,
-) -> Result<Vec<FlaggedLine>, DropReason> {
+) -> Result<Vec<FlaggedLine>, WhyDropped> {
     let tried = candidate.fixes_tried();
     let still_flagged = candidate.fixes_still_flagged();
     if still_flagged as f64 > MAX_STILL_FLAGGED_SHARE * tried as f64 {
         let versions = text::count(tried, "repaired version");
         let why = format!("it still flags {still_flagged} of {versions}");
-        return Err(DropReason::Unhelpful(why));
+        return Err(WhyDropped::Unhelpful(why));
     }
     let hits = current_code.search(query, max_hits);
     if hits.len() > max_hits {
         let why = format!("it flags over {max_hits} places in today's code, too many to review");
-        return Err(DropReason::Unhelpful(why));
+        return Err(WhyDropped::Unhelpful(why));
     }
     let is_learned = candidate.check().is_none();
     if is_learned && hits.is_empty() && !current_code.holds_needle(query) {
         let why = format!("today's code no longer calls `{}`", query.names.call);
-        return Err(DropReason::Unhelpful(why));
+        return Err(WhyDropped::Unhelpful(why));
     }
     Ok(hits)
 }
@@ -217,9 +217,9 @@ fn steps_for_rule_file(
     })
 }
 
-fn dropped(candidate: &CandidateRule<'_>, title: String, reason: DropReason) -> VettingOutcome {
-    let in_place = matches!(reason, DropReason::InPlace(_));
-    let (DropReason::InPlace(why) | DropReason::Unhelpful(why)) = reason;
+fn dropped(candidate: &CandidateRule<'_>, title: String, reason: WhyDropped) -> VettingOutcome {
+    let in_place = matches!(reason, WhyDropped::InPlace(_));
+    let (WhyDropped::InPlace(why) | WhyDropped::Unhelpful(why)) = reason;
     VettingOutcome::Dropped(DroppedCheck {
         rule: title,
         fixes: candidate.caught_commits(),

@@ -9,7 +9,7 @@ mod raw_strings;
 pub mod rows;
 
 use crate::languages::style::{Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "C",
@@ -41,6 +41,10 @@ pub const LANGUAGE: Language = Language {
     quirks: Quirks {
         prepare: Some(preprocessor::prepare),
         has_preprocessor: true,
+        causes: Some(CauseFiles {
+            causes_toml: include_str!("causes.toml"),
+            checks_toml: Some(include_str!("checks.toml")),
+        }),
         ..Quirks::NONE
     },
 };

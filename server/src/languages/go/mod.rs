@@ -1,7 +1,7 @@
 //! Go.
 
 use crate::languages::style::{Delimiters, Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "Go",
@@ -36,5 +36,11 @@ pub const LANGUAGE: Language = Language {
         build_scripts: &["magefile.go"],
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        causes: Some(CauseFiles {
+            causes_toml: include_str!("causes.toml"),
+            checks_toml: Some(include_str!("checks.toml")),
+        }),
+        ..Quirks::NONE
+    },
 };

@@ -1,7 +1,7 @@
 //! Java.
 
 use crate::languages::style::{Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "Java",
@@ -28,5 +28,11 @@ pub const LANGUAGE: Language = Language {
         test_classes: &["*.java"],
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        causes: Some(CauseFiles {
+            causes_toml: include_str!("causes.toml"),
+            checks_toml: Some(include_str!("checks.toml")),
+        }),
+        ..Quirks::NONE
+    },
 };

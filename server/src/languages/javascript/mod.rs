@@ -1,7 +1,7 @@
 //! JavaScript, with JSX.
 
 use crate::languages::style::{Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "JavaScript",
@@ -53,5 +53,11 @@ pub const LANGUAGE: Language = Language {
         ],
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        causes: Some(CauseFiles {
+            causes_toml: include_str!("causes.toml"),
+            checks_toml: Some(include_str!("checks.toml")),
+        }),
+        ..Quirks::NONE
+    },
 };

@@ -1,7 +1,7 @@
 //! Python.
 
 use crate::languages::style::{Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "Python",
@@ -42,5 +42,11 @@ pub const LANGUAGE: Language = Language {
         build_scripts: &["setup.py", "noxfile.py", "conanfile.py"],
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        causes: Some(CauseFiles {
+            causes_toml: include_str!("causes.toml"),
+            checks_toml: Some(include_str!("checks.toml")),
+        }),
+        ..Quirks::NONE
+    },
 };

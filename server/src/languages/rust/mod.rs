@@ -1,7 +1,7 @@
 //! Rust.
 
 use crate::languages::style::{Delimiters, Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "Rust",
@@ -57,6 +57,10 @@ pub const LANGUAGE: Language = Language {
             "mod",
             "#",
         ],
+        causes: Some(CauseFiles {
+            causes_toml: include_str!("causes.toml"),
+            checks_toml: Some(include_str!("checks.toml")),
+        }),
         ..Quirks::NONE
     },
 };

@@ -79,7 +79,7 @@ impl<'t> ChangedCondition<'t> {
         let mut nodes = descendants(self.expression, |node| {
             node == self.expression || is_in_group(source, node)
         });
-        nodes.retain(|node| !is_group(source, *node) && !source.has_role(*node, NodeRole::Comment));
+        nodes.retain(|node| !is_group(source, *node) && !source.is_comment(*node));
         nodes
     }
 
@@ -97,7 +97,7 @@ impl<'t> ChangedCondition<'t> {
             statement = parent;
         }
         let mut earlier = statement.prev_named_sibling()?;
-        while source.has_role(earlier, NodeRole::Comment) {
+        while source.is_comment(earlier) {
             earlier = earlier.prev_named_sibling()?;
         }
         Some(earlier)

@@ -14,7 +14,8 @@ use super::nodes::{descendants, rows};
 use super::source::SourceTree;
 use super::usage::usage_of_tested_names;
 use super::vocabulary::VOCABULARY;
-use super::words::{is_word_char, without_layout, word_starts};
+use super::words::{is_word_char, without_layout};
+use crate::languages::lexer::find_word;
 
 pub(super) fn find<'t>(old: &ChangedCode<'t>, new: &ChangedCode<'t>) -> Vec<SyntaxEdit> {
     let old_conditions = ChangedCondition::all_in(old);
@@ -139,7 +140,7 @@ impl<'t> ConditionEditFinder<'_, 't> {
         self.record_test(self.branch_kind(condition), test, &old_rows, &branch_rows);
     }
 
-    /// Whether the lines lie inside a branch that is new as a whole, whose own condition tells more.
+    /// Whether the lines lie in a branch that is new as a whole, whose own condition tells more.
     fn is_in_new_branch(&self, rows: &Range<u32>) -> bool {
         self.edits.iter().any(|edit| {
             matches!(edit.kind, EditKind::GuardAdded | EditKind::BranchAdded)
@@ -173,7 +174,8 @@ impl<'t> ConditionEditFinder<'_, 't> {
         }
         let body_text = self.new.source.text(body);
         for exit in &VOCABULARY.exits {
-            if !word_starts(body_text.as_bytes(), exit).is_empty() {
+            let mut uses = find_word(body_text.as_bytes(), exit.as_bytes());
+            if uses.next().is_some() {
                 return EditKind::GuardAdded;
             }
         }

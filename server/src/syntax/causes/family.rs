@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use tree_sitter::Node;
 
-use crate::syntax::{LANGUAGES, Language};
+use crate::languages::{self, Language};
 
 static FAMILIES: LazyLock<Vec<LanguageFamily>> = LazyLock::new(load_families);
 
@@ -23,7 +23,7 @@ pub struct LanguageFamily {
     languages: BTreeMap<String, String>,
     /// The field of a call that holds what is called.
     callee: String,
-    /// The node kinds of each role. A role may be left out, and a kind may exist in one member only.
+    /// The node kinds of each role. A role may be left out, and a member may lack a kind.
     roles: BTreeMap<NodeRole, Vec<String>>,
     #[serde(skip)]
     checks_toml: Option<&'static str>,
@@ -65,7 +65,6 @@ pub(super) enum NodeRole {
     /// A named argument or a key with its value.
     Option,
     Import,
-    Comment,
     /// Parentheses around an expression or a condition.
     Parentheses,
     /// A token that names a variable, field or type.
@@ -81,7 +80,7 @@ impl LanguageFamily {
 
     /// The family of the file's language, if it has one.
     pub fn of(path: &str) -> Option<&'static LanguageFamily> {
-        let language = Language::of(path)?;
+        let language = languages::for_path(path)?;
         FAMILIES.iter().find(|family| family.includes(language))
     }
 
@@ -95,7 +94,9 @@ impl LanguageFamily {
     }
 
     pub fn members(&self) -> impl Iterator<Item = &'static Language> {
-        LANGUAGES.iter().filter(|language| self.includes(language))
+        languages::ALL
+            .iter()
+            .filter(|language| self.includes(language))
     }
 
     fn includes(&self, language: &Language) -> bool {
@@ -146,23 +147,25 @@ pub(super) fn has_node_kind(language: &Language, kind: &str) -> bool {
     (language.grammar)().id_for_node_kind(kind, true) != 0
 }
 
-macro_rules! folders {
-    ($($name:literal),+) => {
-        [$((
-            $name,
-            include_str!(concat!("../../languages/", $name, "/causes.toml")),
-            include_str!(concat!("../../languages/", $name, "/checks.toml")),
-        )),+]
-    };
-}
-
 fn load_families() -> Vec<LanguageFamily> {
-    let mut families = Vec::new();
-    for (name, causes, checks) in folders!("c", "go", "java", "javascript", "python", "rust") {
-        let mut family: LanguageFamily = toml::from_str(causes)
-            .unwrap_or_else(|error| panic!("the causes.toml of {name}: {error}"));
-        family.checks_toml = Some(checks);
+    let mut families: Vec<LanguageFamily> = Vec::new();
+    for language in languages::ALL {
+        let Some(files) = &language.quirks.causes else {
+            continue;
+        };
+        // A language that extends another, as C++ does C, inherits its files.
+        if families.iter().any(|family| family.includes(language)) {
+            continue;
+        }
+        let mut family: LanguageFamily = toml::from_str(files.causes_toml)
+            .unwrap_or_else(|error| panic!("the causes.toml of {}: {error}", language.name));
+        assert!(
+            family.includes(language),
+            "{} has a causes.toml that does not list it",
+            language.name
+        );
         family.assert_names_exist();
+        family.checks_toml = files.checks_toml;
         families.push(family);
     }
     families

@@ -36,4 +36,4 @@ pub use family::LanguageFamily;
 pub use rule::StructuralRule;
 pub use source::SourceTree;
 pub use summary::EditSummary;
-pub use trial::{TouchedFunctions, Trial};
+pub use trial::{RuleTrial, TouchedFunctions};

@@ -16,7 +16,7 @@ use super::family::LanguageFamily;
 use super::nodes::rows;
 use super::source::SourceTree;
 use super::template::{NameRegexes, RuleTemplate};
-use crate::syntax::Language;
+use crate::languages::Language;
 
 #[derive(Deserialize)]
 #[serde(transparent)]

@@ -9,10 +9,11 @@ use tree_sitter::Node;
 use super::ast_grep::{AstGrepGrammar, RuleNames, TaggedDocument, TextWithTree};
 use super::family::{LanguageFamily, NodeRole};
 use super::nodes::descendants;
-use super::words::{on_one_line, word_starts};
+use super::words::on_one_line;
 use crate::diff::Lines;
+use crate::languages::lexer::find_word;
+use crate::languages::{self, Language};
 use crate::model::{Symbol, SyntaxLimit, text};
-use crate::syntax::Language;
 use crate::syntax::outline::Outline;
 use crate::syntax::parse::Parsed;
 
@@ -28,7 +29,7 @@ impl<'a> SourceTree<'a> {
     /// `None` for a language without a family, or a file beyond the limits of parsing.
     pub fn parse(path: &str, lines: &'a Lines<'a>) -> Option<SourceTree<'a>> {
         let family = LanguageFamily::of(path)?;
-        let language = Language::of_text(path, lines.text)?;
+        let language = languages::for_text(path, lines.text)?;
         match SourceTree::parse_as(family, language, lines) {
             Ok(source) => Some(source),
             Err(limit) => {
@@ -97,10 +98,14 @@ impl<'a> SourceTree<'a> {
     }
 
     fn is_product_code(&self, node: Node<'_>) -> bool {
-        !self.has_role(node, NodeRole::Comment)
+        !self.is_comment(node)
             && !self.has_role(node, NodeRole::Import)
             && !self.outline.docstrings.contains(&node.id())
             && !self.outline.is_test(node.start_byte())
+    }
+
+    pub(super) fn is_comment(&self, node: Node<'_>) -> bool {
+        self.language.nodes.comments.contains(&node.kind())
     }
 
     pub(super) fn has_role(&self, node: Node<'_>, role: NodeRole) -> bool {
@@ -144,6 +149,6 @@ impl<'a> SourceTree<'a> {
 
     /// How often the file holds `word` as a whole word.
     pub(super) fn count_word(&self, word: &str) -> usize {
-        word_starts(&self.file.text, word).len()
+        find_word(&self.file.text, word.as_bytes()).count()
     }
 }

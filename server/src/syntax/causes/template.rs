@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::family::{LanguageFamily, NodeRole, has_node_kind};
-use crate::syntax::Language;
+use crate::languages::Language;
 
 /// An ast-grep rule as JSON. Its keys keep their order.
 pub(super) type RuleJson = Map<String, Value>;

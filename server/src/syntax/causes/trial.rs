@@ -12,22 +12,22 @@ use super::source::SourceTree;
 
 /// How often a rule matches in the functions that a fix touched.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Trial {
+pub struct RuleTrial {
     pub before: usize,
     pub after: usize,
     /// Those of the matches before the fix that lie on or near its lines.
     pub near_change: usize,
 }
 
-impl Trial {
+impl RuleTrial {
     /// Whether the fix took away something that the rule flags.
     pub fn is_repair(&self) -> bool {
         self.near_change > 0 && self.after < self.before
     }
 }
 
-impl AddAssign for Trial {
-    fn add_assign(&mut self, other: Trial) {
+impl AddAssign for RuleTrial {
+    fn add_assign(&mut self, other: RuleTrial) {
         self.before += other.before;
         self.after += other.after;
         self.near_change += other.near_change;
@@ -71,7 +71,7 @@ impl<'t> TouchedFunctions<'t> {
     }
 
     /// `None` when the rule flags nothing near the change, and so has no bearing on the fix.
-    pub fn try_rule(&self, rule: &StructuralRule, names: &RuleNames) -> Option<Trial> {
+    pub fn try_rule(&self, rule: &StructuralRule, names: &RuleNames) -> Option<RuleTrial> {
         let before = rule.matches_among(&self.comparison.old, &self.old_nodes, names);
         let near_change = before
             .iter()
@@ -81,7 +81,7 @@ impl<'t> TouchedFunctions<'t> {
             return None;
         }
         let after = rule.matches_among(&self.comparison.new, &self.new_nodes, names);
-        Some(Trial {
+        Some(RuleTrial {
             before: before.len(),
             after: after.len(),
             near_change,

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 
 use super::source::SourceTree;
 use super::vocabulary::VOCABULARY;
-use super::words::{is_word_char, word_starts};
+use super::words::is_word_char;
+use crate::languages::lexer::find_word;
 
 /// How many lines of the old code are searched. A guard stands shortly before the use it protects.
 const USAGE_LINES: u32 = 25;
@@ -25,7 +26,8 @@ pub(super) fn usage_of_tested_names(
     }
     let mut code = old.join_rows(first_row..end_row);
     for name in tested_names(condition) {
-        for start in word_starts(code.as_bytes(), &name).into_iter().rev() {
+        let starts: Vec<usize> = find_word(code.as_bytes(), name.as_bytes()).collect();
+        for start in starts.into_iter().rev() {
             code.replace_range(start..start + name.len(), "§");
         }
     }

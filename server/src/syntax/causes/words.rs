@@ -4,23 +4,6 @@ pub(super) fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
-/// The offsets at which `word` stands in `text` without being part of a longer word.
-pub(super) fn word_starts(text: &[u8], word: &str) -> Vec<usize> {
-    let mut starts = Vec::new();
-    for start in memchr::memmem::find_iter(text, word.as_bytes()) {
-        let before = text[..start].last();
-        let after = text.get(start + word.len());
-        if !is_word_byte(before) && !is_word_byte(after) {
-            starts.push(start);
-        }
-    }
-    starts
-}
-
-fn is_word_byte(byte: Option<&u8>) -> bool {
-    byte.is_some_and(|byte| is_word_char(char::from(*byte)))
-}
-
 /// The last name of a path, with its dot if it has one: `.close` for `self.file.close`, and `read`
 /// for `fs::read`.
 pub(super) fn last_name(path: &str) -> &str {
