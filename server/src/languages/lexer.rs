@@ -130,7 +130,11 @@ impl<'a> Lexer<'a> {
                 skipped = before;
             }
         }
-        let skipped = skipped.trim_ascii_end();
+        while let [before @ .., last] = skipped
+            && is_space(*last)
+        {
+            skipped = before;
+        }
         if let Some(last) = skipped.last() {
             self.last_code_byte = *last;
         }
@@ -143,7 +147,7 @@ impl<'a> Lexer<'a> {
     fn skip_spaces(&mut self) -> Option<usize> {
         let mut line_start = if self.position == 0 { Some(0) } else { None };
         while let Some(&byte) = self.text.get(self.position)
-            && byte <= b' '
+            && is_space(byte)
         {
             self.position += 1;
             if byte == b'\n' {
@@ -245,6 +249,11 @@ fn byte_roles(style: &Style) -> [ByteRole; 256] {
         }
     }
     roles
+}
+
+/// Control characters count as spaces.
+fn is_space(byte: u8) -> bool {
+    byte <= b' '
 }
 
 fn may_follow_string_prefix(byte: Option<&u8>) -> bool {
