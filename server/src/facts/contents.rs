@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::cache::{Cache, MemoryCache};
 use super::line_changes::LineChanges;
 use crate::git::{Blob, Repo};
+use crate::languages;
 use crate::model::{Change, Delta, Id, Shape, Symbol, SyntaxLimit};
 use crate::store::Key;
 use crate::syntax::{self, ParseExtent, Wanted};
@@ -128,7 +129,7 @@ impl ContentFacts {
         blob: Id,
         parse: impl FnOnce(&[u8]) -> FoundSymbols,
     ) -> FoundSymbols {
-        if syntax::Language::of(path).is_none() {
+        if languages::for_path(path).is_none() {
             return Err(SyntaxLimit::NoGrammar);
         }
         self.cache.fact(key, || {

@@ -9,9 +9,10 @@ use super::commit_info::CommitInfo;
 use super::contents::{ContentFacts, GeneratedHeader};
 use super::line_changes::line_hash;
 use super::renames::RenameFacts;
+use crate::languages;
 use crate::model::{Change, Symbol, SymbolEdit, SyntaxLimit};
 use crate::store::Key;
-use crate::syntax::{self, Language, Located};
+use crate::syntax::{self, Located};
 use crate::threads::guarded_on;
 
 /// The files of a larger commit are judged by their paths alone, and none is searched for symbols.
@@ -204,7 +205,7 @@ fn can_move_symbols(change: &Change, direction: MoveDirection) -> bool {
         MoveDirection::OutOfFile => change.old,
         MoveDirection::IntoFile => change.new,
     };
-    side.is_some() && change.old != change.new && Language::of(&change.path).is_some()
+    side.is_some() && change.old != change.new && languages::for_path(&change.path).is_some()
 }
 
 fn removed_or_added(edit: &SymbolEdit, direction: MoveDirection) -> Option<&Symbol> {
