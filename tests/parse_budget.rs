@@ -7,7 +7,6 @@ use crate::support::{Repo, days_ago};
 
 #[cfg(unix)]
 #[test]
-#[ignore = "the command line does not start the log yet"]
 fn a_fix_survives_a_move_into_a_large_file_although_the_process_is_stopped_while_it_parses() {
     let method =
         "def settle(order)\n  rate = tax_rate(order.country)\n  order.net * rate + 41\nend\n";
