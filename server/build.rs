@@ -9,13 +9,20 @@ use std::{fs, io};
 const INPUTS: [&str; 3] = ["server", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> io::Result<()> {
-    let mut hasher = DefaultHasher::new();
     for input in INPUTS {
         println!("cargo::rerun-if-changed={input}");
-        hash_contents(Path::new(input), &mut hasher)?;
     }
-    println!("cargo::rustc-env=FIXLENS_BUILD={:016x}", hasher.finish());
+    let stamp = stamp(Path::new("."))?;
+    println!("cargo::rustc-env=FIXLENS_BUILD={stamp:016x}");
     Ok(())
+}
+
+pub fn stamp(project: &Path) -> io::Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    for input in INPUTS {
+        hash_contents(&project.join(input), &mut hasher)?;
+    }
+    Ok(hasher.finish())
 }
 
 /// Hashes a file, or all the files below a folder in the order of their names.

@@ -1,8 +1,10 @@
 //! The index is a cache: whatever happens to it, answers equal a fresh build's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
+
+use fixlens::threads::faults::DIED_IN_WRITE;
 
 use crate::support::{Ran, Repo, days_ago, feed, fixed_on};
 
@@ -52,7 +54,7 @@ fn a_damaged_index_is_rebuilt() {
 }
 
 #[test]
-fn an_index_of_another_version_is_rebuilt() {
+fn an_index_with_another_schema_is_rebuilt() {
     let repo = fixed_on(&[9, 8]);
     let fresh = repo.text(&SHOW);
     let other = "DROP TABLE facts; CREATE TABLE facts (other); PRAGMA user_version = 7";
@@ -67,24 +69,85 @@ fn an_index_of_another_version_is_rebuilt() {
 }
 
 #[test]
-fn a_process_killed_at_any_moment_leaves_a_usable_index() {
-    let mut repo = fixed_on(&[9, 8]);
-    for delay in 0..12 {
-        repo = repo.commit(
-            days_ago(1),
-            "fix: crash",
-            "pay.py",
-            &format!("def settle(total):\n    return -{delay}\n"),
+fn two_builds_that_share_a_cache_each_keep_their_index() {
+    let repo = fixed_on(&[9, 8]);
+    let fresh = repo.text(&SHOW);
+    let own_index = index_file(&repo);
+    // The first release named the folder without a build.
+    let own_folder = own_index.parent().unwrap().to_str().unwrap();
+    let released_folder = PathBuf::from(own_folder.rsplit_once('-').unwrap().0);
+    std::fs::create_dir(&released_folder).unwrap();
+    std::fs::write(released_folder.join("index.sqlite"), "released").unwrap();
+
+    let run_as = |fault: &str| {
+        let mut show = repo.fixlens(&SHOW);
+        let ran = feed(show.env("FIXLENS_FAULT", fault).arg("--verbose"), "");
+        assert_eq!(ran.stdout, fresh);
+        ran.stderr
+    };
+    assert!(run_as("build:other").contains("starting a new index"));
+    for fault in ["", "build:other"] {
+        let log = run_as(fault);
+        assert!(
+            !log.contains("new index") && !log.contains("wrote"),
+            "{log}"
         );
-        let mut child = repo
-            .fixlens(&["index"])
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
-        std::thread::sleep(Duration::from_millis(delay * delay));
-        child.kill().and_then(|()| child.wait()).unwrap();
-        assert_eq!(repo.fix_count("pay.py"), 3 + delay);
     }
+    assert_eq!(
+        std::fs::read(released_folder.join("index.sqlite")).unwrap(),
+        b"released"
+    );
+}
+
+#[path = "../server/build.rs"]
+#[allow(dead_code, reason = "only cargo calls its main")]
+mod build_script;
+
+#[test]
+fn a_grammar_upgrade_or_a_changed_query_makes_another_build() {
+    let project = Repo::new();
+    let grammar = |version: &str| format!("name = \"tree-sitter-go\"\nversion = \"{version}\"\n");
+    project.write("Cargo.toml", "");
+    project.write("Cargo.lock", grammar("0.25.0"));
+    project.write("server/src/go/symbols.scm", "(function)");
+    let stamp = || build_script::stamp(&project.root).unwrap();
+    let first = stamp();
+    assert_eq!(stamp(), first);
+
+    project.write("Cargo.lock", grammar("0.25.1"));
+    let upgraded = stamp();
+    assert_ne!(upgraded, first);
+    project.write("server/src/go/symbols.scm", "(method)");
+    assert_ne!(stamp(), upgraded);
+}
+
+#[test]
+fn a_process_that_dies_in_the_middle_of_a_write_leaves_a_usable_index() {
+    let mut repo = fixed_on(&[9, 8]);
+    // The first round dies in a new index, and the second in one that holds values.
+    for round in 0..2 {
+        let source = format!("def settle(total):\n    return -{round}\n");
+        repo = repo.commit(days_ago(1), "fix: crash", "pay.py", &source);
+        let mut index = repo.fixlens(&["index"]);
+        let ran = feed(index.env("FIXLENS_FAULT", "die-in-write"), "");
+        assert_eq!(ran.code, DIED_IN_WRITE);
+        assert!(ends_in_unfinished_write(&index_file(&repo)));
+
+        assert_eq!(
+            repo.function_counts("pay.py"),
+            [format!("settle: {}", 3 + round)]
+        );
+        assert_eq!(repo.json(&["index"]).get("note"), None);
+    }
+}
+
+/// Whether the last page in SQLite's write-ahead log belongs to no committed transaction.
+fn ends_in_unfinished_write(index: &Path) -> bool {
+    let log = std::fs::read(index.with_extension("sqlite-wal")).unwrap();
+    let page_bytes = u32::from_be_bytes(log[8..12].try_into().unwrap()) as usize;
+    // A page has a header of 24 bytes, whose second word is 0 unless it ends a transaction.
+    let last_header = &log[log.len() - page_bytes - 24..];
+    last_header[4..8] == [0; 4]
 }
 
 #[test]

@@ -113,6 +113,32 @@ fn a_blobless_clone_counts_by_path_and_fetches_nothing() {
 }
 
 #[test]
+fn a_blobless_clone_gives_the_same_answers_from_its_index() {
+    let clone = fixed_on(&[9, 8]).cloned("clone", &["--filter=blob:none"]);
+    for command in [&["top"][..], &["risk"], &["change", "HEAD"]] {
+        let cold = clone.json(command);
+        assert_eq!(cold["history"], "partial");
+        assert_eq!(clone.json(command), cold, "{command:?}");
+    }
+    let log = clone.run(&["top", "--verbose"]).stderr;
+    assert!(
+        !log.contains("not in this clone"),
+        "it was counted again: {log}"
+    );
+}
+
+#[test]
+fn the_cause_of_an_unreadable_object_is_logged() {
+    let repo = fixed_on(&[9, 8]);
+    let (file, _) = remove_object(&repo, "HEAD~1:pay.py");
+    std::fs::write(file, "not zlib").unwrap();
+    let ran = feed(repo.fixlens(&["top"]).env("FIXLENS_LOG", "warn"), "");
+    let expected = format!("cannot read the blob {}: ", repo.hash("HEAD~1:pay.py"));
+    assert!(ran.stderr.contains(&expected), "{}", ran.stderr);
+    assert_eq!(count_and_history(&repo), (2, "partial".to_owned()));
+}
+
+#[test]
 fn a_treeless_clone_never_gives_a_silent_zero() {
     let clone = fixed_on(&[9, 8]).cloned("clone", &["--filter=tree:0"]);
     assert_eq!(count_and_history(&clone), (0, "partial".to_owned()));

@@ -19,6 +19,7 @@ mod diff;
 mod explain;
 mod faults_index;
 mod faults_limits;
+mod faults_panics;
 mod faults_repository;
 mod functions;
 mod guard;

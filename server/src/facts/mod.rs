@@ -37,10 +37,6 @@ use moves::{MoveDirection, MoveFacts};
 pub use progress::{Progress, StepCount};
 use renames::RenameFacts;
 
-#[deprecated(note = "use LineChanges")]
-pub type Churn = LineChanges;
-#[deprecated(note = "use FileMetrics")]
-pub type Size = FileMetrics;
 #[deprecated(note = "use SymbolMove")]
 pub type Move = SymbolMove;
 
@@ -247,16 +243,6 @@ impl Facts {
 
 // FORWARDER
 impl Facts {
-    #[deprecated(note = "use memo")]
-    pub fn remember<T: Serialize + DeserializeOwned>(
-        &self,
-        key: &Key,
-        keep: Keep,
-        work: impl FnOnce() -> Option<T>,
-    ) -> Option<T> {
-        self.memo(key, keep, work)
-    }
-
     #[deprecated(note = "use save_and_free_memory")]
     pub fn rest(&self) {
         self.save_and_free_memory();
@@ -270,11 +256,6 @@ impl Facts {
     #[deprecated(note = "use changes_between")]
     pub fn paired_between(&self, old: Option<Id>, new: Id) -> Option<Vec<Change>> {
         self.changes_between(old, new)
-    }
-
-    #[deprecated(note = "use detect_renames")]
-    pub fn pair(&self, changes: &[Change]) -> Vec<Change> {
-        self.detect_renames(changes)
     }
 
     #[deprecated(note = "use file_delta")]
@@ -292,11 +273,6 @@ impl Facts {
     #[deprecated(note = "use changed_lines")]
     pub fn churn(&self, change: &Change) -> Option<Arc<LineChanges>> {
         self.changed_lines(change)
-    }
-
-    #[deprecated(note = "use file_metrics")]
-    pub fn sizes(&self, files: &[(String, Id)]) -> Vec<FileMetrics> {
-        self.file_metrics(files)
     }
 }
 

@@ -99,14 +99,6 @@ impl GitIndex {
         touched
     }
 
-    #[deprecated(note = "use touched_files")]
-    pub fn suspects(&self) -> Vec<(String, bool)> {
-        self.touched_files()
-            .into_iter()
-            .map(|file| (file.path, file.exists))
-            .collect()
-    }
-
     /// Whether a file that is too large to read has the size that it had when it was staged.
     pub fn has_same_size(&self, path: &str) -> bool {
         let Some(entry) = self.file.entry_by_path(paths::encode(path).as_ref().into()) else {

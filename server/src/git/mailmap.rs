@@ -32,10 +32,4 @@ impl Mailmap {
             email: proper.email.to_string(),
         }
     }
-
-    #[deprecated(note = "use identity_of")]
-    pub fn resolve(&self, author: &str) -> (String, String) {
-        let identity = self.identity_of(author);
-        (identity.name, identity.email)
-    }
 }

@@ -261,16 +261,6 @@ impl Repo {
 
 // FORWARDER
 impl Repo {
-    #[deprecated(note = "use has_object")]
-    pub fn has(&self, id: &Id) -> bool {
-        self.has_object(id)
-    }
-
-    #[deprecated(note = "use object_size")]
-    pub fn size(&self, id: &Id) -> Option<u64> {
-        self.object_size(id)
-    }
-
     #[deprecated(note = "use list_folder")]
     pub fn children(&self, tree: &Id) -> Option<Vec<(String, Id, bool)>> {
         Some(

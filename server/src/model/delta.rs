@@ -112,12 +112,6 @@ pub enum SyntaxLimit {
     Failed,
 }
 
-impl SyntaxLimit {
-    #[deprecated(note = "use ParseWork")]
-    #[allow(non_upper_case_globals)]
-    pub const ParseTime: SyntaxLimit = SyntaxLimit::ParseWork;
-}
-
 /// A symbol that a change added (no `old`), removed (no `new`), renamed, moved or rewrote.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SymbolEdit {

@@ -56,17 +56,6 @@ impl Store {
         self.failure()
     }
 
-    #[deprecated(note = "use facts.memo or facts.stored")]
-    pub fn get<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
-        self.read::<(Vec<crate::model::Id>, T)>(key)
-            .map(|entry| entry.1)
-    }
-
-    #[deprecated(note = "use facts.memo")]
-    pub fn put<T: Serialize + ?Sized>(&self, key: &Key, keep: Keep, value: &T) {
-        self.queue(key, keep, &(Vec::<crate::model::Id>::new(), value));
-    }
-
     pub fn read<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
         self.read_all(std::slice::from_ref(key)).pop().flatten()
     }
