@@ -1,8 +1,14 @@
-//! Modules depend one way, and each library is known to one of them.
+//! Modules depend one way, no files import each other in a circle, and each library is known to the
+//! modules that need it.
 
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::LazyLock;
 
-const LAYERS: [&[&str]; 12] = [
+use regex::Regex;
+
+/// A module may use those of its own layer and of the layers before it.
+const LAYERS: &[&[&str]] = &[
     &["model", "threads", "log"],
     &["diff", "message", "languages", "paths", "config"],
     &["git", "store", "forge", "syntax"],
@@ -10,113 +16,206 @@ const LAYERS: [&[&str]; 12] = [
     &["history"],
     &["verdicts", "tracking"],
     &["ledger"],
-    &["view"],
     &["analysis", "patterns"],
     &["render"],
     &["lsp", "mcp", "hook"],
     &["cli"],
 ];
-const OWNERS: [(&str, &str); 5] = [
-    ("gix", "git"),
-    ("tree_sitter", "syntax"),
-    ("rusqlite", "store"),
-    ("tower_lsp_server", "lsp"),
-    ("rmcp", "mcp"),
+
+/// What only some modules may mention, and those modules.
+const OWNERS: &[(&str, &[&str])] = &[
+    ("gix::", &["git"]),
+    ("tree_sitter::", &["syntax", "languages"]),
+    ("rusqlite::", &["store"]),
+    ("tower_lsp_server::", &["lsp"]),
+    ("rmcp::", &["mcp"]),
+    ("Command::new(", &["git", "forge", "hook", "cli"]),
+    ("store.get", &["facts"]),
+    ("store.put", &["facts"]),
+    ("println!", PRINTERS),
+    ("print!", PRINTERS),
+    ("io::stdout", PRINTERS),
+    ("io::stderr", PRINTERS),
 ];
+const PRINTERS: &[&str] = &["log", "lsp", "mcp", "hook", "cli"];
 
-fn files(path: &Path) -> Vec<PathBuf> {
-    match std::fs::read_dir(path) {
-        Ok(entries) => entries
-            .flat_map(|entry| files(&entry.unwrap().path()))
-            .collect(),
-        Err(_) => path
-            .extension()
-            .filter(|extension| *extension == "rs")
-            .map(|_| path.to_owned())
-            .into_iter()
-            .collect(),
-    }
-}
-
-/// Each source file's top-level module, path and text.
-fn sources() -> Vec<(String, PathBuf, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src");
-    let module = |file: &Path| {
-        Path::new(file.strip_prefix(&root).unwrap().iter().next().unwrap())
-            .file_stem()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .to_owned()
-    };
-    let all = files(&root).into_iter().map(|file| {
-        (
-            module(&file),
-            file.clone(),
-            std::fs::read_to_string(file).unwrap(),
-        )
-    });
-    all.filter(|(module, ..)| module != "lib" && module != "main")
-        .collect()
-}
-
-fn layer(module: &str) -> usize {
-    LAYERS
-        .iter()
-        .position(|layer| layer.contains(&module))
-        .unwrap_or_else(|| panic!("{module} is in no layer"))
-}
+/// The code of each file without its comments, by module path, such as `history::graph`.
+type Sources = BTreeMap<String, String>;
+/// The files that each file imports from.
+type Imports = BTreeMap<String, BTreeSet<String>>;
 
 #[test]
-fn modules_use_only_their_own_layer_and_those_below_without_cycles() {
-    let paths = regex::Regex::new(r"crate::(\{[^;]*|\w+)").unwrap();
-    let mut edges = Vec::new();
-    for (module, file, text) in sources() {
-        for path in paths.captures_iter(&text) {
-            for used in path[1]
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|word| LAYERS.concat().contains(word))
-            {
-                assert!(
-                    layer(used) <= layer(&module),
-                    "{} uses {used}",
-                    file.display()
-                );
-                edges.extend((used != module).then(|| (module.clone(), used.to_owned())));
+fn modules_use_only_their_own_layer_and_those_below() {
+    let imports = imports(&sources());
+    assert!(imports["ledger::view"].contains("history"));
+    assert!(imports["ledger::view"].contains("ledger::records"));
+
+    let mut between_modules = Imports::new();
+    for (file, imported) in &imports {
+        for other in imported {
+            assert!(layer(other) <= layer(file), "{file} uses {other}");
+            if top_module(other) != top_module(file) {
+                let used = between_modules
+                    .entry(top_module(file).to_owned())
+                    .or_default();
+                used.insert(top_module(other).to_owned());
             }
         }
     }
-    assert!(
-        edges.contains(&("view".to_owned(), "facts".to_owned())),
-        "the search finds no imports"
-    );
+    assert_eq!(circles(&between_modules), Vec::<String>::new());
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    assert_eq!(circles(&imports(&sources())), Vec::<String>::new());
+}
+
+#[test]
+fn a_circle_is_found_however_its_imports_are_written() {
+    let files = [
+        ("a", "mod b; mod c; pub use b::B;"),
+        ("a::b", "use crate::{d::{self, D}, e};"),
+        ("a::c", "fn f() -> super::B {}"),
+        ("d", "use crate::a::c::f as g;"),
+        ("e", ""),
+    ];
+    let sources = files.map(|(file, code)| (file.to_owned(), code.to_owned()));
     assert_eq!(
-        edges
-            .iter()
-            .find(|(from, to)| edges.contains(&(to.clone(), from.clone()))),
-        None
+        circles(&imports(&sources.into())),
+        ["a -> a::b -> d -> a::c -> a"]
     );
 }
 
 #[test]
-fn each_library_is_known_to_one_module_and_only_surfaces_print() {
-    for (module, file, text) in sources() {
-        for (library, owner) in OWNERS {
-            // A language's folder names its grammar.
-            let is_grammar = module == "languages" && library == "tree_sitter";
-            assert!(
-                module == owner || is_grammar || !text.contains(&format!("{library}::")),
-                "{} uses {library}",
-                file.display()
-            );
+fn libraries_programs_the_index_and_output_stay_with_their_owners() {
+    for (file, code) in sources() {
+        for (text, owners) in OWNERS {
+            let is_owner = owners.contains(&top_module(&file));
+            assert!(is_owner || !code.contains(text), "{file} uses {text}");
         }
-        let prints = ["println!", "print!", "io::stdout", "io::stderr"]
-            .iter()
-            .any(|call| text.contains(call));
-        assert!(
-            !prints || module == "log" || layer(&module) > layer("render"),
-            "{} prints",
-            file.display()
-        );
+    }
+}
+
+fn sources() -> Sources {
+    let mut sources = Sources::new();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("server/src");
+    read_folder(&root, "", &mut sources);
+    sources.remove("lib");
+    sources.remove("main");
+    sources
+}
+
+fn read_folder(folder: &Path, module: &str, sources: &mut Sources) {
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let name = match path.file_stem().unwrap().to_str().unwrap() {
+            "mod" => module.to_owned(),
+            name if module.is_empty() => name.to_owned(),
+            name => format!("{module}::{name}"),
+        };
+        if path.is_dir() {
+            read_folder(&path, &name, sources);
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            let text = std::fs::read_to_string(path).unwrap();
+            let code = text
+                .lines()
+                .filter(|line| !line.trim_start().starts_with("//"));
+            sources.insert(name, code.collect::<Vec<_>>().join("\n"));
+        }
+    }
+}
+
+fn top_module(file: &str) -> &str {
+    file.split("::").next().unwrap()
+}
+
+fn layer(file: &str) -> usize {
+    let position = LAYERS
+        .iter()
+        .position(|layer| layer.contains(&top_module(file)));
+    position.unwrap_or_else(|| panic!("{file} is in no layer"))
+}
+
+fn imports(sources: &Sources) -> Imports {
+    let mut imports = Imports::new();
+    for (file, code) in sources {
+        let imported = imports.entry(file.clone()).or_default();
+        for path in paths_in(code) {
+            if let Some(other) = resolve(sources, file, &path)
+                && other != *file
+            {
+                imported.insert(other);
+            }
+        }
+    }
+    imports
+}
+
+/// Every path of two or more names, with `a::{b, c}` written out as `a::b` and `a::c`.
+fn paths_in(code: &str) -> Vec<String> {
+    static INNERMOST_GROUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"((?:\w+::)+)\{([^{}]*)\}").unwrap());
+    static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+(?:::\w+)+").unwrap());
+
+    let mut code = code.to_owned();
+    while let Some(group) = INNERMOST_GROUP.captures(&code) {
+        let members = group[2]
+            .split(',')
+            .map(str::trim)
+            .filter(|member| !member.is_empty());
+        let paths: Vec<String> = members
+            .map(|member| format!("{}{member}", &group[1]))
+            .collect();
+        code.replace_range(group.get_match().range(), &paths.join(", "));
+    }
+    PATH.find_iter(&code)
+        .map(|path| path.as_str().to_owned())
+        .collect()
+}
+
+/// The file that a path leads to. `None` for a path into another crate or a type.
+fn resolve(sources: &Sources, file: &str, path: &str) -> Option<String> {
+    let mut module: Vec<&str> = file.split("::").collect();
+    let mut found = None;
+    for name in path.split("::") {
+        match name {
+            "crate" => module.clear(),
+            "super" => _ = module.pop(),
+            "self" => {}
+            _ => module.push(name),
+        }
+        if !module.is_empty() && !sources.contains_key(&module.join("::")) {
+            break;
+        }
+        found = Some(module.join("::"));
+    }
+    found.filter(|module| !module.is_empty())
+}
+
+/// At least one circle of each tangle, as "a -> b -> a".
+fn circles(imports: &Imports) -> Vec<String> {
+    let mut circles = Vec::new();
+    let mut visited = BTreeSet::new();
+    for file in imports.keys() {
+        search(imports, file, &mut Vec::new(), &mut visited, &mut circles);
+    }
+    circles
+}
+
+fn search<'a>(
+    imports: &'a Imports,
+    file: &'a str,
+    trail: &mut Vec<&'a str>,
+    visited: &mut BTreeSet<&'a str>,
+    circles: &mut Vec<String>,
+) {
+    if let Some(start) = trail.iter().position(|earlier| *earlier == file) {
+        circles.push(format!("{} -> {file}", trail[start..].join(" -> ")));
+    } else if visited.insert(file) {
+        trail.push(file);
+        for other in imports.get(file).into_iter().flatten() {
+            search(imports, other, trail, visited, circles);
+        }
+        trail.pop();
     }
 }

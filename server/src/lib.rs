@@ -28,4 +28,3 @@ pub mod syntax;
 pub mod threads;
 pub mod tracking;
 pub mod verdicts;
-pub mod view;

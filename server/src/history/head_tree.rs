@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::git::{Attributes, Repo};
+use crate::git::{Attributes, Repo, TreeChild};
 use crate::model::{Id, Shape};
 
 /// Few threads ask for folders at once, and fewer shards make a scope cheaper to open.
@@ -73,10 +73,10 @@ impl HeadTree {
             let Some(folder) = self.folder(repo, folder) else {
                 break;
             };
-            if let Some(is_set) = folder.attributes.says(path_from_there, Shape::Generated) {
+            if let Some(is_set) = folder.attributes.is_set(path_from_there, Shape::Generated) {
                 marks.is_generated = Some(is_set);
             }
-            if let Some(is_set) = folder.attributes.says(path_from_there, Shape::DocOnly) {
+            if let Some(is_set) = folder.attributes.is_set(path_from_there, Shape::DocOnly) {
                 marks.is_documentation = Some(is_set);
             }
         }
@@ -107,7 +107,12 @@ impl HeadTree {
 /// `None` when the clone lacks the tree.
 fn read_folder(repo: &Repo, tree: Id) -> Option<TreeFolder> {
     let mut objects = FxHashMap::default();
-    for (name, id, is_folder) in repo.children(&tree)? {
+    for TreeChild {
+        name,
+        id,
+        is_folder,
+    } in repo.list_folder(&tree)?
+    {
         let object = if is_folder {
             TreeObject::Folder(id)
         } else {

@@ -2,6 +2,7 @@
 
 use super::head_tree::HeadTree;
 use crate::config::Config;
+use crate::facts::GeneratedHeader;
 use crate::git::Repo;
 use crate::model::Shape;
 use crate::paths;
@@ -10,8 +11,8 @@ use crate::paths;
 pub(super) struct PathRole {
     /// What a change to the file is, at most: `CodeFix` for product code.
     pub shape: Shape,
-    /// A "do not edit" header may still show the file to be generated.
-    pub heeds_header: bool,
+    /// Whether a "do not edit" header may still show the file to be generated.
+    pub header: GeneratedHeader,
 }
 
 /// Asks the config first, then the `linguist-*` attributes, and last the path's own words.
@@ -33,7 +34,11 @@ pub(super) fn judge_path(repo: &Repo, config: &Config, tree: &HeadTree, path: &s
     };
     PathRole {
         shape: paths::conventional_shape(path, denied),
-        heeds_header: !denied.generated,
+        header: if denied.generated {
+            GeneratedHeader::Ignore
+        } else {
+            GeneratedHeader::Respect
+        },
     }
 }
 
@@ -42,7 +47,7 @@ impl PathRole {
     fn settled(shape: Shape) -> PathRole {
         PathRole {
             shape,
-            heeds_header: false,
+            header: GeneratedHeader::Ignore,
         }
     }
 }

@@ -99,7 +99,7 @@ impl<'a> History<'a> {
     /// Applies `work` to each node on all cores, counts the progress, and keeps the order.
     pub fn map_parallel<T: Send>(&self, nodes: &[Node], work: impl Fn(Node) -> T + Sync) -> Vec<T> {
         let progress = &self.facts().progress;
-        progress.expect(nodes.len());
+        progress.add_steps(nodes.len());
         // Packs store older objects as deltas against newer ones, so newest first reads fastest.
         let mut results: Vec<T> = nodes
             .par_iter()
@@ -255,7 +255,7 @@ impl<'a> History<'a> {
             return Some(unpaired.clone());
         }
         // An addition or a deletion can be one half of a rename.
-        let changes = self.facts().paired(self.commit(node))?;
+        let changes = self.facts().changes_with_renames(self.commit(node))?;
         if let Some(change) = Change::find(&changes, path) {
             return Some(change.clone());
         }

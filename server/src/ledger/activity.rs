@@ -112,10 +112,10 @@ impl Activity {
 fn read_commit(history: &History<'_>, node: Node, only: Option<&[String]>) -> CommitEdits {
     let scope = history.scope;
     let commit = history.commit(node);
-    let changes = scope.facts.paired(commit).unwrap_or_default();
+    let changes = scope.facts.changes_with_renames(commit).unwrap_or_default();
     let edits = if changes.len() > MAX_COMMIT_FILES && only.is_none() {
         // These are too many files to parse, so each counts by its path alone.
-        let unread = Arc::new(Delta::bare(Shape::CodeFix, None));
+        let unread = Arc::new(Delta::without_edits(Shape::CodeFix, None));
         let product = changes
             .iter()
             .filter(|change| scope.is_product_edit(change));

@@ -221,7 +221,7 @@ impl LedgerBuilder<'_> {
 fn paths_at_head(history: &History<'_>, node: Node, only: Option<&[String]>) -> Vec<String> {
     let changes = history
         .facts()
-        .paired(history.commit(node))
+        .changes_with_renames(history.commit(node))
         .unwrap_or_default();
     let mut paths = Vec::new();
     for change in changes.iter() {

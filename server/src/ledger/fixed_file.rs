@@ -1,7 +1,7 @@
 //! One file's and one function's fixes in the window.
 
 use super::records::{Fix, Part};
-use crate::model::{Limit, Symbol, Tally};
+use crate::model::{Symbol, SyntaxLimit, Tally};
 
 /// One fix is no pattern, so a file's fixes are "mostly in" a function only from this many on.
 const MIN_MOSTLY_IN: usize = 2;
@@ -17,7 +17,7 @@ pub struct FixedFile<'a> {
     /// In the order of the head's version.
     pub symbols: Vec<FixedSymbol<'a>>,
     /// Why some or all of its fixes belong to no symbol.
-    pub limit: Option<Limit>,
+    pub limit: Option<SyntaxLimit>,
 }
 
 /// A function, method or type with at least one fix in the window.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Change, Completeness, Id, Limit, Symbol};
+use crate::model::{Change, Completeness, Id, Symbol, SyntaxLimit};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
@@ -43,7 +43,7 @@ pub(super) struct FileRecord {
     /// By the line and column of their names at the head.
     pub symbols: BTreeMap<(u32, u32), SymbolRecord>,
     /// Why some or all of its fixes belong to no symbol.
-    pub limit: Option<Limit>,
+    pub limit: Option<SyntaxLimit>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -254,8 +254,10 @@ impl BlameWalk<'_> {
         new: &Lines<'_>,
         mut lines: Vec<OpenLine>,
     ) {
-        let (Some(changes), Some(parent)) = (self.facts.paired(commit), commit.parents.first())
-        else {
+        let (Some(changes), Some(parent)) = (
+            self.facts.changes_with_renames(commit),
+            commit.parents.first(),
+        ) else {
             return;
         };
         let Some(change) = Change::find(&changes, &version.path) else {

@@ -24,9 +24,9 @@ pub(super) fn arrival_from_parent(
 ) -> Option<Change> {
     if commit.parents.first() == Some(parent) {
         // The renames against the first parent are in the index.
-        return Change::find(&facts.paired(commit)?, path).cloned();
+        return Change::find(&facts.changes_with_renames(commit)?, path).cloned();
     }
     let parent_tree = facts.commit_info(parent)?.tree;
-    let changes = facts.paired_between(Some(parent_tree), commit.tree)?;
+    let changes = facts.changes_between(Some(parent_tree), commit.tree)?;
     Change::find(&changes, path).cloned()
 }

@@ -10,7 +10,7 @@ use super::follow_path::follow_path;
 use super::follow_symbol::{SymbolAtHead, SymbolFollower};
 use super::resemblance::{plainly_same, wanted};
 use crate::history::{FileEdit, History};
-use crate::model::{Limit, Symbol};
+use crate::model::{Symbol, SyntaxLimit};
 use crate::syntax::Wanted;
 
 /// Where a [`FileEdit`] is at the head.
@@ -20,11 +20,11 @@ pub struct Placement {
     /// What each of the edit's symbols is now, in the same order. `None` for a deleted one.
     pub symbols: Vec<Option<SymbolAtHead>>,
     /// Why the file's symbols could not be read, then or now.
-    pub limit: Option<Limit>,
+    pub limit: Option<SyntaxLimit>,
 }
 
 /// By path, the symbols of the head that have a wanted name.
-type HeadSymbols<'p> = FxHashMap<&'p str, Result<Vec<Symbol>, Limit>>;
+type HeadSymbols<'p> = FxHashMap<&'p str, Result<Vec<Symbol>, SyntaxLimit>>;
 
 /// The placement of each of `edits`, in order.
 pub fn follow(history: &History<'_>, edits: &[&FileEdit]) -> Vec<Placement> {

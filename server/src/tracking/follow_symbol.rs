@@ -8,6 +8,7 @@ use super::resemblance::{
     is_alike, is_variant, most_alike, namesakes, plainly_same, wanted, with_renamed_container,
 };
 use super::symbol_step::{Direction, Signature, SymbolFate, SymbolStep};
+use crate::facts::GeneratedHeader;
 use crate::history::{FileEdit, History, Node};
 use crate::model::{Change, Delta, Id, Symbol};
 
@@ -172,7 +173,10 @@ impl<'a> SymbolFollower<'a> {
             return change.path.clone();
         }
         self.refresh(cursor, change.old_path(), change.old);
-        let delta = self.history.facts().delta(change, true);
+        let delta = self
+            .history
+            .facts()
+            .file_delta(change, GeneratedHeader::Respect);
         if cursor.is_deleted {
             cursor.revive_if_restored(&delta, change.new);
             return change.path.clone();
@@ -222,12 +226,12 @@ impl<'a> SymbolFollower<'a> {
         if change.edited().is_none() {
             return false;
         }
-        let Some(churn) = self.history.facts().churn(change) else {
+        let Some(changed) = self.history.facts().changed_lines(change) else {
             return false;
         };
-        !churn.is_in_small_file()
-            && churn.removed.binary_search(&symbol.declaration).is_err()
-            && churn.added.binary_search(&symbol.declaration).is_err()
+        !changed.is_in_small_file()
+            && changed.removed.binary_search(&symbol.declaration).is_err()
+            && changed.added.binary_search(&symbol.declaration).is_err()
     }
 
     /// Brings a stale cursor up to the version `blob`, by the line that declares its symbol.
@@ -288,7 +292,7 @@ impl<'a> SymbolFollower<'a> {
             facts,
             commit: None,
             change: &change,
-            delta: &facts.delta(&change, true),
+            delta: &facts.file_delta(&change, GeneratedHeader::Respect),
             direction: Direction::Forward,
         };
         match step.take(&cursor.symbol, Signature::MayDiffer) {

@@ -1,7 +1,7 @@
 //! Takes a symbol across one change to its file, forward or back in time.
 
 use super::resemblance::{is_variant, most_alike, namesakes, resemblance};
-use crate::facts::{CommitInfo, Facts, Move};
+use crate::facts::{CommitInfo, Facts, SymbolMove};
 use crate::model::{Change, Delta, Symbol, SymbolEdit};
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub(super) enum SymbolFate<'a> {
         edit: &'a SymbolEdit,
     },
     /// It went from one file to another.
-    Moved(Box<Move>),
+    Moved(Box<SymbolMove>),
     /// The other side lacks it: it was deleted, or going back, it was added here.
     Absent,
 }
@@ -101,7 +101,7 @@ impl<'a> SymbolStep<'a> {
     }
 
     /// The move between files that accounts for an edit which has only its near side.
-    fn find_move(&self, edit: &SymbolEdit) -> Option<Move> {
+    fn find_move(&self, edit: &SymbolEdit) -> Option<SymbolMove> {
         let commit = self.commit?;
         let symbol = self.near_side(edit)?;
         match self.direction {

@@ -8,7 +8,7 @@ use super::file_step::{arrival_from_parent, change_in_place};
 use super::resemblance::namesakes;
 use super::symbol_step::{Direction, Signature, SymbolFate, SymbolStep};
 use crate::diff;
-use crate::facts::Facts;
+use crate::facts::{Facts, GeneratedHeader};
 use crate::history::Scope;
 use crate::model::{Change, Commit, Id, Shape, Symbol};
 
@@ -141,7 +141,7 @@ fn find_in_parent(
         Some(old) => change_in_place(&code.path, Some(old), Some(code.blob)),
         None => arrival_from_parent(facts, &info, &parent.id, &code.path)?,
     };
-    let delta = facts.delta(&change, false);
+    let delta = facts.file_delta(&change, GeneratedHeader::Ignore);
     let Some(symbol) = &code.symbol else {
         let is_cosmetic = matches!(
             delta.shape,

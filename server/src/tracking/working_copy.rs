@@ -4,7 +4,7 @@ use super::resemblance::with_renamed_container;
 use crate::diff::{self, Hunk, Lines};
 use crate::model::{Delta, Symbol};
 use crate::syntax::{self, ParseExtent};
-use crate::threads::guarded;
+use crate::threads::guarded_on;
 
 /// Where each of `symbols`, which were read from the text `old`, is in the text `new`. `None` for
 /// one that was deleted.
@@ -28,7 +28,7 @@ pub fn place(
     };
     let mut delta = None;
     if needs_parse {
-        delta = guarded(|| syntax::delta(path, old, new, extent));
+        delta = guarded_on(path, || syntax::delta(path, old, new, extent));
     }
     match delta {
         Some(delta) if delta.limit.is_none() => symbols

@@ -111,7 +111,11 @@ impl<'a> Candidates<'a> {
     }
 
     fn edits_product(&self, node: Node) -> bool {
-        let Some(changes) = self.history.facts().paired(self.history.commit(node)) else {
+        let Some(changes) = self
+            .history
+            .facts()
+            .changes_with_renames(self.history.commit(node))
+        else {
             return false;
         };
         changes

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::reverts::reapplied_commit;
 use super::ruling::Ruling;
 use crate::history::{FileEdit, History, Node};
-use crate::model::Limit;
+use crate::model::SyntaxLimit;
 use crate::paths;
 
 /// How many earlier groups with the same fingerprint are tried for a fix. It keeps a history with
@@ -132,7 +132,9 @@ fn fingerprints(history: &History<'_>, ruling: &Ruling) -> [CopyFingerprint; 3] 
         let path = &edit.change.path;
         patches.push(match edit.delta.limit {
             // Its lines are unknown, and two unknown patches must not look the same.
-            Some(Limit::Missing | Limit::Size | Limit::Failed) => hash((path, authorship)),
+            Some(SyntaxLimit::Missing | SyntaxLimit::Size | SyntaxLimit::Failed) => {
+                hash((path, authorship))
+            }
             _ => hash((path, names, edit.delta.patch)),
         });
     }

@@ -49,7 +49,7 @@ fn fixed_files(
     let commit = history.commit(node);
     let changes = history
         .facts()
-        .paired(commit)
+        .changes_with_renames(commit)
         .ok_or(DropReason::ChangesMissing)?;
     let is_forced = candidates.is_forced(node);
     if !is_forced && let Some(sweep) = sweep(history.scope, commit, &changes) {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::branch_lines::{BranchLines, overlaps};
 use super::candidates::Candidates;
 use crate::history::{FileEdit, History, Node};
-use crate::model::{Change, Limit, Symbol};
+use crate::model::{Change, Symbol, SyntaxLimit};
 use crate::store::{Keep, Key};
 
 /// What an earlier commit of the branch did to the file.
@@ -104,7 +104,7 @@ fn replay(
     history: &History<'_>,
     earlier: &[BranchChange],
     fix: &FileEdit,
-) -> Result<FixedCode, Limit> {
+) -> Result<FixedCode, SyntaxLimit> {
     let facts = history.facts();
     let mut lines = BranchLines::default();
     for step in earlier {
@@ -160,12 +160,12 @@ fn adds_declaration_of_fixed_symbol(
     change: &Change,
     fix: &FileEdit,
 ) -> bool {
-    let Some(churn) = history.facts().churn(change) else {
+    let Some(changed) = history.facts().changed_lines(change) else {
         return false;
     };
     fix.symbols
         .iter()
-        .any(|symbol| churn.added.binary_search(&symbol.old.declaration).is_ok())
+        .any(|symbol| changed.added.binary_search(&symbol.old.declaration).is_ok())
 }
 
 fn changes_namesake(fix: &FileEdit, symbol: &Symbol) -> bool {
