@@ -8,6 +8,7 @@ import { cargo, serverBinary } from "./lib/server.mjs";
 /** @type {Record<string, () => unknown>} */
 const SUITES = {
   rust: () => run(cargo(), ["test", "--locked"]),
+  types: async () => (await import("./lib/types.mjs")).checkTypes(),
   client: async () => nodeTest(await compileClientTests()),
   agents: () => withBinary(testFiles("tests/agents", ".test.mjs")),
   editors: () => withBinary(testFiles("tests/editors", ".test.mjs")),

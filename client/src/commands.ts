@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Dashboards } from "./dashboard";
 import { showFixDiff } from "./fixDiff";
 import { inform, reportingErrors } from "./notify";
-import { fileRequest, type Link, type Place, type Repository, serverCommands } from "./protocol";
+import { fileRequest, type Link, type Place, type RepositoryStatus, serverCommands } from "./protocol";
 import type { Server } from "./server";
 import { setForWorkspace } from "./settings";
 import { nameOf, type Store } from "./store";
@@ -121,13 +121,13 @@ async function pickFile(store: Store): Promise<void> {
 /** The active file's repository, else the only one, else the user's choice. */
 async function pickRepository(
   store: Store,
-  suits: (repository: Repository) => boolean | Promise<boolean>,
-): Promise<Repository | undefined> {
+  suits: (repository: RepositoryStatus) => boolean | Promise<boolean>,
+): Promise<RepositoryStatus | undefined> {
   const uri = vscode.window.activeTextEditor?.document.uri;
   await store.settled(uri);
   const active = uri && store.repositoryOf(uri);
   if (active && (await suits(active))) return active;
-  const candidates: Repository[] = [];
+  const candidates: RepositoryStatus[] = [];
   for (const repository of store.repositories) if (await suits(repository)) candidates.push(repository);
   if (candidates.length === 0) inform(store.summary().detail);
   if (candidates.length <= 1) return candidates[0];
@@ -140,12 +140,12 @@ async function pickRepository(
 }
 
 /** Also true of a repository that a wrong config makes unavailable, which is when its config is wanted most. */
-function isRepositoryRoot(repository: Repository): Promise<boolean> {
+function isRepositoryRoot(repository: RepositoryStatus): Promise<boolean> {
   return exists(vscode.Uri.joinPath(vscode.Uri.parse(repository.root), ".git"));
 }
 
 /** A new config opens unsaved: nothing is written to the repository until the user says so. */
-async function openConfig(repository: Repository): Promise<void> {
+async function openConfig(repository: RepositoryStatus): Promise<void> {
   const uri = vscode.Uri.joinPath(vscode.Uri.parse(repository.root), ".fixlens.toml");
   const isNew = !(await exists(uri));
   const editor = await vscode.window.showTextDocument(isNew ? uri.with({ scheme: "untitled" }) : uri);

@@ -1,7 +1,7 @@
 // Shows the page that `fixlens report` writes in a webview, one for each repository.
 import * as vscode from "vscode";
 import { reportingErrors } from "./notify";
-import { reportRequest, type Repository } from "./protocol";
+import { reportRequest, type RepositoryStatus } from "./protocol";
 import type { Server } from "./server";
 import { nameOf, type Store } from "./store";
 import { parseOpenRequest } from "./webviewMessage";
@@ -26,7 +26,7 @@ export class Dashboards implements vscode.Disposable {
     });
   }
 
-  async open(repository: Repository): Promise<void> {
+  async open(repository: RepositoryStatus): Promise<void> {
     const drawnFrom = this.numbersOf(repository);
     const html = this.pages.has(repository.root) ? undefined : await this.render(repository);
     const page = this.pages.get(repository.root) ?? this.createPage(repository, drawnFrom);
@@ -39,7 +39,7 @@ export class Dashboards implements vscode.Disposable {
     for (const { panel } of this.pages.values()) panel.dispose();
   }
 
-  private createPage(repository: Repository, drawnFrom: string): Page {
+  private createPage(repository: RepositoryStatus, drawnFrom: string): Page {
     const panel = vscode.window.createWebviewPanel(
       "fixlens.dashboard",
       `fixlens: ${nameOf(repository)}`,
@@ -71,18 +71,18 @@ export class Dashboards implements vscode.Disposable {
     }
   }
 
-  private numbersOf(repository: Repository): string {
+  private numbersOf(repository: RepositoryStatus): string {
     return JSON.stringify([repository.as_of, this.store.filesOf(repository).map((file) => file.line)]);
   }
 
-  private async render(repository: Repository): Promise<string> {
+  private async render(repository: RepositoryStatus): Promise<string> {
     const progress = { location: vscode.ProgressLocation.Window, title: "fixlens: drawing the dashboard" };
     const request = (): Promise<{ html: string }> => this.server.request(reportRequest, { root: repository.root });
     return (await vscode.window.withProgress(progress, request)).html;
   }
 }
 
-async function openCode(repository: Repository, message: unknown): Promise<void> {
+async function openCode(repository: RepositoryStatus, message: unknown): Promise<void> {
   const request = parseOpenRequest(message);
   if (!request) return;
   const uri = vscode.Uri.joinPath(vscode.Uri.parse(repository.root), ...request.segments);

@@ -44,6 +44,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerFixContents(server, store),
     registerMcp(server),
     registerCommands({ server, store, dashboards, log }),
+    // The server reads its log level when it starts.
+    log.onDidChangeLogLevel(() => void server.restart()),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("fixlens.server.path")) void server.restart();
       else if (event.affectsConfiguration("fixlens")) void reportingErrors(() => server.sendSettings())();

@@ -3,7 +3,8 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { type Binary, locate, probe } from "./binary";
-import { type Repository, statusNotification } from "./protocol";
+import { forwardLog, withLogLevel } from "./log";
+import { type RepositoryStatus, statusNotification } from "./protocol";
 import { allSettings, setting } from "./settings";
 import { type Health, messageOf, withoutLinks } from "./wording";
 
@@ -24,7 +25,7 @@ class Client extends lsp.LanguageClient {
 
 export class Server {
   health: Health = { kind: "starting" };
-  repositories: Repository[] = [];
+  repositories: RepositoryStatus[] = [];
   binary: Binary | undefined;
 
   private readonly changed = new vscode.EventEmitter<void>();
@@ -111,10 +112,12 @@ export class Server {
 
   private createClient(binary: Binary): Client {
     // Windows looks for programs and libraries in the working folder, so that must not be a repository.
-    const executable = { command: binary.path, args: ["lsp"], options: { cwd: this.context.extensionPath } };
+    const options = { cwd: this.context.extensionPath, env: withLogLevel(process.env, this.log.logLevel) };
+    const executable = { command: binary.path, args: ["lsp"], options };
     const client: Client = new Client("fixlens", "fixlens", executable, {
       documentSelector: [{ scheme: "file" }],
       outputChannel: this.log,
+      stdioOptions: { stdout: forwardLog, stderr: forwardLog },
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       initializationOptions: allSettings,
       middleware: this.middleware,
@@ -146,7 +149,7 @@ export class Server {
     });
   }
 
-  private update(health: Health, repositories: Repository[]): void {
+  private update(health: Health, repositories: RepositoryStatus[]): void {
     this.health = health;
     this.repositories = repositories;
     this.changed.fire();

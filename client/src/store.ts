@@ -1,16 +1,16 @@
 // The client's one copy of the server's list of fixed files, shared by every view.
 import * as vscode from "vscode";
-import { filesRequest, type FixedFile, type Repository } from "./protocol";
+import { filesRequest, type ListedFile, type RepositoryStatus } from "./protocol";
 import type { Server } from "./server";
 import { type Health, messageOf, summarize, type Summary } from "./wording";
 
 export class Store implements vscode.Disposable {
-  repositories: Repository[] = [];
+  repositories: RepositoryStatus[] = [];
   /** By fix mass, so magnets come first. */
-  files: FixedFile[] = [];
+  files: ListedFile[] = [];
 
   private health: Health = { kind: "starting" };
-  private byUri = new Map<string, FixedFile>();
+  private byUri = new Map<string, ListedFile>();
   private latestRefresh = 0;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
@@ -23,16 +23,16 @@ export class Store implements vscode.Disposable {
     this.subscription = server.onDidChange(() => void this.refresh());
   }
 
-  file(uri: vscode.Uri): FixedFile | undefined {
+  file(uri: vscode.Uri): ListedFile | undefined {
     return this.byUri.get(uri.toString());
   }
 
-  filesOf(repository: Repository): FixedFile[] {
+  filesOf(repository: RepositoryStatus): ListedFile[] {
     return this.files.filter((file) => file.root === repository.root);
   }
 
   /** The innermost repository that holds `uri`. */
-  repositoryOf(uri: vscode.Uri): Repository | undefined {
+  repositoryOf(uri: vscode.Uri): RepositoryStatus | undefined {
     const inside = `${uri.toString()}/`;
     return this.repositories
       .filter((repository) => inside.startsWith(normalized(repository.root).replace(/\/?$/, "/")))
@@ -74,7 +74,7 @@ export class Store implements vscode.Disposable {
     this.changed.fire();
   }
 
-  private async fetchFiles(): Promise<FixedFile[]> {
+  private async fetchFiles(): Promise<ListedFile[]> {
     try {
       return (await this.server.request(filesRequest, {})).files;
     } catch (error) {
@@ -89,6 +89,6 @@ export function normalized(uri: string): string {
   return vscode.Uri.parse(uri).toString();
 }
 
-export function nameOf(repository: Repository): string {
+export function nameOf(repository: RepositoryStatus): string {
   return vscode.Uri.parse(repository.root).path.split("/").findLast(Boolean) ?? "/";
 }

@@ -1,23 +1,23 @@
 // The shape of the Bug Magnets tree: files, their functions, their fixes.
-import type { FileHistory, Fix, FixedFile, FixedSymbol, Place, Repository } from "./protocol";
+import type { FileFixes, ListedFix, ListedFile, ListedSymbol, Place, RepositoryStatus } from "./protocol";
 
 /** An `id` outlives a refresh, which keeps what the user has unfolded open. */
 export type TreeNode = { id: string } & (
-  | { kind: "repository"; repository: Repository }
-  | { kind: "others"; files: FixedFile[]; alone: boolean }
-  | { kind: "file"; file: FixedFile; place: Place }
-  | { kind: "symbol"; symbol: FixedSymbol; fixes: Fix[]; place: Place }
-  | { kind: "fix"; fix: Fix; place: Place }
+  | { kind: "repository"; repository: RepositoryStatus }
+  | { kind: "others"; files: ListedFile[]; alone: boolean }
+  | { kind: "file"; file: ListedFile; place: Place }
+  | { kind: "symbol"; symbol: ListedSymbol; fixes: ListedFix[]; place: Place }
+  | { kind: "fix"; fix: ListedFix; place: Place }
 );
 
 export type FixNode = Extract<TreeNode, { kind: "fix" }>;
 
-export function fileNode(file: FixedFile): TreeNode {
+export function fileNode(file: ListedFile): TreeNode {
   return { kind: "file", id: file.uri, file, place: { uri: file.uri } };
 }
 
 /** Magnets stand alone; the other fixed files share one group, so that none passes for a magnet. */
-export function repositoryChildren(root: string, files: FixedFile[]): TreeNode[] {
+export function repositoryChildren(root: string, files: ListedFile[]): TreeNode[] {
   const magnets = files.filter((file) => file.bug_magnet).map(fileNode);
   const others = files.filter((file) => !file.bug_magnet);
   if (others.length === 0) return magnets;
@@ -25,7 +25,7 @@ export function repositoryChildren(root: string, files: FixedFile[]): TreeNode[]
 }
 
 /** The fixed functions, most fixed first, then the fixes that belong to none of them. */
-export function fileChildren(uri: string, history: FileHistory): TreeNode[] {
+export function fileChildren(uri: string, history: FileFixes): TreeNode[] {
   const seen = new Map<string, number>();
   const symbols = history.symbols
     .filter((symbol) => symbol.fix_count > 0)
@@ -47,6 +47,6 @@ export function fileChildren(uri: string, history: FileHistory): TreeNode[] {
   return [...symbols, ...fixNodes(uri, { uri }, loose)];
 }
 
-export function fixNodes(parentId: string, place: Place, fixes: Fix[]): TreeNode[] {
+export function fixNodes(parentId: string, place: Place, fixes: ListedFix[]): TreeNode[] {
   return fixes.map((fix) => ({ kind: "fix", id: `${parentId} ${fix.commit}`, fix, place }));
 }

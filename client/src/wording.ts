@@ -1,5 +1,5 @@
 // The few phrases that the client words itself; whole sentences come from the server.
-import type { FixedFile, Repository } from "./protocol";
+import type { ListedFile, RepositoryStatus } from "./protocol";
 
 export function plural(count: number, one: string, many: string): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
@@ -10,7 +10,7 @@ export function countAndAge(fixed: { fix_count: number; last_fix: string }): str
   return `${plural(fixed.fix_count, "fix", "fixes")} · last ${fixed.last_fix}`;
 }
 
-export function asOf(repository: Repository | undefined): string | undefined {
+export function asOf(repository: RepositoryStatus | undefined): string | undefined {
   return repository?.as_of ? `as of ${repository.as_of}` : undefined;
 }
 
@@ -50,7 +50,7 @@ export interface Summary {
 }
 
 /** The state of the given repositories in a few words, or of one file in them. */
-export function summarize(health: Health, repositories: Repository[], file?: FixedFile): Summary {
+export function summarize(health: Health, repositories: RepositoryStatus[], file?: ListedFile): Summary {
   if (health.kind === "failed") return { state: "failed", text: "$(error) fixlens", detail: health.reason };
   const detail = repositories.map((repository) => repository.message).join("\n");
   if (health.kind === "starting" || repositories.some((repository) => repository.state === "indexing")) {
@@ -72,7 +72,7 @@ export function summarize(health: Health, repositories: Repository[], file?: Fix
   return { state: "ready", text: `$(bug) ${joined(totals(ready), moment)}`, detail };
 }
 
-export function totals(repositories: Repository[]): string {
+export function totals(repositories: RepositoryStatus[]): string {
   const fixes = repositories.reduce((sum, repository) => sum + repository.fixes, 0);
   const files = repositories.reduce((sum, repository) => sum + repository.files, 0);
   return fixes === 0 ? "No recent fixes" : `${plural(fixes, "fix", "fixes")} in ${plural(files, "file", "files")}`;

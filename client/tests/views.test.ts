@@ -1,12 +1,12 @@
 // What the status bar, the tree and the dashboard bridge make of the server's answers.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { FixedFile, FixedSymbol, Repository } from "../src/protocol";
+import type { ListedFile, ListedSymbol, RepositoryStatus } from "../src/protocol";
 import { fileChildren, repositoryChildren } from "../src/tree";
 import { parseOpenRequest } from "../src/webviewMessage";
 import { badge, summarize, withoutIcons, withoutLinks } from "../src/wording";
 
-const repository: Repository = {
+const repository: RepositoryStatus = {
   root: "file:///r",
   state: "ready",
   message: "All is well.",
@@ -16,7 +16,7 @@ const repository: Repository = {
   as_of: null,
   stale: false,
 };
-const magnet: FixedFile = {
+const magnet: ListedFile = {
   uri: "file:///r/a.py",
   root: "file:///r",
   path: "a.py",
@@ -24,11 +24,12 @@ const magnet: FixedFile = {
   fix_count: 4,
   fix_mass: 3.5,
   last_fix_days_ago: 3,
+  last_fix_at: "2026-03-02T10:00:00Z",
   last_fix: "3 days ago",
   bug_magnet: true,
 };
 
-function status(changes: Partial<Repository>[], file?: FixedFile): string {
+function status(changes: Partial<RepositoryStatus>[], file?: ListedFile): string {
   const repositories = changes.map((change) => ({ ...repository, ...change }));
   return summarize({ kind: "running" }, repositories, file).text;
 }
@@ -60,7 +61,7 @@ test("repository text makes no link and no icon", () => {
 
 test("only magnets stand at the top of the tree", () => {
   const other = { ...magnet, uri: "file:///r/b.py", bug_magnet: false };
-  const kinds = (files: FixedFile[]): string[] => repositoryChildren("r", files).map((node) => node.kind);
+  const kinds = (files: ListedFile[]): string[] => repositoryChildren("r", files).map((node) => node.kind);
   assert.deepEqual(
     [kinds([magnet, other]), kinds([magnet]), kinds([other])],
     [["file", "others"], ["file"], ["others"]],
@@ -69,7 +70,7 @@ test("only magnets stand at the top of the tree", () => {
 
 test("a file lists its functions by count, overloads apart, then the fixes outside them", () => {
   const fixes = ["a", "b", "c"].map((commit) => ({ commit, date: "", subject: "", age: "", links: [] }));
-  const symbol = (line: number, commits: string[]): FixedSymbol => ({
+  const symbol = (line: number, commits: string[]): ListedSymbol => ({
     name: "add",
     qualified_name: "Cart.add",
     kind: "method",

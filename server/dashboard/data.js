@@ -6,12 +6,12 @@ const report = JSON.parse(byId("data").textContent ?? "");
 const filesByPath = new Map([...report.files, ...report.unfixed].map((file) => [file.path, file]));
 const fixesByCommit = new Map(report.fixes.map((fix) => [fix.commit, fix]));
 
-/** @typedef {{ file: FileRow, symbol: SymbolRow }} Placed */
+/** @typedef {{ file: ReportFile, symbol: ShownSymbol }} Placed */
 
 /** @type {Placed[]} */
 const allFunctions = [...filesByPath.values()].flatMap((file) => file.symbols.map((symbol) => ({ file, symbol })));
 
-/** @typedef {{ newest: FixRow, commits: FixRow[], files: Set<FileRow> }} CountedFix */
+/** @typedef {{ newest: ReportFix, commits: ReportFix[], files: Set<ReportFile> }} CountedFix */
 
 /** The fixes as they are counted: the commits of one pull request are one. Newest first. */
 const countedFixes = (() => {

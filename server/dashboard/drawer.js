@@ -1,6 +1,6 @@
 // One file: its line, its bug history and its functions.
 
-function fixItem(/** @type {FixRow} */ fix) {
+function fixItem(/** @type {ReportFix} */ fix) {
   const when = el("span", {}, `${ageOf(fix.days_ago)} · ${fix.date}`);
   const tests = fix.tests.length > 0 && el("summary", {}, counted(fix.tests.length, "test file"));
   return el(
@@ -13,7 +13,7 @@ function fixItem(/** @type {FixRow} */ fix) {
 }
 
 /** The fixes of the file, or of the function that the route names. Its summary holds the last one's age. */
-function bugHistory(/** @type {FileRow} */ file) {
+function bugHistory(/** @type {ReportFile} */ file) {
   const symbol = route.fixes ? file.symbols[Number(route.fixes)] : undefined;
   const owner = symbol?.fix_count ? symbol : file;
   const fixes = owner.fixes.flatMap((commit) => fixesByCommit.get(commit) ?? []);
@@ -33,7 +33,7 @@ function bugHistory(/** @type {FileRow} */ file) {
   );
 }
 
-function fileFigures(/** @type {FileRow} */ file) {
+function fileFigures(/** @type {ReportFile} */ file) {
   const figures = {
     Fixes: file.fix_count,
     Mass: file.fix_mass.toFixed(1),
@@ -44,7 +44,7 @@ function fileFigures(/** @type {FileRow} */ file) {
   return el("dl", "figures", ...pairs);
 }
 
-function fileFunctions(/** @type {FileRow} */ file) {
+function fileFunctions(/** @type {ReportFile} */ file) {
   const all = file.symbols.map((symbol) => ({ file, symbol }));
   const { fixes, last, changes } = functionColumns(all);
   const columns = [fixes, { key: "function", label: "Function", cell: functionLink }, last, changes];

@@ -5,7 +5,7 @@ const SIGNALS = ["fixes", "churn", "complexity", "coupling", "ownership"];
 
 /**
  * Says where the rest of a cut list is.
- * @param {Leads<unknown>} leads
+ * @param {RiskLeads | SystemLeads} leads
  * @param {string} command
  */
 function restOf({ entries, total }, command) {
@@ -14,13 +14,13 @@ function restOf({ entries, total }, command) {
 }
 
 /** A function or file of the risk list, linked to its fixes if it has any. */
-function riskyPlace(/** @type {Risky} */ { path, qualified_name, line }) {
+function riskyPlace(/** @type {RiskRow} */ { path, qualified_name, line }) {
   const file = filesByPath.get(path);
   const symbol = file?.symbols.find((symbol) => symbol.line === line && symbol.qualified_name === qualified_name);
   return file && symbol ? fixesOf({ file, symbol }) : { file: path, fixes: "" };
 }
 
-/** @returns {Column<Risky>} */
+/** @returns {Column<RiskRow>} */
 function signalColumn(/** @type {Signal} */ signal) {
   return {
     key: `signal-${signal}`,
@@ -36,13 +36,13 @@ function signalColumn(/** @type {Signal} */ signal) {
 function riskView() {
   const { entries, note } = report.risk;
   const ranks = new Map(entries.map((entry, at) => [entry, at + 1]));
-  const place = (/** @type {Risky} */ entry) => {
+  const place = (/** @type {RiskRow} */ entry) => {
     const [line, name] = [entry.line ?? 1, entry.qualified_name];
     if (!name) return fileLink(entry.path);
     const link = linkTo(riskyPlace(entry), { class: "symbol", "data-line": line }, ...nameText(name));
     return el("p", {}, link, " ", el("span", "within", fileLink(entry.path, line)));
   };
-  /** @type {List<Risky>} */
+  /** @type {List<RiskRow>} */
   const list = {
     noun: "lead",
     rows: entries,

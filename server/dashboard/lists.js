@@ -10,7 +10,7 @@ function listView(table, ...above) {
 }
 
 function filesView() {
-  /** @type {List<FileRow>} */
+  /** @type {List<ReportFile>} */
   const list = {
     noun: "file",
     rows: report.files,
@@ -37,7 +37,7 @@ function filesView() {
       },
       { key: "last", label: "Last fix", value: (file) => file.last_fix_days_ago ?? 0, cell: lastFix },
       {
-        ...numberColumn("mass", "Mass", (/** @type {FileRow} */ file) => file.fix_mass),
+        ...numberColumn("mass", "Mass", (/** @type {ReportFile} */ file) => file.fix_mass),
         cell: (file) => file.fix_mass.toFixed(1),
       },
       numberColumn("raw", "Raw", (file) => file.raw_fix_count),

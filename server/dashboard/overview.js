@@ -6,7 +6,7 @@ const LEADING_FILES =
     ? Math.max(5, Math.min(12, Math.floor((innerHeight - (report.note || report.truncated ? 465 : 405)) / 54)))
     : 5;
 
-function leadingFile(/** @type {FileRow} */ file) {
+function leadingFile(/** @type {ReportFile} */ file) {
   const mostly = file.mostly_in && el("span", "mostly", "mostly in ", el("code", {}, file.mostly_in));
   return el("li", {}, countLink(file), el("div", {}, fileLink(file.path), el("p", {}, lastFix(file), mostly)));
 }

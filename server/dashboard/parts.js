@@ -32,8 +32,8 @@ function functionLink(/** @type {Placed} */ placed) {
 
 /**
  * A number of fixes, which leads to them.
- * @param {FileRow} file
- * @param {SymbolRow} [symbol]
+ * @param {ReportFile} file
+ * @param {ShownSymbol} [symbol]
  */
 function countLink(file, symbol) {
   const number = (symbol ?? file).fix_count;
@@ -44,7 +44,7 @@ function countLink(file, symbol) {
 }
 
 /** When a file was last fixed. A magnet's badge is made here alone, and holds that age. */
-function lastFix(/** @type {FileRow} */ file) {
+function lastFix(/** @type {ReportFile} */ file) {
   const age = ageOf(file.last_fix_days_ago);
   if (!file.bug_magnet || !age) return el("span", "age", age);
   return el("span", "magnet", el("b", {}, "bug magnet"), ` · ${age}`);
@@ -61,7 +61,7 @@ function shareBar({ fix_count, change_count }, longest) {
 }
 
 /** A fix's hash and its pull request and issues, as links when the repository has a known host. */
-function fixLinks(/** @type {Pick<FixRow, "commit" | "links">} */ fix) {
+function fixLinks(/** @type {Pick<ReportFix, "commit" | "links">} */ fix) {
   const links = fix.links.map(({ kind, label, url }) =>
     el("a", { href: url, class: kind, target: "_blank", rel: "noreferrer" }, label),
   );
@@ -71,7 +71,7 @@ function fixLinks(/** @type {Pick<FixRow, "commit" | "links">} */ fix) {
 /**
  * A question, and the engine's answer to it.
  * @param {string} question
- * @param {Answer} answer
+ * @param {ReportFinding} answer
  */
 function answerTo(question, answer) {
   const [headline, detail] = [el("p", "headline", answer.headline), el("p", "detail", answer.detail)];

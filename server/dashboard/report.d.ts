@@ -1,105 +1,269 @@
-// The page's data, as `analysis::report` serialises it.
+// Generated from the Rust types of `analysis::report` by `npm run generate`. Do not edit.
+
+/**
+ * How much of the window's history this clone holds.
+ */
+type Completeness = "complete" | "shallow" | "partial";
+type TrendDirection = ("fewer" | "more") | "unclear" | "unknown";
+/**
+ * Whole days between an event and the as-of moment.
+ */
+type Age = number;
+type Kind =
+  | ("function" | "method" | "macro" | "class" | "struct" | "enum" | "interface" | "trait" | "module" | "type")
+  | "extension"
+  | "scope";
+type LinkKind = "commit" | "pull_request" | "issue";
+type Signal = "fixes" | "churn" | "complexity" | "coupling" | "ownership";
+type Verdict = "likely-fragile" | "settling" | "coupled" | "likely-fast-moving" | "mixed" | "insufficient-signal";
+/**
+ * How many leading folders a path shares with the one before, the rest of it, its size in bytes
+ * (null when the clone lacks the file), and its fix mass.
+ *
+ * @minItems 4
+ * @maxItems 4
+ */
+type MapEntry = [number, string, number | null, number];
 
 interface Dashboard {
   repository: string;
+  branch: string | null;
+  commit: string | null;
+  /**
+   * The last day of the window, also when that is today: a page is read later than it is
+   * written.
+   */
   date: string;
+  /**
+   * The window's length in words.
+   */
   window: string;
+  /**
+   * The last day of the window, unless that is today.
+   */
+  as_of: string | null;
   window_days: number;
-  note?: string;
+  /**
+   * How much of the window's history this clone holds.
+   */
+  history: Completeness;
+  /**
+   * Why the answer is empty or incomplete.
+   */
+  note?: string | null;
   half_life_days: number;
   magnet_mass: number;
-  totals: { commits: number; candidates: number; fixes: number };
-  summary: Answer | null;
-  trend: Answer & { direction: "fewer" | "more" | "unclear" | "unknown"; earlier: Period; recent: Period };
+  totals: Totals;
+  /**
+   * Where the fixes land; null without any.
+   */
+  summary: ReportFinding | null;
+  trend: Trend;
+  /**
+   * Oldest first.
+   */
   periods: Period[];
-  ages: Record<number, string>;
-  files: FileRow[];
-  unfixed: FileRow[];
-  fixes: FixRow[];
-  risk: Leads<Risky>;
-  systems: Leads<SystemRow>;
-  sizes: [sharedFolders: number, rest: string, bytes: number | null, mass: number][];
+  /**
+   * The wording of every age in days that appears here.
+   */
+  ages: {
+    /**
+     * This interface was referenced by `undefined`'s JSON-Schema definition
+     * via the `patternProperty` "^\d+$".
+     */
+    [k: string]: string;
+  };
+  /**
+   * The fixed files, highest mass first.
+   */
+  files: ReportFile[];
+  /**
+   * Files whose functions changed without a fix, busiest first.
+   */
+  unfixed: ReportFile[];
+  /**
+   * Every commit that counts, newest first.
+   */
+  fixes: ReportFix[];
+  risk: RiskLeads;
+  systems: SystemLeads;
+  /**
+   * Every product file, by path.
+   */
+  sizes: MapEntry[];
+  /**
+   * Whether the lists of files and fixes were cut to keep a page small.
+   */
   truncated: boolean;
 }
-
-interface Answer {
+interface Totals {
+  commits: number;
+  candidates: number;
+  fixes: number;
+}
+interface ReportFinding {
   headline: string;
+  /**
+   * The counts behind the headline.
+   */
   detail: string;
 }
-
+interface Trend {
+  direction: TrendDirection;
+  headline: string;
+  /**
+   * The counts behind the headline.
+   */
+  detail: string;
+  earlier: Period;
+  recent: Period;
+}
 interface Period {
-  days_ago: { start: number; end: number };
+  /**
+   * The ages in days that it holds. The oldest period may be shorter than the others.
+   */
+  days_ago: RangeOfUint32;
   from: string;
   to: string;
   fixes: number;
+  /**
+   * Commits that say "fix", before any filter.
+   */
   candidates: number;
+  /**
+   * Commits that changed product code, sweeps aside.
+   */
   changes: number;
 }
-
-interface FileRow {
+interface RangeOfUint32 {
+  start: number;
+  end: number;
+}
+/**
+ * A file's JSON fields, to be flattened into an object; zeros and nulls without a fix.
+ */
+interface ReportFile {
   path: string;
   fix_count: number;
   fix_mass: number;
-  last_fix_days_ago: number | null;
+  last_fix_days_ago: Age | null;
+  last_fix_at: string | null;
   bug_magnet: boolean;
   raw_fix_count: number;
   change_count: number;
+  /**
+   * The sentence that every surface shows; null without a fix in the window.
+   */
   line: string | null;
   mostly_in: string | null;
-  note?: string;
+  /**
+   * Why some or all of its fixes belong to no function.
+   */
+  note?: string | null;
+  /**
+   * Newest first.
+   */
   fixes: string[];
-  symbols: SymbolRow[];
+  /**
+   * Those that were fixed or changed, most fixes first.
+   */
+  symbols: ShownSymbol[];
 }
-
-interface SymbolRow {
+interface ShownSymbol {
   name: string;
   qualified_name: string;
-  kind: string;
+  kind: Kind;
+  /**
+   * From 1.
+   */
   line: number;
+  end_line: number;
   fix_count: number;
   change_count: number;
-  last_fix_days_ago: number | null;
+  last_fix_days_ago: Age | null;
   fixes: string[];
 }
-
-interface FixRow {
+interface ReportFix {
   commit: string;
+  /**
+   * Equal for the commits that are one fix.
+   */
   group: string;
   date: string;
-  days_ago: number;
+  days_ago: Age;
   subject: string;
   tests: string[];
   links: Link[];
 }
-
 interface Link {
-  kind: "commit" | "pull_request" | "issue";
+  kind: LinkKind;
+  /**
+   * A short hash, or a number such as `#12`.
+   */
   label: string;
+  /**
+   * Always `http` or `https`, and free of credentials, quotes and spaces.
+   */
   url: string;
 }
-
-interface Leads<Row> {
-  entries: Row[];
+interface RiskLeads {
+  /**
+   * The top of the list that `fixlens risk` gives.
+   */
+  entries: RiskRow[];
   total: number;
+  /**
+   * Why the list is empty, or what it rests on.
+   */
   note: string | null;
 }
-
-type Signal = "fixes" | "churn" | "complexity" | "coupling" | "ownership";
-
-interface Risky {
+interface RiskRow {
   path: string;
+  /**
+   * Null for a file without functions.
+   */
   qualified_name: string | null;
   line: number | null;
   fired: Signal[];
   why: string;
 }
-
+interface SystemLeads {
+  /**
+   * The top of the list that `fixlens systems` gives.
+   */
+  entries: SystemRow[];
+  total: number;
+  /**
+   * Why the list is empty, or what it rests on.
+   */
+  note: string | null;
+}
 interface SystemRow {
   name: string;
-  verdict: "likely-fragile" | "settling" | "coupled" | "likely-fast-moving" | "mixed" | "insufficient-signal";
+  verdict: Verdict;
   percentile: number;
   why: string;
-  fix_count: number;
   change_count: number;
-  fixes: Pick<FixRow, "commit" | "date" | "subject" | "links">[];
+  fix_count: number;
+  fix_share: number;
+  /**
+   * The fixes that also corrected another system.
+   */
+  spanning_fix_count: number;
+  /**
+   * The last third of the time since its first change in the lookback.
+   */
+  recent_days: number;
+  recent_change_count: number;
+  recent_fix_count: number;
+  /**
+   * Those to read before believing the verdict.
+   */
+  fixes: SystemFixRow[];
+}
+interface SystemFixRow {
+  commit: string;
+  date: string;
+  subject: string;
+  links: Link[];
 }

@@ -1,6 +1,6 @@
 // VS Code on unusual workspaces, and with a server that is missing or crashes.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createDemo, DEMO_MAGNET } from "../../scripts/demo/create.mjs";
 import { Repository } from "../../scripts/lib/repository.mjs";
 import { eventually } from "../support/eventually.mjs";
@@ -17,6 +17,15 @@ describeVsCode("VS Code workspaces", { trusted: true }, ({ sandbox, editor, open
     const script = `#!/bin/sh\n${shell}\nexec '${sandbox.binary}' "$@"\n`;
     writeFileSync(sandbox.path(name), script, { mode: 0o755 });
     return sandbox.path(name);
+  }
+
+  /** All that the fixlens output channel has shown, in any window. */
+  function outputChannel() {
+    const files = readdirSync(sandbox.path("data/logs"), { recursive: true, encoding: "utf8" });
+    return files
+      .filter((file) => file.endsWith("fixlens.log"))
+      .map((file) => readFileSync(sandbox.path(`data/logs/${file}`), "utf8"))
+      .join("");
   }
 
   test("a folder without git says why nothing shows, without a popup", async () => {
@@ -36,6 +45,19 @@ describeVsCode("VS Code workspaces", { trusted: true }, ({ sandbox, editor, open
     await eventually(async () => assert.match(await window.text(window.lenses), /1 fix · last today/));
     await eventually(async () => assert.match(await window.text(window.status), asOf));
     assert.match(await window.text(window.lenses), asOf);
+  });
+
+  test("the output channel shows the server's log, and more of it at a higher level", async (window) => {
+    await window.command("fixlens: Show Log");
+    await eventually(() => assert.match(outputChannel(), /\[info\] lsp\S*: found the repository/));
+    assert.doesNotMatch(outputChannel(), /\[(debug|error)\]/);
+
+    await window.command("Developer: Set Log Level...");
+    await window.page.keyboard.type("fixlens");
+    await window.pick("fixlens");
+    await window.pick("Debug");
+    await eventually(() => assert.match(outputChannel(), /\[debug\] lsp\S*: opening file:.*parse\.py/));
+    await eventually(async () => assert.match(await window.code(".output-view"), /\[debug\]/));
   });
 
   test("several folders each get their own entry", async () => {

@@ -1,0 +1,155 @@
+// Generated from the Rust types of `lsp::protocol::extensions` by `npm run generate`. Do not edit.
+
+export type Payload = CommandArgument | StatusParams | FileList | FileFixes | FixDiff | ReportParams | ReportPage;
+export type Readiness = "indexing" | "ready" | "unavailable";
+/**
+ * Whole days between an event and the as-of moment.
+ */
+export type Age = number;
+export type LinkKind = "commit" | "pull_request" | "issue";
+export type Kind =
+  | ("function" | "method" | "macro" | "class" | "struct" | "enum" | "interface" | "trait" | "module" | "type")
+  | "extension"
+  | "scope";
+
+/**
+ * The argument of each command, and of `fixlens/fixDiff`.
+ */
+export interface CommandArgument {
+  uri: string;
+  /**
+   * From 0. It names the fixed function there instead of the whole file.
+   */
+  line?: number;
+  character?: number;
+  /**
+   * The hash of one fix, or its start.
+   */
+  commit?: string;
+}
+/**
+ * The parameters of `fixlens/status`.
+ */
+export interface StatusParams {
+  /**
+   * Each repository, and each workspace folder that has none.
+   */
+  repositories: RepositoryStatus[];
+}
+export interface RepositoryStatus {
+  root: string;
+  state: Readiness;
+  /**
+   * One sentence; also why nothing shows.
+   */
+  message: string;
+  fixes: number;
+  files: number;
+  magnets: number;
+  /**
+   * All history is older than the window.
+   */
+  stale: boolean;
+  /**
+   * The last day of the window, unless that is today.
+   */
+  as_of: string | null;
+}
+/**
+ * The result of `fixlens/files`.
+ */
+export interface FileList {
+  /**
+   * Every fixed file of every repository, by mass.
+   */
+  files: ListedFile[];
+}
+/**
+ * A file's JSON fields, to be flattened into an object; zeros and nulls without a fix.
+ */
+export interface ListedFile {
+  uri: string;
+  root: string;
+  path: string;
+  /**
+   * The sentence that every surface shows for this file.
+   */
+  line: string;
+  last_fix: string;
+  fix_count: number;
+  fix_mass: number;
+  last_fix_days_ago: Age | null;
+  last_fix_at: string | null;
+  bug_magnet: boolean;
+}
+/**
+ * The result of `fixlens/file` for a fixed file. For any other it is null.
+ */
+export interface FileFixes {
+  /**
+   * Newest first.
+   */
+  fixes: ListedFix[];
+  symbols: ListedSymbol[];
+}
+export interface ListedFix {
+  commit: string;
+  date: string;
+  subject: string;
+  age: string;
+  links: Link[];
+}
+export interface Link {
+  kind: LinkKind;
+  /**
+   * A short hash, or a number such as `#12`.
+   */
+  label: string;
+  /**
+   * Always `http` or `https`, and free of credentials, quotes and spaces.
+   */
+  url: string;
+}
+export interface ListedSymbol {
+  name: string;
+  qualified_name: string;
+  kind: Kind;
+  /**
+   * From 1, in the text that the editor has.
+   */
+  line: number;
+  fix_count: number;
+  last_fix: string;
+  /**
+   * The commits of those of the file's fixes that changed it.
+   */
+  fixes: string[];
+}
+/**
+ * The result of `fixlens/fixDiff`.
+ */
+export interface FixDiff {
+  title: string;
+  before: FixDiffSide;
+  after: FixDiffSide;
+  /**
+   * The first changed line, from 0, in `after`.
+   */
+  line: number;
+}
+export interface FixDiffSide {
+  path: string;
+  text: string;
+}
+/**
+ * The parameters of `fixlens/report`.
+ */
+export interface ReportParams {
+  root: string;
+}
+/**
+ * The result of `fixlens/report`.
+ */
+export interface ReportPage {
+  html: string;
+}
