@@ -34,6 +34,10 @@ fn start(repo: &Repo, fault: &str, flags: &[&str]) -> Editor {
     Editor::running(repo, &mut command, json!({"capabilities": capabilities}))
 }
 
+fn log(repo: &Repo) -> String {
+    fs::read_to_string(repo.beside("log")).unwrap()
+}
+
 fn state(editor: &mut Editor) -> Vec<String> {
     match editor.told("fixlens/status").last() {
         Some(status) => column(&status["repositories"], "state"),
@@ -183,4 +187,52 @@ fn open_files_are_counted_before_the_index_is_built() {
     assert_eq!(state(&mut editor), ["indexing"]);
     drop(hold);
     editor.sees(state, ["ready"]);
+}
+
+#[test]
+fn a_panic_in_placing_is_logged_and_costs_only_that_files_functions() {
+    let repo = shop();
+    repo.expect_panics();
+    let mut editor = start(&repo, "panic:place:orders.rb", &[]);
+    editor.open_fixed(ORDERS);
+    assert_eq!(editor.lenses(ORDERS), ["0: File: 1 fix · last 3 days ago"]);
+    editor.open_fixed(PAY);
+    assert_eq!(editor.lenses(PAY), LENSES);
+    let log = log(&repo);
+    assert!(log.contains("panicked at server/src/"), "{log}");
+    assert!(log.contains("while working on orders.rb"), "{log}");
+}
+
+#[test]
+fn a_panic_in_a_command_is_logged_and_answered_with_an_error() {
+    let repo = shop();
+    repo.expect_panics();
+    let mut editor = start(&repo, "panic:command:pay.py", &[]);
+    editor.open_fixed(PAY);
+    let command = editor.about("codeLens", PAY, json!({}))[0]["command"].clone();
+    let response = editor.call("workspace/executeCommand", command);
+    assert_eq!(response["error"]["code"], -32603);
+    assert_eq!(editor.lenses(PAY), LENSES);
+    assert!(log(&repo).contains("panicked at server/src/"));
+}
+
+#[test]
+fn a_panic_in_indexing_shows_in_the_status() {
+    let repo = shop();
+    repo.expect_panics();
+    let mut editor = start(&repo, "panic:build:all", &[]);
+    editor.sees(state, ["unavailable"]);
+    assert!(log(&repo).contains("fixlens hit a bug of its own"));
+}
+
+#[test]
+fn the_log_is_empty_when_all_is_well_unless_it_is_turned_up() {
+    let repo = shop();
+    start(&repo, "", &[]).open_fixed(PAY);
+    assert_eq!(log(&repo), "");
+
+    start(&repo, "", &["--verbose"]).open_fixed(PAY);
+    let log = log(&repo);
+    assert!(log.contains("found the repository"), "{log}");
+    assert!(log.contains("opening file://"), "{log}");
 }
