@@ -33,7 +33,7 @@ pub enum IndexOutcome {
     /// The view is `None` if counting has nothing to show for these paths.
     CountedEarly {
         paths: Vec<String>,
-        view: Option<View>,
+        view: Option<Box<View>>,
     },
     Built(Box<CompleteView>),
     /// The repository has no counts, for the reason in this sentence.
@@ -48,7 +48,7 @@ impl IndexJob {
                 Err(error) => IndexOutcome::Failed(format!("{error:#}")),
             },
             IndexJob::CountEarly(job) => IndexOutcome::CountedEarly {
-                view: guarded(|| job.run()).flatten(),
+                view: guarded(|| job.run()).flatten().map(Box::new),
                 paths: job.paths,
             },
             IndexJob::Build { scope, key } => IndexOutcome::Built(Box::new(build(scope, key))),

@@ -41,7 +41,7 @@ pub struct Repository {
 
 pub enum RepositoryCounts {
     /// It holds, by path, what the open files got ahead of the rest.
-    Indexing(FxHashMap<String, Option<View>>),
+    Indexing(FxHashMap<String, Option<Box<View>>>),
     Ready(Box<CompleteView>),
     /// It holds a sentence on why.
     Unavailable(String),
@@ -111,7 +111,7 @@ impl Repository {
     /// A view that knows `path`, if there is one yet.
     pub fn view_of(&self, path: &str) -> Option<&View> {
         match &self.counts {
-            RepositoryCounts::Indexing(early) => early.get(path)?.as_ref(),
+            RepositoryCounts::Indexing(early) => early.get(path)?.as_deref(),
             RepositoryCounts::Ready(complete) => Some(&complete.view),
             RepositoryCounts::Unavailable(_) => None,
         }
@@ -258,7 +258,7 @@ impl Repository {
         }
     }
 
-    fn finish_early_count(&mut self, paths: Vec<String>, view: Option<View>) -> IndexChange {
+    fn finish_early_count(&mut self, paths: Vec<String>, view: Option<Box<View>>) -> IndexChange {
         if let IndexPhase::Building(build) = &mut self.phase {
             build.finish_early_count();
         }
