@@ -23,5 +23,3 @@ pub mod show;
 pub mod systems;
 pub mod top;
 mod undone;
-
-pub use crate::forge::gh; // FORWARDER

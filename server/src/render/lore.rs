@@ -37,14 +37,6 @@ pub fn markdown(lore: &Lore) -> String {
     page
 }
 
-// FORWARDER
-impl Lore {
-    #[deprecated(note = "use render::lore::markdown")]
-    pub fn markdown(&self) -> String {
-        markdown(self)
-    }
-}
-
 fn heading(lore: &Lore) -> String {
     let folder = if lore.dir.is_empty() {
         "this repository".to_owned()

@@ -38,11 +38,6 @@ pub const DEFAULT_LIMIT: usize = 25;
 /// only this many of the most telling are followed for each finding that is asked for.
 const FOLLOWED_PER_FINDING: usize = 10;
 
-#[deprecated(note = "use DEFAULT_LIMIT")]
-pub const LIMIT: usize = DEFAULT_LIMIT;
-#[deprecated(note = "use LoreOptions")]
-pub type Request<'a> = LoreOptions<'a>;
-
 pub struct LoreOptions<'a> {
     /// It is empty for the whole repository.
     pub folder: &'a str,

@@ -14,9 +14,6 @@ use crate::forge::gh::{self, GhError, PullRequestInfo};
 use crate::history::Scope;
 use crate::model::timestamp;
 
-#[deprecated(note = "use PullRequestOptions")]
-pub type Request = PullRequestOptions;
-
 pub fn pull_request(scope: &Scope, options: &PullRequestOptions) -> Result<PullRequest> {
     let number = options.number;
     let info = match gh::pull_request(scope.repo(), number) {
