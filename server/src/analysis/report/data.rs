@@ -16,7 +16,7 @@ use super::summary::summary;
 use super::timeline::{Period, Timeline};
 use super::trend::Trend;
 use crate::analysis::frame::Frame;
-use crate::analysis::links::Forge;
+use crate::analysis::links::forge_of;
 use crate::history::Scope;
 use crate::ledger::{Activity, Totals, View};
 use crate::model::{Id, date, text};
@@ -64,7 +64,7 @@ impl Report {
         let activity = Activity::of(scope, None);
         let fixed_files = view.files();
         let product_files = scope.product_files();
-        let forge = Forge::of(scope);
+        let forge = forge_of(scope);
         let fixes = fix_rows(view, forge.as_ref());
         let timeline = Timeline::of(view, &activity);
         let periods = timeline.periods();

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::analysis::links::{Forge, Link};
+use crate::analysis::links::links_of_fix;
+use crate::forge::{Forge, Link};
 use crate::ledger::View;
 use crate::model::{Age, Id, date, text};
 
@@ -27,7 +28,7 @@ pub fn fix_rows(view: &View, forge: Option<&Forge>) -> Vec<ReportFix> {
     let mut rows = Vec::new();
     for fix in view.fixes() {
         let links = match forge {
-            Some(forge) => forge.links(&view.scope, fix),
+            Some(forge) => links_of_fix(forge, &view.scope, fix),
             None => Vec::new(),
         };
         rows.push(ReportFix {

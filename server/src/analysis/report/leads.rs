@@ -5,12 +5,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fixes::clip_subject;
-use crate::analysis::links::{Forge, Link};
 use crate::analysis::risk::{RiskEntry, RiskRequest, Signal, risk};
 use crate::analysis::systems::{
     CitedChange, System, SystemCounts, SystemVerdict, SystemsRequest, systems,
 };
 use crate::config::Count;
+use crate::forge::{Forge, Link};
 use crate::history::Scope;
 use crate::ledger::View;
 use crate::model::Id;
