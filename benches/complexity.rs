@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use fixlens::model::Measured;
+use fixlens::model::MeasuredSymbol;
 
 /// Language, repository and the files to draw from.
 const SOURCES: [(&str, &str, &str); 10] = [
@@ -59,7 +59,7 @@ fn pairs(clone: &Path, path: &str, csv: &str) -> Result<Vec<Pair>> {
         let lizard = fields.nth(1)?.parse().ok()?;
         let (name, _) = row.split_once('"')?.1.split_once('@')?;
         let line = row.rsplit(',').nth(1)?.parse::<u32>().ok()? - 1;
-        let is_same = |own: &&Measured| {
+        let is_same = |own: &&MeasuredSymbol| {
             let symbol = &own.symbol;
             symbol.kind.is_callable()
                 && name.ends_with(&symbol.name)

@@ -205,10 +205,12 @@ fn owner(delta: &Delta, line: usize) -> String {
         .filter_map(|edit| edit.changed())
         .collect();
     match (delta.shape, &changed[..]) {
-        (Shape::CodeFix, [one]) if one.contains_line(line as u32) && !delta.loose_code => {
+        (Shape::CodeFix, [one])
+            if one.contains_line(line as u32) && !delta.changes_top_level_code =>
+        {
             one.qualified_name.clone()
         }
-        (Shape::CodeFix, []) if delta.loose_code => "the file".into(),
+        (Shape::CodeFix, []) if delta.changes_top_level_code => "the file".into(),
         (Shape::TestOnly, []) => "tests".into(),
         (Shape::CommentOnly, []) => "a comment".into(),
         (shape, _) => format!(

@@ -27,11 +27,10 @@ const OWNERS: &[(&str, &[&str])] = &[
     ("gix::", &["git"]),
     ("tree_sitter::", &["syntax", "languages"]),
     ("rusqlite::", &["store"]),
+    ("Store::open", &["facts"]),
     ("tower_lsp_server::", &["lsp"]),
     ("rmcp::", &["mcp"]),
-    ("Command::new(", &["git", "forge", "hook", "cli"]),
-    ("store.get", &["facts"]),
-    ("store.put", &["facts"]),
+    ("process::Command", &["git", "forge", "hook", "cli"]),
     ("println!", PRINTERS),
     ("print!", PRINTERS),
     ("io::stdout", PRINTERS),
@@ -89,6 +88,7 @@ fn a_circle_is_found_however_its_imports_are_written() {
 #[test]
 fn libraries_programs_the_index_and_output_stay_with_their_owners() {
     for (file, code) in sources() {
+        let code = format!("{code} {}", paths_in(&code).join(" "));
         for (text, owners) in OWNERS {
             let is_owner = owners.contains(&top_module(&file));
             assert!(is_owner || !code.contains(text), "{file} uses {text}");
@@ -157,7 +157,8 @@ fn paths_in(code: &str) -> Vec<String> {
         LazyLock::new(|| Regex::new(r"((?:\w+::)+)\{([^{}]*)\}").unwrap());
     static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+(?:::\w+)+").unwrap());
 
-    let mut code = code.to_owned();
+    // `pub(in crate::a)` imports nothing.
+    let mut code = code.replace("pub(in crate::", "pub(in ");
     while let Some(group) = INNERMOST_GROUP.captures(&code) {
         let members = group[2]
             .split(',')

@@ -1,7 +1,7 @@
 //! Reads from the repository what the forge needs to link a fix.
 
 use crate::forge::FixMessages;
-pub use crate::forge::{Forge, Link, LinkKind}; // FORWARDER
+use crate::forge::{Forge, Link};
 use crate::history::Scope;
 use crate::ledger::Fix;
 use crate::model::Id;
@@ -29,17 +29,4 @@ pub fn links_of_fix(forge: &Forge, scope: &Scope, fix: &Fix) -> Vec<Link> {
 fn merged_request(scope: &Scope, merge: &Id) -> Option<u32> {
     let commit = scope.facts.commit_info(merge)?;
     scope.facts.message_facts(&commit).merge.as_ref()?.request
-}
-
-// FORWARDER
-impl Forge {
-    #[deprecated(note = "use analysis::links::forge_of")]
-    pub fn of(scope: &Scope) -> Option<Forge> {
-        forge_of(scope)
-    }
-
-    #[deprecated(note = "use analysis::links::links_of_fix")]
-    pub fn links(&self, scope: &Scope, fix: &Fix) -> Vec<Link> {
-        links_of_fix(self, scope, fix)
-    }
 }

@@ -154,6 +154,3 @@ fn top_symbol_names(file: &FixedFile<'_>) -> Vec<String> {
     }
     names
 }
-
-#[deprecated(note = "use ProfileListing")]
-pub type Profiles = ProfileListing;

@@ -14,13 +14,6 @@ pub use counting::{FixesConfig, PathsConfig, ShapesConfig, ThresholdsConfig};
 pub use errors::FILE_NAME;
 pub use values::{CommitPrefix, Count, Globs, MessagePattern, Positive, Share};
 
-#[deprecated(note = "use RiskConfig")]
-pub type Risk = RiskConfig;
-#[deprecated(note = "use SystemsConfig")]
-pub type Systems = SystemsConfig;
-#[deprecated(note = "use ThresholdsConfig")]
-pub type Thresholds = ThresholdsConfig;
-
 /// Settings of fixlens for one repository.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -19,7 +19,7 @@ use crate::threads::failures::{FailureSet, FailureWatch, PassingFailure, Watched
 
 pub(super) struct Cache {
     repo: Arc<Repo>,
-    store: Arc<Store>,
+    store: Store,
     since_opening: FailureWatch,
 }
 
@@ -31,7 +31,7 @@ struct StoredValue<T> {
 }
 
 impl Cache {
-    pub fn new(repo: Arc<Repo>, store: Arc<Store>) -> Cache {
+    pub fn new(repo: Arc<Repo>, store: Store) -> Cache {
         Cache {
             repo,
             store,

@@ -37,14 +37,9 @@ use moves::{MoveDirection, MoveFacts};
 pub use progress::{Progress, StepCount};
 use renames::RenameFacts;
 
-#[deprecated(note = "use SymbolMove")]
-pub type Move = SymbolMove;
-
 /// All that is known of one repository's objects. Any thread may ask.
 pub struct Facts {
     pub repo: Arc<Repo>,
-    // FORWARDER
-    pub store: Arc<Store>,
     pub progress: Arc<Progress>,
     cache: Arc<Cache>,
     commits: Arc<CommitFacts>,
@@ -57,8 +52,8 @@ pub struct Facts {
 impl Facts {
     pub fn open(repo: Repo, cache_dir: Option<&Path>) -> Facts {
         let repo = Arc::new(repo);
-        let store = Arc::new(Store::open(cache_dir, repo.common_dir()));
-        let cache = Arc::new(Cache::new(repo.clone(), store.clone()));
+        let store = Store::open(cache_dir, repo.common_dir());
+        let cache = Arc::new(Cache::new(repo.clone(), store));
         let commits = Arc::new(CommitFacts::new(repo.clone(), cache.clone()));
         let contents = Arc::new(ContentFacts::new(repo.clone(), cache.clone()));
         let renames = Arc::new(RenameFacts::new(
@@ -69,7 +64,6 @@ impl Facts {
         let moves = MoveFacts::new(cache.clone(), contents.clone(), renames.clone());
         Facts {
             repo,
-            store,
             progress: Arc::default(),
             cache,
             commits,
@@ -238,41 +232,6 @@ impl Facts {
     /// The length and complexity of each file, given by its path and blob, in order.
     pub fn file_metrics(&self, files: &[(String, Id)]) -> Vec<FileMetrics> {
         metrics::of_files(&self.cache, &self.contents, &self.progress, files)
-    }
-}
-
-// FORWARDER
-impl Facts {
-    #[deprecated(note = "use save_and_free_memory")]
-    pub fn rest(&self) {
-        self.save_and_free_memory();
-    }
-
-    #[deprecated(note = "use changes_with_renames")]
-    pub fn paired(&self, commit: &CommitInfo) -> Option<Arc<[Change]>> {
-        self.changes_with_renames(commit)
-    }
-
-    #[deprecated(note = "use changes_between")]
-    pub fn paired_between(&self, old: Option<Id>, new: Id) -> Option<Vec<Change>> {
-        self.changes_between(old, new)
-    }
-
-    #[deprecated(note = "use file_delta")]
-    pub fn delta(&self, change: &Change, heed: bool) -> Arc<Delta> {
-        self.file_delta(
-            change,
-            if heed {
-                GeneratedHeader::Respect
-            } else {
-                GeneratedHeader::Ignore
-            },
-        )
-    }
-
-    #[deprecated(note = "use changed_lines")]
-    pub fn churn(&self, change: &Change) -> Option<Arc<LineChanges>> {
-        self.changed_lines(change)
     }
 }
 

@@ -32,14 +32,4 @@ impl Progress {
             total: self.total.load(Relaxed),
         }
     }
-
-    #[deprecated(note = "use add_steps")]
-    pub fn expect(&self, steps: usize) {
-        self.add_steps(steps);
-    }
-
-    #[deprecated(note = "use steps")]
-    pub fn read(&self) -> (usize, usize) {
-        (self.steps().done, self.steps().total)
-    }
 }

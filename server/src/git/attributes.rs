@@ -45,11 +45,6 @@ impl Attributes {
         let rule = last_first.find(|rule| rule.shape == shape && matches(&rule.pattern, path))?;
         Some(rule.is_set)
     }
-
-    #[deprecated(note = "use is_set")]
-    pub fn says(&self, path: &str, shape: Shape) -> Option<bool> {
-        self.is_set(path, shape)
-    }
 }
 
 fn shape_of(attribute: &str) -> Option<Shape> {

@@ -259,19 +259,6 @@ impl Repo {
     }
 }
 
-// FORWARDER
-impl Repo {
-    #[deprecated(note = "use list_folder")]
-    pub fn children(&self, tree: &Id) -> Option<Vec<(String, Id, bool)>> {
-        Some(
-            self.list_folder(tree)?
-                .into_iter()
-                .map(|c| (c.name, c.id, c.is_folder))
-                .collect(),
-        )
-    }
-}
-
 /// Opens the repository at `folder` or at the nearest folder above it.
 fn open_upwards(folder: &Path) -> Result<gix::Repository> {
     let found = match gix::discover::upwards(folder) {

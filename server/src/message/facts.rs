@@ -9,13 +9,13 @@ use super::parsed::ParsedMessage;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MessageFacts {
     /// Whether the commit is a candidate, as far as its message can tell.
-    pub lean: MessageVerdict,
+    pub verdict: MessageVerdict,
     /// It is a candidate because it says "fix", and not because it describes a symptom.
     pub says_fix: bool,
     /// It plainly names other work, so it is the last to inherit a "fix" from its pull request.
-    pub rules_out: bool,
+    pub names_other_work: bool,
     /// It sounds like other work, so it inherits no "fix" that another commit accounts for.
-    pub leans_against: bool,
+    pub sounds_like_other_work: bool,
     /// Its subject says that it takes a change back.
     pub is_revert: bool,
     /// The hashes, maybe abbreviated, of the commits that it says it reverts.
@@ -34,10 +34,10 @@ impl MessageFacts {
         let references = &message.references;
         let reverted_commits = references.reverted_commits.iter().copied();
         let mut facts = MessageFacts {
-            lean: MessageVerdict::NoCandidate,
+            verdict: MessageVerdict::NoCandidate,
             says_fix: false,
-            rules_out: false,
-            leans_against: false,
+            names_other_work: false,
+            sounds_like_other_work: false,
             is_revert: references.is_revert,
             reverts: reverted_commits.map(str::to_owned).collect(),
             reverted_subject: references.reverted_subject.map(str::to_owned),
@@ -47,15 +47,15 @@ impl MessageFacts {
 
         if is_merge {
             let merge = MergeMessage::of(&message);
-            facts.lean = MessageVerdict::clear(merge.says_fix);
+            facts.verdict = MessageVerdict::clear(merge.says_fix);
             facts.says_fix = merge.says_fix;
             facts.merge = Some(Box::new(merge));
         } else {
             let classification = Classification::of(&message);
-            facts.lean = classification.verdict();
+            facts.verdict = classification.verdict();
             facts.says_fix = classification.says_fix();
-            facts.rules_out = classification.names_other_work();
-            facts.leans_against = classification.sounds_like_other_work();
+            facts.names_other_work = classification.names_other_work();
+            facts.sounds_like_other_work = classification.sounds_like_other_work();
         }
         facts
     }

@@ -14,13 +14,13 @@ pub struct Delta {
     pub limit: Option<SyntaxLimit>,
     pub edits: Vec<SymbolEdit>,
     /// Product code outside every function and type changed.
-    pub loose_code: bool,
+    pub changes_top_level_code: bool,
     /// Tests inside the file changed.
     pub inline_tests: bool,
     /// The newer version has syntax errors near the change.
-    pub broken: bool,
+    pub has_syntax_errors: bool,
     /// A hash of the changed lines, equal for a cherry-picked copy.
-    pub patch: u64,
+    pub patch_hash: u64,
 }
 
 impl Delta {
@@ -30,16 +30,11 @@ impl Delta {
             shape,
             limit,
             edits: Vec::new(),
-            loose_code: shape == Shape::CodeFix,
+            changes_top_level_code: shape == Shape::CodeFix,
             inline_tests: false,
-            broken: false,
-            patch: 0,
+            has_syntax_errors: false,
+            patch_hash: 0,
         }
-    }
-
-    #[deprecated(note = "use without_edits")]
-    pub fn bare(shape: Shape, limit: Option<SyntaxLimit>) -> Delta {
-        Delta::without_edits(shape, limit)
     }
 }
 

@@ -20,14 +20,3 @@ pub use id::Id;
 pub use symbol::{Sketch, Symbol, SymbolKind};
 pub use tally::{FixNumbers, Magnet, Tally};
 pub use time::{Age, AsOf, Clock, DAY, date, now, timestamp};
-
-#[deprecated(note = "use SymbolKind")]
-pub type Kind = SymbolKind;
-#[deprecated(note = "use SyntaxLimit")]
-pub type Limit = SyntaxLimit;
-#[deprecated(note = "use FixNumbers")]
-pub type Numbers = FixNumbers;
-#[deprecated(note = "use MeasuredSymbol")]
-pub type Measured = MeasuredSymbol;
-#[deprecated(note = "use FileMeasures")]
-pub type Measures = FileMeasures;

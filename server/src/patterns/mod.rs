@@ -38,10 +38,3 @@ pub use habit::Habit;
 pub use recurring::{RecurringClass, Severity};
 pub use settings::CheckState;
 pub use vetting::{DroppedCheck, Proposal};
-
-// FORWARDER
-pub use {
-    CauseClass as Class, CheckState as State, DEFAULT_COMMITS as COMMITS,
-    DEFAULT_MAX_HITS as MAX_HITS, DroppedCheck as Dropped, FixEvidence as Evidence,
-    PatternsAnswer as Patterns, PatternsRequest as Request, RecurringClass as Pattern,
-};

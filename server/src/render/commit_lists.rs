@@ -33,11 +33,3 @@ pub fn of_systems(answer: &SystemsAnswer) -> Vec<CommitList<'_>> {
     lists.retain(|list| !list.commits.is_empty());
     lists
 }
-
-impl SystemsAnswer {
-    #[deprecated(note = "use render::commit_lists::of_systems")]
-    pub fn listings(&self) -> Vec<(String, &[CitedChange])> {
-        let lists = of_systems(self).into_iter();
-        lists.map(|list| (list.title, list.commits)).collect()
-    }
-}

@@ -89,10 +89,3 @@ impl InlineAsset {
         InlineAsset { text, hash }
     }
 }
-
-impl Report {
-    #[deprecated(note = "use render::dashboard::page")]
-    pub fn into_page(self) -> Result<String> {
-        page(self)
-    }
-}

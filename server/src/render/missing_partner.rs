@@ -14,10 +14,3 @@ pub fn sentence(missing: &MissingPartner) -> String {
         percent(partner.confidence)
     )
 }
-
-impl MissingPartner {
-    #[deprecated(note = "use render::missing_partner::sentence")]
-    pub fn sentence(&self) -> String {
-        sentence(self)
-    }
-}

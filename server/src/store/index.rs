@@ -51,11 +51,6 @@ impl Store {
         lock(&self.database).failure().map(str::to_owned)
     }
 
-    #[deprecated(note = "use facts.index_failure()")]
-    pub fn trouble(&self) -> Option<String> {
-        self.failure()
-    }
-
     pub fn read<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
         self.read_all(std::slice::from_ref(key)).pop().flatten()
     }

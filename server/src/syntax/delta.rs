@@ -52,7 +52,7 @@ pub fn delta(path: &str, old: &[u8], new: &[u8], extent: ParseExtent) -> Delta {
         Ok(delta) => delta,
         Err(limit) => Delta::without_edits(change.shape_without_parsing(), Some(limit)),
     };
-    delta.patch = change.patch_hash();
+    delta.patch_hash = change.patch_hash();
     delta
 }
 
@@ -118,9 +118,9 @@ impl TextChange<'_> {
         }
         Ok(Delta {
             edits,
-            loose_code: old.hashes.loose_code_differs(&new.hashes),
+            changes_top_level_code: old.hashes.loose_code_differs(&new.hashes),
             inline_tests: old.hashes.tests_differ(&new.hashes),
-            broken: new_parsed.has_error(),
+            has_syntax_errors: new_parsed.has_error(),
             ..Delta::without_edits(old.hashes.shape_of_change_to(&new.hashes), None)
         })
     }

@@ -41,23 +41,3 @@ pub use located::Located;
 pub use matching::moves;
 pub use queries::{complexity_query, symbols_query, warm_up};
 pub use symbols::{Wanted, locate, outline};
-
-pub use crate::languages::{ALL as LANGUAGES, Language}; // FORWARDER
-
-// FORWARDER
-impl Language {
-    #[deprecated(note = "use languages::for_path")]
-    pub fn of(path: &str) -> Option<&'static Language> {
-        crate::languages::for_path(path)
-    }
-
-    #[deprecated(note = "use languages::for_text")]
-    pub fn of_text(path: &str, text: &[u8]) -> Option<&'static Language> {
-        crate::languages::for_text(path, text)
-    }
-
-    #[deprecated(note = "use syntax::warm_up")]
-    pub fn warm_up(&self) {
-        warm_up(self);
-    }
-}

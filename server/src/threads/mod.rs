@@ -6,6 +6,4 @@ mod guard;
 mod pool;
 
 pub use guard::{guarded, guarded_on, lock};
-#[allow(deprecated)] // FORWARDER
-pub use pool::start;
 pub use pool::{Priority, apart, count, lower_priority, return_memory, spawn, start_workers};

@@ -27,15 +27,6 @@ pub fn start_workers(priority: Priority) {
     }
 }
 
-#[deprecated(note = "use start_workers")]
-pub fn start(background: bool) {
-    start_workers(if background {
-        Priority::Background
-    } else {
-        Priority::Normal
-    });
-}
-
 /// How many workers there are: `RAYON_NUM_THREADS`, else one for each core.
 pub fn count() -> usize {
     if let Ok(asked) = std::env::var("RAYON_NUM_THREADS")

@@ -124,7 +124,7 @@ fn has_all_code_left(
     symbols_now: &[Option<SymbolAtHead>],
     path_now: Option<&str>,
 ) -> bool {
-    if edit.delta.loose_code || symbols_now.is_empty() {
+    if edit.delta.changes_top_level_code || symbols_now.is_empty() {
         return false;
     }
     symbols_now.iter().all(|now| match now {

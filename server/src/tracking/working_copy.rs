@@ -66,7 +66,7 @@ fn place_by_syntax(
         return Some(shifted);
     };
     // In half-typed code the parser loses functions or swallows them, and lines are more reliable.
-    if delta.broken && (edit.new.is_none() || !shift.changes_name_line(symbol)) {
+    if delta.has_syntax_errors && (edit.new.is_none() || !shift.changes_name_line(symbol)) {
         return shift.place(symbol);
     }
     edit.new.clone()

@@ -94,7 +94,7 @@ impl BranchLines {
             };
             if is_repair {
                 has_repair = true;
-            } else if symbol.is_none() && (removed.is_empty() || !delta.loose_code) {
+            } else if symbol.is_none() && (removed.is_empty() || !delta.changes_top_level_code) {
                 supporting.push(hunk.old);
             } else if removed.is_empty() {
                 shipped.push(hunk.old);

@@ -72,7 +72,7 @@ impl<'a> Candidates<'a> {
     /// Whether a commit could be a candidate. This goes by messages and reads no tree.
     pub fn may_contain(&self, node: Node) -> bool {
         let fixes = &self.history.scope.config.fixes;
-        self.message(node).lean.may_be_candidate()
+        self.message(node).verdict.may_be_candidate()
             || !fixes.patterns.is_empty()
             || is_listed(&fixes.always, self.history.commit(node))
             || self
@@ -97,7 +97,7 @@ impl<'a> Candidates<'a> {
         if self.message(other).says_fix {
             return true;
         }
-        if self.message(node).rules_out && !self.message(other).rules_out {
+        if self.message(node).names_other_work && !self.message(other).names_other_work {
             return true;
         }
         // A candidate that only describes a symptom is weaker evidence. It accounts for the title
@@ -107,7 +107,8 @@ impl<'a> Candidates<'a> {
         let is_paragraph = merge_message
             .as_ref()
             .is_some_and(|merge| merge.is_description);
-        (is_paragraph || self.message(node).leans_against) && self.own_claim(other).is_some()
+        (is_paragraph || self.message(node).sounds_like_other_work)
+            && self.own_claim(other).is_some()
     }
 
     fn edits_product(&self, node: Node) -> bool {

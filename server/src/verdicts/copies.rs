@@ -135,7 +135,7 @@ fn fingerprints(history: &History<'_>, ruling: &Ruling) -> [CopyFingerprint; 3] 
             Some(SyntaxLimit::Missing | SyntaxLimit::Size | SyntaxLimit::Failed) => {
                 hash((path, authorship))
             }
-            _ => hash((path, names, edit.delta.patch)),
+            _ => hash((path, names, edit.delta.patch_hash)),
         });
     }
     [

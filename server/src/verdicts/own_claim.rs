@@ -62,7 +62,7 @@ pub(super) fn pattern_verdict(scope: &Scope, commit: &CommitInfo) -> Option<bool
 
 /// The classifier's verdict, with as much of the diff as an unclear message needs.
 fn message_claims_fix(scope: &Scope, commit: &CommitInfo) -> bool {
-    let verdict = scope.facts.message_facts(commit).lean;
+    let verdict = scope.facts.message_facts(commit).verdict;
     if verdict.is_clear() {
         return verdict.is_candidate(None);
     }
@@ -77,7 +77,7 @@ fn message_claims_fix(scope: &Scope, commit: &CommitInfo) -> bool {
 
 /// The classifier's verdict when no blob may be read, so that changed lines tip no unclear message.
 pub(super) fn message_claims_fix_without_blobs(scope: &Scope, commit: &CommitInfo) -> bool {
-    let verdict = scope.facts.message_facts(commit).lean;
+    let verdict = scope.facts.message_facts(commit).verdict;
     if verdict.is_clear() {
         return verdict.is_candidate(None);
     }

@@ -13,6 +13,3 @@ mod trial;
 pub use answer::{Backtest, backtest};
 pub use rankings::RankingResult;
 pub use trial::Trial;
-
-#[deprecated(note = "use RankingResult")]
-pub type Ranking = RankingResult;

@@ -15,8 +15,3 @@ mod uncommitted;
 pub use file::{ChangedFile, FileStatus, Overlap, TouchedSymbol};
 pub use review::{ChangeReview, review};
 pub use source::ChangeSource;
-
-#[deprecated(note = "use ChangeReview")]
-pub type Review = ChangeReview;
-#[deprecated(note = "use ChangeSource")]
-pub type Source = ChangeSource;

@@ -137,6 +137,3 @@ fn lines_with_words(path: &str, text: &[u8]) -> FxHashSet<u32> {
         .map(|token| token.line)
         .collect()
 }
-
-#[deprecated(note = "use FixGuard")]
-pub type Guard = FixGuard;

@@ -5,12 +5,3 @@ mod target;
 
 pub use listing::{HistoryEntry, HistoryListing, HistorySpan, history};
 pub use target::HistoryTarget;
-
-#[deprecated(note = "use HistoryEntry")]
-pub type Entry = HistoryEntry;
-#[deprecated(note = "use HistoryListing")]
-pub type Listing = HistoryListing;
-#[deprecated(note = "use HistorySpan")]
-pub type Span = HistorySpan;
-#[deprecated(note = "use HistoryTarget")]
-pub type Target = HistoryTarget;

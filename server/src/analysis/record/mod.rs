@@ -126,6 +126,3 @@ fn commits_in_period(history: &History<'_>, tip: Node, later: &[Node]) -> Vec<No
     }
     commits
 }
-
-#[deprecated(note = "use ChangeRecord")]
-pub type Record = ChangeRecord;

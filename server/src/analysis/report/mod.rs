@@ -13,9 +13,3 @@ mod timeline;
 mod trend;
 
 pub use data::Report;
-
-#[deprecated(note = "use render::dashboard::page(Report::of(view)?)")]
-#[allow(deprecated)]
-pub fn render(view: &crate::ledger::View) -> anyhow::Result<String> {
-    Report::of(view)?.into_page()
-}

@@ -30,14 +30,3 @@ pub use ranking::{RiskRanking, risk};
 pub use request::{RankBy, RiskRequest};
 pub use signal::Signal;
 pub use survey::Survey;
-
-#[deprecated(note = "use RankBy")]
-pub type By = RankBy;
-#[deprecated(note = "use RiskRequest")]
-pub type Request = RiskRequest;
-#[deprecated(note = "use RiskRanking")]
-pub type Risk = RiskRanking;
-#[deprecated(note = "use RiskEntry")]
-pub type Entry = RiskEntry;
-#[deprecated(note = "use CoupledCode")]
-pub type Member = CoupledCode;

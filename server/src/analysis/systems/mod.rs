@@ -21,10 +21,3 @@ pub use landing::{CitedChange, Landing};
 pub use request::SystemsRequest;
 pub use system::System;
 pub use verdict::SystemVerdict;
-
-#[deprecated(note = "use SystemsRequest")]
-pub type Request = SystemsRequest;
-#[deprecated(note = "use SystemsAnswer")]
-pub type Systems = SystemsAnswer;
-#[deprecated(note = "use CitedChange")]
-pub type Cited = CitedChange;
