@@ -423,7 +423,7 @@ fn each_forge_gives_the_number_branch_and_title_of_its_pull_request() {
         ),
     ] {
         let wrapper = ParsedMessage::parse(text).wrapper.expect(text);
-        assert_eq!(wrapper.request, Some(7), "{text}");
+        assert_eq!(wrapper.pull_request, Some(7), "{text}");
         assert_eq!(wrapper.source_branch, branch, "{text}");
         assert_eq!(wrapper.title.trim(), "Fix it", "{text}");
     }

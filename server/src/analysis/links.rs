@@ -28,5 +28,10 @@ pub fn links_of_fix(forge: &Forge, scope: &Scope, fix: &Fix) -> Vec<Link> {
 
 fn merged_request(scope: &Scope, merge: &Id) -> Option<u32> {
     let commit = scope.facts.commit_info(merge)?;
-    scope.facts.message_facts(&commit).merge.as_ref()?.request
+    scope
+        .facts
+        .message_facts(&commit)
+        .merge
+        .as_ref()?
+        .pull_request
 }

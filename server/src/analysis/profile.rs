@@ -83,7 +83,7 @@ pub fn profiles(view: &View, paths: &[String], truncated: bool) -> ProfileListin
 
 /// Whether a file has been fixed often enough to tell an agent unasked.
 pub fn has_many_fixes(view: &View, file: &FixedFile<'_>) -> bool {
-    file.tally.count() >= view.scope.config.thresholds.bug_prone_fixes.0 as usize
+    file.tally.count() >= view.scope.config.thresholds.bug_prone_fixes.get() as usize
 }
 
 fn file_profile(view: &View, path: &str, activity: &Activity, all_commits: usize) -> FileProfile {

@@ -31,7 +31,7 @@ impl CommitRange {
             };
             bail!(
                 "the sides of {} have no common ancestor; {remedy}",
-                text::plain(spec)
+                text::printable(spec)
             );
         };
         Ok(CommitRange {
@@ -45,7 +45,7 @@ impl CommitRange {
         if scope.repo().is_boundary(&tip) {
             bail!(
                 "the parent of {} is not in this shallow clone; `git fetch --deepen=1` brings it",
-                text::plain(spec)
+                text::printable(spec)
             );
         }
         let commit = scope.repo().commit(&tip);

@@ -37,7 +37,7 @@ pub fn top(view: &View, folder: &str, limit: usize) -> Result<MostFixedFiles> {
     if !view.scope.is_folder(folder) && view.scope.blob(folder).is_none() {
         bail!(
             "no committed file is in {}; check the path",
-            text::plain(folder)
+            text::printable(folder)
         );
     }
     let mut files = view.files();

@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use crate::diff::{self, Hunk, Lines};
-use crate::ledger::{Fix, FixedLine, Part};
+use crate::diff::{self, Hunk, Lines, MappedLine};
+use crate::ledger::{Fix, FixPart, FixedLine};
 use crate::model::Clock;
-use crate::model::text::{clip, count, plain};
+use crate::model::text::{clip, count, printable};
 
 /// The sentence has to fit in an editor's hint, so it names this many tests and counts the rest.
 const MAX_NAMED_TESTS: usize = 3;
@@ -19,7 +19,7 @@ pub struct UndoneLines<'a> {
     hunk: Hunk,
     pub fix: &'a Fix,
     /// What the fix changed in this file, as it was then.
-    pub part: &'a Part,
+    pub part: &'a FixPart,
     /// Their numbers in the old version, from 0 and in order. There is at least one.
     old_lines: Vec<u32>,
 }
@@ -29,7 +29,7 @@ pub struct UndoneLines<'a> {
 pub fn find_undone<'a>(hunks: &[Hunk], written: &[FixedLine<'a>]) -> Vec<UndoneLines<'a>> {
     let mut places: Vec<UndoneLines<'a>> = Vec::new();
     for written in written {
-        let Err(hunk) = diff::map_line(hunks, written.line) else {
+        let MappedLine::ChangedBy(hunk) = diff::map_line(hunks, written.line) else {
             continue;
         };
         let mut in_this_hunk = places
@@ -85,7 +85,7 @@ impl UndoneLines<'_> {
              {tests}.",
             verb = if is_removal { "removes" } else { "rewrites" },
             lines = count(self.line_count(), "line"),
-            subject = plain(&clip(&self.fix.subject, MAX_SUBJECT_CHARS)),
+            subject = printable(&clip(&self.fix.subject, MAX_SUBJECT_CHARS)),
             commit = self.fix.commit.short(),
             age = clock.age(self.fix.time),
             as_of = clock.as_of_suffix(),
@@ -101,7 +101,7 @@ fn tests_clause(tests: &[String]) -> String {
     let named: Vec<_> = tests
         .iter()
         .take(MAX_NAMED_TESTS)
-        .map(|test| plain(test))
+        .map(|test| printable(test))
         .collect();
     match tests.len() - named.len() {
         0 => format!("its tests: {}", named.join(", ")),

@@ -85,7 +85,8 @@ impl HookArgs {
 /// This cannot fail, not even by a panic: to an agent, exit code 2 means "block this edit".
 fn serve_agent(agent: Agent, args: &EventArgs, global: &GlobalArgs) -> Exit {
     let subject = format!("the {agent} hook");
-    if let Some(Err(error)) = threads::guarded_on(subject, || answer_event(agent, args, global)) {
+    if let Some(Err(error)) = threads::catch_panic_in(subject, || answer_event(agent, args, global))
+    {
         tracing::warn!("the hook keeps silent: {error:#}");
     }
     Exit::Done

@@ -12,9 +12,9 @@ use super::output::{self, Exit};
 use super::progress;
 use crate::analysis::report::Report;
 use crate::history::Scope;
-use crate::model::text::plain;
+use crate::model::text::printable;
 use crate::render::dashboard;
-use crate::render::layout::{footer, line};
+use crate::render::layout::{footer, printable_line};
 
 const SYSTEM_OPENER: &str = if cfg!(target_os = "macos") {
     "open"
@@ -62,7 +62,7 @@ impl ReportArgs {
         let answer = if global.json {
             output::json(&report)?
         } else {
-            line(&file.to_string_lossy()) + &footer(&report.frame)
+            printable_line(&file.to_string_lossy()) + &footer(&report.frame)
         };
         write_page(&file, &dashboard::page(report)?)?;
         output::print(&answer)?;
@@ -71,7 +71,7 @@ impl ReportArgs {
             && let Err(error) = open_in_browser(&file)
         {
             let advice = format!("error: {error:#}; open the file yourself, or set BROWSER");
-            output::warn(&plain(&advice));
+            output::warn(&printable(&advice));
             return Ok(Exit::Failed);
         }
         Ok(Exit::Done)

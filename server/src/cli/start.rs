@@ -6,7 +6,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use super::command::{CommandLine, is_command_name};
 use super::{help, hook, output};
-use crate::model::text::plain;
+use crate::model::text::printable;
 use crate::threads;
 
 /// The exit code of a command that could not run.
@@ -18,7 +18,7 @@ pub fn main() -> ExitCode {
         Err(error) => return end_unparsed(&error),
     };
     command_line.start_log();
-    match threads::guarded(|| command_line.run()) {
+    match threads::catch_panic(|| command_line.run()) {
         Some(Ok(exit)) => ExitCode::from(exit as u8),
         Some(Err(error)) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Some(Err(error)) => fail(&format!("{error:#}")),
@@ -52,6 +52,6 @@ fn end_unparsed(error: &clap::Error) -> ExitCode {
 }
 
 fn fail(cause: &str) -> ExitCode {
-    output::warn(&format!("error: {}", plain(cause)));
+    output::warn(&format!("error: {}", printable(cause)));
     ExitCode::from(COULD_NOT_RUN)
 }

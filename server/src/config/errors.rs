@@ -29,7 +29,7 @@ pub(super) fn at_end_of(before: &str, cause: &str) -> anyhow::Error {
         Some((key, _)) => format!("{}: {cause}", key.trim()),
         None => cause.to_owned(),
     };
-    anyhow!("{FILE_NAME}:{line_number}: {}", text::plain(&message))
+    anyhow!("{FILE_NAME}:{line_number}: {}", text::printable(&message))
 }
 
 /// For a wrong item the parser points at the whole list, which can span many lines. But the message

@@ -37,6 +37,12 @@ macro_rules! schema {
 pub struct Count(pub u32);
 schema!(Count, {"type": "integer", "minimum": 1, "maximum": MAX_COUNT});
 
+impl Count {
+    pub fn get(self) -> u32 {
+        self.0
+    }
+}
+
 impl TryFrom<i64> for Count {
     type Error = String;
 
@@ -56,6 +62,12 @@ impl TryFrom<i64> for Count {
 pub struct Positive(pub f64);
 schema!(Positive, {"type": "number", "exclusiveMinimum": 0});
 
+impl Positive {
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
+
 impl TryFrom<f64> for Positive {
     type Error = String;
 
@@ -72,6 +84,12 @@ impl TryFrom<f64> for Positive {
 #[serde(try_from = "f64")]
 pub struct Share(pub f64);
 schema!(Share, {"type": "number", "minimum": 0, "maximum": 1});
+
+impl Share {
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
 
 impl TryFrom<f64> for Share {
     type Error = String;

@@ -48,17 +48,37 @@ pub fn diff(old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
         .collect()
 }
 
-/// The number that an old line has in the new version. If the line was replaced or deleted, the
-/// error is the hunk that did so.
-pub fn map_line(hunks: &[Hunk], line: u32) -> Result<u32, &Hunk> {
+/// What became of an old line.
+pub enum MappedLine<'a> {
+    /// It is unchanged, and has this number in the new version.
+    KeptAt(u32),
+    /// This hunk replaced or deleted it.
+    ChangedBy(&'a Hunk),
+}
+
+impl MappedLine<'_> {
+    pub fn kept_at(&self) -> Option<u32> {
+        match self {
+            MappedLine::KeptAt(line) => Some(*line),
+            MappedLine::ChangedBy(_) => None,
+        }
+    }
+
+    pub fn is_changed(&self) -> bool {
+        matches!(self, MappedLine::ChangedBy(_))
+    }
+}
+
+/// Takes a line of the old version through `hunks`, which are in order.
+pub fn map_line(hunks: &[Hunk], line: u32) -> MappedLine<'_> {
     let started = hunks.partition_point(|hunk| hunk.old.start <= line);
     let Some(nearest) = hunks[..started].last() else {
-        return Ok(line);
+        return MappedLine::KeptAt(line);
     };
     if line < nearest.old.end {
-        return Err(nearest);
+        return MappedLine::ChangedBy(nearest);
     }
-    Ok(line - nearest.old.end + nearest.new.end)
+    MappedLine::KeptAt(line - nearest.old.end + nearest.new.end)
 }
 
 /// What `hunks` do inside `bounds`, which are, say, a function's lines before and after.

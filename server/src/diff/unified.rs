@@ -30,8 +30,8 @@ pub struct DiffLine<'a> {
 
 /// The lines with which git opens a file's part of a diff.
 pub fn file_header(change: &Change) -> String {
-    let old_path = text::plain(change.old_path());
-    let new_path = text::plain(&change.path);
+    let old_path = text::printable(change.old_path());
+    let new_path = text::printable(&change.path);
     let mut header = format!("diff --git a/{old_path} b/{new_path}\n");
     if change.renamed_from.is_some() {
         header += &format!("rename from {old_path}\nrename to {new_path}\n");
@@ -42,11 +42,11 @@ pub fn file_header(change: &Change) -> String {
 /// What follows the [`file_header`] when the contents changed from `old` to `new`.
 pub fn file_body(change: &Change, old: &[u8], new: &[u8]) -> String {
     let old_name = match change.old {
-        Some(_) => format!("a/{}", text::plain(change.old_path())),
+        Some(_) => format!("a/{}", text::printable(change.old_path())),
         None => "/dev/null".to_owned(),
     };
     let new_name = match change.new {
-        Some(_) => format!("b/{}", text::plain(&change.path)),
+        Some(_) => format!("b/{}", text::printable(&change.path)),
         None => "/dev/null".to_owned(),
     };
     if old.contains(&0) || new.contains(&0) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::message::MessageFacts;
 use crate::model::{Change, Commit, Id};
 use crate::threads::failures::{self, PassingFailure};
-use crate::threads::{guarded_on, lock};
+use crate::threads::{catch_panic_in, lock};
 
 /// Stands in for a message that could not be classified.
 static EMPTY_MESSAGE: LazyLock<MessageFacts> = LazyLock::new(|| MessageFacts::of("", false));
@@ -139,7 +139,7 @@ impl CommitInfo {
         let message = held
             .or_else(read_message)
             .ok_or(PassingFailure::MissingObject)?;
-        let facts = guarded_on(self.id, || MessageFacts::of(&message, self.is_merge()))
+        let facts = catch_panic_in(self.id, || MessageFacts::of(&message, self.is_merge()))
             .ok_or(PassingFailure::Panic)?;
         self.is_unsaved.store(true, Relaxed);
         Ok(facts)

@@ -11,7 +11,7 @@ use crate::languages;
 use crate::model::{Change, Delta, Id, Shape, Symbol, SyntaxLimit};
 use crate::store::Key;
 use crate::syntax::{self, ParseExtent, Wanted};
-use crate::threads::guarded_on;
+use crate::threads::catch_panic_in;
 
 /// Whether a "do not edit" header makes a file generated. Settings can say that it does not.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -41,11 +41,15 @@ impl ContentFacts {
         }
     }
 
-    /// A blob's bytes; a side of a change that does not exist is empty.
-    pub fn text(&self, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
-        let Some(blob) = blob else {
-            return Ok(Vec::new());
-        };
+    /// The bytes of one side of a change. A file that does not exist there is empty.
+    pub fn text_or_empty(&self, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
+        match blob {
+            Some(blob) => self.blob_text(blob),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    pub fn blob_text(&self, blob: Id) -> Result<Vec<u8>, SyntaxLimit> {
         match self.repo.blob(&blob) {
             Blob::Content(text) => Ok(text),
             Blob::TooLarge => Err(SyntaxLimit::Size),
@@ -56,8 +60,8 @@ impl ContentFacts {
     /// The old and the new side of a change.
     pub fn texts(&self, change: &Change) -> Result<(Vec<u8>, Vec<u8>), SyntaxLimit> {
         // Packs store the older side as a delta against the newer, so that one is read first.
-        let new = self.text(change.new)?;
-        let old = self.text(change.old)?;
+        let new = self.text_or_empty(change.new)?;
+        let old = self.text_or_empty(change.old)?;
         Ok((old, new))
     }
 
@@ -106,7 +110,7 @@ impl ContentFacts {
             Ok(texts) => texts,
             Err(limit) => return Delta::without_edits(Shape::CodeFix, Some(limit)),
         };
-        let delta = guarded_on(&change.path, || compare_texts(change, &old, &new, header))
+        let delta = catch_panic_in(&change.path, || compare_texts(change, &old, &new, header))
             .unwrap_or_else(|| Delta::without_edits(Shape::CodeFix, Some(SyntaxLimit::Failed)));
         if let Some(limit) = delta.limit {
             tracing::debug!("a change to {} counts at file level: {limit}", change.path);
@@ -133,8 +137,8 @@ impl ContentFacts {
             return Err(SyntaxLimit::NoGrammar);
         }
         self.cache.fact(key, || {
-            let text = self.text(Some(blob))?;
-            guarded_on(path, || parse(&text)).unwrap_or(Err(SyntaxLimit::Failed))
+            let text = self.blob_text(blob)?;
+            catch_panic_in(path, || parse(&text)).unwrap_or(Err(SyntaxLimit::Failed))
         })
     }
 }

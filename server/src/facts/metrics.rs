@@ -10,7 +10,7 @@ use crate::diff::Lines;
 use crate::model::{FileMeasures, Id, SyntaxLimit};
 use crate::store::Key;
 use crate::syntax;
-use crate::threads::guarded_on;
+use crate::threads::catch_panic_in;
 
 /// A NUL within this many bytes makes a file binary, as it does for git.
 const BINARY_PROBE_BYTES: usize = 8_000;
@@ -57,7 +57,7 @@ pub(super) fn of_files(
 }
 
 fn measure(contents: &ContentFacts, path: &str, blob: Id) -> FileMetrics {
-    let text = match contents.text(Some(blob)) {
+    let text = match contents.blob_text(blob) {
         Ok(text) => text,
         Err(limit) => {
             return FileMetrics {
@@ -69,7 +69,7 @@ fn measure(contents: &ContentFacts, path: &str, blob: Id) -> FileMetrics {
         }
     };
     let measures =
-        guarded_on(path, || syntax::measure(path, &text)).unwrap_or(Err(SyntaxLimit::Failed));
+        catch_panic_in(path, || syntax::measure(path, &text)).unwrap_or(Err(SyntaxLimit::Failed));
     let lines = match &measures {
         Ok(measures) => measures.lines,
         Err(_) => Lines::new(&text).count(),

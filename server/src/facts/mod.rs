@@ -189,9 +189,14 @@ impl Facts {
 
 /// The contents of files.
 impl Facts {
-    /// A blob's bytes; a side of a change that does not exist is empty.
-    pub fn text(&self, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
-        self.contents.text(blob)
+    /// A blob's bytes, unless it is too large or missing from the clone.
+    pub fn blob_text(&self, blob: Id) -> Result<Vec<u8>, SyntaxLimit> {
+        self.contents.blob_text(blob)
+    }
+
+    /// The bytes of one side of a change. A file that does not exist there is empty.
+    pub fn text_or_empty(&self, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
+        self.contents.text_or_empty(blob)
     }
 
     /// The old and the new side of a change.

@@ -13,7 +13,7 @@ use crate::languages;
 use crate::model::{Change, Symbol, SymbolEdit, SyntaxLimit};
 use crate::store::Key;
 use crate::syntax::{self, Located};
-use crate::threads::guarded_on;
+use crate::threads::catch_panic_in;
 
 /// The files of a larger commit are judged by their paths alone, and none is searched for symbols.
 pub const MAX_COMMIT_FILES: usize = 1_000;
@@ -121,7 +121,7 @@ impl MoveFacts {
         for change in self.worth_parsing(&other_changes, direction.reversed(), &own) {
             others.push(self.unmatched_symbols(change, direction.reversed())?);
         }
-        let moves = guarded_on(&own_change.path, || match direction {
+        let moves = catch_panic_in(&own_change.path, || match direction {
             MoveDirection::OutOfFile => match_symbols(&[own], &others),
             MoveDirection::IntoFile => match_symbols(&others, &[own]),
         });
@@ -152,7 +152,7 @@ impl MoveFacts {
         let text = if symbols.is_empty() {
             Vec::new()
         } else {
-            self.contents.text(blob).ok()?
+            self.contents.text_or_empty(blob).ok()?
         };
         Some(UnmatchedInFile {
             path,

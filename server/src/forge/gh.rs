@@ -196,7 +196,7 @@ fn read_in_background(pipe: impl Read + Send + 'static) -> Receiver<io::Result<V
 fn cause_of_failure(output: &Output) -> String {
     let errors = String::from_utf8_lossy(&output.stderr);
     match errors.lines().map(str::trim).find(|line| !line.is_empty()) {
-        Some(line) => text::clip(&text::plain(line), MAX_ERROR_CHARS).into_owned(),
+        Some(line) => text::clip(&text::printable(line), MAX_ERROR_CHARS).into_owned(),
         None => output.status.to_string(),
     }
 }

@@ -55,7 +55,7 @@ impl GitRefs {
             Some(revision) => Ok(revision),
             None => bail!(
                 "no commit is named {}; check the spelling, or fetch it first",
-                text::plain(spec)
+                text::printable(spec)
             ),
         }
     }

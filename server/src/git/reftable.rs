@@ -48,7 +48,7 @@ fn rev_parse(git_dir: &Path, flags: &[&str], spec: &str) -> Result<Option<String
             let cause = String::from_utf8_lossy(&output.stderr);
             bail!(
                 "git cannot read this reftable repository: {}",
-                text::plain(cause.trim())
+                text::printable(cause.trim())
             )
         }
     }

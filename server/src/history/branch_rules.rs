@@ -27,7 +27,8 @@ impl BranchRules<'_> {
             _ => self.base_name,
         };
         // A pull request from `main` into `main` comes from a fork.
-        let is_from_fork = merge.request.is_some() && is_main(source) && target.is_none_or(is_main);
+        let is_from_fork =
+            merge.pull_request.is_some() && is_main(source) && target.is_none_or(is_main);
         is_from_fork || !self.is_long_lived(source)
     }
 

@@ -30,7 +30,7 @@ pub(super) struct BranchIndex {
 
 impl BranchIndex {
     pub fn build(scope: &Scope, graph: &Graph) -> BranchIndex {
-        let max_commits = scope.config.thresholds.branch_commits.0 as usize;
+        let max_commits = scope.config.thresholds.branch_commits.get() as usize;
         let checked_out = checked_out_topic(scope, graph, max_commits);
         let mut index = BranchIndex::default();
         // Inner merges come first, so a commit belongs to the innermost branch that qualifies.

@@ -68,7 +68,7 @@ pub fn sentence_about(root: &Path, file: &str) -> Option<String> {
         text::clip(&decision.title, MAX_TITLE_CHARS),
         decision.path
     );
-    Some(text::plain(&sentence).into_owned())
+    Some(text::printable(&sentence).into_owned())
 }
 
 fn find_records(root: &Path) -> Vec<PathBuf> {

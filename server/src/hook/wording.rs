@@ -3,7 +3,7 @@
 use super::agent::Agent;
 use super::settings::SettingsEdit;
 use super::stats::HookStats;
-use crate::model::text::plain;
+use crate::model::text::printable;
 use crate::render::layout::{optional_line, paragraphs};
 use crate::render::table::{Heading, Table};
 
@@ -35,7 +35,7 @@ pub fn uninstalled_for_project(edit: &SettingsEdit) -> String {
 }
 
 fn file_name(edit: &SettingsEdit) -> String {
-    plain(&edit.settings.to_string_lossy()).into_owned()
+    printable(&edit.settings.to_string_lossy()).into_owned()
 }
 
 pub fn stats(stats: &HookStats) -> String {

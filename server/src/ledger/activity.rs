@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::facts::MAX_COMMIT_FILES;
 use crate::history::{FileEdit, History, Node, Scope};
-use crate::model::{Delta, Id, Shape, Symbol};
+use crate::model::{Delta, Id, NamePosition, Shape, Symbol};
 use crate::store::Keep;
 use crate::tracking::{Placement, follow};
-use crate::verdicts::sweep;
+use crate::verdicts::sweep_reason;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Activity {
@@ -33,9 +33,16 @@ pub struct Modification {
 #[derive(Default, Serialize, Deserialize)]
 pub struct FileActivity {
     pub commits: Vec<u32>,
-    /// Each changed symbol as it is at the head, with its commits, by the line and column of its
-    /// name.
-    pub symbols: BTreeMap<(u32, u32), (Symbol, Vec<u32>)>,
+    /// The changed symbols, by their positions at the head.
+    pub symbols: BTreeMap<NamePosition, SymbolActivity>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SymbolActivity {
+    /// As it is at the head.
+    pub symbol: Symbol,
+    /// Ascending indexes in [`Activity::commits`].
+    pub commits: Vec<u32>,
 }
 
 /// What one commit changed in product code.
@@ -45,12 +52,16 @@ struct CommitEdits {
 }
 
 impl Activity {
-    /// The activity of every file, or of `only` some and their earlier names.
-    pub fn of(scope: &Scope, only: Option<&[String]>) -> Activity {
-        let keep = match only {
-            Some(_) => Keep::ManyRecent,
-            None => Keep::FewRecent,
-        };
+    pub fn of_all_files(scope: &Scope) -> Activity {
+        Activity::stored_or_read(scope, None, Keep::FewRecent)
+    }
+
+    /// The activity of `paths` alone, under their earlier names too.
+    pub fn of_files(scope: &Scope, paths: &[String]) -> Activity {
+        Activity::stored_or_read(scope, Some(paths), Keep::ManyRecent)
+    }
+
+    fn stored_or_read(scope: &Scope, only: Option<&[String]>, keep: Keep) -> Activity {
         scope.facts.memo(&scope.key("activity", &only), keep, || {
             Activity::read(&History::of(scope), only)
         })
@@ -99,12 +110,13 @@ impl Activity {
         for now in placement.symbols.into_iter().flatten() {
             let file = self.files.entry(now.path).or_default();
             push_once(&mut file.commits, commit);
-            let position = (now.symbol.line, now.symbol.column);
-            let (_, commits) = file
-                .symbols
-                .entry(position)
-                .or_insert((now.symbol, Vec::new()));
-            push_once(commits, commit);
+            let position = now.symbol.name_position();
+            let first = SymbolActivity {
+                symbol: now.symbol,
+                commits: Vec::new(),
+            };
+            let symbol = file.symbols.entry(position).or_insert(first);
+            push_once(&mut symbol.commits, commit);
         }
     }
 }
@@ -128,7 +140,7 @@ fn read_commit(history: &History<'_>, node: Node, only: Option<&[String]>) -> Co
     let modification = Modification {
         commit: commit.id,
         time: commit.time,
-        is_sweep: sweep(scope, commit, &changes).is_some(),
+        is_sweep: sweep_reason(scope, commit, &changes).is_some(),
     };
     CommitEdits {
         modification,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::records::{Fix, Ledger, Part, SymbolRecord};
+use super::records::{Fix, FixPart, Ledger, SymbolRecord};
 use crate::history::{FileEdit, History, Node, Scope};
 use crate::model::Shape;
 use crate::tracking::{Placement, follow, follow_path};
@@ -175,7 +175,7 @@ impl LedgerBuilder<'_> {
     fn enter_edit(&mut self, fix: u32, edit: &FileEdit, placement: Placement) {
         if let Some(path) = &placement.path {
             let file = self.ledger.files.entry(path.clone()).or_default();
-            file.parts.push(Part {
+            file.parts.push(FixPart {
                 fix,
                 change: edit.change.clone(),
                 lines: None,
@@ -188,7 +188,7 @@ impl LedgerBuilder<'_> {
             };
             let old_lines = changed.old.start_line..changed.old.end_line + 1;
             let new_lines = changed.new.start_line..changed.new.end_line + 1;
-            let part = Part {
+            let part = FixPart {
                 fix,
                 change: edit.change.clone(),
                 lines: Some((old_lines, new_lines)),
@@ -203,7 +203,7 @@ impl LedgerBuilder<'_> {
             if has_moved {
                 file.parts.push(part.clone());
             }
-            let position = (now.symbol.line, now.symbol.column);
+            let position = now.symbol.name_position();
             let first = SymbolRecord {
                 symbol: now.symbol,
                 parts: Vec::new(),

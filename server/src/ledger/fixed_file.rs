@@ -1,6 +1,6 @@
 //! One file's and one function's fixes in the window.
 
-use super::records::{Fix, Part};
+use super::records::{Fix, FixPart};
 use crate::model::{Symbol, SyntaxLimit, Tally};
 
 /// One fix is no pattern, so a file's fixes are "mostly in" a function only from this many on.
@@ -13,7 +13,7 @@ pub struct FixedFile<'a> {
     /// Newest first. The commits of one pull request appear as the newest of them.
     pub fixes: Vec<&'a Fix>,
     /// What each commit behind `fixes` changed, newest first.
-    pub parts: Vec<(&'a Fix, &'a Part)>,
+    pub parts: Vec<(&'a Fix, &'a FixPart)>,
     /// In the order of the head's version.
     pub symbols: Vec<FixedSymbol<'a>>,
     /// Why some or all of its fixes belong to no symbol.
@@ -28,7 +28,7 @@ pub struct FixedSymbol<'a> {
     /// Newest first. The commits of one pull request appear as the newest of them.
     pub fixes: Vec<&'a Fix>,
     /// What each commit behind `fixes` changed, newest first.
-    pub parts: Vec<(&'a Fix, &'a Part)>,
+    pub parts: Vec<(&'a Fix, &'a FixPart)>,
 }
 
 impl<'a> FixedFile<'a> {

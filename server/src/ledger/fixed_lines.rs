@@ -1,7 +1,7 @@
 //! The lines of the head that counted fixes wrote.
 
 use super::fixed_file::FixedFile;
-use super::records::{Fix, Part};
+use super::records::{Fix, FixPart};
 use crate::history::Scope;
 use crate::tracking::{BlameQuery, Suspect, blame};
 
@@ -11,7 +11,7 @@ pub struct FixedLine<'a> {
     /// From 0.
     pub line: u32,
     pub fix: &'a Fix,
-    pub part: &'a Part,
+    pub part: &'a FixPart,
 }
 
 /// For each of `files`, the lines that its fixes wrote, in order. Lines whose history is missing

@@ -10,8 +10,8 @@ mod fixed_lines;
 mod records;
 mod view;
 
-pub use activity::{Activity, FileActivity, Modification};
+pub use activity::{Activity, FileActivity, Modification, SymbolActivity};
 pub use fixed_file::{FixedFile, FixedSymbol};
 pub use fixed_lines::{FixedLine, fixed_lines};
-pub use records::{Fix, Part};
+pub use records::{Fix, FixPart};
 pub use view::{Totals, View};

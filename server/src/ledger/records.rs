@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Change, Completeness, Id, Symbol, SyntaxLimit};
+use crate::model::{Change, Completeness, Id, NamePosition, Symbol, SyntaxLimit};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
@@ -39,9 +39,9 @@ pub struct Fix {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct FileRecord {
     /// Newest first.
-    pub parts: Vec<Part>,
-    /// By the line and column of their names at the head.
-    pub symbols: BTreeMap<(u32, u32), SymbolRecord>,
+    pub parts: Vec<FixPart>,
+    /// By their positions at the head.
+    pub symbols: BTreeMap<NamePosition, SymbolRecord>,
     /// Why some or all of its fixes belong to no symbol.
     pub limit: Option<SyntaxLimit>,
 }
@@ -51,12 +51,12 @@ pub(super) struct SymbolRecord {
     /// As it is at the head.
     pub symbol: Symbol,
     /// Newest first.
-    pub parts: Vec<Part>,
+    pub parts: Vec<FixPart>,
 }
 
 /// The part of a fix that lies in one file or one symbol, as they were then.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Part {
+pub struct FixPart {
     /// An index in the ledger's fixes.
     pub(super) fix: u32,
     pub change: Change,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::build::{build_for_paths, build_whole};
 use super::fixed_file::{FixedFile, FixedSymbol};
-use super::records::{FileRecord, Fix, Ledger, Part, SymbolRecord};
+use super::records::{FileRecord, Fix, FixPart, Ledger, SymbolRecord};
 use crate::history::Scope;
 use crate::model::{AsOf, Completeness, Id, Tally, date, now, text};
 use crate::store::{Keep, Key};
@@ -158,7 +158,7 @@ impl View {
         }
         format!(
             "No counted fix in {} in the last {}{}.",
-            text::plain(subject),
+            text::printable(subject),
             clock.window(),
             clock.as_of_suffix()
         )
@@ -194,7 +194,7 @@ impl View {
         })
     }
 
-    fn parts_in_window<'a>(&'a self, parts: &'a [Part]) -> Vec<(&'a Fix, &'a Part)> {
+    fn parts_in_window<'a>(&'a self, parts: &'a [FixPart]) -> Vec<(&'a Fix, &'a FixPart)> {
         let mut in_window = Vec::new();
         for part in parts {
             let fix = &self.ledger.fixes[part.fix as usize];
@@ -216,7 +216,7 @@ impl View {
 }
 
 /// The first, and so the newest, commit of each pull request.
-fn one_fix_per_group<'a>(parts: &[(&'a Fix, &'a Part)]) -> Vec<&'a Fix> {
+fn one_fix_per_group<'a>(parts: &[(&'a Fix, &'a FixPart)]) -> Vec<&'a Fix> {
     let mut seen_groups = FxHashSet::default();
     let mut fixes = Vec::new();
     for (fix, _) in parts {

@@ -61,7 +61,7 @@ impl RecordedPanic {
 impl fmt::Display for RecordedPanic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sentence = self.sentence();
-        write!(f, "{} {}", timestamp(self.time), text::plain(&sentence))
+        write!(f, "{} {}", timestamp(self.time), text::printable(&sentence))
     }
 }
 

@@ -11,7 +11,7 @@ impl Write for InertStderr {
     /// The subscriber hands over a whole event in one call.
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
         let decoded = String::from_utf8_lossy(event);
-        let line = format!("{}\n", text::plain(decoded.trim_end()));
+        let line = format!("{}\n", text::printable(decoded.trim_end()));
         io::stderr().write_all(line.as_bytes())?;
         Ok(event.len())
     }

@@ -20,7 +20,7 @@ use super::protocol::extensions::{
 };
 use super::protocol::{parent_process, settings, uri};
 use super::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot};
-use crate::model::text::plain;
+use crate::model::text::printable;
 
 /// The specification's `RequestFailed`.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -130,7 +130,7 @@ impl LanguageServer for Handlers {
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
         let Ok(command) = params.command.parse::<ServerCommand>() else {
-            let message = format!("There is no command {}.", plain(&params.command));
+            let message = format!("There is no command {}.", printable(&params.command));
             return Err(Error::invalid_params(message));
         };
         let argument = params.arguments.into_iter().next().unwrap_or_default();
@@ -235,7 +235,7 @@ async fn on_worker<T: Send + 'static>(
 }
 
 fn request_failed(error: anyhow::Error) -> Error {
-    let message = plain(&format!("{error:#}")).into_owned();
+    let message = printable(&format!("{error:#}")).into_owned();
     tracing::info!("a request failed: {message}");
     Error {
         code: REQUEST_FAILED,

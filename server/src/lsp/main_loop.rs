@@ -26,7 +26,7 @@ use super::state::document_set::DocumentSet;
 use super::state::repository::IndexChange;
 use super::state::workspace::Workspace;
 use crate::history::Options;
-use crate::threads::guarded;
+use crate::threads::catch_panic;
 
 /// Only this many of the latest history pages follow a change of the config, since each is
 /// rendered anew.
@@ -82,12 +82,12 @@ impl MainLoop {
                 },
                 None => inbox.recv().await,
             };
-            guarded(|| match event {
+            catch_panic(|| match event {
                 Some(LoopEvent::Editor(event)) => self.on_editor_event(event),
                 Some(LoopEvent::Worker(event)) => self.on_worker_event(*event),
                 None => {}
             });
-            guarded(|| self.start_what_is_due());
+            catch_panic(|| self.start_what_is_due());
         }
     }
 

@@ -4,7 +4,7 @@ use rmcp::model::{PromptMessage, Role};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::text::plain;
+use crate::model::text::printable;
 
 pub const FIND_WHERE_BUGS_LIVE: &str = "Call where_bugs_live, and backtest to learn how far its \
     order holds in this repository. For the top five entries, read the code and call \
@@ -101,7 +101,7 @@ pub fn propose_checks() -> Vec<PromptMessage> {
 
 pub fn write_lore(folder: FolderArgument) -> Vec<PromptMessage> {
     let call = match folder.path {
-        Some(path) => format!("Call lore with the path {}.", plain(&path)),
+        Some(path) => format!("Call lore with the path {}.", printable(&path)),
         None => "Call lore.".to_owned(),
     };
     from_user(format!("{call} {CHECK_LORE}"))
@@ -110,7 +110,7 @@ pub fn write_lore(folder: FolderArgument) -> Vec<PromptMessage> {
 /// A further line for an argument that the user gave, and nothing for one that they left out.
 fn argument_line(label: &str, value: Option<String>) -> String {
     match value {
-        Some(value) => format!("\n{label}: {}", plain(&value)),
+        Some(value) => format!("\n{label}: {}", printable(&value)),
         None => String::new(),
     }
 }

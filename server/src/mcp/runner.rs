@@ -47,7 +47,7 @@ impl ToolRunner {
             Ok(Ok(answer)) => Ok(Json(answer)),
             Ok(Err(error)) => {
                 tracing::debug!("a tool refused: {error:#}");
-                Err(text::plain(&format!("{error:#}")).into_owned())
+                Err(text::printable(&format!("{error:#}")).into_owned())
             }
             Err(error) => {
                 tracing::warn!("a tool did not finish: {error}");

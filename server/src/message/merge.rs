@@ -23,7 +23,7 @@ pub struct MergeMessage {
     /// It merges a `git pull`, a tag or another repository, so its commits have shipped elsewhere.
     pub is_sync: bool,
     /// The pull request's number.
-    pub request: Option<u32>,
+    pub pull_request: Option<u32>,
     /// The pull request's title, else the merge's own description, else its subject.
     pub title: String,
     /// The title is a paragraph about the branch, which may tell of more than its fix.
@@ -62,14 +62,14 @@ impl MergeMessage {
     /// A pull request's title may also do so by naming a symptom.
     fn title_says_fix(&self) -> bool {
         let title = classify(&self.title);
-        title.says_fix() || (self.request.is_some() && title.verdict().is_clear_candidate())
+        title.says_fix() || (self.pull_request.is_some() && title.verdict().is_clear_candidate())
     }
 }
 
 fn written_by_forge(wrapper: &Wrapper<'_>) -> MergeMessage {
     MergeMessage {
         source: wrapper.source_branch.map(str::to_owned),
-        request: wrapper.request,
+        pull_request: wrapper.pull_request,
         title: wrapper.title.trim().to_owned(),
         ..MergeMessage::default()
     }
@@ -104,7 +104,7 @@ fn written_like_git(merged: &str, body: &str) -> MergeMessage {
 /// A merge whose subject is a title like that of any commit.
 fn written_freely(subject: &str) -> MergeMessage {
     MergeMessage {
-        request: last_mentioned_request(subject),
+        pull_request: last_mentioned_request(subject),
         title: subject.to_owned(),
         ..MergeMessage::default()
     }

@@ -8,7 +8,7 @@ use regex::Regex;
 pub struct SquashedSubject<'a> {
     /// The subject without the number.
     pub title: &'a str,
-    pub request: u32,
+    pub pull_request: u32,
 }
 
 impl<'a> SquashedSubject<'a> {
@@ -16,14 +16,14 @@ impl<'a> SquashedSubject<'a> {
         let (title, number) = split_off_suffix(subject)?;
         Some(SquashedSubject {
             title: title.trim(),
-            request: number.parse().ok()?,
+            pull_request: number.parse().ok()?,
         })
     }
 }
 
 /// 12 for "Add retries (#12)".
 pub fn squashed_request(subject: &str) -> Option<u32> {
-    SquashedSubject::parse(subject).map(|squashed| squashed.request)
+    SquashedSubject::parse(subject).map(|squashed| squashed.pull_request)
 }
 
 /// The number in a subject that GitHub wrote, for a merge or for a squash.

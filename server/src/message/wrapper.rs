@@ -25,7 +25,7 @@ const FORGE_FORMATS: &[ForgeFormat] = &[
 /// What a forge's message says of the pull request that it merged.
 #[derive(Debug)]
 pub struct Wrapper<'a> {
-    pub request: Option<u32>,
+    pub pull_request: Option<u32>,
     /// The branch that was merged, without its owner.
     pub source_branch: Option<&'a str>,
     /// The pull request's title. It is empty if the message does not give it.
@@ -52,7 +52,7 @@ fn gitea(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
     let rest = message.subject.strip_prefix("Merge pull request '")?;
     let (title, rest) = rest.rsplit_once("' (#")?;
     Some(Wrapper {
-        request: leading_number(rest),
+        pull_request: leading_number(rest),
         source_branch: name_after(rest, " from ").map(|name| without_prefix(name, ':')),
         title,
     })
@@ -69,7 +69,7 @@ fn github(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
         source_branch = source_branch.map(|name| without_prefix(name, '/'));
     }
     Some(Wrapper {
-        request: leading_number(rest),
+        pull_request: leading_number(rest),
         source_branch,
         title: title_in_body(message, "* commit '"),
     })
@@ -79,7 +79,7 @@ fn github(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
 fn homu(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
     let rest = after_any(message.subject, &["Auto merge of #", "Rollup merge of #"])?;
     Some(Wrapper {
-        request: leading_number(rest),
+        pull_request: leading_number(rest),
         source_branch: name_after(rest, " - ").map(|name| without_prefix(name, ':')),
         title: message.first_body_line(),
     })
@@ -97,7 +97,7 @@ fn bitbucket_server_or_azure(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>>
         None
     };
     Some(Wrapper {
-        request: leading_number(rest),
+        pull_request: leading_number(rest),
         source_branch,
         title: without_prefix(rest, ':'),
     })
@@ -107,7 +107,7 @@ fn bitbucket_server_or_azure(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>>
 fn bitbucket_cloud(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
     let rest = message.subject.strip_prefix("Merged in ")?;
     Some(Wrapper {
-        request: rest
+        pull_request: rest
             .split_once('#')
             .and_then(|(_, number)| leading_number(number)),
         source_branch: rest.split_whitespace().next(),
@@ -124,7 +124,7 @@ fn bors(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
     }
     let numbered_title = body_line.split(" r=").next()?;
     Some(Wrapper {
-        request: Some(number),
+        pull_request: Some(number),
         source_branch: None,
         title: without_prefix(numbered_title, ':'),
     })
@@ -134,7 +134,7 @@ fn bors(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
 fn gitlab(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
     let (_, reference) = message.body.rsplit_once(GITLAB_FOOTER)?;
     Some(Wrapper {
-        request: leading_number(without_prefix(reference, '!')),
+        pull_request: leading_number(without_prefix(reference, '!')),
         source_branch: name_after(message.subject, "Merge branch "),
         title: title_in_body(message, GITLAB_FOOTER),
     })

@@ -17,6 +17,6 @@ pub use completeness::Completeness;
 pub use complexity::{Complexity, FileMeasures, MeasuredSymbol};
 pub use delta::{Delta, Shape, SymbolEdit, SyntaxLimit};
 pub use id::Id;
-pub use symbol::{Sketch, Symbol, SymbolKind};
+pub use symbol::{NamePosition, Sketch, Symbol, SymbolKind};
 pub use tally::{FixNumbers, Magnet, Tally};
 pub use time::{Age, AsOf, Clock, DAY, date, now, timestamp};

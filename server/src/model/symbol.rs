@@ -31,7 +31,21 @@ pub struct Symbol {
     pub is_test: bool,
 }
 
+/// Where a symbol's name starts. Unlike the name, this tells overloads in one file apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct NamePosition {
+    pub line: u32,
+    pub column: u32,
+}
+
 impl Symbol {
+    pub fn name_position(&self) -> NamePosition {
+        NamePosition {
+            line: self.line,
+            column: self.column,
+        }
+    }
+
     /// Whether both have the same name, container and signature.
     pub fn same_key(&self, other: &Symbol) -> bool {
         self.signature == other.signature && self.same_name(other)

@@ -6,7 +6,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::text::{count, plain};
+use super::text::{count, printable};
 use super::time::{Age, Clock, timestamp};
 
 /// Six fixes of one half-life each must reach a mass of 3.0, whatever the rounding.
@@ -74,7 +74,7 @@ impl Tally {
         }
         if let Some(name) = mostly_in {
             remarks.push_str("; mostly in ");
-            remarks.push_str(&plain(name));
+            remarks.push_str(&printable(name));
         }
         self.sentence(path, &remarks)
     }
@@ -102,7 +102,7 @@ impl Tally {
     fn sentence(&self, subject: &str, remarks: &str) -> String {
         format!(
             "{} has been bug-fixed {}x in the last {}, last {}{remarks}{}.",
-            plain(subject),
+            printable(subject),
             self.count,
             self.clock.window(),
             self.last_fix(),

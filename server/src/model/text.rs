@@ -11,22 +11,25 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// One line with no terminal escapes, line breaks or direction overrides.
-pub fn plain(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
     Cow::Owned(text.chars().map(inert).collect())
 }
 
-/// Like [`plain`] for a line of code, which keeps its tabs.
-pub fn plain_code(line: &str) -> String {
-    line.split('\t').map(plain).collect::<Vec<_>>().join("\t")
+/// Like [`printable`] for a line of code, which keeps its tabs.
+pub fn printable_code(line: &str) -> String {
+    line.split('\t')
+        .map(printable)
+        .collect::<Vec<_>>()
+        .join("\t")
 }
 
-/// [`plain`] text that Markdown shows as it is, in a paragraph or a table cell.
+/// [`printable`] text that Markdown shows as it is, in a paragraph or a table cell.
 pub fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for c in plain(text).chars() {
+    for c in printable(text).chars() {
         if MARKDOWN_SYNTAX.contains(c) {
             escaped.push('\\');
         }

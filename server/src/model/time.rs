@@ -134,6 +134,12 @@ fn parse_time(text: &str) -> Option<i64> {
 #[serde(transparent)]
 pub struct Age(pub u32);
 
+impl Age {
+    pub fn days(self) -> u32 {
+        self.0
+    }
+}
+
 impl fmt::Display for Age {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let days = self.0;

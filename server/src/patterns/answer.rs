@@ -17,7 +17,7 @@ use crate::analysis::frame::{Frame, truncate};
 use crate::history::Scope;
 use crate::ledger::View;
 use crate::model::{Id, date, text};
-use crate::threads::guarded_on;
+use crate::threads::catch_panic_in;
 
 /// Each fix that is read is parsed twice, so only the newest are read unless more are asked for.
 pub const DEFAULT_COMMITS: usize = 100;
@@ -131,7 +131,8 @@ fn study_fix(scope: &Scope, current_code: &CurrentCode<'_>, commits: &[Id]) -> O
         let Some(fix) = FixCommit::load(scope, id) else {
             continue;
         };
-        let Some(study) = guarded_on(id, || FixStudy::of(fix, scope.repo(), current_code)) else {
+        let Some(study) = catch_panic_in(id, || FixStudy::of(fix, scope.repo(), current_code))
+        else {
             continue;
         };
         if study.is_classified() {

@@ -7,7 +7,7 @@ use crate::history::Scope;
 use crate::model::{Change, Commit, Id, Shape};
 use crate::store::{Keep, Key};
 use crate::syntax::causes::{EditSummary, FileComparison, LanguageFamily};
-use crate::threads::guarded_on;
+use crate::threads::catch_panic_in;
 
 /// No single edit explains a fix of more files or changed lines than this, so it is not parsed.
 const MAX_FILES: usize = 8;
@@ -19,7 +19,7 @@ pub fn cause_of(scope: &Scope, commit: &Id) -> Option<Cause> {
     // The config decides which of the commit's files count, so they are part of the key.
     let key = Key::new("cause", &(commit, &fix.files));
     scope.facts.memo(&key, Keep::Always, || {
-        guarded_on(commit, || fix.parse(scope.repo(), |parsed| parsed.cause))
+        catch_panic_in(commit, || fix.parse(scope.repo(), |parsed| parsed.cause))
     })
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::layout::MORE_TO_LIST;
 use crate::analysis::change::ChangeReview;
 use crate::analysis::gate::Gate;
-use crate::model::text::plain;
+use crate::model::text::printable;
 use crate::paths;
 
 const SARIF_SCHEMA: &str =
@@ -165,7 +165,7 @@ fn sarif_result(annotation: &Annotation<'_>, gates: &[Gate]) -> Value {
 
 /// In SARIF text, brackets would make a link and braces a placeholder.
 fn sarif_message(sentence: &str) -> Value {
-    let escaped = plain(sentence)
+    let escaped = printable(sentence)
         .replace('\\', "\\\\")
         .replace('[', "\\[")
         .replace(']', "\\]")
@@ -180,5 +180,5 @@ fn github_property(value: &str) -> String {
 }
 
 fn github_data(value: &str) -> String {
-    plain(value).replace('%', "%25")
+    printable(value).replace('%', "%25")
 }

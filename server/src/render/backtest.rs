@@ -1,6 +1,6 @@
 //! How well each ranking foresaw the later fixes, for a terminal.
 
-use super::layout::{footer, line, paragraphs};
+use super::layout::{footer, paragraphs, printable_line};
 use super::table::{Heading, Table};
 use crate::analysis::backtest::{Backtest, RankingResult};
 use crate::model::Clock;
@@ -13,7 +13,7 @@ pub fn text(backtest: &Backtest, clock: &Clock) -> String {
     paragraphs(&[
         introduction(backtest, clock),
         rankings_table(&backtest.rankings),
-        line(summary),
+        printable_line(summary),
         footer(&backtest.frame),
     ])
 }

@@ -1,6 +1,6 @@
 //! Why each commit counts as a fix or does not, for a terminal.
 
-use super::layout::{line, paragraphs};
+use super::layout::{paragraphs, printable_line};
 use crate::analysis::explain::Explanation;
 use crate::model::Clock;
 use crate::model::text::count;
@@ -18,17 +18,17 @@ pub fn text(explanations: &[Explanation], clock: &Clock) -> String {
 
 fn commit_text(explanation: &Explanation) -> String {
     let hash = explanation.commit.short();
-    let mut text = line(&format!("{hash} {}", explanation.subject));
+    let mut text = printable_line(&format!("{hash} {}", explanation.subject));
     text += &format!("{}:\n", verdict(explanation));
     for reason in &explanation.reasons {
-        text += &line(&format!("  - {reason}"));
+        text += &printable_line(&format!("  - {reason}"));
     }
     for file in explanation.files.iter().take(MAX_FILES) {
         let mut row = format!("  {:<12}  {}", file.shape.name(), file.path);
         if !file.symbols.is_empty() {
             row += &format!(": {}", file.qualified_symbols.join(", "));
         }
-        text += &line(&row);
+        text += &printable_line(&row);
     }
     if explanation.files.len() > MAX_FILES {
         let more = count(explanation.files.len() - MAX_FILES, "more file");

@@ -16,8 +16,8 @@ use std::ops::Range;
 use crate::analysis::links::{forge_of, links_of_fix};
 use crate::diff::{self, Hunk, Lines};
 use crate::forge::{Forge, LinkKind};
-use crate::ledger::{Fix, FixedFile, FixedSymbol, Part, View};
-use crate::model::text::{clip, count, plain, plain_code};
+use crate::ledger::{Fix, FixPart, FixedFile, FixedSymbol, View};
+use crate::model::text::{clip, count, printable, printable_code};
 use crate::model::{Id, Symbol, date};
 use crate::patterns::{CauseClass, cause_of};
 
@@ -90,7 +90,7 @@ struct PageContents<'a> {
     /// One for each entry.
     fixes: Vec<&'a Fix>,
     /// What each commit changed.
-    parts: &'a [(&'a Fix, &'a Part)],
+    parts: &'a [(&'a Fix, &'a FixPart)],
 }
 
 /// `None` if the topic has no fix any more.
@@ -117,7 +117,7 @@ fn contents_of<'a>(
             let (fix, _) = file.parts.iter().find(|(fix, _)| fix.commit == *commit)?;
             let as_of = view.scope.clock.as_of_suffix();
             Some(PageContents {
-                title: format!("One fix of {}{as_of}.", plain(file.path)),
+                title: format!("One fix of {}{as_of}.", printable(file.path)),
                 fixes: vec![fix],
                 parts: &file.parts,
             })
@@ -135,7 +135,7 @@ fn empty_page(view: &View, path: &str, uri: &str, topic: &PageTopic) -> String {
 }
 
 fn field(name: &str, value: &str) -> String {
-    format!("{:<7} {}", format!("{name}:"), plain(value))
+    format!("{:<7} {}", format!("{name}:"), printable(value))
 }
 
 struct PageWriter<'a> {
@@ -151,14 +151,14 @@ impl PageWriter<'_> {
     }
 
     /// One fix, with the earlier commits of its pull request below it.
-    fn add_entry(&mut self, fix: &Fix, parts: &[(&Fix, &Part)]) {
+    fn add_entry(&mut self, fix: &Fix, parts: &[(&Fix, &FixPart)]) {
         self.lines.push(String::new());
         self.lines.push(format!(
             "## {}  {} ({})  {}",
             fix.commit.short(),
             date(fix.time),
             self.view.scope.clock.age(fix.time),
-            plain(&fix.subject)
+            printable(&fix.subject)
         ));
         if fix.tests.is_empty() {
             self.add_field("tests", "none");
@@ -179,7 +179,7 @@ impl PageWriter<'_> {
     }
 
     /// The first cause that is known among the commits.
-    fn add_cause(&mut self, parts: &[(&Fix, &Part)]) {
+    fn add_cause(&mut self, parts: &[(&Fix, &FixPart)]) {
         for (fix, _) in parts {
             if let Some(cause) = cause_of(&self.view.scope, &fix.commit)
                 && cause.class != CauseClass::Unclassified
@@ -205,7 +205,7 @@ impl PageWriter<'_> {
         }
     }
 
-    fn add_diff(&mut self, fix: &Fix, part: &Part) {
+    fn add_diff(&mut self, fix: &Fix, part: &FixPart) {
         if part.change.path != self.file.path {
             self.add_field("path", &part.change.path);
         }
@@ -228,7 +228,13 @@ impl PageWriter<'_> {
     }
 
     /// A unified diff. For a symbol, the context too stays inside the symbol.
-    fn diff_lines(&self, fix: &Fix, part: &Part, old: &Lines<'_>, new: &Lines<'_>) -> Vec<String> {
+    fn diff_lines(
+        &self,
+        fix: &Fix,
+        part: &FixPart,
+        old: &Lines<'_>,
+        new: &Lines<'_>,
+    ) -> Vec<String> {
         let bounds = match &part.lines {
             Some((before, _)) => before.clone(),
             None => 0..old.count(),
@@ -237,11 +243,11 @@ impl PageWriter<'_> {
         let mut lines = Vec::new();
         for section in diff::unified::sections(old, new, &hunks, bounds) {
             let name = self.symbol_name_at(fix, &section.hunks[0].new);
-            let header = format!("{} {}", section.header, plain(name));
+            let header = format!("{} {}", section.header, printable(name));
             lines.push(header.trim_end().to_owned());
             for line in section.lines {
                 let text = String::from_utf8_lossy(line.text);
-                let code = plain_code(&clip(&text, MAX_LINE_CHARS));
+                let code = printable_code(&clip(&text, MAX_LINE_CHARS));
                 lines.push(format!("{}{code}", line.kind.sign()));
             }
         }
@@ -270,7 +276,7 @@ impl PageWriter<'_> {
 }
 
 /// What a fix changed in a file or, cut to the symbol's lines, in a symbol.
-pub fn hunks_of(part: &Part, old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
+pub fn hunks_of(part: &FixPart, old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
     let all = diff::diff(old, new);
     match part.lines.clone() {
         Some((old, new)) => diff::cut_to(&all, &Hunk { old, new }),

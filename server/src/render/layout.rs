@@ -1,7 +1,7 @@
 //! The pieces that most answers for a terminal are put together from.
 
 use crate::analysis::frame::Frame;
-use crate::model::text::plain;
+use crate::model::text::printable;
 use crate::model::{Clock, Id};
 
 pub const MORE_TO_LIST: &str = "There are more; --limit 0 lists all.";
@@ -14,13 +14,13 @@ pub fn paragraphs(parts: &[String]) -> String {
 }
 
 /// One line that is safe to print, whatever repository text it holds.
-pub fn line(text: &str) -> String {
-    format!("{}\n", plain(text))
+pub fn printable_line(text: &str) -> String {
+    format!("{}\n", printable(text))
 }
 
-/// Like [`line()`], and nothing for no text.
+/// Like [`printable_line()`], and nothing for no text.
 pub fn optional_line(text: Option<&str>) -> String {
-    text.map(line).unwrap_or_default()
+    text.map(printable_line).unwrap_or_default()
 }
 
 /// The line that ends an answer which is empty or incomplete, and says why.
@@ -31,7 +31,7 @@ pub fn footer(frame: &Frame) -> String {
 /// Like [`footer`], for an answer with a list that `--limit` may have cut.
 pub fn list_footer(frame: &Frame, truncated: bool) -> String {
     if truncated {
-        return line(MORE_TO_LIST) + &footer(frame);
+        return printable_line(MORE_TO_LIST) + &footer(frame);
     }
     footer(frame)
 }

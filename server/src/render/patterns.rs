@@ -1,6 +1,6 @@
 //! The likely causes of fixes and the checks proposed against them, for a terminal.
 
-use super::layout::{last_window, line, list_footer, paragraphs, short_hashes};
+use super::layout::{last_window, list_footer, paragraphs, printable_line, short_hashes};
 use super::table::{Heading, Table};
 use crate::model::Clock;
 use crate::model::text::{clip, count};
@@ -137,7 +137,7 @@ fn proposal_text(proposal: &Proposal) -> String {
         lines.push(format!("    {setting}"));
     }
     lines.push(format!("  {}", proposal.note));
-    lines.iter().map(|text| line(text)).collect()
+    lines.iter().map(|text| printable_line(text)).collect()
 }
 
 fn dropped_table(answer: &PatternsAnswer) -> String {

@@ -1,8 +1,8 @@
 //! A pull request's description and diff, for a terminal.
 
-use super::layout::{line, paragraphs};
+use super::layout::{paragraphs, printable_line};
 use crate::analysis::pr::PullRequest;
-use crate::model::text::plain_code;
+use crate::model::text::printable_code;
 
 pub fn text(request: &PullRequest) -> String {
     paragraphs(&[
@@ -14,17 +14,19 @@ pub fn text(request: &PullRequest) -> String {
 }
 
 fn heading(request: &PullRequest) -> String {
-    let mut heading = line(&format!("#{} {}", request.number, request.title));
+    let mut heading = printable_line(&format!("#{} {}", request.number, request.title));
     let facts = [&request.state, &request.merged_at, &request.url];
     let known: Vec<&str> = facts.iter().filter_map(|fact| fact.as_deref()).collect();
     let known = known.join(" · ");
     if !known.is_empty() {
-        heading += &line(&known);
+        heading += &printable_line(&known);
     }
     heading
 }
 
 /// Keeps the line breaks and tabs of a text, and no other control character.
 fn safe_lines(text: &str) -> String {
-    text.lines().map(|line| plain_code(line) + "\n").collect()
+    text.lines()
+        .map(|line| printable_code(line) + "\n")
+        .collect()
 }

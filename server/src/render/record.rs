@@ -1,6 +1,6 @@
 //! Where fixes landed after a change, for a terminal.
 
-use super::layout::{day_of, line, list_footer, paragraphs, short_hashes};
+use super::layout::{day_of, list_footer, paragraphs, printable_line, short_hashes};
 use super::table::{Heading, Table};
 use crate::analysis::record::{ChangeRecord, FixedAfter, Mention, Relation};
 use crate::model::Clock;
@@ -21,7 +21,7 @@ pub fn text(record: &ChangeRecord, clock: &Clock) -> String {
 }
 
 fn summary(record: &ChangeRecord, clock: &Clock) -> String {
-    let mut text = line(&format!("{} {}", record.commit.short(), record.subject));
+    let mut text = printable_line(&format!("{} {}", record.commit.short(), record.subject));
     text += &format!(
         "{} of {} had a fix within 30 days",
         record.files_fixed_within_30d,

@@ -1,6 +1,6 @@
 //! The review of a change in words: for a terminal, and as Markdown for a pull request's comment.
 
-use super::layout::{line, list_footer, paragraphs};
+use super::layout::{list_footer, paragraphs, printable_line};
 use super::missing_partner;
 use crate::analysis::change::{ChangeReview, ChangedFile};
 use crate::analysis::risk::MissingPartner;
@@ -21,15 +21,15 @@ struct ReviewSection<'a> {
 pub fn text(review: &ChangeReview) -> String {
     let mut parts = Vec::new();
     for section in sections(review) {
-        let mut part = line(section.heading);
+        let mut part = printable_line(section.heading);
         for sentence in &section.sentences {
-            part += &line(&format!("  {sentence}"));
+            part += &printable_line(&format!("  {sentence}"));
         }
         parts.push(part);
     }
     let mut ending = String::new();
     if !review.files.is_empty() {
-        ending += &line(&review.summary);
+        ending += &printable_line(&review.summary);
     }
     ending += &list_footer(&review.frame, review.truncated);
     parts.push(ending);

@@ -1,7 +1,7 @@
 //! The verdicts on systems and the commits behind them: for a terminal, and as a Markdown page.
 
 use super::commit_lists::{self, CommitList};
-use super::layout::{day_of, line, list_footer, paragraphs};
+use super::layout::{day_of, list_footer, paragraphs, printable_line};
 use super::table::{Heading, Table};
 use crate::analysis::systems::{CitedChange, System, SystemsAnswer};
 use crate::model::text;
@@ -9,11 +9,11 @@ use crate::model::text;
 pub fn text(answer: &SystemsAnswer) -> String {
     let mut parts = Vec::new();
     if !answer.systems.is_empty() {
-        parts.push(line(&answer.heading()));
+        parts.push(printable_line(&answer.heading()));
         parts.push(verdicts_table(&answer.systems));
     }
     for CommitList { title, commits } in commit_lists::of_systems(answer) {
-        parts.push(line(&title) + &commit_lines(commits));
+        parts.push(printable_line(&title) + &commit_lines(commits));
     }
     parts.push(list_footer(&answer.frame, answer.truncated));
     paragraphs(&parts)
@@ -42,7 +42,7 @@ fn commit_lines(commits: &[CitedChange]) -> String {
     for cited in commits {
         let hash = cited.commit.short();
         let day = day_of(&cited.date);
-        lines += &line(&format!("  {hash}  {day}  {}", cited.title()));
+        lines += &printable_line(&format!("  {hash}  {day}  {}", cited.title()));
     }
     lines
 }

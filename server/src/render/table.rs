@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use crate::model::text::plain;
+use crate::model::text::printable;
 
 const SPACES_BETWEEN_COLUMNS: u16 = 2;
 
@@ -31,7 +31,7 @@ impl<const COLUMNS: usize> Table<COLUMNS> {
 
     /// Each cell is made safe to print, so it may hold repository text.
     pub fn add_row(&mut self, row: [String; COLUMNS]) {
-        self.cells.add_row(row.iter().map(|cell| plain(cell)));
+        self.cells.add_row(row.iter().map(|cell| printable(cell)));
     }
 
     /// A table without rows has no headings either.

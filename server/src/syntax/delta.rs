@@ -127,10 +127,8 @@ impl TextChange<'_> {
 
     /// Where a cut lies in the new version. Cuts lie between hunks, so both lose the same text.
     fn in_new(&self, cut: &Range<u32>) -> Option<Range<u32>> {
-        match diff::map_line(&self.hunks, cut.start) {
-            Ok(start) => Some(start..start + cut.len() as u32),
-            Err(_replaced_by) => None,
-        }
+        let start = diff::map_line(&self.hunks, cut.start).kept_at()?;
+        Some(start..start + cut.len() as u32)
     }
 
     /// Whether a symbol has its old code, name and signature, and its declaration did not move.
@@ -141,7 +139,7 @@ impl TextChange<'_> {
         !edit.code_changed
             && !edit.member_changed
             && old.same_key(new)
-            && diff::map_line(&self.hunks, old.line) == Ok(new.line)
+            && diff::map_line(&self.hunks, old.line).kept_at() == Some(new.line)
     }
 
     fn shape_without_parsing(&self) -> Shape {

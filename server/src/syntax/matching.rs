@@ -9,7 +9,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::located::{Located, MinSimilarity};
-use crate::diff::{self, Hunk};
+use crate::diff::{self, Hunk, MappedLine};
 use crate::model::Symbol;
 
 // The similarity that is needed, by what else the two share. Small symbols need up to the second
@@ -104,8 +104,8 @@ fn score(old: &Located<'_>, new: &Located<'_>, hunks: &[Hunk], min: MinSimilarit
 /// Whether the line that declared `old` became the line that declares `new`, or was replaced by it.
 fn is_on_same_line(old: &Located<'_>, new: &Located<'_>, hunks: &[Hunk]) -> bool {
     match diff::map_line(hunks, old.symbol.line) {
-        Ok(line) => line == new.symbol.line,
-        Err(hunk) => hunk.new.contains(&new.symbol.line),
+        MappedLine::KeptAt(line) => line == new.symbol.line,
+        MappedLine::ChangedBy(hunk) => hunk.new.contains(&new.symbol.line),
     }
 }
 

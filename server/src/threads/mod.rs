@@ -2,8 +2,8 @@
 
 pub mod failures;
 pub mod faults;
-mod guard;
+mod panics;
 mod pool;
 
-pub use guard::{guarded, guarded_on, lock};
+pub use panics::{catch_panic, catch_panic_in, lock};
 pub use pool::{Priority, apart, count, lower_priority, return_memory, spawn, start_workers};

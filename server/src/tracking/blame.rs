@@ -66,7 +66,7 @@ fn blame_file(scope: &Scope, graph: &Graph, head: Id, query: &BlameQuery<'_>) ->
     let Some(blob) = scope.blob(query.path) else {
         return Vec::new();
     };
-    let Ok(text) = scope.facts.text(Some(blob)) else {
+    let Ok(text) = scope.facts.blob_text(blob) else {
         return Vec::new();
     };
     let mut walk = BlameWalk {
@@ -144,7 +144,7 @@ impl BlameWalk<'_> {
             self.hand_over(same.clone(), lines);
             return;
         }
-        let Ok(text) = self.facts.text(Some(version.blob)) else {
+        let Ok(text) = self.facts.blob_text(version.blob) else {
             return;
         };
         let new = Lines::new(&text);
@@ -154,7 +154,7 @@ impl BlameWalk<'_> {
         for diff in &diffs {
             let backwards: Vec<Hunk> = diff.hunks.iter().map(Hunk::reversed).collect();
             self.hand_over_found(&diff.parent, &mut lines, |line| {
-                diff::map_line(&backwards, line).ok()
+                diff::map_line(&backwards, line).kept_at()
             });
         }
 
@@ -235,7 +235,7 @@ impl BlameWalk<'_> {
     fn diff_against(&self, parents: Vec<FileVersion>, new: &Lines<'_>) -> Option<Vec<ParentDiff>> {
         let mut diffs = Vec::new();
         for parent in parents {
-            let text = self.facts.text(Some(parent.blob)).ok()?;
+            let text = self.facts.blob_text(parent.blob).ok()?;
             let hunks = diff::diff(&Lines::new(&text), new);
             diffs.push(ParentDiff {
                 parent,
@@ -273,7 +273,7 @@ impl BlameWalk<'_> {
             let Some(blob) = source.and_then(|source| source.old) else {
                 continue;
             };
-            let Ok(text) = self.facts.text(Some(blob)) else {
+            let Ok(text) = self.facts.blob_text(blob) else {
                 continue;
             };
             let function = Hunk {

@@ -235,7 +235,7 @@ fn merge_writes_own_line(facts: &Facts, code: &TracedCode, sides: &[CodeInParent
 
 /// `None` when the code cannot be read.
 fn line_hashes(facts: &Facts, code: &TracedCode) -> Option<FxHashSet<u64>> {
-    let text = facts.text(Some(code.blob)).ok()?;
+    let text = facts.blob_text(code.blob).ok()?;
     let mut source = text.as_slice();
     if let Some(symbol) = &code.symbol {
         // Its position is that of the last version that edited it, so it is looked up anew.

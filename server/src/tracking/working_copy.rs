@@ -1,10 +1,10 @@
 //! Places the head's symbols in a working copy or an unsaved buffer.
 
 use super::resemblance::with_renamed_container;
-use crate::diff::{self, Hunk, Lines};
+use crate::diff::{self, Hunk, Lines, MappedLine};
 use crate::model::{Delta, Symbol};
 use crate::syntax::{self, ParseExtent};
-use crate::threads::guarded_on;
+use crate::threads::catch_panic_in;
 
 /// Where each of `symbols`, which were read from the text `old`, is in the text `new`. `None` for
 /// one that was deleted.
@@ -28,7 +28,7 @@ pub fn place(
     };
     let mut delta = None;
     if needs_parse {
-        delta = guarded_on(path, || syntax::delta(path, old, new, extent));
+        delta = catch_panic_in(path, || syntax::delta(path, old, new, extent));
     }
     match delta {
         Some(delta) if delta.limit.is_none() => symbols
@@ -53,7 +53,7 @@ fn place_by_syntax(
     extent: ParseExtent,
 ) -> Option<Symbol> {
     let edit = delta.edits.iter().find(|edit| match &edit.old {
-        Some(old) => old.line == symbol.line && old.column == symbol.column,
+        Some(old) => old.name_position() == symbol.name_position(),
         None => false,
     });
     let Some(edit) = edit else {
@@ -86,13 +86,13 @@ impl<'a> LineShift<'a> {
     }
 
     fn changes_name_line(&self, symbol: &Symbol) -> bool {
-        diff::map_line(&self.hunks, symbol.line).is_err()
+        diff::map_line(&self.hunks, symbol.line).is_changed()
     }
 
     /// `None` when the line of the symbol's name was removed with nothing in its place.
     fn place(&self, symbol: &Symbol) -> Option<Symbol> {
         match diff::map_line(&self.hunks, symbol.line) {
-            Err(hunk) if hunk.new.is_empty() => None,
+            MappedLine::ChangedBy(hunk) if hunk.new.is_empty() => None,
             _ => Some(self.apply(symbol)),
         }
     }
@@ -122,8 +122,8 @@ impl<'a> LineShift<'a> {
     /// A line that was replaced keeps its offset in its hunk, as far as the new lines go.
     fn shift_start(&self, line: u32) -> u32 {
         match diff::map_line(&self.hunks, line) {
-            Ok(unchanged) => unchanged,
-            Err(hunk) => {
+            MappedLine::KeptAt(unchanged) => unchanged,
+            MappedLine::ChangedBy(hunk) => {
                 let last_of_hunk = hunk.new.end.saturating_sub(1).max(hunk.new.start);
                 (hunk.new.start + line - hunk.old.start).min(last_of_hunk)
             }
@@ -133,8 +133,8 @@ impl<'a> LineShift<'a> {
     /// A last line that was replaced goes to the end of its hunk.
     fn shift_end(&self, line: u32) -> u32 {
         match diff::map_line(&self.hunks, line) {
-            Ok(unchanged) => unchanged,
-            Err(hunk) => hunk.new.end.saturating_sub(1),
+            MappedLine::KeptAt(unchanged) => unchanged,
+            MappedLine::ChangedBy(hunk) => hunk.new.end.saturating_sub(1),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::copies::group_copies;
 use super::repairs::narrow_to_shipped_code;
 use super::reverts::{add_unnamed_reverts, reverted_commits};
 use super::ruling::{DropReason, Ruling};
-use super::sweeps::sweep;
+use super::sweeps::sweep_reason;
 use crate::history::{FileEdit, Node};
 
 /// Rules on each of `nodes`, which are candidates, parents before children. With `only`, their
@@ -52,7 +52,7 @@ fn fixed_files(
         .changes_with_renames(commit)
         .ok_or(DropReason::ChangesMissing)?;
     let is_forced = candidates.is_forced(node);
-    if !is_forced && let Some(sweep) = sweep(history.scope, commit, &changes) {
+    if !is_forced && let Some(sweep) = sweep_reason(history.scope, commit, &changes) {
         return Err(DropReason::Sweep(sweep));
     }
     let mut edits = history.code_edits(node, &changes, only);

@@ -34,7 +34,7 @@ impl<'a> LandingJudge<'a> {
             return !merged.iter().all(|commit| self.is_taken_back(*commit));
         }
         // A title that says nothing either way leaves the verdict to the commits.
-        let max_commits = self.history.scope.config.thresholds.branch_commits.0 as usize;
+        let max_commits = self.history.scope.config.thresholds.branch_commits.get() as usize;
         merged.len() <= max_commits
             && merged.iter().any(|commit| self.is_standing_claim(*commit))
             && !message::classify(title).names_other_work()

@@ -23,4 +23,4 @@ pub use own_claim::{ClaimSource, diff_size, listed_verdict, own_claim};
 pub use reverts::reverted_commits;
 pub use ruling::{DropReason, Ruling};
 pub use superseded::superseded_by;
-pub use sweeps::{Sweep, sweep};
+pub use sweeps::{Sweep, sweep_reason};

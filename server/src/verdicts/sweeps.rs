@@ -17,11 +17,11 @@ pub enum Sweep {
 }
 
 /// Why a commit with these `changes` is a sweep. `None` when it is not one.
-pub fn sweep(scope: &Scope, commit: &CommitInfo, changes: &[Change]) -> Option<Sweep> {
+pub fn sweep_reason(scope: &Scope, commit: &CommitInfo, changes: &[Change]) -> Option<Sweep> {
     if scope.is_blame_ignored(&commit.id) {
         return Some(Sweep::Listed);
     }
-    let max_files = scope.config.thresholds.sweep_files.0 as usize;
+    let max_files = scope.config.thresholds.sweep_files.get() as usize;
     if changes.len() <= max_files {
         return None;
     }

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::risk::{CodeUnit, NamePosition};
+use crate::analysis::risk::CodeUnit;
 use crate::history::{ChangedSymbol, FileEdit, History, Node, Scope};
 use crate::ledger::View;
+use crate::model::NamePosition;
 use crate::model::{Change, Delta, Id, Shape};
 use crate::tracking::{Placement, SymbolAtHead, follow};
 
@@ -61,7 +62,7 @@ impl LaterFixes {
         let Some(symbol) = unit.symbol else {
             return file.whole_file;
         };
-        let position = NamePosition::of(symbol);
+        let position = symbol.name_position();
         file.functions.get(&position).copied().unwrap_or(0)
     }
 }
@@ -117,7 +118,7 @@ fn count_fixes(after: &View, edit: &FileEdit, placement: &Placement) -> LaterFil
         if let Some(today) = today
             && let Some(count) = function_fix_count(after, today)
         {
-            fixes.functions.insert(NamePosition::of(&at_cut.old), count);
+            fixes.functions.insert(at_cut.old.name_position(), count);
         }
     }
     fixes
@@ -125,11 +126,11 @@ fn count_fixes(after: &View, edit: &FileEdit, placement: &Placement) -> LaterFil
 
 /// `None` for a function without a fix.
 fn function_fix_count(after: &View, function: &SymbolAtHead) -> Option<usize> {
-    let position = NamePosition::of(&function.symbol);
+    let position = function.symbol.name_position();
     let file = after.file(&function.path)?;
     let fixed = file
         .symbols
         .iter()
-        .find(|fixed| NamePosition::of(fixed.symbol) == position)?;
+        .find(|fixed| fixed.symbol.name_position() == position)?;
     Some(fixed.tally.count())
 }

@@ -10,7 +10,7 @@ use crate::history::Scope;
 use crate::ledger::{Fix, FixedFile, FixedLine, FixedSymbol};
 use crate::model::{Age, Clock, Delta, FixNumbers, Id, Symbol, Tally, text};
 use crate::syntax::{self, ParseExtent};
-use crate::threads::guarded_on;
+use crate::threads::catch_panic_in;
 
 #[derive(Serialize, JsonSchema)]
 pub struct ChangedFile {
@@ -129,7 +129,7 @@ impl ChangedFile {
     ) -> Result<(), UnknownText> {
         let old = base
             .facts
-            .text(base.blob(fixed.path))
+            .text_or_empty(base.blob(fixed.path))
             .map_err(UnknownText::Limit)?;
         let new = pending.text(base)?;
         let new_lines = Lines::new(&new);
@@ -189,7 +189,7 @@ fn touched_symbols<'a>(
     if symbols.is_empty() {
         return symbols;
     }
-    let delta = guarded_on(fixed.path, || {
+    let delta = catch_panic_in(fixed.path, || {
         syntax::delta(fixed.path, old, new, ParseExtent::WholeOnError)
     });
     if let Some(delta) = delta
@@ -241,5 +241,8 @@ fn unknown_overlap_note(path: &str, cause: UnknownText) -> String {
         UnknownText::BinaryInDiff => "the diff holds it as binary".to_owned(),
         UnknownText::Limit(limit) => limit.to_string(),
     };
-    format!("The overlap in {} is unknown: {cause}.", text::plain(path))
+    format!(
+        "The overlap in {} is unknown: {cause}.",
+        text::printable(path)
+    )
 }

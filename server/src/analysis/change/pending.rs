@@ -57,7 +57,7 @@ impl PendingFile {
     pub fn text(&self, base: &Scope) -> Result<Vec<u8>, UnknownText> {
         match &self.contents {
             NewContents::Deleted => Ok(Vec::new()),
-            NewContents::Blob(blob) => base.facts.text(Some(*blob)).map_err(UnknownText::Limit),
+            NewContents::Blob(blob) => base.facts.blob_text(*blob).map_err(UnknownText::Limit),
             NewContents::Text(text) => Ok(text.clone()),
             NewContents::Unknown(cause) => Err(*cause),
         }
@@ -80,7 +80,7 @@ impl PendingFile {
             return true;
         }
         base.facts
-            .text(old_blob)
+            .text_or_empty(old_blob)
             .is_ok_and(|old| has_same_lines(&old, new))
     }
 }

@@ -58,7 +58,7 @@ pub fn explain(scope: &Scope, specs: &[String]) -> Result<Vec<Explanation>> {
 fn read_commit(scope: &Scope, spec: &str) -> Result<Arc<CommitInfo>> {
     let id = scope.repo().resolve(spec)?.id;
     let commit = scope.facts.commit_info(&id);
-    commit.with_context(|| format!("commit {} cannot be read", text::plain(spec)))
+    commit.with_context(|| format!("commit {} cannot be read", text::printable(spec)))
 }
 
 /// Whether a candidate counts depends on the others: one may be its copy or belong to its branch.

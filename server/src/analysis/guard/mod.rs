@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::undone::find_undone;
 use crate::diff::{self, Hunk, Lines};
-use crate::ledger::{Fix, FixedLine, Part, View, fixed_lines};
+use crate::ledger::{Fix, FixPart, FixedLine, View, fixed_lines};
 use crate::model::{Clock, Id};
 use crate::syntax::code_tokens;
 use moved_code::MovedCode;
@@ -25,7 +25,7 @@ pub struct FixGuard {
 
 struct GuardedFix {
     fix: Fix,
-    part: Part,
+    part: FixPart,
 }
 
 struct GuardedLine {
@@ -41,7 +41,7 @@ pub struct UndoneFix<'a> {
     pub lines: Range<u32>,
     pub fix: &'a Fix,
     /// What the fix changed in this file, as it was then.
-    pub part: &'a Part,
+    pub part: &'a FixPart,
     pub sentence: String,
 }
 
@@ -50,7 +50,7 @@ impl FixGuard {
     /// so a request must not wait for it.
     pub fn of(view: &View, path: &str) -> Option<FixGuard> {
         let file = view.file(path)?;
-        let head_text = match view.scope.facts.text(view.scope.blob(path)) {
+        let head_text = match view.scope.facts.text_or_empty(view.scope.blob(path)) {
             Ok(text) => text,
             Err(limit) => {
                 tracing::debug!(path, "the file is not guarded: {limit}");
@@ -121,7 +121,7 @@ impl FixGuard {
         let mut changed = Vec::new();
         for &GuardedLine { line, fix_index } in &self.lines {
             let GuardedFix { fix, part } = &self.fixes[fix_index];
-            if clock.in_window(fix.time) && diff::map_line(hunks, line).is_err() {
+            if clock.in_window(fix.time) && diff::map_line(hunks, line).is_changed() {
                 changed.push(FixedLine { line, fix, part });
             }
         }

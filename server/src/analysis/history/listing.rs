@@ -8,7 +8,7 @@ use super::target::HistoryTarget;
 use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::show::{paths_with_fixes, why_silent, why_unknown};
 use crate::history::Options;
-use crate::ledger::{Fix, Part, View};
+use crate::ledger::{Fix, FixPart, View};
 use crate::model::{Completeness, DAY, Id, Symbol, timestamp};
 use crate::tracking::{TracedCommit, trace};
 
@@ -182,7 +182,7 @@ struct TargetFixes<'a> {
     /// Each fix once: a pull request's commits appear as the newest of them.
     fixes: Vec<&'a Fix>,
     /// Every commit behind those fixes, with what it changed.
-    parts: Vec<(&'a Fix, &'a Part)>,
+    parts: Vec<(&'a Fix, &'a FixPart)>,
 }
 
 impl<'a> TargetFixes<'a> {
@@ -248,7 +248,7 @@ impl<'a> TargetFixes<'a> {
         entry
     }
 
-    fn find_commit(&self, commit: Id) -> Option<&(&'a Fix, &'a Part)> {
+    fn find_commit(&self, commit: Id) -> Option<&(&'a Fix, &'a FixPart)> {
         self.parts.iter().find(|(fix, _part)| fix.commit == commit)
     }
 }

@@ -47,7 +47,7 @@ fn find_by_line(scope: &Scope, path: &str, blob: Id, line: u32) -> Result<Option
     if line == 0 || line > last_line {
         bail!(
             "{} has no line {line}; its lines are 1 to {last_line}",
-            text::plain(path)
+            text::printable(path)
         );
     }
     let outline = match scope.facts.outline(path, blob) {
@@ -67,10 +67,12 @@ fn find_by_line(scope: &Scope, path: &str, blob: Id, line: u32) -> Result<Option
 /// The one symbol that has a name. A whole qualified name wins over the end of a longer one, so
 /// that `save` can be told from `Order.save`.
 fn find_by_name(scope: &Scope, path: &str, blob: Id, name: &str) -> Result<Symbol> {
-    let outline = scope
-        .facts
-        .outline(path, blob)
-        .map_err(|limit| anyhow!("{} has file-level history only: {limit}", text::plain(path)))?;
+    let outline = scope.facts.outline(path, blob).map_err(|limit| {
+        anyhow!(
+            "{} has file-level history only: {limit}",
+            text::printable(path)
+        )
+    })?;
     let mut found = surviving_symbols(scope, path, &outline);
     if found
         .iter()
@@ -84,12 +86,12 @@ fn find_by_name(scope: &Scope, path: &str, blob: Id, name: &str) -> Result<Symbo
         [only] => Ok(only.at_head.clone()),
         [] => bail!(
             "{} has no committed function or type named {}; `fixlens show` lists the fixed ones",
-            text::plain(path),
-            text::plain(name)
+            text::printable(path),
+            text::printable(name)
         ),
         namesakes => bail!(
             "{} could be {}; give its qualified name or its line",
-            text::plain(name),
+            text::printable(name),
             list_namesakes(namesakes)
         ),
     }
@@ -100,7 +102,7 @@ fn line_count(scope: &Scope, path: &str, blob: Id) -> Option<u32> {
     if let Some(text) = scope.working_copy(path) {
         return Some(Lines::new(&text).count());
     }
-    match scope.facts.text(Some(blob)) {
+    match scope.facts.blob_text(blob) {
         Ok(text) => Some(Lines::new(&text).count()),
         Err(limit) => {
             tracing::debug!(path, "the lines cannot be counted: {limit}");
@@ -133,7 +135,7 @@ fn list_namesakes(namesakes: &[SurvivingSymbol<'_>]) -> String {
     let mut places = Vec::new();
     for namesake in namesakes.iter().take(MAX_LISTED_NAMESAKES) {
         let symbol = &namesake.in_working_copy;
-        let name = text::plain(&symbol.qualified_name);
+        let name = text::printable(&symbol.qualified_name);
         places.push(format!("{name} (line {})", symbol.line + 1));
     }
     places.join(" or ")

@@ -50,7 +50,7 @@ impl AgentNotes {
     fn cites(&self, lesson: &Lesson<'_>) -> bool {
         let origin = lesson.origin;
         self.names_commit(&origin.commit.id)
-            || origin.request.is_some_and(|it| self.names_request(it))
+            || origin.pull_request.is_some_and(|it| self.names_request(it))
             || self.quotes(lesson)
     }
 
@@ -86,7 +86,7 @@ fn read_file(scope: &Scope, path: &str) -> Option<Vec<u8>> {
     if let Some(contents) = scope.working_copy(path) {
         return Some(contents);
     }
-    match scope.facts.text(Some(scope.blob(path)?)) {
+    match scope.facts.blob_text(scope.blob(path)?) {
         Ok(contents) => Some(contents),
         Err(limit) => {
             tracing::debug!("{path} is not searched for citations, as {limit}");

@@ -23,7 +23,7 @@ pub struct FolderCommit {
     pub commit: Commit,
     pub is_fix: bool,
     /// The number of its pull request.
-    pub request: Option<u32>,
+    pub pull_request: Option<u32>,
     /// Its own message, then whatever is known of its pull request.
     pub texts: Vec<CommitText>,
     /// Its changes to product files that are in the folder, or have moved there since.
@@ -84,7 +84,7 @@ impl FolderCommit {
         let mut found = FolderCommit {
             node,
             is_fix: false,
-            request: message::squashed_request(subject),
+            pull_request: message::squashed_request(subject),
             texts: vec![CommitText {
                 source: LessonSource::Message,
                 title: subject.to_owned(),
@@ -107,13 +107,13 @@ impl FolderCommit {
         let Some(merge_message) = &facts.message_facts(merge).merge else {
             return;
         };
-        if merge_message.request.is_none() {
+        if merge_message.pull_request.is_none() {
             return;
         }
         let title = &merge_message.title;
         let whole_message = facts.message(&merge.id);
         let body = SubjectAndBody::split(&whole_message).body;
-        self.request = merge_message.request;
+        self.pull_request = merge_message.pull_request;
         self.texts.push(CommitText {
             source: LessonSource::PullRequest,
             title: title.clone(),

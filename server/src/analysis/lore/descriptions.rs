@@ -16,7 +16,7 @@ pub fn add_from_gh(repo: &Repo, commits: &mut [FolderCommit]) -> Option<String> 
     let mut answers: BTreeMap<u32, Option<PullRequestInfo>> = BTreeMap::new();
     let mut left_out = None;
     for commit in commits {
-        let Some(number) = commit.request else {
+        let Some(number) = commit.pull_request else {
             continue;
         };
         if !answers.contains_key(&number) {

@@ -154,7 +154,7 @@ impl<'a> RankedLesson<'a> {
             headline: text::clip(&headline, MAX_HEADLINE_CHARS).into_owned(),
             date: date(commit.time),
             source: lesson.source,
-            pull_request: lesson.origin.request,
+            pull_request: lesson.origin.pull_request,
             also: self.repeats,
         }
     }

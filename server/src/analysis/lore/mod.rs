@@ -56,7 +56,7 @@ pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
     ensure!(
         scope.is_folder(folder) || scope.blob(folder).is_some(),
         "no committed file is in {}; check the path",
-        text::plain(folder)
+        text::printable(folder)
     );
     let period = LorePeriod::new(scope, options.since)?;
     let history = History::since(scope, period.start);
@@ -125,7 +125,7 @@ fn why_empty(scope: &Scope, lore: &Lore, options: &LoreOptions<'_>, period: &Lor
     let folder = if lore.dir.is_empty() {
         "this repository".into()
     } else {
-        text::plain(&lore.dir)
+        text::printable(&lore.dir)
     };
     let since = &lore.span;
     if lore.commits == 0 {
@@ -138,7 +138,7 @@ fn why_empty(scope: &Scope, lore: &Lore, options: &LoreOptions<'_>, period: &Lor
         return format!("No new findings: AGENTS.md already cites what the {commits} teach.");
     }
     if let Some(wanted) = options.grep {
-        let wanted = text::plain(wanted);
+        let wanted = text::printable(wanted);
         return format!("No findings: none from the {commits} mentions \"{wanted}\".");
     }
     let hint = if options.prs {

@@ -44,7 +44,7 @@ impl LorePeriod {
 
     fn since_revision(scope: &Scope, name: &str) -> Result<LorePeriod> {
         let repo = scope.repo();
-        let shown_name = text::plain(name);
+        let shown_name = text::printable(name);
         let revision = match repo.resolve(name) {
             Ok(revision) => revision,
             Err(error) => {

@@ -73,7 +73,7 @@ impl PullRequest {
             let all_files = text::count(files.len(), "file");
             files.retain(|file| file.path.contains(wanted));
             if files.is_empty() {
-                let wanted = text::plain(wanted);
+                let wanted = text::printable(wanted);
                 self.add_note(format!(
                     "None of its {all_files} has {wanted:?} in its path."
                 ));

@@ -57,7 +57,7 @@ impl LandedRequest {
         let SubjectAndBody { subject, body } = SubjectAndBody::split(&commit.message);
         let body = body.trim();
         if let Some(squashed) = SquashedSubject::parse(subject) {
-            if squashed.request != number {
+            if squashed.pull_request != number {
                 return None;
             }
             return Some(LandedRequest {
@@ -68,7 +68,7 @@ impl LandedRequest {
         }
 
         let merge = MergeMessage::parse(&commit.message);
-        if merge.request != Some(number) {
+        if merge.pull_request != Some(number) {
             return None;
         }
         let description = body.strip_prefix(&merge.title).unwrap_or(body);

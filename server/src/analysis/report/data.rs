@@ -61,7 +61,7 @@ impl Report {
     pub fn of(view: &View) -> Result<Report> {
         let scope = &view.scope;
         let clock = &scope.clock;
-        let activity = Activity::of(scope, None);
+        let activity = Activity::of_all_files(scope);
         let fixed_files = view.files();
         let product_files = scope.product_files();
         let forge = forge_of(scope);
@@ -128,18 +128,18 @@ fn repository_name(scope: &Scope) -> String {
         Some(stem) if !stem.is_empty() => stem,
         _ => &name,
     };
-    text::plain(name).into_owned()
+    text::printable(name).into_owned()
 }
 
 fn branch_name(scope: &Scope) -> Option<String> {
     let branch = scope.head.as_ref()?.branch.as_deref()?;
-    Some(text::plain(branch).into_owned())
+    Some(text::printable(branch).into_owned())
 }
 
 /// The page's script looks ages up here, so that it words them as every other surface does.
 fn ages_in_words(fixes: &[ReportFix]) -> BTreeMap<u32, String> {
     fixes
         .iter()
-        .map(|fix| (fix.days_ago.0, fix.days_ago.to_string()))
+        .map(|fix| (fix.days_ago.days(), fix.days_ago.to_string()))
         .collect()
 }

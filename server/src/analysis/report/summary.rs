@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::finding::ReportFinding;
 use crate::ledger::{FixedFile, View};
 use crate::model::Id;
-use crate::model::text::{count, plain};
+use crate::model::text::{count, printable};
 
 /// A headline has room for this many names.
 const MAX_NAMED_FILES: usize = 3;
@@ -36,7 +36,7 @@ fn headline(fixed_files: &[FixedFile<'_>], product_files: &[(String, Id)]) -> St
         .iter()
         .filter(|file| file.tally.count() > 1)
         .take(MAX_NAMED_FILES)
-        .map(|file| plain(short_name(file.path, product_files)))
+        .map(|file| printable(short_name(file.path, product_files)))
         .collect();
     match &names[..] {
         [] => "No file was fixed twice".to_owned(),

@@ -104,7 +104,7 @@ impl Period {
 /// instant is counted with the oldest day.
 fn age_in_days(clock: &Clock, time: i64) -> u32 {
     let oldest_day = clock.window_days.saturating_sub(1);
-    clock.age(time).0.min(oldest_day)
+    clock.age(time).days().min(oldest_day)
 }
 
 /// One day or whole weeks, so that no long period has more weekends than another.

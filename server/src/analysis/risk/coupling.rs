@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::file_log::FileLog;
-use super::location::{CodeLocation, NamePosition};
+use super::location::CodeLocation;
 use crate::analysis::rounding::rounded;
 use crate::history::Scope;
 use crate::ledger::Activity;
@@ -85,19 +85,20 @@ impl<'a> CouplingGraph<'a> {
     pub fn of_functions(scope: &Scope, activity: &'a Activity) -> CouplingGraph<'a> {
         let mut vertices = Vec::new();
         for (path, file) in &activity.files {
-            for (&(line, column), (symbol, edits)) in &file.symbols {
+            for (&position, function) in &file.symbols {
+                let symbol = &function.symbol;
                 if !symbol.kind.is_callable() {
                     continue;
                 }
                 let mut commits = Vec::new();
-                for &index in edits {
+                for &index in &function.commits {
                     let commit = &activity.commits[index as usize];
                     if scope.clock.in_window(commit.time) && !commit.is_sweep {
                         commits.push(index);
                     }
                 }
                 vertices.push(CouplingVertex {
-                    location: CodeLocation::function(path, NamePosition { line, column }),
+                    location: CodeLocation::function(path, position),
                     name: Some(&symbol.qualified_name),
                     commits,
                 });
@@ -112,8 +113,8 @@ impl<'a> CouplingGraph<'a> {
         mut vertices: Vec<CouplingVertex<'a>>,
         max_in_commit: usize,
     ) -> CouplingGraph<'a> {
-        let min_support = scope.config.risk.coupling_support.0;
-        let min_confidence = scope.config.risk.coupling_confidence.0;
+        let min_support = scope.config.risk.coupling_support.get();
+        let min_confidence = scope.config.risk.coupling_confidence.get();
         vertices.retain(|vertex| vertex.commits.len() >= min_support as usize);
 
         let mut changed_by_commit: FxHashMap<u32, Vec<usize>> = FxHashMap::default();

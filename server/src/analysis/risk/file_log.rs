@@ -12,7 +12,7 @@ use crate::history::{History, Node, Scope};
 use crate::model::Id;
 use crate::store::Keep;
 use crate::tracking::follow_path;
-use crate::verdicts::sweep;
+use crate::verdicts::sweep_reason;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct FileLog {
@@ -145,7 +145,7 @@ fn read_commit(history: &History<'_>, node: Node) -> CommitFootprint {
     let Some(changes) = history.facts().changes_with_renames(commit) else {
         return footprint;
     };
-    let is_sweep = sweep(scope, commit, &changes).is_some();
+    let is_sweep = sweep_reason(scope, commit, &changes).is_some();
     for change in changes.iter() {
         let is_addition = change.is_addition();
         if (is_sweep && !is_addition) || !scope.is_product_change(change) {

@@ -23,7 +23,7 @@ pub use clusters::Cluster;
 pub use code_unit::CodeUnit;
 pub use coupling::CoupledCode;
 pub use entry::RiskEntry;
-pub(super) use location::NamePosition;
+
 pub use missing_partners::{MissingPartner, missing_partners};
 pub use ownership::AuthorNames;
 pub use ranking::{RiskRanking, risk};

@@ -64,7 +64,7 @@ struct Contribution<'a> {
 
 impl People {
     pub fn of(scope: &Scope, log: &FileLog, author_names: AuthorNames) -> People {
-        let active_days = i64::from(scope.config.risk.active_days.0);
+        let active_days = i64::from(scope.config.risk.active_days.get());
         let mut people = People {
             all: Vec::new(),
             by_commit: FxHashMap::default(),
@@ -178,7 +178,7 @@ fn read_mailmap(scope: &Scope) -> Mailmap {
     if let Some(text) = scope.working_copy(MAILMAP) {
         return Mailmap::parse(&text);
     }
-    match scope.facts.text(scope.blob(MAILMAP)) {
+    match scope.facts.text_or_empty(scope.blob(MAILMAP)) {
         Ok(text) => Mailmap::parse(&text),
         Err(limit) => {
             tracing::debug!("{MAILMAP} is not applied, as {limit}");

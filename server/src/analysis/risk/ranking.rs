@@ -47,7 +47,7 @@ pub fn risk(view: &View, request: &RiskRequest) -> Result<RiskRanking> {
     ensure!(
         scope.is_folder(&request.path) || scope.blob(&request.path).is_some(),
         "no committed file is in {}; check the path",
-        text::plain(&request.path)
+        text::printable(&request.path)
     );
     let author_names = match request.signal {
         Some(Signal::Ownership) => AuthorNames::Shown,
@@ -156,7 +156,7 @@ fn note(
     let place = if request.path.is_empty() {
         "this repository".into()
     } else {
-        text::plain(&request.path)
+        text::printable(&request.path)
     };
     if view.scope.head.is_none() || view.is_stale() {
         return Some(view.why_empty(&place));

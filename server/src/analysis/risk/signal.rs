@@ -10,7 +10,7 @@ use super::code_unit::CodeUnit;
 use super::coupling::Partner;
 use super::ownership::Ownership;
 use crate::model::Complexity;
-use crate::model::text::{count, percent, plain};
+use crate::model::text::{count, percent, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -154,7 +154,7 @@ fn describe_coupling(partners: &[Partner]) -> Option<String> {
     let name = first.member.symbol.as_ref().unwrap_or(&first.member.path);
     let mut words = format!(
         "changes with {} ({}, {})",
-        plain(name),
+        printable(name),
         count(first.support, "commit"),
         percent(first.confidence)
     );
@@ -166,7 +166,7 @@ fn describe_coupling(partners: &[Partner]) -> Option<String> {
 
 fn describe_ownership(ownership: &Ownership) -> String {
     let author = match &ownership.main_author {
-        Some(name) => plain(name),
+        Some(name) => printable(name),
         None => "the main author".into(),
     };
     let mut words = format!(

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::code_unit::{Churn, CodeUnit, FileContext};
 use super::coupling::CouplingGraph;
 use super::file_log::FileLog;
-use super::location::{CodeLocation, NamePosition};
+use super::location::CodeLocation;
 use super::ownership::{AuthorNames, Ownership, People, ownership_start};
 use super::request::RankBy;
 use super::score::score;
@@ -14,6 +14,7 @@ use crate::analysis::rounding::rounded;
 use crate::facts::FileMetrics;
 use crate::history::Scope;
 use crate::ledger::{Activity, FixedFile, View};
+use crate::model::NamePosition;
 use crate::model::{MeasuredSymbol, Tally};
 use crate::paths;
 
@@ -85,8 +86,8 @@ impl<'a> Survey<'a> {
     pub(super) fn thresholds(&self) -> SignalThresholds {
         let config = &self.view.scope.config.risk;
         SignalThresholds {
-            min_changes: config.churn_changes.0 as usize,
-            min_cyclomatic: config.cyclomatic.0,
+            min_changes: config.churn_changes.get() as usize,
+            min_cyclomatic: config.cyclomatic.get(),
             has_several_authors: self.people.are_several(),
         }
     }
@@ -150,7 +151,7 @@ impl<'a> Survey<'a> {
 
         let mut units = Vec::new();
         for function in file.functions() {
-            let position = NamePosition::of(&function.symbol);
+            let position = function.symbol.name_position();
             let commits = self.commits_to_function(path, position);
             let own_ownership = self.function_ownership(commits);
             units.push(CodeUnit {
@@ -185,8 +186,8 @@ impl<'a> Survey<'a> {
         let Some(file) = self.activity.files.get(path) else {
             return &[];
         };
-        match file.symbols.get(&(position.line, position.column)) {
-            Some((_symbol, commits)) => commits,
+        match file.symbols.get(&position) {
+            Some(function) => &function.commits,
             None => &[],
         }
     }
@@ -248,7 +249,7 @@ impl SurveyedFile {
 }
 
 fn read_history(scope: &Scope) -> (Activity, FileLog) {
-    let activity = Activity::of(scope, None);
+    let activity = Activity::of_all_files(scope);
     let log = FileLog::since(scope, ownership_start(scope));
     (activity, log)
 }
@@ -261,7 +262,7 @@ fn measure_files(scope: &Scope, folder: &str) -> Vec<SurveyedFile> {
 
     let mut files = Vec::with_capacity(product_files.len());
     for ((path, _blob), metrics) in product_files.into_iter().zip(all_metrics) {
-        let is_generated = metrics.is_generated && scope.heeds_header(&path);
+        let is_generated = metrics.is_generated && scope.trusts_generated_header(&path);
         if !metrics.is_binary && !is_generated {
             files.push(SurveyedFile { path, metrics });
         }
@@ -273,6 +274,6 @@ fn fixes_of_function(file: Option<&FixedFile<'_>>, position: NamePosition) -> Op
     let function = file?
         .symbols
         .iter()
-        .find(|fixed| NamePosition::of(fixed.symbol) == position)?;
+        .find(|fixed| fixed.symbol.name_position() == position)?;
     Some(function.tally)
 }

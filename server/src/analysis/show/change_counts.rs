@@ -17,7 +17,7 @@ pub fn activity_of(view: &View, paths: &[String]) -> Activity {
     }
     paths_to_read.sort_unstable();
     paths_to_read.dedup();
-    Activity::of(scope, Some(&paths_to_read))
+    Activity::of_files(scope, &paths_to_read)
 }
 
 /// `path`, and the paths at which its fixes were made: its earlier names, and the files that its

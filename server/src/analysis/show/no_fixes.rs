@@ -12,7 +12,7 @@ pub fn why_silent(view: &View, path: &str) -> Result<String> {
     if scope.blob(path).is_none() {
         return why_unknown(view, path);
     }
-    let name = text::plain(path);
+    let name = text::printable(path);
     if scope.is_ignored(path) {
         return Ok(format!("{name} is ignored in .fixlens.toml."));
     }
@@ -29,7 +29,7 @@ pub fn why_silent(view: &View, path: &str) -> Result<String> {
 /// Why a path that the head lacks has no history. It is an error if the path names no file.
 pub fn why_unknown(view: &View, path: &str) -> Result<String> {
     let scope = &view.scope;
-    let name = text::plain(path);
+    let name = text::printable(path);
     let on_disk = scope.repo().root().map(|root| paths::on_disk(root, path));
     if scope.is_folder(path) || on_disk.as_ref().is_some_and(|file| file.is_dir()) {
         let folder = if path.is_empty() { "." } else { &name };
@@ -42,7 +42,7 @@ pub fn why_unknown(view: &View, path: &str) -> Result<String> {
     if let Some(rev) = &scope.options.rev {
         bail!(
             "there is no file {name} at {}; check the path",
-            text::plain(rev)
+            text::printable(rev)
         );
     }
     if !on_disk.is_some_and(|file| file.exists()) {

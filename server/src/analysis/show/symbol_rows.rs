@@ -63,18 +63,18 @@ fn active_symbols<'a>(
 ) -> Vec<ActiveSymbol<'a>> {
     let mut by_position = BTreeMap::new();
     if let Some(changed) = activity.files.get(path) {
-        for (symbol, commits) in changed.symbols.values() {
+        for (position, changes) in &changed.symbols {
             let active = ActiveSymbol {
-                symbol,
+                symbol: &changes.symbol,
                 fixed: None,
-                change_count: activity.within(scope, commits).count(),
+                change_count: activity.within(scope, &changes.commits).count(),
             };
-            by_position.insert((symbol.line, symbol.column), active);
+            by_position.insert(*position, active);
         }
     }
     if let Some(file) = file {
         for fixed in &file.symbols {
-            let position = (fixed.symbol.line, fixed.symbol.column);
+            let position = fixed.symbol.name_position();
             let changes = by_position
                 .get(&position)
                 .map_or(0, |known| known.change_count);

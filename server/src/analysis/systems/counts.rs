@@ -30,7 +30,7 @@ pub struct SystemCounts {
 impl SystemCounts {
     /// The `fixes` are among the `changes`, and the clock's window is the lookback.
     pub(super) fn of(changes: &[&Landing], fixes: &[&Landing], clock: &Clock) -> SystemCounts {
-        let ages = changes.iter().map(|change| clock.age(change.time).0);
+        let ages = changes.iter().map(|change| clock.age(change.time).days());
         let days_since_first_change = ages.max().unwrap_or(0);
         let min_recent_days = (clock.window_days / 3).clamp(1, MIN_RECENT_DAYS);
         let recent_days = (days_since_first_change / 3).max(min_recent_days);

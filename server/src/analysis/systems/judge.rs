@@ -11,7 +11,7 @@ use super::system::{System, judge_systems};
 use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::rounding::rounded;
 use crate::history::{History, Options, Scope};
-use crate::model::text::{count, plain};
+use crate::model::text::{count, printable};
 use crate::model::{AsOf, DAY, date};
 
 /// Judges the systems of the base branch. `checkout` is the scope that the caller works in.
@@ -123,7 +123,7 @@ fn why_none_is_active(scope: &Scope, base: Option<&str>) -> String {
         return "This repository has no commits yet.".to_owned();
     };
     let clock = &scope.clock;
-    let base = plain(base.unwrap_or("HEAD"));
+    let base = printable(base.unwrap_or("HEAD"));
     if head.time < clock.window_start() && clock.as_of != AsOf::Tip {
         return format!(
             "The newest commit of {base} ({}) is older than the lookback; \

@@ -13,7 +13,7 @@ use super::membership::system_of;
 use crate::history::{History, Node, Scope};
 use crate::message;
 use crate::model::{Age, Change, Id, timestamp};
-use crate::verdicts::{LandingJudge, listed_verdict, sweep};
+use crate::verdicts::{LandingJudge, listed_verdict, sweep_reason};
 
 /// A commit of the base branch, or all of a merged pull request.
 #[derive(Serialize)]
@@ -104,7 +104,7 @@ fn read_landing(
         None => commit.subject.clone(),
     };
     let pull_request = merge
-        .and_then(|merge| merge.request)
+        .and_then(|merge| merge.pull_request)
         .or_else(|| message::squashed_request(&subject));
 
     let mut product_changes: Vec<&Change> = changes.iter().collect();
@@ -115,8 +115,8 @@ fn read_landing(
     let mut product_edits = product_changes;
     product_edits.retain(|change| change.edited().is_some());
     // A commit that the config lists as a fix counts, however wide it is.
-    let is_sweep =
-        sweep(scope, commit, &changes).is_some() && listed_verdict(scope, commit) != Some(true);
+    let is_sweep = sweep_reason(scope, commit, &changes).is_some()
+        && listed_verdict(scope, commit) != Some(true);
     let is_fix = !product_edits.is_empty() && !is_sweep && judge.is_fix(node, &subject, &merged);
     let fixed_systems = if is_fix {
         systems_of(scope, depth, &product_edits)

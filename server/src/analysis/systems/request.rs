@@ -54,11 +54,14 @@ impl SystemsSettings {
             .unwrap_or(Count(scope.clock.window_days));
         let window_hours = request.window_hours.or(config.window_hours);
         SystemsSettings {
-            depth: request.depth.unwrap_or(config.depth).0,
-            lookback_days: lookback_days.0,
-            window_hours: window_hours.map_or(DEFAULT_WINDOW_HOURS, |hours| hours.0),
+            depth: request.depth.unwrap_or(config.depth).get(),
+            lookback_days: lookback_days.get(),
+            window_hours: window_hours.map_or(DEFAULT_WINDOW_HOURS, |hours| hours.get()),
             is_window_chosen: window_hours.is_some(),
-            regression_days: request.regression_days.unwrap_or(config.regression_days).0,
+            regression_days: request
+                .regression_days
+                .unwrap_or(config.regression_days)
+                .get(),
         }
     }
 }

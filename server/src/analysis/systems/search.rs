@@ -35,7 +35,7 @@ pub fn focused_systems(
         ensure!(
             is_known,
             "there is no file {} in this repository; check the path after --focus",
-            text::plain(path)
+            text::printable(path)
         );
         names.insert(system_of(checkout, depth, path).to_owned());
     }

@@ -29,14 +29,14 @@ pub enum SystemVerdict {
 impl SystemVerdict {
     /// The first rule that holds gives the verdict.
     pub(super) fn of(counts: &SystemCounts, config: &config::SystemsConfig) -> SystemVerdict {
-        if counts.change_count < config.min_changes.0 as usize {
+        if counts.change_count < config.min_changes.get() as usize {
             return SystemVerdict::InsufficientSignal;
         }
-        let min_fixes = config.min_fixes.0 as usize;
-        let fragile_share = config.fragile_share.0;
+        let min_fixes = config.min_fixes.get() as usize;
+        let fragile_share = config.fragile_share.get();
         let has_enough_fixes = counts.fix_count >= min_fixes;
-        let is_calm = counts.fix_share <= config.calm_share.0;
-        let is_busy = counts.change_count >= config.busy_changes.0 as usize;
+        let is_calm = counts.fix_share <= config.calm_share.get();
+        let is_busy = counts.change_count >= config.busy_changes.get() as usize;
 
         let most_fixes_span_systems = 2 * counts.spanning_fix_count > counts.fix_count;
         if has_enough_fixes && !is_calm && most_fixes_span_systems {

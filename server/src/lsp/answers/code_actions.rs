@@ -10,7 +10,7 @@ use super::diagnostics;
 use crate::lsp::jobs::fix_guard::GuardWarning;
 use crate::lsp::protocol::extensions::{CommandArgument, ServerCommand};
 use crate::lsp::state::snapshot::DocumentSnapshot;
-use crate::model::text::plain;
+use crate::model::text::printable;
 use crate::render::history_page;
 
 pub fn code_actions(
@@ -75,7 +75,7 @@ fn show_histories(
 
     let mut actions = Vec::new();
     if let Some(symbol) = symbol {
-        let title = format!("Show fix history of {}", plain(&symbol.in_buffer.name));
+        let title = format!("Show fix history of {}", printable(&symbol.in_buffer.name));
         let function = CommandArgument::function(&document.uri, symbol.name_range.start);
         actions.push(action(ServerCommand::ShowHistory.titled(title, function)));
     }

@@ -10,7 +10,7 @@ use crate::lsp::jobs::layout::FileLayout;
 use crate::lsp::protocol::buffer::Buffer;
 use crate::lsp::protocol::settings::{CountStyle, EditorSettings};
 use crate::lsp::state::snapshot::DocumentSnapshot;
-use crate::model::text::plain;
+use crate::model::text::printable;
 
 pub fn hints(document: &DocumentSnapshot) -> Vec<Diagnostic> {
     let Some(layout) = &document.layout else {
@@ -54,7 +54,7 @@ fn other_fixed_symbols(uri: &Uri, layout: &FileLayout) -> Vec<DiagnosticRelatedI
     let mut others = Vec::new();
     for symbol in &layout.symbols {
         if !symbol.counted.is_most_fixed_function {
-            let name = plain(&symbol.in_buffer.qualified_name);
+            let name = printable(&symbol.in_buffer.qualified_name);
             others.push(DiagnosticRelatedInformation {
                 location: Location::new(uri.clone(), symbol.name_range),
                 message: format!("{name}: {}", symbol.label()),

@@ -9,7 +9,7 @@ use crate::lsp::jobs::discovery::RepositoryFile;
 use crate::lsp::protocol::extensions::CommandArgument;
 use crate::lsp::state::snapshot::DocumentSnapshot;
 use crate::lsp::state::workspace::NO_REPOSITORY;
-use crate::model::text::plain;
+use crate::model::text::printable;
 use crate::render::history_page::PageTopic;
 
 /// Git takes no shorter abbreviation either.
@@ -65,7 +65,7 @@ impl CommandTarget {
                 return Ok(fix);
             }
         }
-        let path = plain(&self.file.path);
-        bail!("{} is not a counted fix of {path}.", plain(commit))
+        let path = printable(&self.file.path);
+        bail!("{} is not a counted fix of {path}.", printable(commit))
     }
 }

@@ -8,14 +8,14 @@ use crate::analysis::links::{forge_of, links_of_fix};
 use crate::analysis::report::Report;
 use crate::diff::Lines;
 use crate::history::{Scope, resolve_links};
-use crate::ledger::{Fix, FixedFile, FixedSymbol, Part};
+use crate::ledger::{Fix, FixPart, FixedFile, FixedSymbol};
 use crate::lsp::jobs::layout::FileLayout;
 use crate::lsp::protocol::extensions::{
     FileFixes, FileList, FixDiff, FixDiffSide, ListedFile, ListedFix, ListedSymbol, ReportPage,
 };
 use crate::lsp::protocol::uri;
 use crate::lsp::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot, editor_uri};
-use crate::model::text::plain;
+use crate::model::text::printable;
 use crate::model::{FixNumbers, Id, timestamp};
 use crate::paths;
 use crate::render::dashboard;
@@ -72,7 +72,7 @@ fn listed_fixes(scope: &Scope, file: &FixedFile<'_>) -> Vec<ListedFix> {
         listed.push(ListedFix {
             commit: fix.commit,
             date: timestamp(fix.time),
-            subject: plain(&fix.subject).into_owned(),
+            subject: printable(&fix.subject).into_owned(),
             age: scope.clock.age(fix.time).to_string(),
             links: match &forge {
                 Some(forge) => links_of_fix(forge, scope, fix),
@@ -93,8 +93,8 @@ fn listed_symbols(file: &FixedFile<'_>, layout: &FileLayout) -> Vec<ListedSymbol
         };
         let symbol = &placed.in_buffer;
         listed.push(ListedSymbol {
-            name: plain(&symbol.name).into_owned(),
-            qualified_name: plain(&symbol.qualified_name).into_owned(),
+            name: printable(&symbol.name).into_owned(),
+            qualified_name: printable(&symbol.qualified_name).into_owned(),
             kind: symbol.kind,
             line: symbol.line + 1,
             fix_count: fixed.tally.count(),
@@ -126,7 +126,7 @@ pub fn fix_diff(target: &CommandTarget) -> Result<FixDiff> {
     let (old, new) = texts.map_err(|limit| anyhow!("No diff: {limit}."))?;
     let hunks = history_page::hunks_of(part, &Lines::new(&old), &Lines::new(&new));
     Ok(FixDiff {
-        title: format!("{} ({})", plain(&fix.subject), fix.commit.short()),
+        title: format!("{} ({})", printable(&fix.subject), fix.commit.short()),
         before: FixDiffSide {
             path: part.change.old_path().to_owned(),
             text: String::from_utf8_lossy(&old).into_owned(),
@@ -145,7 +145,7 @@ fn part_to_show<'a>(
     file: &FixedFile<'a>,
     topic: &PageTopic,
     asked: &Fix,
-) -> Option<(&'a Fix, &'a Part)> {
+) -> Option<(&'a Fix, &'a FixPart)> {
     if let Some(symbol) = topic.symbol_in(file) {
         let own = symbol
             .parts

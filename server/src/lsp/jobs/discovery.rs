@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::git::Repo;
 use crate::history::resolve_links;
 use crate::paths;
-use crate::threads::guarded;
+use crate::threads::catch_panic;
 
 /// The folders that make up a repository, with links resolved.
 #[derive(Clone, PartialEq, Eq)]
@@ -40,10 +40,10 @@ impl Discovery {
     pub fn of(folders: &[PathBuf], files: Vec<PathBuf>) -> Discovery {
         let mut discovery = Discovery::default();
         for folder in folders {
-            guarded(|| discovery.repository_around(folder).is_ok());
+            catch_panic(|| discovery.repository_around(folder).is_ok());
         }
         for file in files {
-            let found = guarded(|| discovery.locate(&file)).flatten();
+            let found = catch_panic(|| discovery.locate(&file)).flatten();
             discovery.by_file.insert(file, found);
         }
         discovery

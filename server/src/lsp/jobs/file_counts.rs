@@ -45,7 +45,7 @@ impl FileCounts {
             tally: fixed.tally,
             is_most_fixed_function: most_fixed == Some(fixed.symbol),
         });
-        let head_text = view.scope.facts.text(view.scope.blob(path));
+        let head_text = view.scope.facts.text_or_empty(view.scope.blob(path));
         if let Err(limit) = &head_text {
             tracing::debug!("{path} shows no counts on functions: {limit}");
         }

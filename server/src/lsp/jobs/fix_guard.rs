@@ -8,19 +8,19 @@ use crate::analysis::guard::FixGuard;
 use crate::diff::{self, Lines};
 use crate::ledger::View;
 use crate::model::Id;
-use crate::threads::{faults, guarded_on};
+use crate::threads::{catch_panic_in, faults};
 
 pub struct GuardJob {
     pub view: View,
     pub layout: Arc<FileLayout>,
     /// What the last job for the same counts has read.
-    pub fix_lines: FixLines,
+    pub fix_lines: GuardCache,
 }
 
 /// Which lines of the file were written by fixes. Finding that out reads history, so it is put off
 /// until the text first differs from the head's, and then kept.
 #[derive(Clone, Default)]
-pub enum FixLines {
+pub enum GuardCache {
     #[default]
     NotRead,
     None,
@@ -28,7 +28,7 @@ pub enum FixLines {
 }
 
 pub struct GuardOutcome {
-    pub fix_lines: FixLines,
+    pub fix_lines: GuardCache,
     pub warnings: Vec<GuardWarning>,
 }
 
@@ -43,7 +43,7 @@ pub struct GuardWarning {
 impl GuardJob {
     pub fn run(mut self) -> GuardOutcome {
         let path = self.layout.counts.path.clone();
-        let warnings = guarded_on(path, || self.check()).unwrap_or_default();
+        let warnings = catch_panic_in(path, || self.check()).unwrap_or_default();
         GuardOutcome {
             fix_lines: self.fix_lines,
             warnings,
@@ -59,15 +59,15 @@ impl GuardJob {
             return Vec::new();
         }
         faults::checkpoint("guard", &counts.path);
-        if matches!(self.fix_lines, FixLines::NotRead) {
+        if matches!(self.fix_lines, GuardCache::NotRead) {
             // This stays if reading panics, so that it is not tried again after every edit.
-            self.fix_lines = FixLines::None;
+            self.fix_lines = GuardCache::None;
             if let Some(guard) = FixGuard::of(&self.view, &counts.path) {
-                self.fix_lines = FixLines::Some(Arc::new(guard));
+                self.fix_lines = GuardCache::Some(Arc::new(guard));
             }
             self.view.scope.facts.save_and_free_memory();
         }
-        let FixLines::Some(guard) = &self.fix_lines else {
+        let GuardCache::Some(guard) = &self.fix_lines else {
             return Vec::new();
         };
         let undone = guard.check(&texts.edited, &self.view.scope.clock);

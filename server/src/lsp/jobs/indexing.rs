@@ -14,7 +14,7 @@ use crate::ledger::View;
 use crate::model::Completeness;
 use crate::model::text::count;
 use crate::store::Key;
-use crate::threads::{self, faults, guarded};
+use crate::threads::{self, catch_panic, faults};
 
 /// A history of fewer commits is read whole about as soon as for one file.
 const SHORT_HISTORY_COMMITS: usize = 100;
@@ -42,13 +42,13 @@ pub enum IndexOutcome {
 
 impl IndexJob {
     pub fn run(self) -> IndexOutcome {
-        let outcome = guarded(|| match self {
+        let outcome = catch_panic(|| match self {
             IndexJob::Check(job) => match job.run() {
                 Ok(checked) => IndexOutcome::Checked(Box::new(checked)),
                 Err(error) => IndexOutcome::Failed(format!("{error:#}")),
             },
             IndexJob::CountEarly(job) => IndexOutcome::CountedEarly {
-                view: guarded(|| job.run()).flatten().map(Box::new),
+                view: catch_panic(|| job.run()).flatten().map(Box::new),
                 paths: job.paths,
             },
             IndexJob::Build { scope, key } => IndexOutcome::Built(Box::new(build(scope, key))),

@@ -11,7 +11,7 @@ use toml_edit::{Array, DocumentMut, Item, RawString, Value};
 use crate::config::{Config, FILE_NAME};
 use crate::git;
 use crate::ledger::Fix;
-use crate::model::text::{clip, plain};
+use crate::model::text::{clip, printable};
 
 /// The subject in the comment beside a hash is cut at git's customary width.
 const MAX_SUBJECT_CHARS: usize = 72;
@@ -97,7 +97,7 @@ fn append(list: &mut Array, fix: &Fix) {
     list.push_formatted(Value::from(fix.commit.to_string()).decorated(prefix, ""));
     list.set_trailing_comma(true);
     let subject = clip(&fix.subject, MAX_SUBJECT_CHARS);
-    list.set_trailing(format!(" # {}\n", plain(&subject)));
+    list.set_trailing(format!(" # {}\n", printable(&subject)));
 }
 
 fn raw_text(raw: &RawString) -> &str {

@@ -10,7 +10,7 @@ use crate::ledger::View;
 use crate::lsp::protocol::buffer::Buffer;
 use crate::model::Symbol;
 use crate::syntax::{self, ParseExtent};
-use crate::threads::{faults, guarded, guarded_on};
+use crate::threads::{catch_panic, catch_panic_in, faults};
 use crate::tracking::place;
 
 pub struct PlacementJob {
@@ -30,7 +30,7 @@ pub enum CountsOrigin {
 impl PlacementJob {
     /// `None` for a file without a fix in the window.
     pub fn run(self) -> Option<FileLayout> {
-        guarded(|| {
+        catch_panic(|| {
             let counts = match self.counts {
                 CountsOrigin::Known(counts) => counts,
                 CountsOrigin::View { view, path } => Arc::new(FileCounts::read(&view, &path)?),
@@ -43,7 +43,7 @@ impl PlacementJob {
 /// If placing panics, the file keeps its own count and only the symbols lose theirs.
 fn lay_out(counts: &Arc<FileCounts>, buffer: Arc<Buffer>) -> FileLayout {
     let started = Instant::now();
-    let found = guarded_on(&counts.path, || find_symbols(counts, &buffer)).unwrap_or_default();
+    let found = catch_panic_in(&counts.path, || find_symbols(counts, &buffer)).unwrap_or_default();
     tracing::trace!("placing {} took {:?}", counts.path, started.elapsed());
     FileLayout::new(counts.clone(), buffer, counts.symbols.iter().zip(found))
 }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::discovery::RepositoryFolders;
 use crate::config;
 use crate::history::resolve_links;
-use crate::threads::guarded;
+use crate::threads::catch_panic;
 
 /// One git command writes several files; it counts as over after this much quiet.
 const QUIET: Duration = Duration::from_millis(25);
@@ -65,7 +65,7 @@ impl DiskWatcher {
                 must_poll: false,
             };
             loop {
-                guarded(|| thread.wait_for_change());
+                catch_panic(|| thread.wait_for_change());
                 on_change();
             }
         });

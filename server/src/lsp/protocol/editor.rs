@@ -17,7 +17,7 @@ use tower_lsp_server::ls_types::{
 use super::capabilities::EditorSupport;
 use super::settings;
 use crate::facts::{Progress, StepCount};
-use crate::model::text::plain;
+use crate::model::text::printable;
 
 /// How often a progress bar moves.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -74,7 +74,7 @@ impl Editor {
     pub fn show_popup(&self, typ: MessageType, message: &str) {
         // VS Code makes a link, which may run a command, of `[text](target)`. A space without
         // width between the brackets prevents that.
-        let inert = plain(message).replace("](", "]\u{200b}(");
+        let inert = printable(message).replace("](", "]\u{200b}(");
         let message = format!("fixlens: {inert}");
         self.notify::<notification::ShowMessage>(ShowMessageParams { typ, message });
     }
@@ -82,7 +82,7 @@ impl Editor {
     pub fn log(&self, message: &str) {
         self.notify::<notification::LogMessage>(LogMessageParams {
             typ: MessageType::INFO,
-            message: plain(message).into_owned(),
+            message: printable(message).into_owned(),
         });
     }
 

@@ -14,7 +14,7 @@ use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, Uri};
 use super::snapshot::{DocumentSnapshot, FileInView};
 use crate::ledger::View;
 use crate::lsp::jobs::discovery::RepositoryFile;
-use crate::lsp::jobs::fix_guard::{FixLines, GuardJob, GuardOutcome, GuardWarning};
+use crate::lsp::jobs::fix_guard::{GuardCache, GuardJob, GuardOutcome, GuardWarning};
 use crate::lsp::jobs::layout::FileLayout;
 use crate::lsp::jobs::placement::{CountsOrigin, PlacementJob};
 use crate::lsp::protocol::buffer::Buffer;
@@ -47,7 +47,7 @@ pub struct Document {
     /// The editor got positions from a line shift, and must ask again after the next placement.
     owes_refresh: bool,
 
-    fix_lines: FixLines,
+    fix_lines: GuardCache,
     guard_warnings: Arc<[GuardWarning]>,
     /// What the running guard job looks at.
     layout_under_guard: Option<Arc<FileLayout>>,
@@ -111,7 +111,7 @@ impl Document {
             counts_are_outdated: false,
             is_placing: false,
             owes_refresh: false,
-            fix_lines: FixLines::NotRead,
+            fix_lines: GuardCache::NotRead,
             guard_warnings: Arc::default(),
             layout_under_guard: None,
             hints: HintsProgress::Published,
@@ -203,7 +203,7 @@ impl Document {
         let counts = if self.counts_are_outdated {
             self.counts_are_outdated = false;
             self.layout = None;
-            self.fix_lines = FixLines::NotRead;
+            self.fix_lines = GuardCache::NotRead;
             if self.page_subject.is_some() {
                 return None;
             }

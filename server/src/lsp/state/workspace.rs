@@ -14,7 +14,7 @@ use crate::lsp::jobs::discovery::{Discovery, RepositoryFolders};
 use crate::lsp::jobs::indexing::CompleteView;
 use crate::lsp::jobs::watcher::WatchList;
 use crate::lsp::protocol::extensions::{Readiness, RepositoryStatus, StatusParams};
-use crate::model::text::plain;
+use crate::model::text::printable;
 
 /// Repositories that nothing needs stay ready, up to this many, since files are closed and opened
 /// again.
@@ -213,7 +213,7 @@ impl Workspace {
         Some(RepositoryStatus {
             root: editor_uri(&self.folder_paths(), root)?,
             state,
-            message: plain(message).into_owned(),
+            message: printable(message).into_owned(),
             fixes: totals.fixes,
             files: totals.files,
             magnets: totals.magnets,

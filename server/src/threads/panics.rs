@@ -11,7 +11,7 @@ use crate::log::WorkingOn;
 /// The result of `work`, or `None` if it panicked.
 ///
 /// The panic hook has logged the panic by then, and nothing derived from the `None` is stored.
-pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(result) => Some(result),
         Err(_) => {
@@ -21,16 +21,16 @@ pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     }
 }
 
-/// Like [`guarded`], and the log of a panic names `subject`: a file's path or a commit.
-pub fn guarded_on<T>(subject: impl Display, work: impl FnOnce() -> T) -> Option<T> {
+/// Like [`catch_panic`], and the log of a panic names `subject`: a file's path or a commit.
+pub fn catch_panic_in<T>(subject: impl Display, work: impl FnOnce() -> T) -> Option<T> {
     let _named = WorkingOn::new(subject.to_string());
-    guarded(|| {
+    catch_panic(|| {
         faults::panic_if_asked(&subject);
         work()
     })
 }
 
-/// Takes a lock, also after a guarded panic under it.
+/// Takes a lock, also after a caught panic under it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
