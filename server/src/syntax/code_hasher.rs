@@ -72,9 +72,13 @@ impl<'a> CodeHasher<'a> {
     fn hash(&mut self, token: &[u8], position: TokenPosition) {
         self.update_enclosing(position);
         let hash = hash_token(token).wrapping_add(position.ancestry);
-        if let Some(symbol) = self.enclosing.last() {
+        // A scope holds no fixes, so the `{ limit: 1 }` in a function is that function's code too.
+        for symbol in self.enclosing.iter().rev() {
             let relative = hash.wrapping_sub(symbol.ancestry);
             self.hashes.add_to_symbol(symbol.index, relative);
+            if self.outline.symbols[symbol.index].kind.holds_fixes() {
+                break;
+            }
         }
         self.hashes.add_code(self.region_at(position.offset), hash);
     }
