@@ -28,6 +28,7 @@ pub struct Language {
     /// - `@signature`: what tells overloads apart. In a grammar that has no node for the list of
     ///   parameters, a pattern of its own marks each `@parameter`.
     /// - `@value`: a nested node that is this same symbol, as the function in `f = function`.
+    ///   It adds no level of nesting.
     ///
     /// In a pattern of its own, `@comment` marks a docstring, and `@test`, `@test.next` and
     /// `@test.parent` mark the node, the item after it or its parent as test code. A capture that

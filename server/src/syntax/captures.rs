@@ -21,6 +21,8 @@ pub struct Captures {
     pub declarations: Vec<Declaration>,
     /// The ids of their nodes.
     pub docstrings: FxHashSet<usize>,
+    /// The ids of the nodes that are marked `@value`.
+    pub values: FxHashSet<usize>,
     /// In order, and not nested.
     pub tests: Vec<Range<usize>>,
 }
@@ -214,6 +216,7 @@ impl CaptureCollector {
         Captures {
             declarations,
             docstrings: self.docstrings,
+            values: self.values,
             tests,
         }
     }

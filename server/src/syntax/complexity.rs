@@ -21,7 +21,8 @@ pub fn measure(path: &str, text: &[u8]) -> Result<FileMeasures, SyntaxLimit> {
     let lines = Lines::new(text);
     let parsed = Parsed::new(language, &lines, &[])?;
     let outline = Outline::of(&parsed);
-    let counters = count_per_symbol(&find_constructs(&parsed), &outline, &lines);
+    let constructs = find_constructs(&parsed, &outline);
+    let counters = count_per_symbol(&constructs, &outline, &lines);
     let whole_file = counters
         .iter()
         .map(ComplexityCounter::complexity)
@@ -50,7 +51,7 @@ enum ComplexityEffect {
 }
 
 /// What the query marks, in order, outer before inner.
-fn find_constructs(parsed: &Parsed<'_>) -> Vec<Construct> {
+fn find_constructs(parsed: &Parsed<'_>, outline: &Outline) -> Vec<Construct> {
     let query = complexity_query(parsed.language);
     let mut constructs = Vec::new();
     let mut cursor = QueryCursor::new();
@@ -60,6 +61,7 @@ fn find_constructs(parsed: &Parsed<'_>) -> Vec<Construct> {
             let effect = match query.capture_names()[capture.index as usize] {
                 "decision" => ComplexityEffect::AddsPath,
                 "default" => ComplexityEffect::RemovesPath,
+                "nests" if outline.values.contains(&capture.node.id()) => continue,
                 "nests" if !is_else_if(capture.node, parsed) => ComplexityEffect::Nests,
                 "statement" => ComplexityEffect::AddsStatements(1),
                 "block" => ComplexityEffect::AddsStatements(count_statements(capture.node)),

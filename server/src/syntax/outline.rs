@@ -25,6 +25,8 @@ pub struct Outline {
     pub ranges: Vec<Range<usize>>,
     /// The ids of their nodes.
     pub docstrings: FxHashSet<usize>,
+    /// The ids of the nodes that are the symbol around them, as the closure in `f = () => …` is.
+    pub values: FxHashSet<usize>,
     /// In order, and not nested.
     pub tests: Vec<Range<usize>>,
 }
@@ -36,6 +38,7 @@ impl Outline {
             symbols: Vec::new(),
             ranges: Vec::new(),
             docstrings: captures.docstrings,
+            values: captures.values,
             tests: captures.tests,
         };
         // The indexes of the symbols around the current declaration, the innermost last.
