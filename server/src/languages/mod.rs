@@ -33,6 +33,7 @@ register! {
     java,
     javascript,
     kotlin,
+    lua,
     php,
     python,
     ruby,
