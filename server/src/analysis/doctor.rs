@@ -54,7 +54,9 @@ pub fn diagnose(folder: &Path, options: &Options, build_view: fn(Scope) -> View)
     // This comes last, so that it includes any panic of the indexing above.
     checks.extend(check_panics(options));
 
-    let has_error = checks.iter().any(|it| it.status == DoctorStatus::Error);
+    let has_error = checks
+        .iter()
+        .any(|check| check.status == DoctorStatus::Error);
     Diagnosis {
         ok: !has_error,
         checks,

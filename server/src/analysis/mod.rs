@@ -1,4 +1,5 @@
-//! The answers that the command line, the editor, agents and the dashboard share, as values ready to serialise.
+//! The answers that the command line, the editor, agents and the dashboard share, as values ready
+//! to serialise.
 
 pub mod backtest;
 pub mod change;

@@ -24,25 +24,26 @@ pub struct UndoneLines<'a> {
     old_lines: Vec<u32>,
 }
 
-/// Groups those of the `written` lines that `hunks` change, by hunk and by fix. The lines must be
+/// Groups those of the `fixed_lines` that `hunks` change, by hunk and by fix. The lines must be
 /// in order. The commits of a pull request are one fix.
-pub fn find_undone<'a>(hunks: &[Hunk], written: &[FixedLine<'a>]) -> Vec<UndoneLines<'a>> {
+pub fn find_undone<'a>(hunks: &[Hunk], fixed_lines: &[FixedLine<'a>]) -> Vec<UndoneLines<'a>> {
     let mut places: Vec<UndoneLines<'a>> = Vec::new();
-    for written in written {
-        let MappedLine::ChangedBy(hunk) = diff::map_line(hunks, written.line) else {
+    for fixed_line in fixed_lines {
+        let MappedLine::ChangedBy(hunk) = diff::map_line(hunks, fixed_line.line) else {
             continue;
         };
         let mut in_this_hunk = places
             .iter_mut()
             .rev()
             .take_while(|place| place.hunk == *hunk);
-        match in_this_hunk.find(|place| place.fix.group == written.fix.group) {
-            Some(place) => place.old_lines.push(written.line),
+        // The commits of one pull request share a `group`, and count as one fix.
+        match in_this_hunk.find(|place| place.fix.group == fixed_line.fix.group) {
+            Some(place) => place.old_lines.push(fixed_line.line),
             None => places.push(UndoneLines {
                 hunk: hunk.clone(),
-                fix: written.fix,
-                part: written.part,
-                old_lines: vec![written.line],
+                fix: fixed_line.fix,
+                part: fixed_line.part,
+                old_lines: vec![fixed_line.line],
             }),
         }
     }

@@ -10,7 +10,7 @@ use crate::history::{FileEdit, History, Node, Scope};
 use crate::model::{Delta, Id, NamePosition, Shape, Symbol};
 use crate::store::Keep;
 use crate::tracking::{Placement, follow};
-use crate::verdicts::sweep_reason;
+use crate::verdicts::{FilesToRead, sweep_reason};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Activity {
@@ -25,6 +25,7 @@ pub struct Activity {
 pub struct Modification {
     pub commit: Id,
     pub time: i64,
+    /// The commit is too wide to say anything about one file, as a reformatting is.
     pub is_sweep: bool,
 }
 
@@ -53,18 +54,19 @@ struct CommitEdits {
 
 impl Activity {
     pub fn of_all_files(scope: &Scope) -> Activity {
-        Activity::stored_or_read(scope, None, Keep::FewRecent)
+        Activity::stored_or_read(scope, FilesToRead::All, Keep::FewRecent)
     }
 
     /// The activity of `paths` alone, under their earlier names too.
     pub fn of_files(scope: &Scope, paths: &[String]) -> Activity {
-        Activity::stored_or_read(scope, Some(paths), Keep::ManyRecent)
+        Activity::stored_or_read(scope, FilesToRead::Only(paths), Keep::ManyRecent)
     }
 
-    fn stored_or_read(scope: &Scope, only: Option<&[String]>, keep: Keep) -> Activity {
-        scope.facts.memo(&scope.key("activity", &only), keep, || {
-            Activity::read(&History::of(scope), only)
-        })
+    fn stored_or_read(scope: &Scope, files: FilesToRead<'_>, keep: Keep) -> Activity {
+        let key = scope.key("activity", &files.only_paths());
+        scope
+            .facts
+            .memo(&key, keep, || Activity::read(&History::of(scope), files))
     }
 
     /// Those of `commits`, which are indexes in [`Activity::commits`], that are in the window.
@@ -77,15 +79,19 @@ impl Activity {
         all.filter(|commit| scope.clock.in_window(commit.time))
     }
 
-    fn read(history: &History<'_>, only: Option<&[String]>) -> Activity {
+    fn read(history: &History<'_>, files: FilesToRead<'_>) -> Activity {
         history.read_changes();
-        let names = only.map(|paths| history.with_earlier_names(paths));
+        let names = files
+            .only_paths()
+            .map(|paths| history.with_earlier_names(paths));
         let mut nodes = history.commits();
+        let mut files_then = FilesToRead::All;
         if let Some(names) = &names {
             nodes = history.filter_touching(&nodes, names);
+            files_then = FilesToRead::Only(names);
         }
         let mut commits =
-            history.map_parallel(&nodes, |node| read_commit(history, node, names.as_deref()));
+            history.map_parallel(&nodes, |node| read_commit(history, node, files_then));
         commits.retain(|commit| !commit.edits.is_empty());
 
         let edits: Vec<&FileEdit> = commits.iter().flat_map(|commit| &commit.edits).collect();
@@ -107,27 +113,28 @@ impl Activity {
         if let Some(path) = placement.path {
             push_once(&mut self.files.entry(path).or_default().commits, commit);
         }
-        for now in placement.symbols.into_iter().flatten() {
-            let file = self.files.entry(now.path).or_default();
+        for at_head in placement.symbols.into_iter().flatten() {
+            let file = self.files.entry(at_head.path).or_default();
             push_once(&mut file.commits, commit);
-            let position = now.symbol.name_position();
-            let first = SymbolActivity {
-                symbol: now.symbol,
+            let position = at_head.symbol.name_position();
+            let no_activity = SymbolActivity {
+                symbol: at_head.symbol,
                 commits: Vec::new(),
             };
-            let symbol = file.symbols.entry(position).or_insert(first);
+            let symbol = file.symbols.entry(position).or_insert(no_activity);
             push_once(&mut symbol.commits, commit);
         }
     }
 }
 
-fn read_commit(history: &History<'_>, node: Node, only: Option<&[String]>) -> CommitEdits {
+fn read_commit(history: &History<'_>, node: Node, files: FilesToRead<'_>) -> CommitEdits {
     let scope = history.scope;
     let commit = history.commit(node);
     let changes = scope.facts.changes_with_renames(commit).unwrap_or_default();
-    let edits = if changes.len() > MAX_COMMIT_FILES && only.is_none() {
+    let edits = if changes.len() > MAX_COMMIT_FILES && files.is_all() {
         // These are too many files to parse, so each counts by its path alone.
-        let unread = Arc::new(Delta::without_edits(Shape::CodeFix, None));
+        let no_syntax_limit = None;
+        let unread = Arc::new(Delta::without_edits(Shape::CodeFix, no_syntax_limit));
         let product = changes
             .iter()
             .filter(|change| scope.is_product_edit(change));
@@ -135,7 +142,7 @@ fn read_commit(history: &History<'_>, node: Node, only: Option<&[String]>) -> Co
             .map(|change| FileEdit::new(node, change.clone(), unread.clone()))
             .collect()
     } else {
-        history.code_edits(node, &changes, only)
+        history.code_edits(node, &changes, files.only_paths())
     };
     let modification = Modification {
         commit: commit.id,

@@ -1,4 +1,7 @@
 //! Builds the ledger: finds the candidates, rules on them, and follows each fix to the head.
+//!
+//! The ledger lists the counted fixes under the files and functions of the head. A *candidate* is a
+//! commit that claims to be a fix; a rule may still keep it from counting.
 
 use std::cmp::Reverse;
 
@@ -6,7 +9,7 @@ use super::records::{Fix, FixPart, Ledger, SymbolRecord};
 use crate::history::{FileEdit, History, Node, Scope};
 use crate::model::Shape;
 use crate::tracking::{Placement, follow, follow_path};
-use crate::verdicts::{Candidates, Ruling, rule};
+use crate::verdicts::{Candidates, FilesToRead, Ruling, rule};
 
 /// Further tests of a fix are not listed, since a fix can regenerate hundreds of snapshots.
 const MAX_TESTS: usize = 20;
@@ -16,7 +19,11 @@ pub(super) fn build_whole(scope: &Scope) -> Ledger {
     let history = History::of(scope);
     history.read_messages();
     history.read_changes();
-    build(&Candidates::new(&history), &history.commits(), None)
+    build(
+        &Candidates::new(&history),
+        &history.commits(),
+        FilesToRead::All,
+    )
 }
 
 /// Reads only what bears on `paths` and their earlier names.
@@ -29,14 +36,14 @@ pub(super) fn build_for_paths(scope: &Scope, paths: &[String]) -> Ledger {
     // Messages are cheaper to ask than trees, so they thin out the commits first.
     commits.retain(|node| candidates.may_contain(*node));
     let commits = history.filter_touching(&commits, &names);
-    build(&candidates, &commits, Some(&names))
+    build(&candidates, &commits, FilesToRead::Only(&names))
 }
 
-/// The ledger of the fixes among `commits`. With `only`, their other files are not read.
-fn build(candidates: &Candidates<'_>, commits: &[Node], only: Option<&[String]>) -> Ledger {
+/// The ledger of the fixes among `commits`. Of each, no more than `files` are read.
+fn build(candidates: &Candidates<'_>, commits: &[Node], files: FilesToRead<'_>) -> Ledger {
     let history = candidates.history();
     let candidate_nodes = candidates.among(commits);
-    let mut rulings = rule(candidates, &candidate_nodes, only);
+    let mut rulings = rule(candidates, &candidate_nodes, files);
     rulings.retain(Ruling::counts);
     rulings.sort_by_key(|ruling| Reverse((history.commit(ruling.node).time, ruling.node)));
 
@@ -60,7 +67,7 @@ fn build(candidates: &Candidates<'_>, commits: &[Node], only: Option<&[String]>)
             ..Ledger::default()
         },
     };
-    builder.enter_candidates(only);
+    builder.enter_candidates(files);
     builder.enter_fixes(&rulings);
 
     let mut ledger = builder.ledger;
@@ -74,7 +81,7 @@ fn build(candidates: &Candidates<'_>, commits: &[Node], only: Option<&[String]>)
         candidates = ledger.candidate_times.len(),
         fixes = ledger.fixes.len(),
         files = ledger.files.len(),
-        is_whole = only.is_none(),
+        is_whole = files.is_all(),
         "built a ledger"
     );
     ledger
@@ -140,10 +147,10 @@ struct LedgerBuilder<'a> {
 
 impl LedgerBuilder<'_> {
     /// Enters each candidate under every file that it touched.
-    fn enter_candidates(&mut self, only: Option<&[String]>) {
+    fn enter_candidates(&mut self, files: FilesToRead<'_>) {
         let history = self.history;
         let nodes = self.candidate_nodes;
-        let touched = history.map_parallel(nodes, |node| paths_at_head(history, node, only));
+        let touched = history.map_parallel(nodes, |node| paths_at_head(history, node, files));
         for (node, paths) in nodes.iter().zip(touched) {
             for path in paths {
                 if !history.scope.is_ignored(&path) {
@@ -156,7 +163,8 @@ impl LedgerBuilder<'_> {
     fn enter_candidate(&mut self, node: Node, path: String) {
         let candidate = self.candidate_nodes.partition_point(|other| *other < node) as u32;
         let entered = self.ledger.candidates_by_file.entry(path).or_default();
-        if let Err(position) = entered.binary_search(&candidate) {
+        let position = entered.partition_point(|other| *other < candidate);
+        if entered.get(position) != Some(&candidate) {
             entered.insert(position, candidate);
         }
     }
@@ -165,67 +173,67 @@ impl LedgerBuilder<'_> {
     fn enter_fixes(&mut self, rulings: &[Ruling]) {
         let edits: Vec<&FileEdit> = rulings.iter().flat_map(|ruling| &ruling.edits).collect();
         let mut placements = follow(self.history, &edits).into_iter();
-        for (fix, ruling) in rulings.iter().enumerate() {
+        for (fix_index, ruling) in rulings.iter().enumerate() {
             for (edit, placement) in ruling.edits.iter().zip(&mut placements) {
-                self.enter_edit(fix as u32, edit, placement);
+                self.enter_edit(fix_index as u32, edit, placement);
             }
         }
     }
 
-    fn enter_edit(&mut self, fix: u32, edit: &FileEdit, placement: Placement) {
+    fn enter_edit(&mut self, fix_index: u32, edit: &FileEdit, placement: Placement) {
         if let Some(path) = &placement.path {
             let file = self.ledger.files.entry(path.clone()).or_default();
             file.parts.push(FixPart {
-                fix,
+                fix: fix_index,
                 change: edit.change.clone(),
                 lines: None,
             });
             file.limit = file.limit.or(placement.limit);
         }
-        for (changed, now) in edit.symbols.iter().zip(placement.symbols) {
-            let Some(now) = now else {
+        for (changed, at_head) in edit.symbols.iter().zip(placement.symbols) {
+            let Some(at_head) = at_head else {
                 continue;
             };
             let old_lines = changed.old.start_line..changed.old.end_line + 1;
             let new_lines = changed.new.start_line..changed.new.end_line + 1;
             let part = FixPart {
-                fix,
+                fix: fix_index,
                 change: edit.change.clone(),
                 lines: Some((old_lines, new_lines)),
             };
 
             // A function that moves takes its fixes with it into the other file's count.
-            let has_moved = placement.path.as_ref() != Some(&now.path);
+            let has_moved = placement.path.as_ref() != Some(&at_head.path);
             if has_moved {
-                self.enter_candidate(edit.node, now.path.clone());
+                self.enter_candidate(edit.node, at_head.path.clone());
             }
-            let file = self.ledger.files.entry(now.path).or_default();
+            let file = self.ledger.files.entry(at_head.path).or_default();
             if has_moved {
                 file.parts.push(part.clone());
             }
-            let position = now.symbol.name_position();
-            let first = SymbolRecord {
-                symbol: now.symbol,
+            let position = at_head.symbol.name_position();
+            let empty_record = SymbolRecord {
+                symbol: at_head.symbol,
                 parts: Vec::new(),
             };
             file.symbols
                 .entry(position)
-                .or_insert(first)
+                .or_insert(empty_record)
                 .parts
                 .push(part);
         }
     }
 }
 
-/// The head's paths of the files that a commit changed, of all or of `only` some.
-fn paths_at_head(history: &History<'_>, node: Node, only: Option<&[String]>) -> Vec<String> {
+/// The head's paths of those of `files` that a commit changed.
+fn paths_at_head(history: &History<'_>, node: Node, files: FilesToRead<'_>) -> Vec<String> {
     let changes = history
         .facts()
         .changes_with_renames(history.commit(node))
         .unwrap_or_default();
     let mut paths = Vec::new();
     for change in changes.iter() {
-        if only.is_none_or(|wanted| wanted.contains(&change.path))
+        if files.includes(&change.path)
             && let Some(path) = follow_path(history, node, change)
         {
             paths.push(path);

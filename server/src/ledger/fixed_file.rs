@@ -1,4 +1,6 @@
 //! One file's and one function's fixes in the window.
+//!
+//! *Fix mass* is the number of fixes with each fading by age: 1 today, 0.5 after one half-life.
 
 use super::records::{Fix, FixPart};
 use crate::model::{Symbol, SyntaxLimit, Tally};
@@ -9,6 +11,7 @@ const MIN_MOSTLY_IN: usize = 2;
 /// A file with at least one fix in the window.
 pub struct FixedFile<'a> {
     pub path: &'a str,
+    /// The number, the mass and the newest date of `fixes`.
     pub tally: Tally,
     /// Newest first. The commits of one pull request appear as the newest of them.
     pub fixes: Vec<&'a Fix>,
@@ -24,6 +27,7 @@ pub struct FixedFile<'a> {
 pub struct FixedSymbol<'a> {
     /// As it is at the head.
     pub symbol: &'a Symbol,
+    /// The number, the mass and the newest date of `fixes`.
     pub tally: Tally,
     /// Newest first. The commits of one pull request appear as the newest of them.
     pub fixes: Vec<&'a Fix>,

@@ -34,7 +34,7 @@ pub fn fixed_lines<'a>(scope: &Scope, files: &[&FixedFile<'a>]) -> Vec<Vec<Fixed
     lines_by_file
 }
 
-/// The suspects are in the order of the file's parts.
+/// Asks for the lines of the file's fix commits, the *suspects*, in the order of `file.parts`.
 fn query_for<'a>(file: &FixedFile<'a>) -> BlameQuery<'a> {
     let mut suspects = Vec::new();
     for (fix, part) in &file.parts {

@@ -1,4 +1,7 @@
 //! The ledger, as it is stored in the index.
+//!
+//! The ledger lists the counted fixes under the files and functions of the head. A *candidate* is a
+//! commit that claims to be a fix; a rule may still keep it from counting.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

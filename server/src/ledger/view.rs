@@ -1,4 +1,7 @@
 //! The one set of numbers behind every surface: a ledger, read at the scope's moment.
+//!
+//! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting. *Fix
+//! mass* is the number of fixes with each fading by age: 1 today, 0.5 after one half-life.
 
 use std::sync::Arc;
 
@@ -120,6 +123,7 @@ impl View {
 
     pub fn totals(&self) -> Totals {
         let commit_times = self.ledger.commit_times.iter();
+        // The commits of one pull request share a `group`, and count as one fix.
         let groups: FxHashSet<Id> = self.fixes().map(|fix| fix.group).collect();
         Totals {
             commits: commit_times
@@ -166,7 +170,7 @@ impl View {
 
     fn read_file<'a>(&'a self, path: &'a str, record: &'a FileRecord) -> Option<FixedFile<'a>> {
         let parts = self.parts_in_window(&record.parts);
-        let fixes = one_fix_per_group(&parts);
+        let fixes = one_fix_per_pull_request(&parts);
         let tally = self.tally(&fixes)?;
         let symbols = record
             .symbols
@@ -184,7 +188,7 @@ impl View {
 
     fn read_symbol<'a>(&'a self, record: &'a SymbolRecord) -> Option<FixedSymbol<'a>> {
         let parts = self.parts_in_window(&record.parts);
-        let fixes = one_fix_per_group(&parts);
+        let fixes = one_fix_per_pull_request(&parts);
         let tally = self.tally(&fixes)?;
         Some(FixedSymbol {
             symbol: &record.symbol,
@@ -216,10 +220,10 @@ impl View {
 }
 
 /// The first, and so the newest, commit of each pull request.
-fn one_fix_per_group<'a>(parts: &[(&'a Fix, &'a FixPart)]) -> Vec<&'a Fix> {
+fn one_fix_per_pull_request<'a>(parts: &[(&'a Fix, &'a FixPart)]) -> Vec<&'a Fix> {
     let mut seen_groups = FxHashSet::default();
     let mut fixes = Vec::new();
-    for (fix, _) in parts {
+    for (fix, _part) in parts {
         if seen_groups.insert(fix.group) {
             fixes.push(*fix);
         }

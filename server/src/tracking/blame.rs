@@ -1,9 +1,9 @@
 //! Finds the lines of the head that given commits wrote, as `git blame` does: each line is handed
 //! from commit to parent until a commit is met whose diff adds it.
 //!
-//! A suspect owns every line of its diff. Any other commit ends that by changing the line's text,
-//! but not by re-indenting it, wrapping it anew or moving it, within its file or with its function
-//! to another.
+//! The given commits are the *suspects*. A suspect owns every line of its diff. Any other commit
+//! ends that by changing the line's text, but not by re-indenting it, wrapping it anew or moving
+//! it, within its file or with its function to another.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -52,8 +52,9 @@ pub fn blame(scope: &Scope, queries: &[BlameQuery<'_>]) -> Vec<Vec<BlamedLine>> 
     queries
         .par_iter()
         .map(|query| {
-            let clone = (scope.repo().shallow_boundary(), scope.repo().replacements());
-            let key = Key::new("blame", &(head.id, query, clone));
+            // Both change which parents a commit has, and so the answer.
+            let grafts = (scope.repo().shallow_boundary(), scope.repo().replacements());
+            let key = Key::new("blame", &(head.id, query, grafts));
             scope.facts.memo(&key, Keep::ManyRecent, || {
                 let graph = graph.get_or_init(|| Graph::walk(&scope.facts, head.id, scope.since()));
                 blame_file(scope, graph, head.id, query)
@@ -85,7 +86,7 @@ fn blame_file(scope: &Scope, graph: &Graph, head: Id, query: &BlameQuery<'_>) ->
     let oldest_suspect = query
         .suspects
         .iter()
-        .filter_map(|it| graph.find(&it.commit))
+        .filter_map(|suspect| graph.find(&suspect.commit))
         .min();
     while let Some((version, lines)) = walk.pending.pop_last() {
         let Some(node) = version.node else {
@@ -159,16 +160,12 @@ impl BlameWalk<'_> {
         }
 
         // What is left is new in this commit's diff.
-        let this = Suspect {
+        let visited = Suspect {
             commit: commit.id,
             path: &version.path,
         };
-        if let Some(suspect) = self
-            .query
-            .suspects
-            .iter()
-            .position(|suspect| *suspect == this)
-        {
+        let suspects = &self.query.suspects;
+        if let Some(suspect) = suspects.iter().position(|suspect| *suspect == visited) {
             for line in lines {
                 self.found.push(BlamedLine {
                     line: line.at_head,
@@ -184,7 +181,6 @@ impl BlameWalk<'_> {
             let moved = MovedLines::find(&Lines::new(&diff.text), &new, &diff.hunks);
             self.hand_over_found(&diff.parent, &mut lines, |line| moved.source(line));
         }
-        let suspects = &self.query.suspects;
         let has_suspect_elsewhere = suspects.iter().any(|suspect| suspect.path != version.path);
         if has_suspect_elsewhere && !lines.is_empty() && !commit.is_merge() {
             self.hand_over_moved_functions(commit, version, &new, lines);
@@ -206,13 +202,11 @@ impl BlameWalk<'_> {
         };
         let mut blobs = Vec::new();
         for (index, parent) in commit.parents.iter().enumerate() {
-            let blob = match index {
-                0 => in_first_parent,
-                _ => self
-                    .facts
-                    .repo
-                    .file_at(&self.facts.commit_info(parent)?.tree, path),
-            };
+            let mut blob = in_first_parent;
+            if index > 0 {
+                let tree = self.facts.commit_info(parent)?.tree;
+                blob = self.facts.repo.file_at(&tree, path);
+            }
             if blob == Some(version.blob) {
                 return Some(vec![self.version(parent, path, version.blob)]);
             }
@@ -254,10 +248,10 @@ impl BlameWalk<'_> {
         new: &Lines<'_>,
         mut lines: Vec<OpenLine>,
     ) {
-        let (Some(changes), Some(parent)) = (
-            self.facts.changes_with_renames(commit),
-            commit.parents.first(),
-        ) else {
+        let Some(changes) = self.facts.changes_with_renames(commit) else {
+            return;
+        };
+        let Some(parent) = commit.parents.first() else {
             return;
         };
         let Some(change) = Change::find(&changes, &version.path) else {

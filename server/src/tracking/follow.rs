@@ -23,7 +23,7 @@ pub struct Placement {
     pub limit: Option<SyntaxLimit>,
 }
 
-/// By path, the symbols of the head that have a wanted name.
+/// By path, the symbols of the head that have a wanted name, or why the file was not parsed.
 type HeadSymbols<'p> = FxHashMap<&'p str, Result<Vec<Symbol>, SyntaxLimit>>;
 
 /// The placement of each of `edits`, in order.
@@ -87,20 +87,19 @@ fn place_edit(
     let mut symbols = Vec::new();
     for changed in &edit.symbols {
         let symbol = &changed.new;
-        let now = if let Some(path) = path_now
+        if let Some(path) = path_now
             && is_unchanged_since(history, edit, path)
         {
-            Some(SymbolAtHead::new(path, symbol))
+            symbols.push(Some(SymbolAtHead::new(path, symbol)));
         } else if limit_at_head.is_some() {
-            None
+            symbols.push(None); // The head's version cannot be parsed.
         } else if let Some(path) = path_now
             && let Some(same) = plainly_same(symbol, namesakes)
         {
-            Some(SymbolAtHead::new(path, same))
+            symbols.push(Some(SymbolAtHead::new(path, same)));
         } else {
-            follower.follow(edit, symbol, path_now)
-        };
-        symbols.push(now);
+            symbols.push(follower.follow(edit, symbol, path_now));
+        }
     }
     let mut path = path_now.map(str::to_owned);
     if has_all_code_left(edit, &symbols, path_now) {

@@ -41,7 +41,7 @@ struct SymbolCursor {
     symbol: Symbol,
     /// The last version of its file that it was seen in.
     blob: Option<Id>,
-    /// It has been through this commit and all of that commit's history.
+    /// The cursor has been through this commit and all of that commit's history.
     origin: Node,
     /// The same holds for each of these commits, which took it to another path.
     relocations: Vec<Node>,
@@ -50,7 +50,8 @@ struct SymbolCursor {
     is_stale: bool,
 }
 
-/// All that the rest of the way depends on, so that a result is the same whoever found it first.
+/// A point on the way to the head at which a result can be shared. It holds all that the rest of
+/// the way depends on, so that the result is the same whoever found it first.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Checkpoint {
     cursor: SymbolCursor,
@@ -60,7 +61,7 @@ struct Checkpoint {
 /// Why the walk through the commits of one path paused.
 #[derive(PartialEq, Eq)]
 enum Pause {
-    /// It stands at a commit through which other fixes of the symbol pass, too.
+    /// The cursor stands at a commit through which other fixes of the symbol pass, too.
     AtCheckpoint,
     /// The symbol went to another path, whose commits come next.
     Relocated,
@@ -126,10 +127,10 @@ impl<'a> SymbolFollower<'a> {
             .passed()
             .filter(|node| graph.reaches_all_below(*node))
             .max();
-        let first_open = commits.partition_point(|node| Some(*node) <= passed_all_below);
+        let first_unpassed = commits.partition_point(|node| Some(*node) <= passed_all_below);
 
         let mut relocation: Option<Node> = None;
-        for &node in &commits[first_open..] {
+        for &node in &commits[first_unpassed..] {
             let has_passed = cursor.passed().any(|passed| graph.reaches(passed, node));
             // A branch that has not seen the symbol leave this path can still rename it here.
             let has_seen_it_leave = relocation.is_some_and(|left| graph.reaches(node, left));
@@ -270,7 +271,8 @@ impl<'a> SymbolFollower<'a> {
         };
         if cursor.is_deleted {
             // A merge can keep what one of its sides deleted.
-            return Some(SymbolAtHead::new(&path, plainly_same(symbol, &namesakes)?));
+            let kept = plainly_same(symbol, &namesakes)?;
+            return Some(SymbolAtHead::new(&path, kept));
         }
         let same_key = namesakes.iter().filter(|other| other.same_key(symbol));
         if let Some(same) = most_alike(symbol, same_key) {
@@ -280,7 +282,8 @@ impl<'a> SymbolFollower<'a> {
             return Some(SymbolAtHead::new(&path, &changed));
         }
         let variants = namesakes.iter().filter(|other| is_variant(symbol, other));
-        Some(SymbolAtHead::new(&path, most_alike(symbol, variants)?))
+        let variant = most_alike(symbol, variants)?;
+        Some(SymbolAtHead::new(&path, variant))
     }
 
     /// No commit accounts for what a merge changed in settling a conflict. So this compares the
@@ -303,7 +306,7 @@ impl<'a> SymbolFollower<'a> {
 }
 
 impl SymbolCursor {
-    /// The commits whose whole history it has been through.
+    /// The commits whose whole history the cursor has been through.
     fn passed(&self) -> impl Iterator<Item = Node> + '_ {
         std::iter::once(self.origin).chain(self.relocations.iter().copied())
     }

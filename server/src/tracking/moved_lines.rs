@@ -24,7 +24,7 @@ pub(super) struct MovedLines {
 struct SourceFit {
     /// The letters and digits in the block of equal lines around the two.
     block_letters: usize,
-    /// It follows the source of the line above.
+    /// The removed line follows the source of the line above.
     is_next_in_order: bool,
     old_line: u32,
 }
@@ -55,8 +55,8 @@ impl MovedLines {
     fn add_rewrapped(&mut self, old: &Lines<'_>, new: &Lines<'_>, hunk: &Hunk) {
         let before = bytes_without_layout(old, hunk.old.clone());
         let after = bytes_without_layout(new, hunk.new.clone());
-        for ((_, old_line), (_, new_line)) in before.zip(after) {
-            self.sources.insert(new_line, old_line);
+        for (old_byte, new_byte) in before.zip(after) {
+            self.sources.insert(new_byte.line, old_byte.line);
         }
     }
 
@@ -82,7 +82,9 @@ impl MovedLines {
                 let mut best = None;
                 for &old_line in nearest(same_text, expected) {
                     if !used.contains(&old_line) {
-                        best = best.max(source_fit(old, new, hunk, old_line, new_line, expected));
+                        // `None` is less than any fit.
+                        let fit = source_fit(old, new, hunk, old_line, new_line, expected);
+                        best = best.max(fit);
                     }
                 }
                 if let Some(best) = best {
@@ -104,19 +106,24 @@ impl MovedLines {
 
 /// Whether a hunk breaks its lines elsewhere, and differs in nothing but spaces and commas.
 fn is_rewrapped(old: &Lines<'_>, new: &Lines<'_>, hunk: &Hunk) -> bool {
-    let before = bytes_without_layout(old, hunk.old.clone()).map(|(byte, _)| byte);
-    let after = bytes_without_layout(new, hunk.new.clone()).map(|(byte, _)| byte);
+    let before = bytes_without_layout(old, hunk.old.clone()).map(|placed| placed.byte);
+    let after = bytes_without_layout(new, hunk.new.clone()).map(|placed| placed.byte);
     hunk.old.len() != hunk.new.len() && before.eq(after)
+}
+
+struct ByteOnLine {
+    byte: u8,
+    line: u32,
 }
 
 /// Each byte of some lines, with its line. Commas count as layout, since formatters add a last one.
 fn bytes_without_layout<'a>(
     text: &'a Lines<'_>,
     lines: Range<u32>,
-) -> impl Iterator<Item = (u8, u32)> + 'a {
+) -> impl Iterator<Item = ByteOnLine> + 'a {
     lines.flat_map(|line| {
         let bytes = without_spaces(text.get(line)).filter(|byte| *byte != b',');
-        bytes.map(move |byte| (byte, line))
+        bytes.map(move |byte| ByteOnLine { byte, line })
     })
 }
 

@@ -1,4 +1,7 @@
 //! Recognises a symbol in another version of its file, by its name and by a sketch of its tokens.
+//!
+//! A *sketch* is a small summary of a symbol's tokens, from which the share of code that two
+//! symbols have in common can be estimated.
 
 use crate::facts::{Facts, SMALL_FILE_LINES};
 use crate::model::{Id, Symbol, SymbolEdit};
@@ -16,10 +19,12 @@ pub(super) fn plainly_same<'a>(symbol: &Symbol, others: &'a [Symbol]) -> Option<
     let is_small_symbol = symbol.bytes.len() <= SMALL_SYMBOL_BYTES;
     // In a small file, following commit by commit is cheap, so less is taken on trust.
     let is_small_file = found.end_line <= SMALL_FILE_LINES;
-    let needed = match (is_small_symbol, is_small_file) {
-        (true, true) => 1.0,
-        (true, false) | (false, true) => ALIKE,
-        (false, false) => ALIKE / 2.0,
+    let needed = if is_small_symbol && is_small_file {
+        1.0
+    } else if is_small_symbol || is_small_file {
+        ALIKE
+    } else {
+        ALIKE / 2.0
     };
     if resemblance(symbol, found) < needed {
         return None;
@@ -50,7 +55,7 @@ pub(super) fn is_alike(symbol: &Symbol, other: &Symbol) -> bool {
     resemblance(symbol, other) >= ALIKE
 }
 
-/// From 0 to 1.
+/// How much of their code two symbols share, from 0 to 1.
 pub(super) fn resemblance(symbol: &Symbol, other: &Symbol) -> f32 {
     symbol.sketch.resemblance(&other.sketch)
 }
@@ -74,6 +79,13 @@ pub(super) fn wanted(symbol: &Symbol) -> Wanted {
     }
 }
 
+/// A symbol's name after one of its containers was renamed. The innermost container sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ContainerRename {
+    bytes_after_container: usize,
+    qualified_name: String,
+}
+
 /// The symbol under its new qualified name, if `edits` rename a type or module around it. When
 /// `Cart` becomes `Basket`, `Cart.total` becomes `Basket.total`. The innermost rename applies.
 pub(super) fn with_renamed_container(symbol: &Symbol, edits: &[SymbolEdit]) -> Option<Symbol> {
@@ -84,12 +96,15 @@ pub(super) fn with_renamed_container(symbol: &Symbol, edits: &[SymbolEdit]) -> O
             && let Some(rest) = symbol.qualified_name.strip_prefix(&old.qualified_name)
             && rest.starts_with(['.', ':'])
         {
-            renamed.push((rest.len(), format!("{}{rest}", new.qualified_name)));
+            renamed.push(ContainerRename {
+                bytes_after_container: rest.len(),
+                qualified_name: format!("{}{rest}", new.qualified_name),
+            });
         }
     }
-    let (_, qualified_name) = renamed.into_iter().min()?;
+    let innermost = renamed.into_iter().min()?;
     Some(Symbol {
-        qualified_name,
+        qualified_name: innermost.qualified_name,
         ..symbol.clone()
     })
 }

@@ -1,4 +1,7 @@
 //! Takes a symbol across one change to its file, forward or back in time.
+//!
+//! The *near side* of the change is the version in which the symbol was last seen, and the *far
+//! side* is the other one. A symbol's *sketch* is a summary of its tokens.
 
 use super::resemblance::{is_variant, most_alike, namesakes, resemblance};
 use crate::facts::{CommitInfo, Facts, SymbolMove};
@@ -23,12 +26,12 @@ pub(super) enum Signature {
 /// What a change did to a symbol.
 pub(super) enum SymbolFate<'a> {
     Untouched,
-    /// It is `counterpart` on the other side, in the same file.
+    /// The symbol is `counterpart` on the other side, in the same file.
     Edited {
         counterpart: &'a Symbol,
         edit: &'a SymbolEdit,
     },
-    /// It went from one file to another.
+    /// The symbol went from one file to another.
     Moved(Box<SymbolMove>),
     /// The other side lacks it: it was deleted, or going back, it was added here.
     Absent,

@@ -80,6 +80,7 @@ pub fn trace(scope: &Scope, path: &str, symbol: Option<&Symbol>) -> Vec<TracedCo
 #[derive(Default)]
 struct TraceQueue {
     seen: FxHashSet<Id>,
+    /// The time and id of each waiting commit, the newest on top.
     by_time: BinaryHeap<(i64, Id)>,
     waiting: FxHashMap<Id, (Commit, TracedCode)>,
 }
@@ -93,7 +94,7 @@ impl TraceQueue {
     }
 
     fn pop_newest(&mut self) -> Option<(Commit, TracedCode)> {
-        let (_, id) = self.by_time.pop()?;
+        let (_time, id) = self.by_time.pop()?;
         self.waiting.remove(&id)
     }
 }
@@ -142,12 +143,19 @@ fn find_in_parent(
         None => arrival_from_parent(facts, &info, &parent.id, &code.path)?,
     };
     let delta = facts.file_delta(&change, GeneratedHeader::Ignore);
+    let is_file_renamed = change.renamed_from.is_some();
     let Some(symbol) = &code.symbol else {
         let is_cosmetic = matches!(
             delta.shape,
             Shape::CommentOnly | Shape::FormatOnly | Shape::Empty
         );
-        return in_old_side(parent, &change, None, !is_cosmetic);
+        let code = TracedCode::whole_file_before(&change)?;
+        let is_changed = !is_cosmetic || is_file_renamed;
+        return Some(CodeInParent {
+            parent,
+            code,
+            is_changed,
+        });
     };
     let step = SymbolStep {
         facts,
@@ -158,11 +166,23 @@ fn find_in_parent(
         direction: Direction::Back,
     };
     match step.take(symbol, Signature::MustMatch) {
-        SymbolFate::Untouched => in_old_side(parent, &change, Some(symbol), false),
+        SymbolFate::Untouched => {
+            let code = TracedCode::symbol_before(&change, symbol)?;
+            Some(CodeInParent {
+                parent,
+                code,
+                is_changed: is_file_renamed,
+            })
+        }
         SymbolFate::Edited { counterpart, edit } => {
             let is_renamed = counterpart.qualified_name != symbol.qualified_name;
             let is_edited = edit.code_changed || edit.member_changed || is_renamed;
-            in_old_side(parent, &change, Some(counterpart), is_edited)
+            let code = TracedCode::symbol_before(&change, counterpart)?;
+            Some(CodeInParent {
+                parent,
+                code,
+                is_changed: is_edited || is_file_renamed,
+            })
         }
         SymbolFate::Moved(moved) => {
             let blob = facts.repo.file_at(&parent.tree, &moved.from)?;
@@ -181,24 +201,22 @@ fn find_in_parent(
     }
 }
 
-/// The code in the old side of `change`. `None` when the change adds the file.
-fn in_old_side(
-    parent: Commit,
-    change: &Change,
-    symbol: Option<&Symbol>,
-    is_edited: bool,
-) -> Option<CodeInParent> {
-    let code = TracedCode {
-        path: change.old_path().to_owned(),
-        blob: change.old?,
-        symbol: symbol.cloned(),
-    };
-    let is_changed = is_edited || change.renamed_from.is_some();
-    Some(CodeInParent {
-        parent,
-        code,
-        is_changed,
-    })
+impl TracedCode {
+    /// The file as it was before `change`. `None` when the change adds it.
+    fn whole_file_before(change: &Change) -> Option<TracedCode> {
+        Some(TracedCode {
+            path: change.old_path().to_owned(),
+            blob: change.old?,
+            symbol: None,
+        })
+    }
+
+    /// `symbol` in the file as it was before `change`. `None` when the change adds the file.
+    fn symbol_before(change: &Change, symbol: &Symbol) -> Option<TracedCode> {
+        let mut code = TracedCode::whole_file_before(change)?;
+        code.symbol = Some(symbol.clone());
+        Some(code)
+    }
 }
 
 /// Whether the commit itself added or changed the code.

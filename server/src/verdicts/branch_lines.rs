@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::diff::{self, Hunk, Lines};
 use crate::model::{Delta, Symbol};
@@ -15,23 +16,44 @@ pub(super) struct BranchLines {
     is_added_by_branch: Vec<bool>,
 }
 
+/// Where some lines of the file come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LineOrigin {
+    AddedByBranch,
+    Shipped,
+}
+
+/// The code that a fix changed in the file.
+#[derive(Serialize, Deserialize)]
+pub(super) enum FixedCode {
+    /// The fix changed shipped code, at these lines of the version before it.
+    Shipped(Vec<Range<u32>>),
+    /// The fix only repairs what the branch added.
+    BranchOnly,
+}
+
 impl BranchLines {
     /// Moves on to the version `text`, whose new lines come from elsewhere, such as the base.
     pub fn advance_by_others(&mut self, text: Vec<u8>) {
-        self.advance(text, |_| false);
+        self.advance(text, |_hunk| LineOrigin::Shipped);
     }
 
     /// Moves on to the version `text`, which a commit of the branch wrote. The hunks that replace
     /// the `fixed` lines stay shipped code, since reworking a fix's lines is still that fix.
     pub fn advance_by_branch(&mut self, text: Vec<u8>, fixed: &[Range<u32>]) {
         self.advance(text, |hunk| {
-            !fixed
+            let reworks_fix = fixed
                 .iter()
-                .any(|lines| hunk.old.start <= lines.start && lines.end <= hunk.old.end)
+                .any(|lines| hunk.old.start <= lines.start && lines.end <= hunk.old.end);
+            if reworks_fix {
+                LineOrigin::Shipped
+            } else {
+                LineOrigin::AddedByBranch
+            }
         });
     }
 
-    fn advance(&mut self, text: Vec<u8>, is_branch_work: impl Fn(&Hunk) -> bool) {
+    fn advance(&mut self, text: Vec<u8>, origin_of: impl Fn(&Hunk) -> LineOrigin) {
         let old = Lines::new(&self.text);
         let new = Lines::new(&text);
         let hunks = diff::diff(&old, &new);
@@ -50,7 +72,7 @@ impl BranchLines {
         let mut unchanged_from = 0;
         for hunk in &hunks {
             marks.extend(&self.is_added_by_branch[unchanged_from..hunk.old.start as usize]);
-            let is_branch_work = is_branch_work(hunk);
+            let is_branch_work = origin_of(hunk) == LineOrigin::AddedByBranch;
             for line in new.range(hunk.new.clone()) {
                 marks.push(is_branch_work && !removed_shipped.contains(&diff::hash(line)));
             }
@@ -61,20 +83,19 @@ impl BranchLines {
         self.text = text;
     }
 
-    /// Says of all the lines of a symbol whether the branch added them.
-    pub fn mark_symbol(&mut self, symbol: &Symbol, is_added: bool) {
+    /// Gives all the lines of a symbol one origin.
+    pub fn mark_symbol(&mut self, symbol: &Symbol, origin: LineOrigin) {
         let marks = self
             .is_added_by_branch
             .iter_mut()
             .skip(symbol.start_line as usize);
         for mark in marks.take(symbol.line_count() as usize) {
-            *mark = is_added;
+            *mark = origin == LineOrigin::AddedByBranch;
         }
     }
 
-    /// The lines of this version at which the change to `new_text` alters shipped code. `None` when
-    /// it only repairs what the branch added.
-    pub fn shipped_lines_changed(&self, new_text: &[u8], delta: &Delta) -> Option<Vec<Range<u32>>> {
+    /// Tells whether the change to `new_text` alters shipped code, and at which lines.
+    pub fn code_fixed_by(&self, new_text: &[u8], delta: &Delta) -> FixedCode {
         let old = Lines::new(&self.text);
         let mut shipped = Vec::new();
         // An import or a new helper goes with the rest of the change, whichever that is.
@@ -107,10 +128,10 @@ impl BranchLines {
             }
         }
         if has_repair && shipped.is_empty() {
-            return None;
+            return FixedCode::BranchOnly;
         }
         shipped.extend(supporting);
-        Some(shipped)
+        FixedCode::Shipped(shipped)
     }
 
     /// Whether a hunk that removes no code lies in a `symbol` that the branch added, or right
@@ -127,12 +148,20 @@ impl BranchLines {
         {
             return true;
         }
-        let neighbours = [hunk.old.start.checked_sub(1), Some(hunk.old.end)];
-        neighbours.into_iter().flatten().any(|line| {
-            self.is_added(line)
-                && has_code(old, line)
-                && symbol.is_none_or(|symbol| symbol.contains_line(line))
-        })
+        if let Some(above) = hunk.old.start.checked_sub(1)
+            && self.is_added_code(old, above, symbol)
+        {
+            return true;
+        }
+        let below = hunk.old.end;
+        self.is_added_code(old, below, symbol)
+    }
+
+    /// Whether the branch added `line`, and it holds code of `symbol`, if one is given.
+    fn is_added_code(&self, old: &Lines<'_>, line: u32, symbol: Option<&Symbol>) -> bool {
+        self.is_added(line)
+            && has_code(old, line)
+            && symbol.is_none_or(|symbol| symbol.contains_line(line))
     }
 
     fn is_added(&self, line: u32) -> bool {

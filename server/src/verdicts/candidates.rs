@@ -3,7 +3,9 @@
 
 use std::sync::OnceLock;
 
-use super::own_claim::{ClaimSource, is_listed, listed_verdict, own_claim, pattern_verdict};
+use super::own_claim::{
+    ClaimSource, ConfigVerdict, is_listed, listed_verdict, own_claim, pattern_verdict,
+};
 use crate::history::{History, Node};
 use crate::message::MessageFacts;
 
@@ -48,12 +50,14 @@ impl<'a> Candidates<'a> {
         let merge = self.merge_of(node);
 
         let mut listed = listed_verdict(scope, commit);
-        if let (None, Some(merge)) = (listed, merge) {
+        if listed.is_none()
+            && let Some(merge) = merge
+        {
             listed = listed_verdict(scope, self.history.commit(merge));
         }
         match listed {
-            Some(true) => return Some(ClaimSource::Always),
-            Some(false) => return None,
+            Some(ConfigVerdict::Fix) => return Some(ClaimSource::Always),
+            Some(ConfigVerdict::NoFix) => return None,
             None => {}
         }
         if let Some(claim) = self.own_claim(node) {

@@ -78,15 +78,10 @@ impl CopyGroups<'_> {
         }
     }
 
-    /// The newest group with this fingerprint of whose every member `node` can be a copy.
+    /// The newest group that has this fingerprint, and holds only copies of `node`.
     fn find_group(&self, node: Node, shared: CopyFingerprint) -> Option<usize> {
-        for &group in self
-            .by_fingerprint
-            .get(&shared)?
-            .iter()
-            .rev()
-            .take(MAX_GROUPS_TRIED)
-        {
+        let oldest_first = self.by_fingerprint.get(&shared)?;
+        for &group in oldest_first.iter().rev().take(MAX_GROUPS_TRIED) {
             let mut others = self.members[group]
                 .iter()
                 .map(|index| self.rulings[*index].node);

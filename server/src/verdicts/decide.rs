@@ -1,32 +1,24 @@
 //! Applies every rule to the candidates, so that each fix of shipped code counts exactly once.
+//!
+//! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting. A
+//! *sweep* is a commit too wide to say anything about one file, such as a reformatting.
 
 use rustc_hash::FxHashMap;
 
 use super::candidates::Candidates;
 use super::copies::group_copies;
+use super::files_to_read::FilesToRead;
 use super::repairs::narrow_to_shipped_code;
 use super::reverts::{add_unnamed_reverts, reverted_commits};
 use super::ruling::{DropReason, Ruling};
 use super::sweeps::sweep_reason;
 use crate::history::{FileEdit, Node};
 
-/// Rules on each of `nodes`, which are candidates, parents before children. With `only`, their
-/// other files are not read.
-pub fn rule(candidates: &Candidates<'_>, nodes: &[Node], only: Option<&[String]>) -> Vec<Ruling> {
+/// Rules on each of `nodes`, which are candidates, parents before children. Each is judged by
+/// `files` alone.
+pub fn rule(candidates: &Candidates<'_>, nodes: &[Node], files: FilesToRead<'_>) -> Vec<Ruling> {
     let history = candidates.history();
-    let mut rulings =
-        history.map_parallel(nodes, |node| match fixed_files(candidates, node, only) {
-            Ok(edits) => Ruling {
-                node,
-                edits,
-                dropped: None,
-            },
-            Err(reason) => Ruling {
-                node,
-                edits: Vec::new(),
-                dropped: Some(reason),
-            },
-        });
+    let mut rulings = history.map_parallel(nodes, |node| rule_alone(candidates, node, files));
     let mut reverted = reverted_commits(history);
     add_unnamed_reverts(history, &rulings, &mut reverted);
     for copies in group_copies(history, &rulings) {
@@ -39,11 +31,27 @@ pub fn rule(candidates: &Candidates<'_>, nodes: &[Node], only: Option<&[String]>
     rulings
 }
 
-/// The shipped code that a candidate changed, as far as it can be judged without other candidates.
-fn fixed_files(
+/// The ruling on one candidate, before reverts and copies are looked for.
+fn rule_alone(candidates: &Candidates<'_>, node: Node, files: FilesToRead<'_>) -> Ruling {
+    match edits_to_shipped_code(candidates, node, files) {
+        Ok(edits) => Ruling {
+            node,
+            edits,
+            dropped: None,
+        },
+        Err(reason) => Ruling {
+            node,
+            edits: Vec::new(),
+            dropped: Some(reason),
+        },
+    }
+}
+
+/// A candidate's edits to code from before its own branch, or the reason why it does not count.
+fn edits_to_shipped_code(
     candidates: &Candidates<'_>,
     node: Node,
-    only: Option<&[String]>,
+    files: FilesToRead<'_>,
 ) -> Result<Vec<FileEdit>, DropReason> {
     let history = candidates.history();
     let commit = history.commit(node);
@@ -55,7 +63,7 @@ fn fixed_files(
     if !is_forced && let Some(sweep) = sweep_reason(history.scope, commit, &changes) {
         return Err(DropReason::Sweep(sweep));
     }
-    let mut edits = history.code_edits(node, &changes, only);
+    let mut edits = history.code_edits(node, &changes, files.only_paths());
     if edits.is_empty() {
         return Err(DropReason::NoExistingCode);
     }

@@ -5,13 +5,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::own_claim::{listed_verdict, message_claims_fix_without_blobs, pattern_verdict};
+use super::own_claim::{
+    ConfigVerdict, listed_verdict, message_claims_fix_without_blobs, pattern_verdict,
+};
 use super::reverts::reverted_commits;
 use crate::history::{History, Node};
 use crate::message;
 
 pub struct LandingJudge<'a> {
     history: &'a History<'a>,
+    /// For each reverted commit, its revert.
     reverted: FxHashMap<Node, Node>,
 }
 
@@ -28,15 +31,17 @@ impl<'a> LandingJudge<'a> {
     pub fn is_fix(&self, node: Node, title: &str, merged: &[Node]) -> bool {
         let is_settled = self.config_verdict(node).is_some() || self.reverted.contains_key(&node);
         if is_settled || merged.is_empty() {
-            return self.is_standing_claim(node);
+            return self.is_unreverted_claim(node);
         }
-        if self.is_standing_claim(node) {
+        if self.is_unreverted_claim(node) {
             return !merged.iter().all(|commit| self.is_taken_back(*commit));
         }
         // A title that says nothing either way leaves the verdict to the commits.
         let max_commits = self.history.scope.config.thresholds.branch_commits.get() as usize;
         merged.len() <= max_commits
-            && merged.iter().any(|commit| self.is_standing_claim(*commit))
+            && merged
+                .iter()
+                .any(|commit| self.is_unreverted_claim(*commit))
             && !message::classify(title).names_other_work()
             && self.are_mostly_fixes(merged)
     }
@@ -49,7 +54,7 @@ impl<'a> LandingJudge<'a> {
             if commits.len() > 1 && !self.touches_product(commit) {
                 continue;
             }
-            if self.is_standing_claim(commit) {
+            if self.is_unreverted_claim(commit) {
                 fixes += 1;
             } else {
                 others += 1;
@@ -68,20 +73,20 @@ impl<'a> LandingJudge<'a> {
     }
 
     /// Whether a commit claims to be a fix, and was not reverted.
-    fn is_standing_claim(&self, node: Node) -> bool {
+    fn is_unreverted_claim(&self, node: Node) -> bool {
         let claims_fix = match self.config_verdict(node) {
-            Some(verdict) => verdict,
+            Some(verdict) => verdict == ConfigVerdict::Fix,
             None => message_claims_fix_without_blobs(self.history.scope, self.history.commit(node)),
         };
         claims_fix && !self.reverted.contains_key(&node)
     }
 
     fn is_taken_back(&self, node: Node) -> bool {
-        self.reverted.contains_key(&node) || self.config_verdict(node) == Some(false)
+        self.reverted.contains_key(&node) || self.config_verdict(node) == Some(ConfigVerdict::NoFix)
     }
 
     /// What the config's lists or patterns say of a commit, if anything.
-    fn config_verdict(&self, node: Node) -> Option<bool> {
+    fn config_verdict(&self, node: Node) -> Option<ConfigVerdict> {
         let scope = self.history.scope;
         let commit = self.history.commit(node);
         listed_verdict(scope, commit).or_else(|| pattern_verdict(scope, commit))

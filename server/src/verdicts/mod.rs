@@ -3,11 +3,14 @@
 //! It takes two steps. [`Candidates`] finds the commits that claim to correct something, by their
 //! message, their pull request's title or the config. [`rule`] then reads what each of them
 //! changed, and drops the sweeps, the repairs of unshipped work, the reverted fixes and the copies.
+//!
+//! A *sweep* is a commit too wide to say anything about one file, such as a reformatting.
 
 mod branch_lines;
 mod candidates;
 mod copies;
 mod decide;
+mod files_to_read;
 mod landings;
 mod own_claim;
 mod repairs;
@@ -18,8 +21,9 @@ mod sweeps;
 
 pub use candidates::Candidates;
 pub use decide::rule;
+pub use files_to_read::FilesToRead;
 pub use landings::LandingJudge;
-pub use own_claim::{ClaimSource, diff_size, listed_verdict, own_claim};
+pub use own_claim::{ClaimSource, ConfigVerdict, diff_size, listed_verdict, own_claim};
 pub use reverts::reverted_commits;
 pub use ruling::{DropReason, Ruling};
 pub use superseded::superseded_by;

@@ -1,4 +1,6 @@
 //! Whether one commit, taken by itself, claims to be a fix.
+//!
+//! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting.
 
 use crate::config::CommitPrefix;
 use crate::facts::CommitInfo;
@@ -22,27 +24,34 @@ pub enum ClaimSource {
     Title(Node),
 }
 
+/// What `[fixes]` in the config says of a commit. It overrules the classifier.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ConfigVerdict {
+    Fix,
+    NoFix,
+}
+
 /// What makes a commit a candidate, its pull request aside. `None` when nothing does.
 pub fn own_claim(scope: &Scope, commit: &CommitInfo) -> Option<ClaimSource> {
     match listed_verdict(scope, commit) {
-        Some(true) => return Some(ClaimSource::Always),
-        Some(false) => return None,
+        Some(ConfigVerdict::Fix) => return Some(ClaimSource::Always),
+        Some(ConfigVerdict::NoFix) => return None,
         None => {}
     }
     match pattern_verdict(scope, commit) {
-        Some(true) => Some(ClaimSource::Pattern),
+        Some(ConfigVerdict::Fix) => Some(ClaimSource::Pattern),
         None if message_claims_fix(scope, commit) => Some(ClaimSource::Message),
-        Some(false) | None => None,
+        Some(ConfigVerdict::NoFix) | None => None,
     }
 }
 
-/// `Some(false)` if `[fixes] never` lists the commit, else `Some(true)` if `[fixes] always` does.
-pub fn listed_verdict(scope: &Scope, commit: &CommitInfo) -> Option<bool> {
+/// The verdict of `[fixes] never`, or else of `[fixes] always`, if one of them lists the commit.
+pub fn listed_verdict(scope: &Scope, commit: &CommitInfo) -> Option<ConfigVerdict> {
     let fixes = &scope.config.fixes;
     if is_listed(&fixes.never, commit) {
-        Some(false)
+        Some(ConfigVerdict::NoFix)
     } else if is_listed(&fixes.always, commit) {
-        Some(true)
+        Some(ConfigVerdict::Fix)
     } else {
         None
     }
@@ -53,18 +62,22 @@ pub(super) fn is_listed(list: &[CommitPrefix], commit: &CommitInfo) -> bool {
 }
 
 /// What `[fixes] exclude` and `[fixes] patterns` say of the commit's message, if they match it.
-pub(super) fn pattern_verdict(scope: &Scope, commit: &CommitInfo) -> Option<bool> {
-    scope
-        .config
-        .fixes
-        .by_pattern(|| scope.facts.message(&commit.id))
+pub(super) fn pattern_verdict(scope: &Scope, commit: &CommitInfo) -> Option<ConfigVerdict> {
+    let fixes = &scope.config.fixes;
+    let is_fix = fixes.by_pattern(|| scope.facts.message(&commit.id))?;
+    if is_fix {
+        Some(ConfigVerdict::Fix)
+    } else {
+        Some(ConfigVerdict::NoFix)
+    }
 }
 
 /// The classifier's verdict, with as much of the diff as an unclear message needs.
 fn message_claims_fix(scope: &Scope, commit: &CommitInfo) -> bool {
     let verdict = scope.facts.message_facts(commit).verdict;
     if verdict.is_clear() {
-        return verdict.is_candidate(None);
+        let unread_diff = None;
+        return verdict.is_candidate(unread_diff);
     }
     let mut size = count_files(scope, commit);
     if let Some(size) = &mut size
@@ -79,7 +92,8 @@ fn message_claims_fix(scope: &Scope, commit: &CommitInfo) -> bool {
 pub(super) fn message_claims_fix_without_blobs(scope: &Scope, commit: &CommitInfo) -> bool {
     let verdict = scope.facts.message_facts(commit).verdict;
     if verdict.is_clear() {
-        return verdict.is_candidate(None);
+        let unread_diff = None;
+        return verdict.is_candidate(unread_diff);
     }
     verdict.is_candidate(count_files(scope, commit).as_ref())
 }
@@ -98,7 +112,10 @@ fn count_files(scope: &Scope, commit: &CommitInfo) -> Option<DiffSize> {
             continue;
         }
         match scope.path_shape(&change.path) {
-            Shape::CodeFix => size.add_product(&change.path, change.old.is_none()),
+            Shape::CodeFix => {
+                let is_new_file = change.old.is_none();
+                size.add_product(&change.path, is_new_file);
+            }
             Shape::TestOnly => size.test_files += 1,
             Shape::DocOnly => size.add_document(&change.path),
             Shape::ConfigOther => size.config_files += 1,

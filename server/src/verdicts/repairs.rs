@@ -4,11 +4,7 @@
 //! that bug, so it does not count. To see this, the branch's earlier changes to the file are
 //! replayed, marking the lines that they added.
 
-use std::ops::Range;
-
-use serde::{Deserialize, Serialize};
-
-use super::branch_lines::{BranchLines, overlaps};
+use super::branch_lines::{BranchLines, FixedCode, LineOrigin, overlaps};
 use super::candidates::Candidates;
 use crate::history::{FileEdit, History, Node};
 use crate::model::{Change, Symbol, SyntaxLimit};
@@ -19,13 +15,6 @@ struct BranchChange {
     node: Node,
     change: Change,
     is_candidate: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-enum FixedCode {
-    /// It changed shipped code, at these lines of the version before it.
-    Shipped(Vec<Range<u32>>),
-    BranchOnly,
 }
 
 /// Leaves in a fix's edit only the symbols in which it changed shipped code. `None` when it changed
@@ -44,10 +33,10 @@ pub(super) fn narrow_to_shipped_code(
         return None; // It puts the file back as it shipped.
     }
     let key = replay_key(history, &earlier, &fix);
-    match history
+    let replayed = history
         .facts()
-        .memo(&key, Keep::Always, || replay(history, &earlier, &fix))
-    {
+        .memo(&key, Keep::Always, || replay(history, &earlier, &fix));
+    match replayed {
         Ok(FixedCode::BranchOnly) => None,
         Ok(FixedCode::Shipped(changed)) => {
             fix.symbols
@@ -55,8 +44,8 @@ pub(super) fn narrow_to_shipped_code(
             Some(fix)
         }
         // Without the contents, only a file that the branch created is known to be its own.
-        Err(_) if shipped_version.is_none() => None,
-        Err(_) => Some(fix),
+        Err(_unreadable) if shipped_version.is_none() => None,
+        Err(_unreadable) => Some(fix),
     }
 }
 
@@ -114,19 +103,16 @@ fn replay(
         let mut fixed = Vec::new();
         if step.is_candidate && step.change.old.is_some() {
             let delta = history.scope.delta(&step.change);
-            fixed = lines
-                .shipped_lines_changed(&new, &delta)
-                .unwrap_or_default();
+            if let FixedCode::Shipped(changed) = lines.code_fixed_by(&new, &delta) {
+                fixed = changed;
+            }
         }
         lines.advance_by_branch(new, &fixed);
         mark_created_functions(history, step, fix, &mut lines);
     }
     let (old, new) = facts.texts(&fix.change)?;
     lines.advance_by_others(old);
-    match lines.shipped_lines_changed(&new, &fix.delta) {
-        Some(changed) => Ok(FixedCode::Shipped(changed)),
-        None => Ok(FixedCode::BranchOnly),
-    }
+    Ok(lines.code_fixed_by(&new, &fix.delta))
 }
 
 /// Lines alone mislead about a function that is new to the file: one that was moved in has shipped
@@ -150,7 +136,12 @@ fn mark_created_functions(
                 .facts()
                 .moves_into(history.commit(step.node), &step.change);
             let was_moved_in = moves.iter().any(|moved| moved.new == *created);
-            lines.mark_symbol(created, !was_moved_in);
+            let origin = if was_moved_in {
+                LineOrigin::Shipped
+            } else {
+                LineOrigin::AddedByBranch
+            };
+            lines.mark_symbol(created, origin);
         }
     }
 }

@@ -126,13 +126,13 @@ fn is_before_window(history: &History<'_>, hash: &str) -> bool {
 fn ancestor_with_subject(history: &History<'_>, descendant: Node, subject: &str) -> Option<Node> {
     for node in (0..descendant).rev() {
         let commit = history.commit(node);
-        let mut matches = is_same_title(&commit.subject, subject);
+        let mut has_subject = is_same_title(&commit.subject, subject);
         if commit.is_merge()
             && let Some(merge) = &history.facts().message_facts(commit).merge
         {
-            matches |= is_same_title(&merge.title, subject);
+            has_subject |= is_same_title(&merge.title, subject);
         }
-        if matches && history.graph.reaches(descendant, node) {
+        if has_subject && history.graph.reaches(descendant, node) {
             return Some(node);
         }
     }

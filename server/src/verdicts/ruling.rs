@@ -1,4 +1,6 @@
 //! The decision on one candidate.
+//!
+//! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting.
 
 use super::sweeps::Sweep;
 use crate::history::{FileEdit, Node};
@@ -16,6 +18,7 @@ pub struct Ruling {
 pub enum DropReason {
     /// What it changed is not in this clone.
     ChangesMissing,
+    /// The commit is too wide to say anything about one file.
     Sweep(Sweep),
     /// It changes no product code that existed before.
     NoExistingCode,

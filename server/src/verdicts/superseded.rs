@@ -20,12 +20,10 @@ pub fn superseded_by(history: &History<'_>, rulings: &[Ruling], ruling: &Ruling)
             newer_edits.extend(&other.edits);
         }
     }
-    if !ruling
-        .edits
-        .iter()
-        .all(|edit| is_edited_again(edit, &newer_edits))
-    {
-        return None;
+    for edit in &ruling.edits {
+        if !is_edited_again(edit, &newer_edits) {
+            return None;
+        }
     }
     last_newer
 }

@@ -1,4 +1,6 @@
 //! The answer of `fixlens backtest`.
+//!
+//! The *cut* is the moment in the past at which the code is ranked.
 
 use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;

@@ -2,6 +2,8 @@
 //!
 //! Fixes are counted under today's names, and the ranking knows the names of the cut. So each file
 //! and function of the cut is followed to the head, through renames and moves.
+//!
+//! The *cut* is the moment in the past at which the code is ranked.
 
 use std::sync::Arc;
 
@@ -70,6 +72,7 @@ impl LaterFixes {
 /// Tracking follows edits. This makes one up in which the commit at `node` changed every function
 /// of a file, so that all of them are followed.
 fn edit_of_whole_file(today: &Scope, node: Node, path: String, blob: Id) -> FileEdit {
+    let no_syntax_limit = None;
     FileEdit {
         node,
         symbols: functions_to_follow(today, &path, blob),
@@ -80,7 +83,7 @@ fn edit_of_whole_file(today: &Scope, node: Node, path: String, blob: Id) -> File
             new: Some(blob),
             is_link: false,
         },
-        delta: Arc::new(Delta::without_edits(Shape::CodeFix, None)),
+        delta: Arc::new(Delta::without_edits(Shape::CodeFix, no_syntax_limit)),
     }
 }
 

@@ -1,4 +1,6 @@
 //! Ranks the code of a cut in several ways, and measures each against the later fixes.
+//!
+//! The *cut* is the moment in the past at which the code is ranked.
 
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -45,7 +45,7 @@ fn compare(results: &[RankingResult], top: &str, share_of: PickShare) -> Option<
     ))
 }
 
-/// The result with the highest share. Of several, it is the first.
+/// The result with the highest share. The first wins a tie.
 fn best(results: &[RankingResult], share_of: PickShare) -> Option<&RankingResult> {
     let mut best = results.first()?;
     for result in results {

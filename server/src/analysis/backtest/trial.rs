@@ -1,4 +1,6 @@
 //! Splits a repository's history at a cut: what was known then, and what was fixed afterwards.
+//!
+//! The *cut* is the moment in the past at which the code is ranked.
 
 use anyhow::Result;
 
@@ -55,7 +57,8 @@ impl Trial {
 
     /// The signals of the whole repository, as they were at the cut.
     pub fn survey(&self) -> Survey<'_> {
-        Survey::of(&self.before, "", AuthorNames::Hidden)
+        let whole_repository = "";
+        Survey::of(&self.before, whole_repository, AuthorNames::Hidden)
     }
 
     /// How often a unit of the survey was fixed after the cut.

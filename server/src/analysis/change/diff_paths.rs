@@ -58,12 +58,13 @@ impl PathResolver<'_> {
             NameStyle::Unknown => self.looks_prefixed(&names),
         };
         // This is no rename, so both names mean one file, even `pay.py.orig` and `pay.py`.
-        let written: Vec<&str> = names
-            .old
-            .iter()
-            .chain(&names.new)
-            .map(String::as_str)
-            .collect();
+        let mut written: Vec<&str> = Vec::new();
+        if let Some(old) = &names.old {
+            written.push(old);
+        }
+        if let Some(new) = &names.new {
+            written.push(new);
+        }
         let stripped: Vec<&str> = written
             .iter()
             .map(|name| without_first_folder(name))

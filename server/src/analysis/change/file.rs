@@ -84,11 +84,12 @@ impl ChangedFile {
         } else {
             FileStatus::Modified
         };
+        let no_fixes = None;
         ChangedFile {
             path: pending.path.clone(),
             status,
             renamed_from,
-            numbers: FixNumbers::of(None),
+            numbers: FixNumbers::of(no_fixes),
             line: None,
             overlap_lines: 0,
             overlaps: Vec::new(),
@@ -100,12 +101,12 @@ impl ChangedFile {
         }
     }
 
-    /// A file that has fixes at the base. `written` are its lines that those fixes wrote.
+    /// A file that has fixes at the base. Those fixes wrote its `fixed_lines`.
     pub(super) fn with_fixes(
         base: &Scope,
         pending: &PendingFile,
         fixed: &FixedFile<'_>,
-        written: &[FixedLine<'_>],
+        fixed_lines: &[FixedLine<'_>],
     ) -> ChangedFile {
         let mut file = ChangedFile {
             numbers: FixNumbers::of(Some(fixed.tally)),
@@ -113,7 +114,7 @@ impl ChangedFile {
             tally: Some(fixed.tally),
             ..ChangedFile::without_fixes(pending)
         };
-        if let Err(cause) = file.compare_versions(base, pending, fixed, written) {
+        if let Err(cause) = file.compare_versions(base, pending, fixed, fixed_lines) {
             file.note = Some(unknown_overlap_note(&file.path, cause));
         }
         file
@@ -125,7 +126,7 @@ impl ChangedFile {
         base: &Scope,
         pending: &PendingFile,
         fixed: &FixedFile<'_>,
-        written: &[FixedLine<'_>],
+        fixed_lines: &[FixedLine<'_>],
     ) -> Result<(), UnknownText> {
         let old = base
             .facts
@@ -140,7 +141,7 @@ impl ChangedFile {
             self.first_line = (first.new.start + 1).min(last_line);
         }
 
-        let undone = find_undone(&hunks, written);
+        let undone = find_undone(&hunks, fixed_lines);
         for place in &undone {
             self.overlap_lines += place.line_count();
             self.overlaps.push(overlap(place, &new_lines, &base.clock));
@@ -185,7 +186,11 @@ fn touched_symbols<'a>(
     hunks: &[Hunk],
 ) -> Vec<&'a FixedSymbol<'a>> {
     let mut symbols = fixed.ranked_symbols();
-    symbols.retain(|fixed| hunks.iter().any(|hunk| is_in_or_beside(hunk, fixed.symbol)));
+    symbols.retain(|ranked| {
+        hunks
+            .iter()
+            .any(|hunk| is_in_or_beside(hunk, ranked.symbol))
+    });
     if symbols.is_empty() {
         return symbols;
     }
@@ -195,7 +200,7 @@ fn touched_symbols<'a>(
     if let Some(delta) = delta
         && delta.limit.is_none()
     {
-        symbols.retain(|fixed| changes_code_of(&delta, fixed.symbol));
+        symbols.retain(|ranked| changes_code_of(&delta, ranked.symbol));
     }
     symbols
 }

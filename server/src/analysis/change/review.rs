@@ -122,11 +122,11 @@ struct ReviewTotals {
 fn compare_with_fixes(base: &Scope, files: &[FileWithFixes<'_>]) -> Vec<ChangedFile> {
     // All files are blamed in one call, so that history is walked once.
     let fixed: Vec<&FixedFile<'_>> = files.iter().map(|file| &file.fixed).collect();
-    let written_by_file = fixed_lines(base, &fixed);
+    let lines_by_file = fixed_lines(base, &fixed);
     files
         .par_iter()
-        .zip(&written_by_file)
-        .map(|(file, written)| ChangedFile::with_fixes(base, file.pending, &file.fixed, written))
+        .zip(&lines_by_file)
+        .map(|(file, lines)| ChangedFile::with_fixes(base, file.pending, &file.fixed, lines))
         .collect()
 }
 
@@ -142,6 +142,7 @@ fn most_affected_first(a: &ChangedFile, b: &ChangedFile) -> Ordering {
 
 /// A fix that touched several of the files counts once, and so do the commits of a pull request.
 fn count_distinct_fixes(files: &[FileWithFixes<'_>]) -> usize {
+    // The commits of one pull request share a `group`.
     let mut groups = FxHashSet::default();
     for file in files {
         groups.extend(file.fixed.fixes.iter().map(|fix| fix.group));

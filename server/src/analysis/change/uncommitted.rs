@@ -25,17 +25,11 @@ pub fn read_working_tree(scope: &Scope) -> Result<PendingChange> {
     let index = scope.repo().index()?;
     let mut files = staged_files(scope, &index)?;
     // Only the files whose size or times differ from the index's record need to be read.
-    for TouchedFile { path, exists } in index.touched_files() {
-        let contents = if !exists {
-            NewContents::Deleted
-        } else if let Some(text) = scope.on_disk(&path) {
-            NewContents::Text(text)
-        } else if index.has_same_size(&path) {
-            // It is too large to read, and nothing but its times suggests an edit.
+    for touched in index.touched_files() {
+        let Some(contents) = contents_on_disk(scope, &index, &touched) else {
             continue;
-        } else {
-            NewContents::Unknown(UnknownText::Limit(SyntaxLimit::Size))
         };
+        let path = touched.path;
         let old_path = match files.remove(&path) {
             Some(staged) => staged.old_path,
             None => scope.blob(&path).map(|_| path.clone()),
@@ -54,6 +48,21 @@ pub fn read_working_tree(scope: &Scope) -> Result<PendingChange> {
         base: scope.clone(),
         files: files.into_values().collect(),
     })
+}
+
+/// What a file holds on disk. `None` when it is too large to read and nothing but its times
+/// suggests an edit, so that it is taken for unchanged.
+fn contents_on_disk(scope: &Scope, index: &GitIndex, file: &TouchedFile) -> Option<NewContents> {
+    if !file.exists {
+        return Some(NewContents::Deleted);
+    }
+    if let Some(text) = scope.on_disk(&file.path) {
+        return Some(NewContents::Text(text));
+    }
+    if index.has_same_size(&file.path) {
+        return None;
+    }
+    Some(NewContents::Unknown(UnknownText::Limit(SyntaxLimit::Size)))
 }
 
 /// The files in which the index differs from the head, by their paths in the index.

@@ -1,4 +1,6 @@
 //! Says why a commit is a candidate or not: by its message, its pull request or the config.
+//!
+//! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting.
 
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -1,4 +1,7 @@
 //! The answer of `fixlens explain`: each verdict on a commit, with its reasons.
+//!
+//! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting. A
+//! *ruling* is the decision on one candidate.
 
 use std::sync::Arc;
 
@@ -14,7 +17,7 @@ use crate::facts::CommitInfo;
 use crate::history::{History, Node, Scope};
 use crate::message::DiffSize;
 use crate::model::{Id, Shape, text, timestamp};
-use crate::verdicts::{self, Candidates, Ruling};
+use crate::verdicts::{self, Candidates, FilesToRead, Ruling};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Explanation {
@@ -70,7 +73,7 @@ fn rule_on_window_if_needed(candidates: &Candidates<'_>, asked: &[Arc<CommitInfo
     for &node in &in_window {
         let id = history.commit(node).id;
         if asked.iter().any(|commit| commit.id == id) && candidates.contains(node) {
-            return verdicts::rule(candidates, &candidates.among(&in_window), None);
+            return verdicts::rule(candidates, &candidates.among(&in_window), FilesToRead::All);
         }
     }
     Vec::new()
@@ -128,7 +131,8 @@ impl CommitChanges {
     fn read(scope: &Scope, commit: &CommitInfo) -> CommitChanges {
         if commit.is_merge() {
             let why = "a merge is no fix itself; the commits that it brought in can be";
-            return CommitChanges::without_files(why, None);
+            let no_diff_size = None;
+            return CommitChanges::without_files(why, no_diff_size);
         }
         let diff_size = verdicts::diff_size(scope, commit);
         let Some(changes) = scope.facts.changes_with_renames(commit) else {

@@ -20,15 +20,17 @@ pub struct ExplainedFile {
 /// The files of one commit, less those that the config ignores. A commit with more files than
 /// any fix has is judged by its paths alone.
 pub(super) fn explain_files(scope: &Scope, changes: &[Change]) -> Vec<ExplainedFile> {
-    let explain_file = if changes.len() > MAX_COMMIT_FILES {
-        by_path
-    } else {
-        by_contents
-    };
+    let is_too_wide = changes.len() > MAX_COMMIT_FILES;
     changes
         .par_iter()
         .filter(|change| !scope.is_ignored(&change.path))
-        .map(|change| explain_file(scope, change))
+        .map(|change| {
+            if is_too_wide {
+                by_path(scope, change)
+            } else {
+                by_contents(scope, change)
+            }
+        })
         .collect()
 }
 

@@ -1,4 +1,7 @@
 //! Says why a fix to product code is not in today's numbers.
+//!
+//! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting. A
+//! *sweep* is a commit too wide to say anything about one file, such as a reformatting.
 
 use crate::facts::CommitInfo;
 use crate::history::{History, Node};

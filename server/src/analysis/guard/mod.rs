@@ -11,7 +11,7 @@ use crate::diff::{self, Hunk, Lines};
 use crate::ledger::{Fix, FixPart, FixedLine, View, fixed_lines};
 use crate::model::{Clock, Id};
 use crate::syntax::code_tokens;
-use moved_code::MovedCode;
+use moved_code::{LineFate, MovedCode};
 
 /// The lines of one file that fixes wrote, at the head. It is valid for as long as the view that
 /// it was made from.
@@ -62,21 +62,21 @@ impl FixGuard {
         let mut fixes = Vec::new();
         let mut index_of_commit = FxHashMap::<Id, usize>::default();
         let mut lines = Vec::new();
-        for written in fixed_lines(&view.scope, &[&file]).concat() {
-            if !worth_guarding.contains(&written.line) {
+        for fixed_line in fixed_lines(&view.scope, &[&file]).concat() {
+            if !worth_guarding.contains(&fixed_line.line) {
                 continue;
             }
-            let fix_index = *index_of_commit
-                .entry(written.fix.commit)
-                .or_insert(fixes.len());
-            if fix_index == fixes.len() {
+            let commit = fixed_line.fix.commit;
+            let fix_index = *index_of_commit.entry(commit).or_insert(fixes.len());
+            let is_first_line_of_fix = fix_index == fixes.len();
+            if is_first_line_of_fix {
                 fixes.push(GuardedFix {
-                    fix: written.fix.clone(),
-                    part: written.part.clone(),
+                    fix: fixed_line.fix.clone(),
+                    part: fixed_line.part.clone(),
                 });
             }
             lines.push(GuardedLine {
-                line: written.line,
+                line: fixed_line.line,
                 fix_index,
             });
         }
@@ -102,7 +102,7 @@ impl FixGuard {
         }
         // A line that was only moved or laid out anew is not undone.
         let mut moved = MovedCode::new(&self.path, &self.head_text, buffer, &hunks);
-        lost.retain(|written| !moved.claim_line(written.line));
+        lost.retain(|changed| moved.claim_line(changed.line) == LineFate::Lost);
 
         find_undone(&hunks, &lost)
             .into_iter()

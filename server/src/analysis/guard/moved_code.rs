@@ -23,6 +23,14 @@ pub struct MovedCode<'a> {
     unclaimed: FxHashMap<&'a [u8], Vec<usize>>,
 }
 
+/// What an edit did to the code of a line that the diff shows as changed.
+#[derive(PartialEq, Eq)]
+pub enum LineFate {
+    /// The code is still there, in another place or layout.
+    Kept,
+    Lost,
+}
+
 /// An index in the old tokens, and the index in the new tokens that is compared with it.
 #[derive(Clone, Copy)]
 struct TokenPair {
@@ -49,25 +57,25 @@ impl<'a> MovedCode<'a> {
 
     /// Looks for the code of an old line among the added lines, and says whether it is there. Each
     /// find serves one old line only, so that deleting one of two equal lines is noticed.
-    pub fn claim_line(&mut self, line: u32) -> bool {
+    pub fn claim_line(&mut self, line: u32) -> LineFate {
         let start = first_token_from_line(&self.old, line);
         let Some(first_token) = self.old.get(start) else {
-            return true; // It had no code to lose.
+            return LineFate::Kept; // It had no code to lose.
         };
         let Some(candidates) = self.unclaimed.get(first_token.text) else {
-            return false;
+            return LineFate::Lost;
         };
         let found = candidates
             .iter()
             .take(MAX_TRIES)
             .position(|&new| self.is_same_code_around(TokenPair { old: start, new }));
         let Some(found) = found else {
-            return false;
+            return LineFate::Lost;
         };
         if let Some(candidates) = self.unclaimed.get_mut(first_token.text) {
             candidates.remove(found);
         }
-        true
+        LineFate::Kept
     }
 
     /// Whether the tokens agree in both directions, up to places where both versions break the

@@ -1,4 +1,7 @@
 //! Recognises the lessons that a folder's AGENTS.md files have already.
+//!
+//! A *lesson* is the one sentence that is quoted from a commit's message or pull request. Its *key
+//! words* are its words without filler such as "the" or "fix".
 
 use std::collections::BTreeSet;
 
@@ -12,27 +15,33 @@ const MIN_HASH_LENGTH: usize = 7;
 /// A text with fewer key words than this could stand in the notes by chance.
 const MIN_QUOTED_KEY_WORDS: usize = 4;
 
-/// The AGENTS.md files of a folder and of those above it, as one normalised text.
-pub struct AgentNotes(String);
+/// The AGENTS.md files of a folder and of those above it, as one text.
+pub struct AgentNotes {
+    /// On one line, in lower case, and without Markdown's escapes and backticks.
+    text: String,
+}
 
 impl AgentNotes {
     /// Prefers each file's working copy, so that a lesson is gone as soon as it has been pasted.
     pub fn read(scope: &Scope, folder: &str) -> AgentNotes {
-        let mut folders: Vec<&str> = folder
-            .match_indices('/')
-            .map(|(slash, _)| &folder[..slash])
-            .collect();
-        folders.extend([folder, ""]);
+        let mut folders = Vec::new();
+        for (slash, _) in folder.match_indices('/') {
+            folders.push(&folder[..slash]);
+        }
+        folders.push(folder);
+        folders.push(""); // The root of the repository.
 
         let mut notes = String::new();
-        for folder in folders {
-            let path = format!("{folder}/AGENTS.md");
+        for enclosing in folders {
+            let path = format!("{enclosing}/AGENTS.md");
             if let Some(contents) = read_file(scope, path.trim_start_matches('/')) {
                 notes.push_str(&text::decode(&contents));
                 notes.push('\n');
             }
         }
-        AgentNotes(normalised(&notes))
+        AgentNotes {
+            text: normalised(&notes),
+        }
     }
 
     /// Removes the lessons that the notes cite and returns their number. Lessons that only repeat
@@ -50,19 +59,20 @@ impl AgentNotes {
     fn cites(&self, lesson: &Lesson<'_>) -> bool {
         let origin = lesson.origin;
         self.names_commit(&origin.commit.id)
-            || origin.pull_request.is_some_and(|it| self.names_request(it))
+            || origin
+                .pull_request
+                .is_some_and(|number| self.names_request(number))
             || self.quotes(lesson)
     }
 
     fn names_commit(&self, commit: &Id) -> bool {
-        let mut words = self.0.split(|c: char| !c.is_ascii_alphanumeric());
+        let mut words = self.text.split(|c: char| !c.is_ascii_alphanumeric());
         words.any(|word| word.len() >= MIN_HASH_LENGTH && commit.starts_with(word))
     }
 
     /// Whether the notes hold `#12` or a link that ends in `/pull/12`.
     fn names_request(&self, number: u32) -> bool {
-        let is_separator = |c: char| !c.is_ascii_alphanumeric() && c != '#' && c != '/';
-        for word in self.0.split(is_separator) {
+        for word in self.text.split(ends_reference) {
             let after_link = word.rsplit_once("/pull/").map(|(_, digits)| digits);
             if let Some(digits) = word.strip_prefix('#').or(after_link)
                 && digits.parse() == Ok(number)
@@ -78,8 +88,13 @@ impl AgentNotes {
             return false;
         }
         let sentence = normalised(&lesson.text);
-        self.0.contains(sentence.trim_end_matches('.'))
+        self.text.contains(sentence.trim_end_matches('.'))
     }
+}
+
+/// Whether a character cannot be part of `#12` or `/pull/12`.
+fn ends_reference(character: char) -> bool {
+    !character.is_ascii_alphanumeric() && character != '#' && character != '/'
 }
 
 fn read_file(scope: &Scope, path: &str) -> Option<Vec<u8>> {

@@ -11,7 +11,7 @@ use crate::analysis::risk;
 use crate::history::{History, Node};
 use crate::message::{self, SubjectAndBody};
 use crate::model::{Change, Commit};
-use crate::verdicts::{self, Candidates};
+use crate::verdicts::{self, Candidates, FilesToRead};
 use crate::{paths, tracking};
 
 /// A commit with more product files than this is about no folder in particular.
@@ -28,7 +28,7 @@ pub struct FolderCommit {
     pub texts: Vec<CommitText>,
     /// Its changes to product files that are in the folder, or have moved there since.
     pub changes: Vec<Change>,
-    /// The share of all its product files that those are.
+    /// The share of all its changed product files that `changes` holds.
     pub share_in_folder: f32,
 }
 
@@ -50,7 +50,7 @@ pub fn in_folder(history: &History<'_>, period: &LorePeriod, folder: &str) -> Ve
     let found = history.map_parallel(&nodes, |node| FolderCommit::read(history, node, folder));
     let mut commits: Vec<FolderCommit> = found.into_iter().flatten().collect();
     mark_fixes(history, &mut commits);
-    commits.sort_by_key(|it| Reverse((it.commit.time, it.node)));
+    commits.sort_by_key(|found| Reverse((found.commit.time, found.node)));
     commits
 }
 
@@ -61,7 +61,10 @@ impl FolderCommit {
         let info = history.commit(node);
         // Paths alone rule most commits out, before any rename has to be detected.
         let all_changes = scope.facts.changes(info)?;
-        if !all_changes.iter().any(|it| may_be_in(history, it, folder)) {
+        if !all_changes
+            .iter()
+            .any(|change| may_be_in(history, change, folder))
+        {
             return None;
         }
         let commit = scope.repo().commit(&info.id)?;
@@ -154,11 +157,12 @@ fn is_bot(author: &str) -> bool {
 fn mark_fixes(history: &History<'_>, commits: &mut [FolderCommit]) {
     let nodes: Vec<Node> = commits.iter().map(|commit| commit.node).collect();
     let candidates = Candidates::new(history);
-    let fixes: FxHashSet<Node> = verdicts::rule(&candidates, &candidates.among(&nodes), None)
-        .iter()
-        .filter(|ruling| ruling.counts())
-        .map(|ruling| ruling.node)
-        .collect();
+    let fixes: FxHashSet<Node> =
+        verdicts::rule(&candidates, &candidates.among(&nodes), FilesToRead::All)
+            .iter()
+            .filter(|ruling| ruling.counts())
+            .map(|ruling| ruling.node)
+            .collect();
     for commit in commits {
         commit.is_fix = fixes.contains(&commit.node);
     }

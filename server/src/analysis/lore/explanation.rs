@@ -25,37 +25,37 @@ const MIN_CODE_NAME_BYTES: usize = 4;
 
 /// What a sentence loses when it needs the one before it, which is then quoted with it.
 const JOINED_PENALTY: f32 = 0.3;
-/// What it loses when even then something is missing that it refers to.
+/// What a sentence loses when it refers to something that is not quoted with it.
 const DANGLING_PENALTY: f32 = 1.5;
 /// Later sentences take more of the message for granted, so each of the first few loses this.
 const POSITION_PENALTY: f32 = 0.08;
 const MAX_PENALISED_POSITION: usize = 10;
 
 wording_patterns! {
-    /// It says why.
+    /// The sentence says why.
     REASON = r"
         \b( because | otherwise | so\ that | in\ order\ to | to\ (avoid|prevent|ensure|keep)
             | due\ to | caus(e|es|ed|ing) | le(ads?|d|ading)\ to | result(s|ed|ing)\ in
             | which\ means | therefore | thus | the\ (reason|problem) | broke | breaks
             | since\ (it|the|we|they|a) | as\ (it|they|this) )\b
         | ,\ (so|since)\b";
-    /// It says what must hold.
+    /// The sentence says what must hold.
     RULE = r"
         \b( must | never | always | ha(s|ve)\ to | needs?\ to | cannot | can't | requires?
             | assumes? | expects? | relies | guarantee\w* | (un|not\ )safe | should(\ not|n't)?
             | only\ (when|if|after) )\b";
-    /// It says how the code behaves.
+    /// The sentence says how the code behaves.
     BEHAVIOUR = r"
         \b( may | can | does\ not | doesn't | do\ not | is\ not | returns | instead\ of
             | rather\ than | now | no\ longer )\b";
     /// Backticks, a call, `camelCase` or `snake_case`.
     CODE = r"`[^`]+` | \w\(\) | (?-i:\b[a-z]+[A-Z]\w+|\b\w+_\w+)";
-    /// It says what a caller has to know about a changed contract.
+    /// The sentence says what a caller has to know about a changed contract.
     NEWS_FOR_CALLERS = r"\b(breaking|no\ longer|removed?|renamed?|instead|attack\w*|must)\b";
-    /// It says how the fault was cured.
+    /// The sentence says how the fault was cured.
     REMEDY = r"\b(now|the\ (fix|solution)\ is|(fix|avoid|solve)\ (this|that|it)\ by)\b";
 
-    /// It speaks of the author, the review or the patch series, and not of the code.
+    /// The sentence speaks of the author, the review or the patch series, and not of the code.
     ABOUT_PROCESS = r"
         \b( (?-i:I) | my | me | tests? | tested
             | (next|previous|subsequent|following|preceding|later|parent|future|upcoming)
@@ -66,7 +66,7 @@ wording_patterns! {
         | \?$ | https?: | cosmetic | no\ functional | no\ longer\ (used|needed) | we\ had\ to
         | should(\ not|n't)\ (cause|affect|matter|change)
         | \b(harmless|marginal|readab\w+|nicer|cleaner)\b";
-    /// It speaks of the code before the change.
+    /// The sentence speaks of the code before the change.
     ABOUT_THE_PAST = r"
         \b( previously | currently | used\ to | before\ this | at\ the\ moment | right\ now
             | until\ now | today | historically | originally | was | were | had | prior )\b
@@ -74,19 +74,19 @@ wording_patterns! {
     COMPLAINT = r"
         \b( unfortunately | tedious | awkward | unnecessar\w+ | confusing | cumbersome
             | not\ very | we\ already | a\ bit | somewhat )\b";
-    /// It says what went wrong.
+    /// The sentence says what went wrong.
     FAULT = r"
         \b( caus(e|es|ed|ing) | le(ads?|d|ading)\ to | result(s|ed|ing)\ in | fail(s|ed|ing)?
             | crash\w* | panic\w* | segfault\w* | leak(s|ed|ing) | bypass\w* | incorrect\w*
             | wrong\w* | silently | blocked | deadlock\w* | dangling | never\ \w+ed | broke
             | breaks | forg[eo]t\w* | currently | previously | end(s|ed)?\ up
             | (can|could)\ (yield|trigger|produce) )\b";
-    /// It says what would go wrong without the code.
+    /// The sentence says what would go wrong without the code.
     PREVENTION = r"\b(otherwise|would|must|avoid\w*|prevent\w*|ensur\w+|no\ longer)\b";
 
-    /// It starts in the middle of a sentence.
+    /// The text starts in the middle of a sentence.
     FRAGMENT = r"^(?-i:from|which|and|or|but|that|of|with|as|than|into|by|where|so)\ ";
-    /// It opens with words that point to the sentence before it.
+    /// The sentence opens with words that point to the sentence before it.
     REFERS_BACK = r"
         ^( this | that | these | those | it | they | but | however | so | thus | therefore | hence
             | instead | otherwise | also | as\ such | as\ a\ result | consequently | and | then
@@ -96,7 +96,7 @@ wording_patterns! {
             | in\ (this|that|which)\ case | doing\ so | because\ of\ (this|that)
             | the\ (reason|problem|latter|former|same)
             | (fix|avoid|solve|address|do)\ (this|that|it|so) | to\ (fix|avoid)\ (this|that) )\b";
-    /// Its "this" points to the commit, and so needs no sentence before it.
+    /// The opening "this" points to the commit, and so needs no sentence before it.
     REFERS_TO_COMMIT = r"^this\ (commit|patch|change|pr|pull\ request)\b";
 }
 

@@ -1,4 +1,7 @@
 //! Turns lessons into findings: located in today's code, free of repeats, the most telling first.
+//!
+//! A *lesson* is the one sentence that is quoted from a commit's message or pull request. Its
+//! *merit* is a score for how much it tells.
 
 use std::collections::BTreeMap;
 
@@ -64,9 +67,9 @@ pub fn rank(history: &History<'_>, lessons: &[Lesson<'_>], folder: &str) -> Vec<
         .collect()
 }
 
-/// Drops the findings of low confidence that better ones make needless. Returns whether there were
-/// any.
-pub fn drop_needless(findings: &mut Vec<Finding>) -> bool {
+/// Drops the findings of low confidence that better ones make needless. Returns how many it
+/// dropped.
+pub fn drop_needless(findings: &mut Vec<Finding>) -> usize {
     let count_before = findings.len();
     let confident = findings
         .iter()
@@ -81,7 +84,7 @@ pub fn drop_needless(findings: &mut Vec<Finding>) -> bool {
         room = room.saturating_sub(1);
         fits
     });
-    findings.len() < count_before
+    count_before - findings.len()
 }
 
 fn sort_best_first(lessons: &mut [RankedLesson<'_>]) {
@@ -92,7 +95,7 @@ fn sort_best_first(lessons: &mut [RankedLesson<'_>]) {
 fn merge_repeats(lessons: Vec<RankedLesson<'_>>) -> Vec<RankedLesson<'_>> {
     let mut distinct: Vec<RankedLesson<'_>> = Vec::new();
     for ranked in lessons {
-        match distinct.iter_mut().find(|it| it.says_the_same(&ranked)) {
+        match distinct.iter_mut().find(|kept| kept.says_the_same(&ranked)) {
             Some(earlier) => earlier.repeats.push(ranked.lesson.origin.commit.id),
             None => distinct.push(ranked),
         }

@@ -1,4 +1,6 @@
 //! Finds the file and the function that a lesson is about, in today's code.
+//!
+//! A *lesson* is the one sentence that is quoted from a commit's message or pull request.
 
 use memchr::memmem;
 use rustc_hash::FxHashSet;

@@ -34,12 +34,12 @@ use crate::model::{DAY, date, text};
 
 /// How many findings are listed unless the caller says otherwise.
 pub const DEFAULT_LIMIT: usize = 25;
-/// Following a lesson to today's code is dear, and many turn out to be gone or to be repeats. So
+/// Following a lesson to today's code is costly, and many turn out to be gone or to be repeats. So
 /// only this many of the most telling are followed for each finding that is asked for.
 const FOLLOWED_PER_FINDING: usize = 10;
 
 pub struct LoreOptions<'a> {
-    /// It is empty for the whole repository.
+    /// The folder is empty for the whole repository.
     pub folder: &'a str,
     /// A date or a revision.
     pub since: Option<&'a str>,
@@ -79,7 +79,8 @@ pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
     }
     let mut findings = findings::rank(&history, &lessons, folder);
     if options.limit > 0 {
-        truncated |= findings::drop_needless(&mut findings);
+        let dropped = findings::drop_needless(&mut findings);
+        truncated |= dropped > 0;
         truncated |= truncate(&mut findings, options.limit);
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::history::Node;
 use crate::model::{Change, Id};
 use crate::tracking::follow_through;
-use crate::verdicts::{Candidates, rule};
+use crate::verdicts::{Candidates, FilesToRead, rule};
 
 #[derive(Serialize, JsonSchema)]
 pub struct FixedAfter {
@@ -34,7 +34,7 @@ pub(super) fn fixed_files(
     let rulings = rule(
         candidates,
         &candidates.among(&followed.commits),
-        Some(&paths),
+        FilesToRead::Only(&paths),
     );
 
     let mut fixes_by_file: FxHashMap<&str, Vec<Id>> = FxHashMap::default();
@@ -44,14 +44,16 @@ pub(super) fn fixed_files(
             continue;
         }
         // The commits of a pull request are one fix, for which the newest stands.
-        let group = history
+        let first_of_branch = history
             .branch_members(ruling.node)
             .first()
             .unwrap_or(&ruling.node);
         for edit in &ruling.edits {
-            if let Some(&path) = followed.original_paths.get(&edit.change.path)
-                && counted.insert((path, group))
-            {
+            let Some(&path) = followed.original_paths.get(&edit.change.path) else {
+                continue;
+            };
+            let is_new_fix = counted.insert((path, first_of_branch));
+            if is_new_fix {
                 fixes_by_file
                     .entry(path)
                     .or_default()

@@ -1,4 +1,6 @@
 //! Puts the parts of the dashboard's data together.
+//!
+//! *Fix mass* is the number of fixes with each fading by age: 1 today, 0.5 after one half-life.
 
 use std::collections::BTreeMap;
 

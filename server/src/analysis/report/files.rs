@@ -47,7 +47,7 @@ pub fn unfixed_file_rows(view: &View, activity: &Activity) -> Vec<ReportFile> {
         .files
         .par_iter()
         .filter(|(path, _)| view.file(path).is_none())
-        .map(|(path, _)| ReportFile::new(view, activity, path, None))
+        .map(|(path, _)| ReportFile::without_fixes(view, activity, path))
         .filter(|row| !row.symbols.is_empty())
         .collect();
     rows.sort_by_key(|row| Reverse(row.change_count));
@@ -55,6 +55,11 @@ pub fn unfixed_file_rows(view: &View, activity: &Activity) -> Vec<ReportFile> {
 }
 
 impl ReportFile {
+    fn without_fixes(view: &View, activity: &Activity, path: &str) -> ReportFile {
+        let fixed = None;
+        ReportFile::new(view, activity, path, fixed)
+    }
+
     /// `fixed` holds the file's fixes, if it has any.
     fn new(
         view: &View,

@@ -18,6 +18,8 @@ use crate::model::Id;
 /// Both lists are read from the top, and the commands give the rest.
 const MAX_RISK_ROWS: usize = 300;
 const MAX_SYSTEM_ROWS: usize = 200;
+/// A window so long that every active system has changed in it.
+const ANY_NUMBER_OF_HOURS: Count = Count(u32::MAX);
 
 #[derive(Serialize, JsonSchema)]
 pub struct RiskLeads {
@@ -86,7 +88,7 @@ impl SystemLeads {
     /// Lists every active system, not only those that changed in the last days.
     pub fn of(scope: &Scope, forge: Option<&Forge>) -> Result<SystemLeads> {
         let request = SystemsRequest {
-            window_hours: Some(Count(u32::MAX)),
+            window_hours: Some(ANY_NUMBER_OF_HOURS),
             limit: MAX_SYSTEM_ROWS,
             ..SystemsRequest::default()
         };

@@ -3,6 +3,9 @@
 //! This list is never cut, so each entry is an array without field names, and leaves out the
 //! folders that it shares with the entry before. After `src/pay/card.py`, `src/tax.py` is `[1,
 //! "tax.py", …]`.
+//!
+//! *Fix mass* is the number of fixes with each fading by age: 1 today, 0.5 after one half-life. A
+//! *magnet* is a file whose mass reaches a threshold.
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -29,7 +32,11 @@ pub fn map_entries(view: &View, product_files: &[(String, Id)]) -> Vec<MapEntry>
         .into_par_iter()
         .map(|index| {
             let (path, blob) = files[index];
-            let previous_path = if index == 0 { "" } else { &files[index - 1].0 };
+            let mut previous_path = "";
+            if index > 0 {
+                let (path_before, _blob) = files[index - 1];
+                previous_path = path_before;
+            }
             map_entry(view, path, blob, previous_path)
         })
         .collect()

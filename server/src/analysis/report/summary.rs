@@ -1,4 +1,6 @@
 //! Answers "where does it keep breaking?" in a headline and a sentence or two.
+//!
+//! *Fix mass* is the number of fixes with each fading by age: 1 today, 0.5 after one half-life.
 
 use rustc_hash::FxHashSet;
 
@@ -93,6 +95,7 @@ fn files_with_half_of_fixes(
 ) -> Option<Concentration> {
     let mut fixes = FxHashSet::default();
     for (index, file) in fixed_files.iter().enumerate() {
+        // The commits of one pull request share a `group`, and count as one fix.
         fixes.extend(file.fixes.iter().map(|fix| fix.group));
         if 2 * fixes.len() >= total_fixes {
             return Some(Concentration {

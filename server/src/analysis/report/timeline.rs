@@ -1,4 +1,7 @@
 //! Fixes over time: the window in periods, counted back from its end.
+//!
+//! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting. A
+//! *sweep* is a commit too wide to say anything about one file, such as a reformatting.
 
 use std::ops::Range;
 
@@ -13,6 +16,7 @@ use crate::model::{Clock, DAY, date};
 const MIN_DAYS_FOR_WEEKS: u32 = 46;
 /// A year still gets a bar for each week. A longer window gets bars of several weeks.
 const MAX_WEEKLY_PERIODS: u32 = 53;
+const DAYS_PER_WEEK: u32 = 7;
 
 /// The age in days of all that happened in the window, to count any part of it.
 pub struct Timeline<'a> {
@@ -39,7 +43,7 @@ impl<'a> Timeline<'a> {
     pub fn of(view: &'a View, activity: &Activity) -> Timeline<'a> {
         let clock = &view.scope.clock;
 
-        // A fix of several commits counts once, at its newest.
+        // The commits of a pull request share a `group`. They count once, at the newest.
         let mut fix_ages = Vec::new();
         let mut counted_groups = FxHashSet::default();
         for fix in view.fixes() {
@@ -112,8 +116,8 @@ fn days_per_period(window_days: u32) -> u32 {
     if window_days < MIN_DAYS_FOR_WEEKS {
         return 1;
     }
-    let weeks = window_days.div_ceil(7 * MAX_WEEKLY_PERIODS);
-    7 * weeks
+    let weeks = window_days.div_ceil(DAYS_PER_WEEK * MAX_WEEKLY_PERIODS);
+    DAYS_PER_WEEK * weeks
 }
 
 fn count_within(ages: &[u32], days_ago: &Range<u32>) -> usize {

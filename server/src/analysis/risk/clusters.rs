@@ -1,4 +1,8 @@
 //! Joins coupled pairs into groups: if `a` changes with `b` and `b` with `c`, the three are one.
+//!
+//! Two files or functions are *coupled* if they usually change together. A pair's *support* is the
+//! number of commits that changed both, and its *confidence* is their share of the first one's
+//! commits.
 
 use std::cmp::Reverse;
 

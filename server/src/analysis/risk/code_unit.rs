@@ -38,11 +38,14 @@ pub struct Churn {
 #[derive(Clone, Copy, Serialize)]
 pub struct FileContext {
     pub lines: u32,
+    /// The file's fixes, each fading with age: 1 today, 0.5 after one half-life.
     pub fix_mass: f64,
-    /// The file's weighted churn.
-    pub churn: f64,
+    /// The commits of the window that changed its code, each fading with age like a fix.
+    #[serde(rename = "churn")]
+    pub weighted_changes: f64,
     /// The commits that edited it before the window, as far back as ownership looks.
     pub earlier_changes: usize,
     /// How new the file is: 1 if it was added today, fading with age like a fix.
-    pub novelty: f64,
+    #[serde(rename = "novelty")]
+    pub newness: f64,
 }

@@ -18,7 +18,7 @@ use crate::ledger::Activity;
 
 /// A commit that changes more functions than this says nothing about any two of them.
 const MAX_FUNCTIONS_IN_COMMIT: usize = 50;
-/// Files need no such limit, because a commit to very many is a sweep and was left out already.
+/// Files need no such limit, because the file log leaves out commits to very many files.
 const MAX_FILES_IN_COMMIT: usize = usize::MAX;
 
 /// The code that changed often in the window, with an edge from each piece to its partners.
@@ -93,6 +93,7 @@ impl<'a> CouplingGraph<'a> {
                 let mut commits = Vec::new();
                 for &index in &function.commits {
                     let commit = &activity.commits[index as usize];
+                    // A sweep, such as a reformatting, changes unrelated functions together.
                     if scope.clock.in_window(commit.time) && !commit.is_sweep {
                         commits.push(index);
                     }

@@ -1,4 +1,7 @@
 //! One row of the ranking: a unit with its signals' values and the reason for its place.
+//!
+//! A *unit* is the file or function that is ranked. A signal *fires* when its value is high enough
+//! to count as a reason.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -108,7 +111,7 @@ impl SignalValues {
                 complexity,
                 estimate: true,
             }),
-            Err(_) => None,
+            Err(_not_parsed) => None,
         };
         let named_partners = unit.partners.iter().take(MAX_NAMED_PARTNERS);
         SignalValues {
@@ -128,10 +131,14 @@ impl SignalValues {
 fn why_listed(unit: &CodeUnit<'_>, request: &RiskRequest, fired: &[Signal]) -> String {
     let mut reasons: Vec<String> = Vec::new();
     if let Some(signal) = request.signal {
-        reasons.extend(signal.describe(unit));
+        if let Some(description) = signal.describe(unit) {
+            reasons.push(description);
+        }
     } else if fired.is_empty() {
         reasons.push("no signal fires, but the file changed lately".to_owned());
-        reasons.extend(Signal::Churn.describe(unit));
+        if let Some(description) = Signal::Churn.describe(unit) {
+            reasons.push(description);
+        }
     } else {
         reasons.extend(fired.iter().filter_map(|signal| signal.describe(unit)));
     }

@@ -2,6 +2,9 @@
 //!
 //! It is like `git log --follow` for all files at once. It needs no parsing, so it can cover a
 //! longer span than the window.
+//!
+//! A *sweep* is a commit too wide to say anything about one file, such as a reformatting. Its edits
+//! are left out, but the files that it adds are logged.
 
 use std::collections::BTreeMap;
 

@@ -27,12 +27,12 @@ pub fn missing_partners(scope: &Scope, changed: &[&str]) -> Vec<MissingPartner> 
     }
     let log = FileLog::since(scope, scope.since());
     let graph = CouplingGraph::of_files(scope, &log);
-    let is_changed: FxHashSet<&str> = changed.iter().copied().collect();
+    let changed_paths: FxHashSet<&str> = changed.iter().copied().collect();
 
     let mut missing = Vec::new();
     for &path in changed {
         for partner in graph.partners(CodeLocation::file(path)) {
-            if !is_changed.contains(partner.member.path.as_str()) {
+            if !changed_paths.contains(partner.member.path.as_str()) {
                 missing.push(MissingPartner {
                     partner,
                     changes_with: path.to_owned(),
@@ -44,8 +44,14 @@ pub fn missing_partners(scope: &Scope, changed: &[&str]) -> Vec<MissingPartner> 
 
     // A partner of several changed files is listed once, with the file that it follows most.
     let mut listed = FxHashSet::default();
-    missing.retain(|each| listed.insert(each.partner.member.path.clone()));
-    missing
+    let mut distinct = Vec::new();
+    for candidate in missing {
+        let is_first = listed.insert(candidate.partner.member.path.clone());
+        if is_first {
+            distinct.push(candidate);
+        }
+    }
+    distinct
 }
 
 fn most_usual_first(a: &Partner, b: &Partner) -> Ordering {

@@ -135,7 +135,7 @@ impl People {
         indexes
     }
 
-    /// The largest comes first. Of two equal ones, that of the person who committed last does.
+    /// Each person's commits, most first. A tie goes to the person who committed last.
     fn contributions(&self, commits: impl Iterator<Item = Id>) -> Vec<Contribution<'_>> {
         let mut authors: Vec<usize> = commits
             .filter_map(|commit| self.by_commit.get(&commit).copied())
@@ -155,7 +155,7 @@ impl People {
 
 /// The time from which commits count towards ownership. It is never later than the window's start.
 pub fn ownership_start(scope: &Scope) -> i64 {
-    // It is a whole day, so that the stored log serves until midnight.
+    // The start is a whole day, so that the stored log serves until midnight.
     let year_ago = (scope.clock.moment / DAY - MIN_DAYS) * DAY;
     let start = year_ago.min(scope.since());
 

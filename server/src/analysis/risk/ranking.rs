@@ -1,4 +1,6 @@
 //! The answer of `fixlens risk`: the units of a survey in order of their score.
+//!
+//! A *unit* is the file or function that is ranked. The *survey* holds what was measured of each.
 
 use std::collections::BTreeMap;
 

@@ -2,13 +2,17 @@
 //!
 //! The weights come from a Poisson regression on later fixes. They are rounded, and no signal may
 //! count against a unit. `benches/ranking.rs` tests them, and prints the data to fit them on.
+//!
+//! A *unit* is the file or function that is ranked. Its *churn* is how often it changed lately. A
+//! signal *fires* when its value reaches a threshold. A file's *newness* is 1 on the day it is
+//! added, and fades with age.
 
 use super::code_unit::CodeUnit;
 use super::request::RankBy;
 use super::signal::{Signal, SignalThresholds};
 
-/// A file's novelty fades to this in two half-lives. Until then, the file counts as new.
-const MIN_NOVELTY_OF_NEW_FILE: f64 = 0.25;
+/// A file's newness fades to this in two half-lives. Until then, the file counts as new.
+const MIN_NEWNESS_OF_NEW_FILE: f64 = 0.25;
 /// Units on which this many signals fire take the upper half of the scale.
 const MIN_AGREEING_SIGNALS: usize = 2;
 const HALF_OF_SCALE: f64 = 50.0;
@@ -26,7 +30,7 @@ const FILE_WEIGHTS: ScoreWeights = ScoreWeights {
     file_churn: 0.0,
     file_lines: 0.0,
     file_earlier_changes: 0.15,
-    file_novelty: 0.7,
+    file_newness: 0.7,
 };
 
 /// These estimate a function's fixes per line, so its length counts a little against it.
@@ -42,7 +46,7 @@ const FUNCTION_WEIGHTS: ScoreWeights = ScoreWeights {
     file_churn: 0.15,
     file_lines: -0.15,
     file_earlier_changes: 0.2,
-    file_novelty: 1.2,
+    file_newness: 1.2,
 };
 
 struct ScoreWeights {
@@ -57,13 +61,14 @@ struct ScoreWeights {
     file_churn: f64,
     file_lines: f64,
     file_earlier_changes: f64,
-    file_novelty: f64,
+    file_newness: f64,
 }
 
 /// The score is over 50 where several signals agree, and 0 where none fires in a quiet file.
 pub(super) fn score(unit: &CodeUnit<'_>, by: RankBy, thresholds: SignalThresholds) -> f64 {
     let fired = Signal::fired_by(unit, thresholds).count();
-    let is_file_quiet = unit.file.churn == 0.0 && unit.file.novelty < MIN_NOVELTY_OF_NEW_FILE;
+    let is_file_quiet =
+        unit.file.weighted_changes == 0.0 && unit.file.newness < MIN_NEWNESS_OF_NEW_FILE;
     if fired == 0 && is_file_quiet {
         return 0.0;
     }
@@ -96,10 +101,10 @@ fn weighted_sum(unit: &CodeUnit<'_>, weights: &ScoreWeights, thresholds: SignalT
         + weights.single_owner * f64::from(has_single_owner)
         + weights.lines * f64::from(unit.lines).ln_1p()
         + weights.file_fixes * file.fix_mass.ln_1p()
-        + weights.file_churn * file.churn.ln_1p()
+        + weights.file_churn * file.weighted_changes.ln_1p()
         + weights.file_lines * f64::from(file.lines).ln_1p()
         + weights.file_earlier_changes * (file.earlier_changes as f64).ln_1p()
-        + weights.file_novelty * file.novelty
+        + weights.file_newness * file.newness
 }
 
 /// Maps any number to one between 0 and 1, and keeps the order.

@@ -1,4 +1,9 @@
 //! The five signals: when each fires, how it orders a list by itself, and how it is worded.
+//!
+//! A *unit* is the file or function that is ranked. A signal *fires* when its value is high enough
+//! to count as a reason. *Churn* is how often a unit changed, and its *partners* usually change
+//! with it. *Fix mass* is the number of fixes with each fading by age: 1 today, 0.5 after one
+//! half-life.
 
 use std::str::FromStr;
 
@@ -74,7 +79,7 @@ impl Signal {
             Signal::Churn => unit.churn.weighted,
             Signal::Complexity => match unit.complexity {
                 Ok(complexity) => f64::from(complexity.cyclomatic),
-                Err(_) => 0.0,
+                Err(_not_parsed) => 0.0,
             },
             Signal::Coupling => coupling_strength(&unit.partners),
             Signal::Ownership => unit.ownership.as_ref().map_or(0.0, ownership_strength),
@@ -95,7 +100,7 @@ impl Signal {
             },
             Signal::Complexity => match unit.complexity {
                 Ok(complexity) => Some(describe_complexity(complexity)),
-                Err(_) => None,
+                Err(_not_parsed) => None,
             },
             Signal::Coupling => describe_coupling(&unit.partners),
             Signal::Ownership => unit.ownership.as_ref().map(describe_ownership),

@@ -1,4 +1,14 @@
 //! Gathers every signal for each file and each function of the head.
+//!
+//! A file or function that is ranked is a *unit*. It has five *signals*:
+//!
+//! - *fixes*: its counted fixes. Their *mass* adds them up, each fading with age.
+//! - *churn*: the commits of the window that changed its code, for any reason.
+//! - *complexity*: its cyclomatic complexity, which counts the branches in its code.
+//! - *coupling*: its *partners*, the other units that usually change in the same commits.
+//! - *ownership*: how few people made most of its commits.
+//!
+//! A *sweep* is a commit too wide to say anything about one file, such as a reformatting.
 
 use rayon::prelude::*;
 
@@ -39,11 +49,17 @@ struct SurveyedFile {
     metrics: FileMetrics,
 }
 
+/// The parts of a survey that come from history, and are read while the files are measured.
+struct SurveyedHistory {
+    activity: Activity,
+    log: FileLog,
+}
+
 impl<'a> Survey<'a> {
     /// Surveys the product files in `folder`, which is empty for the whole repository.
     pub fn of(view: &'a View, folder: &str, author_names: AuthorNames) -> Survey<'a> {
         let scope = &view.scope;
-        let ((activity, log), files) =
+        let (SurveyedHistory { activity, log }, files) =
             rayon::join(|| read_history(scope), || measure_files(scope, folder));
         let people = People::of(scope, &log, author_names);
         Survey {
@@ -108,7 +124,7 @@ impl<'a> Survey<'a> {
         let clock = &self.view.scope.clock;
         let path = file.path.as_str();
         let fixes = fixed.map(|fixed| fixed.tally);
-        let churn = self.churn(self.commits_to_file(path));
+        let churn = self.measure_churn(self.commits_to_file(path));
         let complexity = match &file.metrics.measures {
             Ok(measures) => Ok(measures.complexity),
             Err(limit) => Err(*limit),
@@ -131,9 +147,9 @@ impl<'a> Survey<'a> {
             file: FileContext {
                 lines: file.metrics.lines,
                 fix_mass: fixes.map_or(0.0, |tally| tally.mass()),
-                churn: churn.weighted,
+                weighted_changes: churn.weighted,
                 earlier_changes: earlier_edits.count(),
-                novelty: addition.map_or(0.0, |commit| clock.weight(commit.time)),
+                newness: addition.map_or(0.0, |commit| clock.weight(commit.time)),
             },
         }
     }
@@ -159,7 +175,7 @@ impl<'a> Survey<'a> {
                 symbol: Some(&function.symbol),
                 lines: function.lines,
                 fixes: fixes_of_function(fixed.as_ref(), position),
-                churn: self.churn(commits),
+                churn: self.measure_churn(commits),
                 complexity: Ok(function.complexity),
                 peak_cyclomatic: function.complexity.cyclomatic,
                 partners: function_coupling.partners(CodeLocation::function(path, position)),
@@ -173,7 +189,7 @@ impl<'a> Survey<'a> {
         units
     }
 
-    /// The commits that changed a file's code, as indexes in the activity.
+    /// The commits that changed a file's code, as indexes in `self.activity.commits`.
     fn commits_to_file(&self, path: &str) -> &[u32] {
         match self.activity.files.get(path) {
             Some(file) => &file.commits,
@@ -181,7 +197,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// The commits that changed a function, as indexes in the activity.
+    /// The commits that changed a function, as indexes in `self.activity.commits`.
     fn commits_to_function(&self, path: &str, position: NamePosition) -> &[u32] {
         let Some(file) = self.activity.files.get(path) else {
             return &[];
@@ -192,7 +208,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn churn(&self, commits: &[u32]) -> Churn {
+    /// Counts those of `commits` that are in the window, plainly and fading with age.
+    fn measure_churn(&self, commits: &[u32]) -> Churn {
         let scope = &self.view.scope;
         let mut change_count = 0;
         let mut weighted = 0.0;
@@ -229,14 +246,15 @@ impl SurveyedFile {
     fn functions(&self) -> impl Iterator<Item = &MeasuredSymbol> {
         let symbols: &[MeasuredSymbol] = match &self.metrics.measures {
             Ok(measures) => &measures.symbols,
-            Err(_) => &[],
+            Err(_not_parsed) => &[],
         };
         symbols
             .iter()
             .filter(|measured| measured.symbol.kind.is_callable())
     }
 
-    /// That of the most complex function, or of the whole file if it has no function.
+    /// The cyclomatic complexity of the most complex function, or of the whole file if it has no
+    /// function. It is 0 for a file that was not parsed.
     fn peak_cyclomatic(&self) -> u32 {
         let Ok(measures) = &self.metrics.measures else {
             return 0;
@@ -248,10 +266,10 @@ impl SurveyedFile {
     }
 }
 
-fn read_history(scope: &Scope) -> (Activity, FileLog) {
+fn read_history(scope: &Scope) -> SurveyedHistory {
     let activity = Activity::of_all_files(scope);
     let log = FileLog::since(scope, ownership_start(scope));
-    (activity, log)
+    SurveyedHistory { activity, log }
 }
 
 /// Measures the product files in `folder`, and leaves out the binary and the generated ones.

@@ -89,9 +89,8 @@ pub fn granularity_note(
     file: Option<&FixedFile<'_>>,
     symbols: &[ShownSymbol],
 ) -> Option<String> {
-    let (Some(_), Some(cause)) = (file, syntax_limit(path, file)) else {
-        return None;
-    };
+    let fixed = file?;
+    let cause = syntax_limit(path, Some(fixed))?;
     Some(match granularity(path, file, symbols) {
         Granularity::File => format!("File-level numbers only: {cause}."),
         Granularity::Symbol => {

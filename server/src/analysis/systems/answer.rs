@@ -1,4 +1,7 @@
 //! The answer of `fixlens systems`, as a value.
+//!
+//! A *system* is a folder, or a set of files that the config names. The *lookback* is the span of
+//! days whose changes are judged.
 
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -1,4 +1,7 @@
 //! Counts one system's changes and fixes, in all and lately.
+//!
+//! A *landing* is one first-parent commit of the base branch, together with all that it merged. The
+//! *lookback* is the span of days whose changes are judged.
 
 use schemars::JsonSchema;
 use serde::Serialize;

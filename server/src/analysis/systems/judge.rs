@@ -1,4 +1,9 @@
 //! Answers a request about systems: reads the base branch, and chooses what to list.
+//!
+//! A *system* is a folder, or a set of files that the config names. A *landing* is one first-parent
+//! commit of the base branch, together with all that it merged. The *lookback* is the span of days
+//! whose changes are judged. A *sweep* is a commit too wide to say anything about one file, such as
+//! a reformatting.
 
 use anyhow::Result;
 
@@ -49,15 +54,14 @@ pub fn systems(checkout: &Scope, request: &SystemsRequest) -> Result<SystemsAnsw
     if has_focus {
         systems.retain(|system| focused.contains(&system.name));
     }
-    let note = if active_systems == 0 {
-        Some(why_none_is_active(&scope, base.as_deref()))
+    let mut note = None;
+    if active_systems == 0 {
+        note = Some(why_none_is_active(&scope, base.as_deref()));
     } else if !has_focus {
-        keep_those_in_window(&mut systems, &settings)
+        note = keep_those_in_window(&mut systems, &settings);
     } else if systems.is_empty() {
-        Some("The focus holds no product code.".to_owned())
-    } else {
-        None
-    };
+        note = Some("The focus holds no product code.".to_owned());
+    }
     let mut truncated = truncate(&mut systems, request.limit);
 
     // Each sentence goes before those that the frame already has.

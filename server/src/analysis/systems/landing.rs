@@ -2,6 +2,9 @@
 //! it touched.
 //!
 //! Only trees and messages are read, so a clone without blobs gives the same answer.
+//!
+//! Such a change is a *landing*. A *system* is a folder, or a set of files that the config names. A
+//! *sweep* is a commit too wide to say anything about one file, such as a reformatting.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,7 +16,7 @@ use super::membership::system_of;
 use crate::history::{History, Node, Scope};
 use crate::message;
 use crate::model::{Age, Change, Id, timestamp};
-use crate::verdicts::{LandingJudge, listed_verdict, sweep_reason};
+use crate::verdicts::{ConfigVerdict, LandingJudge, listed_verdict, sweep_reason};
 
 /// A commit of the base branch, or all of a merged pull request.
 #[derive(Serialize)]
@@ -22,7 +25,7 @@ pub struct Landing {
     pub cited: CitedChange,
     /// The systems in which it corrected code that existed before.
     pub fixed_systems: Vec<String>,
-    /// It is too wide to say anything of one system, as a fix or as a change.
+    /// The change is too wide to say anything of one system, as a fix or as a change.
     pub sweep: bool,
     /// The path of every file that it changed.
     pub files: Vec<String>,
@@ -116,7 +119,7 @@ fn read_landing(
     product_edits.retain(|change| change.edited().is_some());
     // A commit that the config lists as a fix counts, however wide it is.
     let is_sweep = sweep_reason(scope, commit, &changes).is_some()
-        && listed_verdict(scope, commit) != Some(true);
+        && listed_verdict(scope, commit) != Some(ConfigVerdict::Fix);
     let is_fix = !product_edits.is_empty() && !is_sweep && judge.is_fix(node, &subject, &merged);
     let fixed_systems = if is_fix {
         systems_of(scope, depth, &product_edits)

@@ -1,4 +1,7 @@
 //! What a caller can ask about systems, and what applies where the caller says nothing.
+//!
+//! A *system* is a folder, or a set of files that the config names. The *lookback* is the span of
+//! days whose changes are judged.
 
 use schemars::JsonSchema;
 use serde::Deserialize;

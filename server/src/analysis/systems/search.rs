@@ -1,5 +1,8 @@
 //! Looks through the landings for one bug: what lately touched its files, and fixes that sound like
 //! it.
+//!
+//! A *landing* is one first-parent commit of the base branch, together with all that it merged. The
+//! *focus* is the files and folders in which the bug is suspected.
 
 use std::collections::BTreeSet;
 

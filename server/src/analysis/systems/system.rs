@@ -1,4 +1,9 @@
 //! Sorts the landings into systems, and gives each system its verdict and its place among the rest.
+//!
+//! A *system* is a folder, or a set of files that the config names. A *landing* is one first-parent
+//! commit of the base branch, together with all that it merged. The *lookback* is the span of days
+//! whose changes are judged. A *sweep* is a commit too wide to say anything about one file, such as
+//! a reformatting.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
