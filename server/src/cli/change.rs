@@ -68,10 +68,10 @@ impl ChangeArgs {
                 tracing::debug!("the paths of a diff start at the root: {error:#}");
                 String::new()
             });
-        let whole = progress::during(&scope, || review(&scope, &folder, &source))?;
-        let answer = whole.cut(self.limit);
+        let full_review = progress::during(&scope, || review(&scope, &folder, &source))?;
+        let answer = full_review.cut(self.limit);
 
-        // A gate trips even if the answer cannot be printed, as when `head` has closed the pipe.
+        // `--fail-on` holds even if the answer cannot be printed, as when `head` closed the pipe.
         let printed = output::print(&self.formatted(&answer, global)?);
         for gate in &self.fail_on {
             if let Some(cause) = gate.why_tripped(&answer) {

@@ -67,7 +67,8 @@ fn explain_stdin(global: &GlobalArgs) -> Result<Exit> {
             continue;
         }
         let message = parse_message(line.trim(), index + 1)?;
-        let explanation = explain_message(&config, &message, None);
+        let diff_size = None; // A bare message has no diff.
+        let explanation = explain_message(&config, &message, diff_size);
         output::print(&output::json(&explanation)?)?;
     }
     Ok(Exit::Done)

@@ -56,6 +56,13 @@ pub struct GlobalArgs {
     pub verbose: bool,
 }
 
+/// A path that the user typed, with the repository that holds it.
+pub struct ScopedPath {
+    pub scope: Scope,
+    /// From the repository's root; empty for the root itself.
+    pub path: String,
+}
+
 impl GlobalArgs {
     /// The folder that relative paths start from.
     pub fn folder(&self) -> PathBuf {
@@ -82,18 +89,21 @@ impl GlobalArgs {
     }
 
     /// The repository of a path that the user typed, and that path within it.
-    pub fn scope_at(&self, typed: &Path) -> Result<(Scope, String)> {
+    pub fn scope_at(&self, typed: &Path) -> Result<ScopedPath> {
         let here = self.folder();
         let scope = self.scope_in(&folder_to_open(&here, typed))?;
         let path = scope.resolve_path(&here, typed)?;
-        Ok((scope, path))
+        Ok(ScopedPath { scope, path })
     }
 
     /// Like [`GlobalArgs::scope_at`], where no path means the whole repository.
-    pub fn scope_at_or_root(&self, typed: Option<&Path>) -> Result<(Scope, String)> {
+    pub fn scope_at_or_root(&self, typed: Option<&Path>) -> Result<ScopedPath> {
         match typed {
             Some(typed) => self.scope_at(typed),
-            None => Ok((self.scope()?, String::new())),
+            None => Ok(ScopedPath {
+                scope: self.scope()?,
+                path: String::new(),
+            }),
         }
     }
 

@@ -85,8 +85,9 @@ impl HookArgs {
 /// This cannot fail, not even by a panic: to an agent, exit code 2 means "block this edit".
 fn serve_agent(agent: Agent, args: &EventArgs, global: &GlobalArgs) -> Exit {
     let subject = format!("the {agent} hook");
-    if let Some(Err(error)) = threads::catch_panic_in(subject, || answer_event(agent, args, global))
-    {
+    let outcome = threads::catch_panic_in(subject, || answer_event(agent, args, global));
+    // A panic gives `None`, and has been logged already.
+    if let Some(Err(error)) = outcome {
         tracing::warn!("the hook keeps silent: {error:#}");
     }
     Exit::Done
@@ -162,13 +163,16 @@ pub fn is_called_by_agent(is_command_name: fn(&str) -> bool) -> bool {
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
-    let Some(command) = words.iter().position(|word| is_command_name(word)) else {
+    let Some(command_index) = words.iter().position(|word| is_command_name(word)) else {
         return false;
     };
-    let mut arguments = words[command + 1..].iter();
-    if words[command] != "hook" || arguments.any(|word| ACTIONS_OF_PEOPLE.contains(&word.as_str()))
-    {
+    if words[command_index] != "hook" {
         return false;
+    }
+    for argument in &words[command_index + 1..] {
+        if ACTIONS_OF_PEOPLE.contains(&argument.as_str()) {
+            return false;
+        }
     }
     !io::stdin().is_terminal() || words.iter().any(|word| word == "claude" || word == "codex")
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::global::GlobalArgs;
+use super::global::{GlobalArgs, ScopedPath};
 use super::output::Exit;
 use super::progress;
 use crate::analysis::lore::{DEFAULT_LIMIT, LoreOptions, lore};
@@ -35,7 +35,10 @@ pub struct LoreArgs {
 
 impl LoreArgs {
     pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
-        let (scope, folder) = global.scope_at_or_root(self.dir.as_deref())?;
+        let ScopedPath {
+            scope,
+            path: folder,
+        } = global.scope_at_or_root(self.dir.as_deref())?;
         let request = LoreOptions {
             folder: &folder,
             since: self.since.as_deref(),

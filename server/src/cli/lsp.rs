@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::global::GlobalArgs;
 use super::output::Exit;
-use crate::lsp;
+use crate::lsp::{self, SessionEnd};
 
 /// Run the language server on standard input and output
 #[derive(clap::Args)]
@@ -17,11 +17,9 @@ pub struct LspArgs {
 impl LspArgs {
     pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
         // The protocol asks for exit code 1 if the editor leaves without a shutdown request.
-        let was_shut_down = lsp::serve(global.options())?;
-        if was_shut_down {
-            Ok(Exit::Done)
-        } else {
-            Ok(Exit::Failed)
+        match lsp::serve(global.options())? {
+            SessionEnd::AfterShutdown => Ok(Exit::Done),
+            SessionEnd::WithoutShutdown => Ok(Exit::Failed),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::analysis::frame::SCHEMA;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
     Done = 0,
-    /// A check failed or a gate tripped.
+    /// A check failed, or a condition of `--fail-on` holds.
     Failed = 1,
 }
 

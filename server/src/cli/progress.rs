@@ -13,7 +13,7 @@ use crate::ledger::View;
 const REDRAW_INTERVAL: Duration = Duration::from_millis(120);
 const TEMPLATE: &str = "Reading history {bar:30} {elapsed}";
 
-/// The counts of a repository, for which its index is brought up to date.
+/// A repository's fixes, counted by file and function. Its index is first brought up to date.
 pub fn view_of(scope: Scope) -> View {
     if let Some(view) = View::stored(&scope) {
         return view;

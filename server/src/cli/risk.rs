@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::global::GlobalArgs;
+use super::global::{GlobalArgs, ScopedPath};
 use super::output::Exit;
 use super::progress;
 use crate::analysis::risk::{RankBy, RiskRequest, Signal, risk};
@@ -31,7 +31,7 @@ pub struct RiskArgs {
 
 impl RiskArgs {
     pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
-        let (scope, path) = global.scope_at_or_root(self.path.as_deref())?;
+        let ScopedPath { scope, path } = global.scope_at_or_root(self.path.as_deref())?;
         let view = progress::view_of(scope);
         let request = RiskRequest {
             path,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::global::GlobalArgs;
+use super::global::{GlobalArgs, ScopedPath};
 use super::output::Exit;
 use super::progress;
 use crate::analysis::show::show;
@@ -22,7 +22,7 @@ pub struct ShowArgs {
 
 impl ShowArgs {
     pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
-        let (scope, path) = global.scope_at(&self.path)?;
+        let ScopedPath { scope, path } = global.scope_at(&self.path)?;
         let view = progress::view_of(scope);
         let answer = progress::during(&view.scope, || show(&view, &path, self.limit))?;
         global.print(&answer, || render::show::text(&answer))

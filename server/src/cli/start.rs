@@ -15,13 +15,14 @@ const COULD_NOT_RUN: u8 = 2;
 pub fn main() -> ExitCode {
     let command_line = match parse() {
         Ok(command_line) => command_line,
-        Err(error) => return end_unparsed(&error),
+        Err(error) => return report_parse_error(&error),
     };
     command_line.start_log();
     match threads::catch_panic(|| command_line.run()) {
         Some(Ok(exit)) => ExitCode::from(exit as u8),
         Some(Err(error)) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Some(Err(error)) => fail(&format!("{error:#}")),
+        // The command panicked.
         None => fail(
             "fixlens hit a bug of its own; run it again with RUST_BACKTRACE=1 and report what it \
              prints",
@@ -35,7 +36,7 @@ fn parse() -> Result<CommandLine, clap::Error> {
 }
 
 /// clap gives an error not only for a mistake, but also for `--help` and `--version`.
-fn end_unparsed(error: &clap::Error) -> ExitCode {
+fn report_parse_error(error: &clap::Error) -> ExitCode {
     let is_mistake = error.use_stderr();
     if !is_mistake {
         return match error.print() {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::global::GlobalArgs;
+use super::global::{GlobalArgs, ScopedPath};
 use super::output::Exit;
 use super::progress;
 use crate::analysis::top::top;
@@ -25,7 +25,10 @@ pub struct TopArgs {
 
 impl TopArgs {
     pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
-        let (scope, folder) = global.scope_at_or_root(self.dir.as_deref())?;
+        let ScopedPath {
+            scope,
+            path: folder,
+        } = global.scope_at_or_root(self.dir.as_deref())?;
         let view = progress::view_of(scope);
         let answer = top(&view, &folder, self.limit)?;
         global.print(&answer, || render::top::text(&answer, &view.scope.clock))

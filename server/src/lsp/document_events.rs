@@ -5,7 +5,7 @@ use tower_lsp_server::ls_types::{PublishDiagnosticsParams, Uri};
 
 use super::event::{EventSender, WorkerEvent};
 use super::jobs::discovery::Discovery;
-use super::jobs::unopened_file::UnopenedFile;
+use super::jobs::unopened_file::{self, DiskReading, UnopenedFile};
 use super::protocol::buffer::Buffer;
 use super::protocol::editor::Editor;
 use super::protocol::settings::EditorSettings;
@@ -22,7 +22,7 @@ pub struct DocumentEvents<'a> {
 }
 
 impl DocumentEvents<'_> {
-    /// It replaces an earlier document of that URI, and takes over its requests.
+    /// The new document replaces an earlier one of that URI, and takes over its requests.
     pub fn open(&mut self, uri: Uri, origin: TextOrigin, text: String) {
         tracing::debug!("opening {}", uri.as_str());
         let requests = self.remove(&uri);
@@ -48,36 +48,50 @@ impl DocumentEvents<'_> {
 
     /// A file that the editor has not opened is first read from the disk.
     pub fn request(&mut self, uri: Uri, reply: SnapshotReply) {
-        let known = match self.documents.get(&uri).map(Document::origin) {
-            Some(TextOrigin::Editor { .. }) => return self.queue_request(&uri, reply),
-            Some(TextOrigin::Disk { modified }) => modified,
-            None => None,
-        };
+        let origin = self.documents.get(&uri).map(Document::origin);
+        let is_open_in_editor = matches!(origin, Some(TextOrigin::Editor { .. }));
+        if is_open_in_editor {
+            self.queue_request(&uri, reply);
+            return;
+        }
         let Some(path) = uri::to_path(&uri) else {
-            return self.queue_request(&uri, reply);
+            self.queue_request(&uri, reply);
+            return;
+        };
+        let copy_modified = match origin {
+            Some(TextOrigin::Disk { modified }) => modified,
+            _ => None,
         };
         self.events.spawn(move || {
-            let file = UnopenedFile::read_if_changed(&path, known);
-            WorkerEvent::FileRead { uri, file, reply }
+            let reading = unopened_file::read_if_changed(&path, copy_modified);
+            WorkerEvent::FileRead {
+                uri,
+                reading,
+                reply,
+            }
         });
     }
 
     /// Goes on with a request once its file has been read.
-    pub fn file_read(&mut self, uri: &Uri, file: Option<UnopenedFile>, reply: SnapshotReply) {
-        let known = self.documents.get(uri).map(Document::origin);
-        match (file, known) {
-            (_, Some(TextOrigin::Editor { .. })) => {} // The editor has opened it meanwhile.
-            (Some(UnopenedFile { modified, text }), _) => {
+    pub fn file_read(&mut self, uri: &Uri, reading: DiskReading, reply: SnapshotReply) {
+        let current_origin = self.documents.get(uri).map(Document::origin);
+        if matches!(current_origin, Some(TextOrigin::Editor { .. })) {
+            // The editor has opened the file meanwhile, and its text wins.
+            self.queue_request(uri, reply);
+            return;
+        }
+        match reading {
+            DiskReading::New(UnopenedFile { modified, text }) => {
                 let origin = TextOrigin::Disk { modified };
-                if known != Some(origin) {
+                if current_origin != Some(origin) {
                     self.open(uri.clone(), origin, text);
                 }
+                self.queue_request(uri, reply);
             }
-            (None, Some(_)) => {}
-            // The copy that still held has been dropped meanwhile.
-            (None, None) => return self.request(uri.clone(), reply),
+            // The server has dropped its copy meanwhile, so the file must be read after all.
+            DiskReading::Unchanged if current_origin.is_none() => self.request(uri.clone(), reply),
+            DiskReading::Unchanged => self.queue_request(uri, reply),
         }
-        self.queue_request(uri, reply);
     }
 
     /// Returns the requests that waited for the document.

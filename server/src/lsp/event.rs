@@ -11,7 +11,7 @@ use super::jobs::discovery::Discovery;
 use super::jobs::fix_guard::GuardOutcome;
 use super::jobs::indexing::IndexOutcome;
 use super::jobs::layout::FileLayout;
-use super::jobs::unopened_file::UnopenedFile;
+use super::jobs::unopened_file::DiskReading;
 use super::protocol::capabilities::EditorSupport;
 use super::state::document::{DocumentId, SnapshotReply};
 use super::state::snapshot::WorkspaceSnapshot;
@@ -52,30 +52,35 @@ pub enum WorkerEvent {
     Located(Discovery),
     /// The repository of every folder and document was looked for.
     Rediscovered(Discovery),
-    /// A file was read for a request. It is `None` if the server's copy still holds.
+    /// A file that the editor has not opened was looked at for a request.
     FileRead {
         uri: Uri,
-        file: Option<UnopenedFile>,
+        reading: DiskReading,
         reply: SnapshotReply,
     },
     Indexed {
         repository_serial: u64,
         outcome: IndexOutcome,
     },
+    /// The fixed functions were looked for in a document's text. A file without a fix in the window
+    /// has no layout.
     Placed(DocumentId, Option<FileLayout>),
+    /// A document's text was checked for edits that undo lines of a fix.
     Guarded(DocumentId, GuardOutcome),
     CommandDone(CommandOutcome),
 }
 
 #[derive(Clone)]
-pub struct EventSender(mpsc::UnboundedSender<LoopEvent>);
+pub struct EventSender {
+    sender: mpsc::UnboundedSender<LoopEvent>,
+}
 
 pub type EventReceiver = mpsc::UnboundedReceiver<LoopEvent>;
 
 impl EventSender {
     pub fn channel() -> (EventSender, EventReceiver) {
         let (sender, receiver) = mpsc::unbounded_channel();
-        (EventSender(sender), receiver)
+        (EventSender { sender }, receiver)
     }
 
     pub fn send_from_editor(&self, event: EditorEvent) {
@@ -93,8 +98,8 @@ impl EventSender {
         tokio::task::spawn_blocking(move || events.send_from_worker(job()));
     }
 
-    /// The same for a long job, which yields to the editor. It gets a thread of its own, because
-    /// a thread cannot raise its priority again.
+    /// Like [`EventSender::spawn`], for a long job that must not slow the editor. The job gets a
+    /// thread of its own, because a thread cannot raise its priority again.
     pub fn spawn_at_low_priority(&self, job: impl FnOnce() -> WorkerEvent + Send + 'static) {
         let events = self.clone();
         threads::spawn(move || {
@@ -104,7 +109,7 @@ impl EventSender {
     }
 
     fn send(&self, event: LoopEvent) {
-        if self.0.send(event).is_err() {
+        if self.sender.send(event).is_err() {
             tracing::debug!("an event is dropped, because the server is ending");
         }
     }

@@ -40,7 +40,7 @@ pub fn service(start: impl FnOnce(Client) -> Handlers) -> (LspService<Handlers>,
 }
 
 impl LanguageServer for Handlers {
-    /// It does not wait for the main loop: tower-lsp refuses every message until this has
+    /// Answers without waiting for the main loop: tower-lsp refuses every message until this has
     /// returned, and some clients send theirs without waiting for the answer.
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let support = EditorSupport::of(&params.capabilities);
@@ -108,9 +108,9 @@ impl LanguageServer for Handlers {
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        let at = params.text_document_position_params;
-        let document = self.document(&at.text_document.uri).await?;
-        Ok(document.and_then(|document| hover::hover(&document, at.position)))
+        let cursor = params.text_document_position_params;
+        let document = self.document(&cursor.text_document.uri).await?;
+        Ok(document.and_then(|document| hover::hover(&document, cursor.position)))
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
@@ -125,7 +125,8 @@ impl LanguageServer for Handlers {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let document = self.document(&params.text_document.uri).await?;
-        Ok(document.map(|it| code_actions::code_actions(&it, params.range, &params.context)))
+        Ok(document
+            .map(|document| code_actions::code_actions(&document, params.range, &params.context)))
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
@@ -206,21 +207,22 @@ impl Handlers {
     reason = "clients without workspace folders send only a root"
 )]
 fn initial_folders(params: &InitializeParams) -> Vec<PathBuf> {
-    let mut folders = folder_paths(params.workspace_folders.as_deref().unwrap_or(&[]));
-    if folders.is_empty() {
-        let root_path = params.root_path.as_ref().map(PathBuf::from);
-        let root = params
-            .root_uri
-            .as_ref()
-            .and_then(uri::to_path)
-            .or(root_path);
-        folders.extend(root.filter(|root| root.is_absolute()));
+    let folders = folder_paths(params.workspace_folders.as_deref().unwrap_or(&[]));
+    if !folders.is_empty() {
+        return folders;
     }
-    folders
+    let from_uri = params.root_uri.as_ref().and_then(uri::to_path);
+    let from_path = params.root_path.as_ref().map(PathBuf::from);
+    match from_uri.or(from_path) {
+        Some(root) if root.is_absolute() => vec![root],
+        _ => Vec::new(),
+    }
 }
 
 fn folder_paths(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
-    let paths = folders.iter().filter_map(|it| uri::to_path(&it.uri));
+    let paths = folders
+        .iter()
+        .filter_map(|folder| uri::to_path(&folder.uri));
     paths.collect()
 }
 

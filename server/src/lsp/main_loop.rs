@@ -8,20 +8,19 @@ use serde_json::Value;
 use tower_lsp_server::ls_types::MessageType;
 
 use super::answers::commands::CommandOutcome;
+use super::document_events::DocumentEvents;
 use super::event::{EditorEvent, EventReceiver, EventSender, LoopEvent, WorkerEvent};
 use super::jobs::discovery::Discovery;
 use super::jobs::indexing::IndexOutcome;
 use super::jobs::page_store::{HistoryPage, PageStore};
 use super::jobs::placement;
-
-use super::document_events::DocumentEvents;
 use super::jobs::view_change::ViewChangeJob;
 use super::jobs::watcher::DiskWatcher;
 use super::protocol::editor::Editor;
 use super::protocol::extensions::StatusNotification;
 use super::scheduler::{self, DocumentScheduler};
-use super::state::configuration::ServerConfiguration;
-use super::state::document::{Document, TextOrigin};
+use super::state::configuration::{ServerConfiguration, SettingsUpdate};
+use super::state::document::{Document, EditorRefresh, FileAssignment, TextOrigin};
 use super::state::document_set::DocumentSet;
 use super::state::repository::IndexChange;
 use super::state::workspace::Workspace;
@@ -42,9 +41,25 @@ pub struct MainLoop {
     pages: Arc<PageStore>,
     /// Newest first.
     recent_pages: Vec<HistoryPage>,
+    /// The repository of every folder and document must be looked for again.
     needs_rediscovery: bool,
     is_rediscovering: bool,
     is_shut_down: bool,
+}
+
+/// The files of a repository whose fix counts have changed.
+enum ChangedCounts<'a> {
+    OfAllFiles,
+    OfPaths(&'a [String]),
+}
+
+impl ChangedCounts<'_> {
+    fn includes(&self, path: &str) -> bool {
+        match self {
+            ChangedCounts::OfAllFiles => true,
+            ChangedCounts::OfPaths(paths) => paths.iter().any(|changed| changed == path),
+        }
+    }
 }
 
 impl MainLoop {
@@ -85,7 +100,7 @@ impl MainLoop {
             catch_panic(|| match event {
                 Some(LoopEvent::Editor(event)) => self.on_editor_event(event),
                 Some(LoopEvent::Worker(event)) => self.on_worker_event(*event),
-                None => {}
+                None => {} // A deadline has come.
             });
             catch_panic(|| self.start_what_is_due());
         }
@@ -145,18 +160,24 @@ impl MainLoop {
             WorkerEvent::DiskChanged => self.needs_rediscovery = true,
             WorkerEvent::Located(discovery) => self.finish_locating(&discovery),
             WorkerEvent::Rediscovered(discovery) => self.finish_rediscovery(&discovery),
-            WorkerEvent::FileRead { uri, file, reply } => {
-                self.document_events().file_read(&uri, file, reply);
+            WorkerEvent::FileRead {
+                uri,
+                reading,
+                reply,
+            } => {
+                self.document_events().file_read(&uri, reading, reply);
             }
             WorkerEvent::Indexed {
                 repository_serial,
                 outcome,
             } => self.finish_index_job(repository_serial, outcome),
             WorkerEvent::Placed(id, layout) => {
-                if let Some(document) = self.documents.by_id(&id)
-                    && document.finish_placement(layout)
-                {
-                    self.editor.refresh_counts();
+                let Some(document) = self.documents.by_id(&id) else {
+                    return;
+                };
+                match document.finish_placement(layout) {
+                    EditorRefresh::Needed => self.editor.refresh_counts(),
+                    EditorRefresh::NotNeeded => {}
                 }
             }
             WorkerEvent::Guarded(id, outcome) => {
@@ -197,8 +218,8 @@ impl MainLoop {
     }
 
     fn apply_settings(&mut self, sent: &Value) {
-        let has_changed = self.configuration.update(sent, &self.editor);
-        if has_changed && self.workspace.repositories().len() > 0 {
+        let update = self.configuration.update(sent, &self.editor);
+        if update == SettingsUpdate::Changed && self.workspace.repositories().len() > 0 {
             self.documents
                 .iter_mut()
                 .for_each(Document::invalidate_hints);
@@ -228,11 +249,11 @@ impl MainLoop {
     }
 
     fn finish_locating(&mut self, discovery: &Discovery) {
-        let known = self.workspace.repositories().len();
+        let repositories_before = self.workspace.repositories().len();
         self.assign_documents(discovery);
         // Rediscovery updates what is watched: a new repository, or a folder that may become one.
-        let is_outside = discovery.by_file.values().any(Option::is_none);
-        if is_outside || self.workspace.repositories().len() > known {
+        let is_outside_any_repository = discovery.by_file.values().any(Option::is_none);
+        if is_outside_any_repository || self.workspace.repositories().len() > repositories_before {
             self.needs_rediscovery = true;
         }
     }
@@ -248,11 +269,11 @@ impl MainLoop {
 
     fn finish_rediscovery(&mut self, discovery: &Discovery) {
         self.is_rediscovering = false;
-        let status = self.workspace.status();
+        let status_before = self.workspace.status();
         self.workspace.assign_folders(discovery);
         self.assign_documents(discovery);
         drop_on_worker(self.workspace.remove_spare_repositories(&self.documents));
-        if self.workspace.status() != status {
+        if self.workspace.status() != status_before {
             self.send_status();
         }
         self.watcher
@@ -265,19 +286,19 @@ impl MainLoop {
         for document in self.documents.iter_mut() {
             let Some(found) = document
                 .disk_path()
-                .and_then(|it| discovery.by_file.get(it))
+                .and_then(|path| discovery.by_file.get(path))
             else {
                 continue;
             };
-            let has_moved = document.set_file(found.clone());
-            if has_moved && document.layout().is_some() {
+            let assignment = document.set_file(found.clone());
+            if assignment == FileAssignment::Changed && document.layout().is_some() {
                 self.editor.refresh_counts();
             }
             if let Some(file) = found
                 && let Some(folders) = discovery.repository(&file.root)
             {
                 let repository = self.workspace.add_repository(folders);
-                if has_moved {
+                if assignment == FileAssignment::Changed {
                     repository.document_opened();
                     let view = repository.view_of(&file.path).cloned();
                     let path = file.path.clone();
@@ -289,47 +310,55 @@ impl MainLoop {
 
     fn finish_index_job(&mut self, repository_serial: u64, outcome: IndexOutcome) {
         let Some(repository) = self.workspace.by_serial(repository_serial) else {
-            return drop_on_worker(outcome);
+            drop_on_worker(outcome);
+            return;
         };
         let root = repository.folders().root.clone();
-        let old = repository.complete_view().map(|it| it.view.clone());
+        let old = repository
+            .complete_view()
+            .map(|complete| complete.view.clone());
         let change = repository.finish_job(outcome, &self.editor);
-        let mut aftermath = ViewChangeJob {
+        let mut tidy_up = ViewChangeJob {
             old,
-            new: repository.complete_view().map(|it| it.view.clone()),
+            new: repository
+                .complete_view()
+                .map(|complete| complete.view.clone()),
             has_new_numbers: matches!(change, IndexChange::Everything),
             pages: self.pages.clone(),
             recent_pages: self.recent_pages.clone(),
         };
-        aftermath.recent_pages.retain(|page| page.file.root == root);
+        tidy_up.recent_pages.retain(|page| page.file.root == root);
         match change {
             IndexChange::Nothing => {}
             IndexChange::IndexingStarted => self.send_status(),
-            IndexChange::EarlyCounts(paths) => self.invalidate_counts(&root, Some(&paths)),
+            IndexChange::EarlyCounts(paths) => {
+                self.invalidate_counts(&root, ChangedCounts::OfPaths(&paths));
+            }
             IndexChange::SameNumbers => {
-                tokio::task::spawn_blocking(|| aftermath.run());
+                tokio::task::spawn_blocking(|| tidy_up.run());
             }
             IndexChange::Everything => {
-                self.invalidate_counts(&root, None);
+                self.invalidate_counts(&root, ChangedCounts::OfAllFiles);
                 self.send_status();
-                tokio::task::spawn_blocking(|| aftermath.run());
+                tokio::task::spawn_blocking(|| tidy_up.run());
             }
         }
     }
 
-    /// The editor can ask again at once, since its requests wait for the new counts.
-    fn invalidate_counts(&mut self, root: &Path, only_paths: Option<&[String]>) {
-        let mut is_any_shown = false;
+    /// Marks the fix counts of documents as outdated. The editor can ask again at once, since its
+    /// requests wait for the new ones.
+    fn invalidate_counts(&mut self, root: &Path, changed: ChangedCounts<'_>) {
+        let mut is_any_document_affected = false;
         for document in self.documents.iter_mut() {
             if let Some(file) = document.file()
                 && file.root == root
-                && only_paths.is_none_or(|paths| paths.contains(&file.path))
+                && changed.includes(&file.path)
             {
                 document.invalidate_counts();
-                is_any_shown = true;
+                is_any_document_affected = true;
             }
         }
-        if is_any_shown {
+        if is_any_document_affected {
             self.editor.refresh_counts();
         }
     }

@@ -7,7 +7,7 @@
 //! | Part | Job |
 //! |---|---|
 //! | `protocol` | Messages, URIs, positions and settings, as they cross the wire |
-//! | `jobs` | What workers do: find repositories, index, place functions, watch the disk |
+//! | `jobs` | What workers do: find repositories, index, locate functions, watch the disk |
 //! | `state` | What the loop knows, and which job is due next |
 //! | `answers` | Lenses, hovers, Hints and commands, as functions of a snapshot |
 //! | `event` | All that the loop can be told |
@@ -38,12 +38,13 @@ use main_loop::MainLoop;
 use protocol::editor::Editor;
 pub use protocol::extensions::schema as extensions_schema;
 use protocol::transport;
+pub use protocol::transport::SessionEnd;
 
 /// Parsing recurses, so workers need more stack than the runtime would give them.
 const WORKER_STACK_BYTES: usize = 8 << 20;
 
-/// Serves one editor on standard input and output. True if it asked to shut down before it left.
-pub fn serve(flags: Options) -> Result<bool> {
+/// Serves one editor on standard input and output, until it leaves.
+pub fn serve(flags: Options) -> Result<SessionEnd> {
     tracing::info!("fixlens {} is serving", env!("CARGO_PKG_VERSION"));
     threads::start_workers(threads::Priority::Background);
     let runtime = tokio::runtime::Builder::new_current_thread()
@@ -53,7 +54,7 @@ pub fn serve(flags: Options) -> Result<bool> {
         .context("cannot start the language server")?;
 
     let pages = Arc::new(PageStore::default());
-    let was_shut_down = runtime.block_on(async {
+    let end = runtime.block_on(async {
         let (events, inbox) = EventSender::channel();
         let (service, socket) = handlers::service(|client| {
             let editor = Editor::new(client);
@@ -64,8 +65,9 @@ pub fn serve(flags: Options) -> Result<bool> {
         transport::run(service, socket).await
     });
 
+    let was_shut_down = end == SessionEnd::AfterShutdown;
     tracing::info!(was_shut_down, "the editor has left");
     pages.remove_temporary_folder();
     runtime.shutdown_background();
-    Ok(was_shut_down)
+    Ok(end)
 }

@@ -27,18 +27,23 @@ pub fn start_index_jobs(
 ) {
     for repository in workspace.repositories_mut() {
         if let Some(job) = repository.start_job(documents, options) {
-            let repository_serial = repository.serial();
-            let is_long = matches!(job, IndexJob::Build { .. });
-            let run = move || WorkerEvent::Indexed {
-                repository_serial,
-                outcome: job.run(),
-            };
-            if is_long {
-                events.spawn_at_low_priority(run);
-            } else {
-                events.spawn(run);
-            }
+            spawn_index_job(job, repository.serial(), events);
         }
+    }
+}
+
+fn spawn_index_job(job: IndexJob, repository_serial: u64, events: &EventSender) {
+    if matches!(job, IndexJob::Build { .. }) {
+        events.spawn_at_low_priority(move || run_index_job(job, repository_serial));
+    } else {
+        events.spawn(move || run_index_job(job, repository_serial));
+    }
+}
+
+fn run_index_job(job: IndexJob, repository_serial: u64) -> WorkerEvent {
+    WorkerEvent::Indexed {
+        repository_serial,
+        outcome: job.run(),
     }
 }
 
@@ -65,11 +70,13 @@ impl DocumentScheduler<'_> {
         self.start_placement(document);
         self.answer_requests(document);
         self.start_guard(document);
-        if document.take_ready_hints() {
+        if document.has_ready_hints() {
+            document.mark_hints_published();
             self.publish_hints(document);
         }
     }
 
+    /// Starts the search for the fixed functions in the latest text, if that is due.
     fn start_placement(&self, document: &mut Document) {
         let view = self.workspace.view_of(document);
         if let Some(job) = document.start_placement(view) {
@@ -92,9 +99,10 @@ impl DocumentScheduler<'_> {
         }
     }
 
+    /// Starts the search for edits that undo lines of a fix, if that is due.
     fn start_guard(&self, document: &mut Document) {
         let repository = self.workspace.repository_of(document);
-        // A check is short, and tells whether a change of the text was an edit or a checkout.
+        // A running check of HEAD soon tells whether the text changed by an edit or a checkout.
         if repository.is_some_and(Repository::is_checking) {
             return;
         }

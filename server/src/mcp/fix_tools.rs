@@ -101,8 +101,8 @@ pub fn change_risk(call: &ToolCall, input: ChangeInput) -> Result<ChangeRisk> {
         tracing::debug!("the paths of a diff start at the root: {error:#}");
         String::new()
     });
-    let whole = review(call.scope(), &folder, &source)?;
-    let overlap = whole.cut(list_length(input.limit, DEFAULT_LIMIT));
+    let full_review = review(call.scope(), &folder, &source)?;
+    let overlap = full_review.cut(list_length(input.limit, DEFAULT_LIMIT));
     Ok(ChangeRisk {
         fix_history: FixHistory { overlap },
     })

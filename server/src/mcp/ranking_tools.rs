@@ -52,6 +52,7 @@ pub fn by_ownership(call: &ToolCall, input: ListInput) -> Result<RiskRanking> {
     rank(call, input, Some(Signal::Ownership))
 }
 
+/// Ranks by one `signal` alone or, without one, by all together.
 fn rank(call: &ToolCall, input: ListInput, signal: Option<Signal>) -> Result<RiskRanking> {
     let request = risk::RiskRequest {
         path: call.path_or_root(input.path.as_deref())?,
@@ -112,18 +113,21 @@ pub fn pull_request(call: &ToolCall, input: PullRequestInput) -> Result<PullRequ
     };
     let mut answer = pr::pull_request(call.scope(), &request)?;
     answer.truncated |= truncate(&mut answer.files, MAX_LIST_LENGTH);
-    answer.truncated |= shorten(&mut answer.body);
-    if let Some(diff) = &mut answer.diff {
-        answer.truncated |= shorten(diff);
+    if let Some(body) = shortened(&answer.body) {
+        answer.body = body;
+        answer.truncated = true;
+    }
+    if let Some(diff) = answer.diff.as_deref().and_then(shortened) {
+        answer.diff = Some(diff);
+        answer.truncated = true;
     }
     Ok(answer)
 }
 
-/// Cuts a text that is too long, and says whether it was.
-fn shorten(text: &mut String) -> bool {
-    let Cow::Owned(short) = clip(text, MAX_TEXT_CHARS) else {
-        return false;
-    };
-    *text = short;
-    true
+/// The start of a text that is too long; `None` for one that fits.
+fn shortened(text: &str) -> Option<String> {
+    match clip(text, MAX_TEXT_CHARS) {
+        Cow::Owned(start) => Some(start),
+        Cow::Borrowed(_) => None,
+    }
 }

@@ -75,12 +75,12 @@ impl ToolCall {
         &self.scope
     }
 
-    /// The counts, for which the index is brought up to date.
+    /// The repository's fixes, counted by file and function. The index is first brought up to date.
     pub fn view(&self) -> View {
         View::of(self.scope.clone())
     }
 
-    /// The repository path of a path that the agent sent. It is an error if that lies outside.
+    /// The repository path of a path that the agent sent. A path outside it is an error.
     pub fn path(&self, sent: &str) -> Result<String> {
         self.scope.resolve_path(&self.folder, Path::new(sent))
     }

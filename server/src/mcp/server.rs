@@ -203,44 +203,47 @@ impl McpServer {
 impl McpServer {
     /// Choose what to review, test or refactor first.
     #[prompt]
-    fn find_where_bugs_live(&self, input: Parameters<PathArgument>) -> Vec<PromptMessage> {
-        prompts::for_path(prompts::FIND_WHERE_BUGS_LIVE, input.0)
+    fn find_where_bugs_live(
+        &self,
+        Parameters(input): Parameters<PathArgument>,
+    ) -> Vec<PromptMessage> {
+        prompts::for_path(prompts::FIND_WHERE_BUGS_LIVE, input)
     }
 
     /// Tell code that keeps breaking from code that is only being worked on.
     #[prompt]
-    fn review_churn(&self, input: Parameters<PathArgument>) -> Vec<PromptMessage> {
-        prompts::for_path(prompts::REVIEW_CHURN, input.0)
+    fn review_churn(&self, Parameters(input): Parameters<PathArgument>) -> Vec<PromptMessage> {
+        prompts::for_path(prompts::REVIEW_CHURN, input)
     }
 
     /// Find the complex functions that are worth simplifying.
     #[prompt]
-    fn review_complexity(&self, input: Parameters<PathArgument>) -> Vec<PromptMessage> {
-        prompts::for_path(prompts::REVIEW_COMPLEXITY, input.0)
+    fn review_complexity(&self, Parameters(input): Parameters<PathArgument>) -> Vec<PromptMessage> {
+        prompts::for_path(prompts::REVIEW_COMPLEXITY, input)
     }
 
     /// Explain what changes together, and whether it should.
     #[prompt]
-    fn review_coupling(&self, input: Parameters<PathArgument>) -> Vec<PromptMessage> {
-        prompts::for_path(prompts::REVIEW_COUPLING, input.0)
+    fn review_coupling(&self, Parameters(input): Parameters<PathArgument>) -> Vec<PromptMessage> {
+        prompts::for_path(prompts::REVIEW_COUPLING, input)
     }
 
     /// Find the code that too few people know.
     #[prompt]
-    fn review_ownership(&self, input: Parameters<PathArgument>) -> Vec<PromptMessage> {
-        prompts::for_path(prompts::REVIEW_OWNERSHIP, input.0)
+    fn review_ownership(&self, Parameters(input): Parameters<PathArgument>) -> Vec<PromptMessage> {
+        prompts::for_path(prompts::REVIEW_OWNERSHIP, input)
     }
 
     /// Decide which systems are fragile and which only busy.
     #[prompt]
-    fn review_systems(&self, input: Parameters<PathArgument>) -> Vec<PromptMessage> {
-        prompts::review_systems(input.0)
+    fn review_systems(&self, Parameters(input): Parameters<PathArgument>) -> Vec<PromptMessage> {
+        prompts::review_systems(input)
     }
 
     /// Look for a bug's origin among recent changes, and for the same bug elsewhere.
     #[prompt]
-    fn investigate_bug(&self, input: Parameters<BugArguments>) -> Vec<PromptMessage> {
-        prompts::investigate_bug(input.0)
+    fn investigate_bug(&self, Parameters(input): Parameters<BugArguments>) -> Vec<PromptMessage> {
+        prompts::investigate_bug(input)
     }
 
     /// Find the static check that would have prevented recent fixes.
@@ -251,7 +254,7 @@ impl McpServer {
 
     /// Draft a folder's AGENTS.md from its history.
     #[prompt]
-    fn write_lore(&self, input: Parameters<FolderArgument>) -> Vec<PromptMessage> {
-        prompts::write_lore(input.0)
+    fn write_lore(&self, Parameters(input): Parameters<FolderArgument>) -> Vec<PromptMessage> {
+        prompts::write_lore(input)
     }
 }

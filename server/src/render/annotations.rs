@@ -40,7 +40,7 @@ struct AnnotationRule {
     id: &'static str,
     title: &'static str,
     help: &'static str,
-    /// The gate that a finding of this rule trips.
+    /// The condition of `--fail-on` that a finding of this rule meets, if any.
     gate: Option<Gate>,
 }
 
@@ -52,7 +52,7 @@ struct Annotation<'a> {
     message: &'a str,
 }
 
-/// `gates` are those that the run fails on.
+/// `gates` are the conditions of `--fail-on`; a finding that meets one is an error.
 pub fn sarif(review: &ChangeReview, gates: &[Gate]) -> String {
     let rules = [OVERLAP, MAGNET, FIXED].map(sarif_rule);
     let mut results = Vec::new();
@@ -73,7 +73,7 @@ pub fn sarif(review: &ChangeReview, gates: &[Gate]) -> String {
     format!("{log:#}\n")
 }
 
-/// `gates` are those that the run fails on.
+/// `gates` are the conditions of `--fail-on`; a finding that meets one is an error.
 pub fn github(review: &ChangeReview, gates: &[Gate]) -> String {
     let mut commands = String::new();
     for annotation in annotations(review) {

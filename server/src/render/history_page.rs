@@ -31,14 +31,14 @@ const MAX_LINE_CHARS: usize = 500;
 #[derive(Clone, PartialEq, Eq)]
 pub enum PageTopic {
     File,
-    /// As it was at the head when the page was first asked for.
+    /// A function or type, as it was at the head when the page was first asked for.
     Symbol(Symbol),
     Fix(Id),
 }
 
 impl PageTopic {
     /// The symbol that the page is about, if that still has a fix. Of two with the same name and
-    /// signature, it is the nearer.
+    /// signature, the one on the nearer line is taken.
     pub fn symbol_in<'a, 'b>(&self, file: &'b FixedFile<'a>) -> Option<&'b FixedSymbol<'a>> {
         let PageTopic::Symbol(symbol) = self else {
             return None;
@@ -165,8 +165,9 @@ impl PageWriter<'_> {
         } else {
             self.add_field("tests", &fix.tests.join(", "));
         }
+        // The commits of one pull request share a group.
         let mut parts = parts.to_vec();
-        parts.retain(|(commit, _)| commit.group == fix.group);
+        parts.retain(|(other, _)| other.group == fix.group);
         self.add_cause(&parts);
         self.add_links(fix);
         for (other, part) in parts {
@@ -257,17 +258,17 @@ impl PageWriter<'_> {
     /// The name of the innermost fixed symbol at some lines of the fix's version; empty if none.
     fn symbol_name_at(&self, fix: &Fix, lines: &Range<u32>) -> &str {
         let mut name = "";
-        let mut shortest = usize::MAX;
+        let mut fewest_lines = usize::MAX;
         for symbol in &self.file.symbols {
             for (other, part) in &symbol.parts {
                 if other.commit == fix.commit
                     && let Some((_, after)) = &part.lines
                     && after.start <= lines.end
                     && lines.start <= after.end
-                    && after.len() < shortest
+                    && after.len() < fewest_lines
                 {
                     name = &symbol.symbol.qualified_name;
-                    shortest = after.len();
+                    fewest_lines = after.len();
                 }
             }
         }

@@ -16,10 +16,10 @@ pub fn text(request: &PullRequest) -> String {
 fn heading(request: &PullRequest) -> String {
     let mut heading = printable_line(&format!("#{} {}", request.number, request.title));
     let facts = [&request.state, &request.merged_at, &request.url];
-    let known: Vec<&str> = facts.iter().filter_map(|fact| fact.as_deref()).collect();
-    let known = known.join(" · ");
-    if !known.is_empty() {
-        heading += &printable_line(&known);
+    let present: Vec<&str> = facts.iter().filter_map(|fact| fact.as_deref()).collect();
+    let details = present.join(" · ");
+    if !details.is_empty() {
+        heading += &printable_line(&details);
     }
     heading
 }

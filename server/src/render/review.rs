@@ -6,7 +6,8 @@ use crate::analysis::change::{ChangeReview, ChangedFile};
 use crate::analysis::risk::MissingPartner;
 use crate::model::text::{self, count};
 
-/// Further tests and partners are only counted, so that the overlaps stay in sight.
+/// Further tests and partners (files that usually change along with a changed one) are only
+/// counted, so that the overlaps (changed lines that a fix wrote) stay in sight.
 const MAX_NAMED_TESTS: usize = 8;
 const MAX_NAMED_PARTNERS: usize = 10;
 /// GitHub refuses a comment of over 65,536 characters. This leaves room for the closing remarks.

@@ -1,5 +1,5 @@
-//! Code actions: from a guarded line to its fix, from code to its history, and from an entry of a
-//! history to "not a fix".
+//! Code actions: from an edit that undoes a fix to that fix, from code to its history, and from an
+//! entry of a history to "not a fix".
 
 use tower_lsp_server::ls_types::{
     CodeAction, CodeActionContext, CodeActionKind, CodeActionOrCommand, CodeActionResponse,
@@ -40,7 +40,9 @@ pub fn code_actions(
 
 fn show_guarded_fixes(document: &DocumentSnapshot, range: Range) -> Vec<CodeAction> {
     let mut warnings: Vec<&GuardWarning> = document.guard_warnings.iter().collect();
-    warnings.retain(|it| it.lines.start <= range.end.line && range.start.line < it.lines.end);
+    warnings.retain(|warning| {
+        warning.lines.start <= range.end.line && range.start.line < warning.lines.end
+    });
     warnings.dedup_by_key(|warning| warning.commit);
 
     let mut actions = Vec::new();
@@ -56,8 +58,8 @@ fn show_guarded_fixes(document: &DocumentSnapshot, range: Range) -> Vec<CodeActi
     actions
 }
 
-/// Unless the user asked, these are offered only on the lines that carry a count: a light bulb on
-/// every line would be noise.
+/// Unless the user asked, these are offered only on the lines that show a number of fixes: a light
+/// bulb on every line would be noise.
 fn show_histories(
     document: &DocumentSnapshot,
     cursor: Position,

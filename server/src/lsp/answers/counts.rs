@@ -1,4 +1,4 @@
-//! The counts of a document as code lenses or as inlay hints.
+//! How often a file and its functions were fixed, shown as code lenses or as inlay hints.
 
 use tower_lsp_server::ls_types::{
     CodeLens, Command, InlayHint, InlayHintLabel, InlayHintTooltip, Position, Range, Uri,

@@ -1,4 +1,6 @@
-//! The Hints of a document: the bug magnet, counts for editors without lenses, and the fix guard.
+//! The Hints of a document, which are diagnostics of the lowest severity. They mark a bug magnet (a
+//! file fixed often and lately), give the numbers of fixes in editors without lenses, and carry the
+//! fix guard's warnings about edits that undo a fix.
 
 use tower_lsp_server::ls_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Range,

@@ -18,9 +18,14 @@ pub fn hover(document: &DocumentSnapshot, cursor: Position) -> Option<Hover> {
         HoverArea::Declaration => layout.declared_at(cursor),
     };
     if let Some(symbol) = symbol {
+        let is_on_name = touches(symbol.name_range, cursor);
         return Some(Hover {
             contents: contents(document, symbol.sentence()),
-            range: Some(symbol.name_range).filter(|name| touches(*name, cursor)),
+            range: if is_on_name {
+                Some(symbol.name_range)
+            } else {
+                None
+            },
         });
     }
 

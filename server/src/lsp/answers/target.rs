@@ -16,6 +16,7 @@ use crate::render::history_page::PageTopic;
 const MIN_HASH_LENGTH: usize = 4;
 
 pub struct CommandTarget {
+    /// The repository's fixes and their counts.
     pub view: View,
     pub file: RepositoryFile,
     pub uri: Uri,
@@ -30,7 +31,9 @@ impl CommandTarget {
         argument: CommandArgument,
     ) -> Result<CommandTarget> {
         let document = document.context(NO_REPOSITORY)?;
-        let history = document.history.map_err(|reason| anyhow!(reason))?;
+        let history = document
+            .history
+            .map_err(|missing| anyhow!(missing.reason))?;
         let mut topic = PageTopic::File;
         if let Some(layout) = &document.layout
             && let Some(position) = argument.position()

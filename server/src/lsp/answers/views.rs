@@ -87,8 +87,8 @@ fn listed_fixes(scope: &Scope, file: &FixedFile<'_>) -> Vec<ListedFix> {
 fn listed_symbols(file: &FixedFile<'_>, layout: &FileLayout) -> Vec<ListedSymbol> {
     let mut listed = Vec::new();
     for fixed in &file.symbols {
-        let mut placed = layout.symbols.iter();
-        let Some(placed) = placed.find(|placed| placed.counted.at_head == *fixed.symbol) else {
+        let mut in_text = layout.symbols.iter();
+        let Some(placed) = in_text.find(|placed| placed.counted.at_head == *fixed.symbol) else {
             continue;
         };
         let symbol = &placed.in_buffer;
@@ -147,15 +147,15 @@ fn part_to_show<'a>(
     asked: &Fix,
 ) -> Option<(&'a Fix, &'a FixPart)> {
     if let Some(symbol) = topic.symbol_in(file) {
-        let own = symbol
+        let same_commit = symbol
             .parts
             .iter()
             .find(|(fix, _)| fix.commit == asked.commit);
-        let of_group = symbol
+        let same_pull_request = symbol
             .parts
             .iter()
             .find(|(fix, _)| fix.group == asked.group);
-        if let Some(found) = own.or(of_group) {
+        if let Some(found) = same_commit.or(same_pull_request) {
             return Some(*found);
         }
     }

@@ -26,11 +26,16 @@ pub struct RepositoryFile {
     pub path: String,
 }
 
+/// A folder is in no repository, or in one that cannot be opened.
+pub struct NoRepository {
+    /// A sentence for the user.
+    pub reason: String,
+}
+
 #[derive(Default)]
 pub struct Discovery {
-    /// The innermost repository of each folder that was looked at, or a sentence on why it has
-    /// none.
-    pub by_folder: FxHashMap<PathBuf, Result<RepositoryFolders, String>>,
+    /// The innermost repository of each folder that was looked at.
+    pub by_folder: FxHashMap<PathBuf, Result<RepositoryFolders, NoRepository>>,
     /// `None` for a file outside of any repository.
     pub by_file: FxHashMap<PathBuf, Option<RepositoryFile>>,
 }
@@ -40,7 +45,10 @@ impl Discovery {
     pub fn of(folders: &[PathBuf], files: Vec<PathBuf>) -> Discovery {
         let mut discovery = Discovery::default();
         for folder in folders {
-            catch_panic(|| discovery.repository_around(folder).is_ok());
+            // The lookup records its result in `by_folder`.
+            catch_panic(|| {
+                discovery.repository_around(folder);
+            });
         }
         for file in files {
             let found = catch_panic(|| discovery.locate(&file)).flatten();
@@ -60,7 +68,7 @@ impl Discovery {
         let folder = file.ancestors().find(|folder| folder.is_dir())?;
         let root = match self.repository_around(folder) {
             Ok(repository) => &repository.root,
-            Err(reason) => {
+            Err(NoRepository { reason }) => {
                 tracing::debug!("{reason}");
                 return None;
             }
@@ -73,25 +81,30 @@ impl Discovery {
         })
     }
 
-    fn repository_around(&mut self, folder: &Path) -> &Result<RepositoryFolders, String> {
+    /// Looks for the repository of a folder once, and keeps the result in `by_folder`.
+    fn repository_around(&mut self, folder: &Path) -> &Result<RepositoryFolders, NoRepository> {
         self.by_folder
             .entry(folder.to_owned())
             .or_insert_with(|| discover(folder))
     }
 }
 
-fn discover(folder: &Path) -> Result<RepositoryFolders, String> {
+fn discover(folder: &Path) -> Result<RepositoryFolders, NoRepository> {
     match Repo::discover(folder) {
         Ok(repo) => Ok(RepositoryFolders {
             root: repo.root().unwrap_or(repo.git_dir()).to_owned(),
             git_dir: repo.git_dir().to_owned(),
             common_dir: repo.common_dir().to_owned(),
         }),
-        Err(error) if is_below_git_folder(folder) => Err(format!("{error:#}")),
-        Err(_) => Err(format!(
-            "{} is not in a git repository, so it has no fix history.",
-            folder.display()
-        )),
+        Err(error) if is_below_git_folder(folder) => Err(NoRepository {
+            reason: format!("{error:#}"),
+        }),
+        Err(_) => Err(NoRepository {
+            reason: format!(
+                "{} is not in a git repository, so it has no fix history.",
+                folder.display()
+            ),
+        }),
     }
 }
 

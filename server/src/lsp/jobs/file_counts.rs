@@ -1,4 +1,5 @@
-//! One fixed file's counts, copied out of a view so that requests need nothing else.
+//! How often one file and its functions were fixed. These numbers are copied out of the
+//! repository's `View`, so that requests need nothing else.
 
 use std::borrow::Cow;
 

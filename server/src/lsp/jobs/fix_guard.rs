@@ -13,7 +13,7 @@ use crate::threads::{catch_panic_in, faults};
 pub struct GuardJob {
     pub view: View,
     pub layout: Arc<FileLayout>,
-    /// What the last job for the same counts has read.
+    /// What the last job has read, unless the fixes of the file have changed since.
     pub fix_lines: GuardCache,
 }
 
@@ -23,8 +23,9 @@ pub struct GuardJob {
 pub enum GuardCache {
     #[default]
     NotRead,
-    None,
-    Some(Arc<FixGuard>),
+    /// History was read and gave nothing to guard, or reading it panicked.
+    NothingToGuard,
+    Read(Arc<FixGuard>),
 }
 
 pub struct GuardOutcome {
@@ -61,13 +62,13 @@ impl GuardJob {
         faults::checkpoint("guard", &counts.path);
         if matches!(self.fix_lines, GuardCache::NotRead) {
             // This stays if reading panics, so that it is not tried again after every edit.
-            self.fix_lines = GuardCache::None;
+            self.fix_lines = GuardCache::NothingToGuard;
             if let Some(guard) = FixGuard::of(&self.view, &counts.path) {
-                self.fix_lines = GuardCache::Some(Arc::new(guard));
+                self.fix_lines = GuardCache::Read(Arc::new(guard));
             }
             self.view.scope.facts.save_and_free_memory();
         }
-        let GuardCache::Some(guard) = &self.fix_lines else {
+        let GuardCache::Read(guard) = &self.fix_lines else {
             return Vec::new();
         };
         let undone = guard.check(&texts.edited, &self.view.scope.clock);

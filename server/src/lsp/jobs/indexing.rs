@@ -1,4 +1,5 @@
-//! Brings a repository's counts up to date.
+//! Brings a repository's fix counts up to date: how often each file and function was fixed. A
+//! `View` holds them, and a `Scope` the inputs they come from, such as the head and the config.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,13 +17,13 @@ use crate::model::text::count;
 use crate::store::Key;
 use crate::threads::{self, catch_panic, faults};
 
-/// A history of fewer commits is read whole about as soon as for one file.
+/// With fewer commits than this, counting all files takes about as long as counting one.
 const SHORT_HISTORY_COMMITS: usize = 100;
 
 pub enum IndexJob {
     /// Opens the repository as it is now, and finds its counts if that takes no reading of history.
     Check(CheckJob),
-    /// Counts some files ahead of the rest.
+    /// Counts the fixes of the open files ahead of the rest.
     CountEarly(EarlyCountJob),
     /// Counts every file.
     Build { scope: Scope, key: Key },
@@ -100,13 +101,24 @@ impl CheckJob {
     fn run(self) -> Result<CheckedRepository> {
         let repo = Repo::discover(&self.root)?;
         let facts = Arc::new(Facts::open(repo, self.options.cache_dir.as_deref()));
-        let error = match self.scope_with_own_config(&facts) {
-            Ok(scope) => return Ok(self.checked(scope, None)),
-            Err(error) => error,
-        };
+        match self.scope_with_own_config(&facts) {
+            Ok(scope) => Ok(self.checked(scope)),
+            Err(error) => self.check_with_last_good_config(facts, error),
+        }
+    }
+
+    /// Tries again after the repository could not be opened with its own config, for `error`.
+    fn check_with_last_good_config(
+        &self,
+        facts: Arc<Facts>,
+        error: anyhow::Error,
+    ) -> Result<CheckedRepository> {
         let config = self.last_good_config.clone().unwrap_or_default();
         match Scope::new(facts, config, &self.options) {
-            Ok(scope) => Ok(self.checked(scope, Some(format!("{error:#}")))),
+            Ok(scope) => Ok(CheckedRepository {
+                config_error: Some(format!("{error:#}")),
+                ..self.checked(scope)
+            }),
             // Then the config was not at fault.
             Err(_) => Err(error),
         }
@@ -117,18 +129,18 @@ impl CheckJob {
         Scope::new(facts.clone(), Arc::new(config), &self.options)
     }
 
-    fn checked(&self, scope: Scope, config_error: Option<String>) -> CheckedRepository {
+    fn checked(&self, scope: Scope) -> CheckedRepository {
         CheckedRepository {
             freshness: self.freshness(&scope),
             scope,
-            config_error,
+            config_error: None,
         }
     }
 
     fn freshness(&self, scope: &Scope) -> Freshness {
         let key = scope.key("view", &());
-        let same_inputs = self.shown.as_ref().filter(|shown| shown.key == key);
-        let known = match same_inputs {
+        let shown_with_same_inputs = self.shown.as_ref().filter(|shown| shown.key == key);
+        let ready_view = match shown_with_same_inputs {
             // A partial clone may have fetched what it lacked, which only the index can tell.
             Some(shown) if shown.view.completeness() != Completeness::Partial => {
                 let mut view = shown.view.clone();
@@ -137,11 +149,11 @@ impl CheckJob {
             }
             _ => View::stored(scope),
         };
-        let Some(view) = known else {
+        let Some(view) = ready_view else {
             let length = self.history_length(scope);
             return Freshness::NeedsBuild { key, length };
         };
-        if same_inputs.is_some_and(|shown| have_same_numbers(&shown.view, &view)) {
+        if shown_with_same_inputs.is_some_and(|shown| have_same_numbers(&shown.view, &view)) {
             return Freshness::Unchanged(Box::new(view));
         }
         Freshness::Changed(Box::new(CompleteView::new(key, view)))
@@ -206,7 +218,7 @@ fn build(scope: Scope, key: Key) -> CompleteView {
 /// The counts of every file, with the totals that the status shows.
 #[derive(Clone)]
 pub struct CompleteView {
-    /// It stands for the head, the config and the other inputs of the view.
+    /// This key stands for the head, the config and the other inputs of the view.
     key: Key,
     pub view: View,
     pub totals: StatusTotals,
@@ -214,7 +226,7 @@ pub struct CompleteView {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct StatusTotals {
     pub fixes: usize,
     pub files: usize,

@@ -1,4 +1,5 @@
-//! A fixed file's counts at their positions in one version of its text.
+//! Where a file's fix counts show in one version of its text: the position of each fixed function,
+//! method or type.
 
 use std::sync::Arc;
 
@@ -16,13 +17,14 @@ const FILE_HINT_BYTES: usize = 3;
 pub struct FileLayout {
     pub counts: Arc<FileCounts>,
     pub buffer: Arc<Buffer>,
-    /// Those that the text still holds, in its order.
+    /// The fixed symbols that the text still holds, in its order.
     pub symbols: Vec<PlacedSymbol>,
 }
 
+/// A symbol that has fixes at HEAD, and where it was found in the editor's text.
 pub struct PlacedSymbol {
     pub counted: CountedSymbol,
-    /// As it is in the buffer, where it may have moved or have another name.
+    /// The symbol as it is in the buffer, where it may have moved or have another name.
     pub in_buffer: Symbol,
     pub name_range: Range,
 }

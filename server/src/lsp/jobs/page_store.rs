@@ -14,12 +14,13 @@ use tower_lsp_server::ls_types::Uri;
 
 use super::discovery::RepositoryFile;
 use crate::ledger::View;
+use crate::model::DAY;
 use crate::paths;
 use crate::render::history_page::{self, PageTopic};
 use crate::threads::lock;
 
 /// Older pages are deleted whenever one is written.
-const MAX_AGE: Duration = Duration::from_secs(30 * 86_400);
+const MAX_AGE: Duration = Duration::from_secs(30 * DAY as u64);
 /// In UTF-8, a name of this length stays within the 255 bytes that file systems allow.
 const MAX_NAME_CHARS: usize = 50;
 
@@ -55,7 +56,8 @@ impl PageStore {
     }
 
     pub fn remove_temporary_folder(&self) {
-        lock(&self.temporary_folder).take();
+        // Dropping a `TempDir` deletes its folder.
+        *lock(&self.temporary_folder) = None;
     }
 
     fn temporary_folder(&self) -> io::Result<PathBuf> {
@@ -92,13 +94,13 @@ fn remove_old_pages(folder: &Path) -> io::Result<()> {
 /// Such as `3f9c…/settle.fixlens`. The folder tells pages apart, so that the file's name, which
 /// the editor's tab shows, can be short.
 fn relative_path(page: &HistoryPage) -> PathBuf {
-    let overload = match &page.topic {
+    let symbol_identity = match &page.topic {
         PageTopic::Symbol(symbol) => Some((&symbol.qualified_name, symbol.signature)),
         PageTopic::File | PageTopic::Fix(_) => None,
     };
     let folder = format!(
         "{:016x}",
-        FxBuildHasher.hash_one((&page.file_uri, overload))
+        FxBuildHasher.hash_one((&page.file_uri, symbol_identity))
     );
     let name = match &page.topic {
         PageTopic::File => safe_name(paths::file_name(&page.file.path)),

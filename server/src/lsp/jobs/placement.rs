@@ -18,29 +18,30 @@ pub struct PlacementJob {
     pub buffer: Arc<Buffer>,
 }
 
+/// Where the job gets the numbers of fixes of the file and its symbols.
 pub enum CountsOrigin {
     /// Only the text has changed since the last job.
     Known(Arc<FileCounts>),
-    View {
-        view: Box<View>,
-        path: String,
-    },
+    /// They must first be copied out of the repository's view.
+    View { view: Box<View>, path: String },
 }
 
 impl PlacementJob {
     /// `None` for a file without a fix in the window.
     pub fn run(self) -> Option<FileLayout> {
-        catch_panic(|| {
-            let counts = match self.counts {
-                CountsOrigin::Known(counts) => counts,
-                CountsOrigin::View { view, path } => Arc::new(FileCounts::read(&view, &path)?),
-            };
-            Some(lay_out(&counts, self.buffer))
-        })?
+        catch_panic(|| self.read_and_lay_out()).flatten()
+    }
+
+    fn read_and_lay_out(self) -> Option<FileLayout> {
+        let counts = match self.counts {
+            CountsOrigin::Known(counts) => counts,
+            CountsOrigin::View { view, path } => Arc::new(FileCounts::read(&view, &path)?),
+        };
+        Some(lay_out(&counts, self.buffer))
     }
 }
 
-/// If placing panics, the file keeps its own count and only the symbols lose theirs.
+/// If the search for the symbols panics, the file still shows its own number of fixes.
 fn lay_out(counts: &Arc<FileCounts>, buffer: Arc<Buffer>) -> FileLayout {
     let started = Instant::now();
     let found = catch_panic_in(&counts.path, || find_symbols(counts, &buffer)).unwrap_or_default();
@@ -48,12 +49,18 @@ fn lay_out(counts: &Arc<FileCounts>, buffer: Arc<Buffer>) -> FileLayout {
     FileLayout::new(counts.clone(), buffer, counts.symbols.iter().zip(found))
 }
 
+/// For each of `counts.symbols`, what it is in the buffer, or `None` if it was deleted. The list is
+/// empty if either text is too large or not text.
 fn find_symbols(counts: &FileCounts, buffer: &Buffer) -> Vec<Option<Symbol>> {
     faults::checkpoint("place", &counts.path);
     let Some(texts) = counts.texts(buffer.text()) else {
         return Vec::new();
     };
-    let at_head: Vec<&Symbol> = counts.symbols.iter().map(|it| &it.at_head).collect();
+    let at_head: Vec<&Symbol> = counts
+        .symbols
+        .iter()
+        .map(|symbol| &symbol.at_head)
+        .collect();
     place(
         &counts.path,
         &at_head,

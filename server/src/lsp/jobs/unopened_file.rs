@@ -7,35 +7,41 @@ use std::time::SystemTime;
 
 use crate::git::MAX_FILE_BYTES;
 
+/// What a look at the file on disk has found.
+pub enum DiskReading {
+    /// The server's copy of the text is up to date.
+    Unchanged,
+    New(UnopenedFile),
+}
+
 #[derive(Default)]
 pub struct UnopenedFile {
+    /// `None` if the file could not be read.
     pub modified: Option<SystemTime>,
     pub text: String,
 }
 
-impl UnopenedFile {
-    /// `None` if the file was last modified at `known`, so that the server's copy still holds.
-    /// A file that cannot be read counts as empty: it may still have fixes.
-    pub fn read_if_changed(file: &Path, known: Option<SystemTime>) -> Option<UnopenedFile> {
-        match try_read_if_changed(file, known) {
-            Ok(changed) => changed,
-            Err(error) => {
-                tracing::debug!("cannot read {}: {error}", file.display());
-                Some(UnopenedFile::default())
-            }
+/// `copy_modified` is the file's modification time when the server took its copy, if it has one.
+/// A file that cannot be read counts as empty: it may still have fixes.
+pub fn read_if_changed(file: &Path, copy_modified: Option<SystemTime>) -> DiskReading {
+    match try_read_if_changed(file, copy_modified) {
+        Ok(reading) => reading,
+        Err(error) => {
+            tracing::debug!("cannot read {}: {error}", file.display());
+            DiskReading::New(UnopenedFile::default())
         }
     }
 }
 
-fn try_read_if_changed(file: &Path, known: Option<SystemTime>) -> io::Result<Option<UnopenedFile>> {
+fn try_read_if_changed(file: &Path, copy_modified: Option<SystemTime>) -> io::Result<DiskReading> {
     let metadata = fs::metadata(file)?;
     if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES as u64 {
         return Err(io::Error::other("it is too large, or not a regular file"));
     }
     let modified = Some(metadata.modified()?);
-    if modified == known {
-        return Ok(None);
+    if modified == copy_modified {
+        return Ok(DiskReading::Unchanged);
     }
     let text = String::from_utf8_lossy(&fs::read(file)?).into_owned();
-    Ok(Some(UnopenedFile { modified, text }))
+    Ok(DiskReading::New(UnopenedFile { modified, text }))
 }

@@ -1,4 +1,5 @@
-//! Tidies up after a repository's view has been replaced.
+//! Tidies up after a repository's view (its fixes and their counts) has been replaced: rewrites the
+//! fix-history pages, saves the index and frees memory.
 
 use std::sync::Arc;
 
@@ -26,7 +27,7 @@ impl ViewChangeJob {
             }
             new.scope.facts.save_and_free_memory();
         }
-        self.old = None;
+        self.old = None; // Its memory must be free before it can be returned to the system.
         if self.has_new_numbers {
             threads::return_memory();
         }

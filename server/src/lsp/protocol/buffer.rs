@@ -13,7 +13,7 @@ pub enum PositionEncoding {
     Utf8,
 }
 
-/// It never changes, so workers and requests can share it.
+/// A buffer never changes, so workers and requests can share it.
 pub struct Buffer {
     text: String,
     lines: LineIndex,

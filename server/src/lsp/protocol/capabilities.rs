@@ -19,9 +19,9 @@ pub struct EditorSupport {
     pub needs_markdown: bool,
     pub refuses_related_information: bool,
     pub takes_code_action_literals: bool,
-    /// It answers `workspace/configuration`.
+    /// The editor answers `workspace/configuration`.
     pub gives_settings: bool,
-    /// It takes `fixlens/status`.
+    /// The editor takes `fixlens/status`.
     pub takes_status: bool,
     pub refreshes_lenses: bool,
     pub refreshes_inlay_hints: bool,
@@ -52,7 +52,10 @@ impl EditorSupport {
 }
 
 fn first_known_encoding(offered: &Value) -> PositionEncoding {
-    for name in offered.as_array().into_iter().flatten() {
+    let Some(names) = offered.as_array() else {
+        return PositionEncoding::default();
+    };
+    for name in names {
         match name.as_str() {
             Some("utf-8") => return PositionEncoding::Utf8,
             Some("utf-16") => return PositionEncoding::Utf16,

@@ -33,11 +33,13 @@ pub struct Editor {
 }
 
 /// The editor shows progress until this is finished or dropped.
-pub struct ProgressHandle(oneshot::Sender<String>);
+pub struct ProgressHandle {
+    closing_message: oneshot::Sender<String>,
+}
 
 impl ProgressHandle {
     pub fn finish(self, closing_message: String) {
-        if self.0.send(closing_message).is_err() {
+        if self.closing_message.send(closing_message).is_err() {
             tracing::trace!("the editor shows no progress");
         }
     }
@@ -86,7 +88,8 @@ impl Editor {
         });
     }
 
-    /// Has the editor ask for lenses and inlay hints again. `decode` logs a refusal.
+    /// Has the editor ask for lenses and inlay hints again. A refusal is logged when its reply
+    /// is decoded.
     pub fn refresh_counts(&self) {
         if self.support.refreshes_lenses {
             let client = self.client.clone();
@@ -134,11 +137,11 @@ impl Editor {
     }
 
     pub fn start_progress(&self, progress: Arc<Progress>) -> ProgressHandle {
-        let (handle, finished) = oneshot::channel();
+        let (closing_message, finished) = oneshot::channel();
         if self.support.shows_progress {
             self.start_exchange(self.clone().report_progress(progress, finished));
         }
-        ProgressHandle(handle)
+        ProgressHandle { closing_message }
     }
 
     async fn report_progress(

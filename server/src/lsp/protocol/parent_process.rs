@@ -4,6 +4,14 @@
 #[cfg(unix)]
 const POLL_INTERVAL: std::time::Duration = std::time::Duration::from_secs(1);
 
+#[cfg(unix)]
+#[derive(PartialEq, Eq)]
+enum WaitOutcome {
+    Ended,
+    /// The system could not report the end, so the process may still run.
+    Unknown,
+}
+
 /// Exits once the process `id` has ended. One that cannot be seen from here, as from a container,
 /// is not waited for.
 #[cfg(unix)]
@@ -16,7 +24,11 @@ pub fn exit_with(id: u32) {
         return;
     }
     std::thread::spawn(move || {
-        while !wait_for_end(id) && is_alive(id) {
+        loop {
+            let outcome = wait_for_end(id);
+            if outcome == WaitOutcome::Ended || !is_alive(id) {
+                break;
+            }
             std::thread::sleep(POLL_INTERVAL);
         }
         tracing::info!("the editor's process has ended");
@@ -35,15 +47,14 @@ fn is_alive(id: libc::pid_t) -> bool {
     outcome == 0 || std::io::Error::last_os_error().raw_os_error() != Some(libc::ESRCH)
 }
 
-/// Sleeps until the process has ended, and returns true. Where the system cannot report that, it
-/// returns false at once.
+/// Sleeps until the process has ended. Where the system cannot report that, it returns at once.
 #[cfg(target_os = "linux")]
-fn wait_for_end(id: libc::pid_t) -> bool {
+fn wait_for_end(id: libc::pid_t) -> WaitOutcome {
     const NO_TIMEOUT: libc::c_int = -1;
     // SAFETY: the call takes no pointers.
     let fd = unsafe { libc::syscall(libc::SYS_pidfd_open, id, 0) } as libc::c_int;
     if fd < 0 {
-        return false;
+        return WaitOutcome::Unknown;
     }
     let mut entry = libc::pollfd {
         fd,
@@ -54,11 +65,15 @@ fn wait_for_end(id: libc::pid_t) -> bool {
     unsafe {
         let has_ended = libc::poll(&mut entry, 1, NO_TIMEOUT) > 0;
         libc::close(fd);
-        has_ended
+        if has_ended {
+            WaitOutcome::Ended
+        } else {
+            WaitOutcome::Unknown
+        }
     }
 }
 
 #[cfg(all(unix, not(target_os = "linux")))]
-fn wait_for_end(_id: libc::pid_t) -> bool {
-    false
+fn wait_for_end(_id: libc::pid_t) -> WaitOutcome {
+    WaitOutcome::Unknown
 }

@@ -14,9 +14,12 @@ const MAX_WINDOW_DAYS: u32 = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EditorSettings {
+    /// How the numbers of fixes are shown.
     pub counts: CountStyle,
     pub hover: HoverArea,
+    /// Mark a file that was fixed often and lately.
     pub magnet_hint: bool,
+    /// Warn of an edit that undoes lines of a fix.
     pub fix_guard: bool,
     as_of: Option<AsOf>,
     window: Option<u32>,
@@ -86,6 +89,7 @@ impl EditorSettings {
         }
     }
 
+    /// The error says what is wrong with the value. An unknown name is no error.
     fn set(&mut self, name: &str, value: &Value) -> Result<(), String> {
         let default = EditorSettings::default();
         match name {

@@ -19,17 +19,24 @@ use tower_service::Service;
 use super::decode::{IncomingMessage, decode};
 
 /// How long the requests that are under way may still take, once the editor has left.
-const LAST_ANSWERS: Duration = Duration::from_millis(250);
+const LAST_ANSWERS_TIMEOUT: Duration = Duration::from_millis(250);
 /// After this the process ends even if it is stuck writing to an editor that no longer reads.
-const FORCED_EXIT: Duration = Duration::from_millis(500);
+const FORCED_EXIT_DELAY: Duration = Duration::from_millis(500);
+
+/// How the editor has left. The protocol asks for exit code 1 if it sent no `shutdown` first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SessionEnd {
+    AfterShutdown,
+    WithoutShutdown,
+}
 
 enum TransportInput {
     Message(IncomingMessage),
-    End { was_shut_down: bool },
+    End(SessionEnd),
 }
 
-/// Returns when the editor has left; true if it sent `shutdown` first.
-pub async fn run(mut service: LspService<impl LanguageServer>, socket: ClientSocket) -> bool {
+/// Returns when the editor has left.
+pub async fn run(mut service: LspService<impl LanguageServer>, socket: ClientSocket) -> SessionEnd {
     let (sender, mut inputs) = unbounded_channel();
     std::thread::spawn(move || read_until_exit(&sender));
     let (outgoing_calls, mut replies) = socket.split();
@@ -49,23 +56,23 @@ pub async fn run(mut service: LspService<impl LanguageServer>, socket: ClientSoc
                 }
             }
             TransportInput::Message(IncomingMessage::Unreadable(error)) => write_message(&error),
-            TransportInput::End { was_shut_down } => {
-                let last_answers = tokio::time::timeout(LAST_ANSWERS, handlers.join_all());
+            TransportInput::End(end) => {
+                let last_answers = tokio::time::timeout(LAST_ANSWERS_TIMEOUT, handlers.join_all());
                 if last_answers.await.is_err() {
                     tracing::debug!("some requests stay unanswered");
                 }
-                return was_shut_down;
+                return end;
             }
         }
     }
-    false
+    SessionEnd::WithoutShutdown
 }
 
 /// Never waits for a handler, so an editor that writes without reading cannot block, and can
 /// always leave.
 fn read_until_exit(inputs: &UnboundedSender<TransportInput>) {
     let mut stdin = io::stdin().lock();
-    let mut was_shut_down = false;
+    let mut end = SessionEnd::WithoutShutdown;
     loop {
         let message = match read_body(&mut stdin) {
             Ok(body) => decode(&body),
@@ -78,16 +85,21 @@ fn read_until_exit(inputs: &UnboundedSender<TransportInput>) {
             if call.method() == "exit" {
                 break;
             }
-            was_shut_down |= call.method() == "shutdown";
+            if call.method() == "shutdown" {
+                end = SessionEnd::AfterShutdown;
+            }
         }
         if inputs.send(TransportInput::Message(message)).is_err() {
             break;
         }
     }
-    if inputs.send(TransportInput::End { was_shut_down }).is_ok() {
-        std::thread::sleep(FORCED_EXIT);
+    if inputs.send(TransportInput::End(end)).is_ok() {
+        std::thread::sleep(FORCED_EXIT_DELAY);
     }
-    std::process::exit(if was_shut_down { 0 } else { 1 });
+    std::process::exit(match end {
+        SessionEnd::AfterShutdown => 0,
+        SessionEnd::WithoutShutdown => 1,
+    });
 }
 
 fn read_body(input: &mut impl BufRead) -> io::Result<Vec<u8>> {

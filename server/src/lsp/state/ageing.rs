@@ -1,19 +1,22 @@
-//! When the numbers of a view change although nothing was committed.
+//! When the numbers in the editor change although nothing was committed: fixes get older, so
+//! "last 6 days ago" turns into a week, and the oldest fixes leave the window.
 
 use std::time::{Duration, Instant};
 
 use super::document::Document;
 use crate::model::{self, AsOf, Clock, DAY};
 
-/// The longest time that the counts of files which are not open go without ageing.
+/// The longest time that the fix counts of files which are not open go without an update.
 const MAX_SECONDS_WITHOUT_AGEING: i64 = 300;
 
-/// The next moment, in seconds since 1970, at which a view must be read anew.
-pub struct NextAgeing(i64);
+/// The next moment at which a repository's fix counts must be read anew.
+pub struct NextAgeing {
+    unix_seconds: i64,
+}
 
 impl NextAgeing {
-    /// A fix of 14:30 gets a day older at each 14:30. This counts from the view's own moment and
-    /// not from now, so that a change which fell while the view was being built is not missed.
+    /// A fix of 14:30 gets a day older at each 14:30. The wait starts at the moment of `clock`
+    /// and not now, so that a change which fell while the fixes were being counted is not missed.
     /// `None` if the window ends at a fixed date.
     pub fn of<'a>(
         clock: &Clock,
@@ -28,16 +31,18 @@ impl NextAgeing {
                 seconds = seconds.min((time - clock.moment).rem_euclid(DAY) + 1);
             }
         }
-        Some(NextAgeing(clock.moment + seconds))
+        Some(NextAgeing {
+            unix_seconds: clock.moment + seconds,
+        })
     }
 
     pub fn has_come(&self) -> bool {
-        self.0 <= model::now()
+        self.unix_seconds <= model::now()
     }
 
     pub fn deadline(&self) -> Instant {
         // The system's clock may have been set back.
-        let seconds = (self.0 - model::now()).clamp(0, MAX_SECONDS_WITHOUT_AGEING);
+        let seconds = (self.unix_seconds - model::now()).clamp(0, MAX_SECONDS_WITHOUT_AGEING);
         Instant::now() + Duration::from_secs(seconds as u64)
     }
 }

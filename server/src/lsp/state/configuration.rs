@@ -14,6 +14,13 @@ pub struct ServerConfiguration {
     complaints: Vec<String>,
 }
 
+/// Whether a message of the editor has given any setting another value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SettingsUpdate {
+    Unchanged,
+    Changed,
+}
+
 impl ServerConfiguration {
     pub fn new(flags: Options) -> ServerConfiguration {
         ServerConfiguration {
@@ -32,10 +39,10 @@ impl ServerConfiguration {
         self.settings.overrule(&self.flags)
     }
 
-    /// Takes what the editor sent, and returns whether any setting has changed.
-    pub fn update(&mut self, sent: &Value, editor: &Editor) -> bool {
+    /// Takes what the editor sent, and tells the user once about each wrong setting.
+    pub fn update(&mut self, sent: &Value, editor: &Editor) -> SettingsUpdate {
         if !settings::names_any(sent) {
-            return false;
+            return SettingsUpdate::Unchanged;
         }
         let before = self.settings;
         let complaints = self.settings.update(sent);
@@ -46,6 +53,10 @@ impl ServerConfiguration {
         }
         self.complaints = complaints;
         tracing::debug!("{:?}", self.settings);
-        self.settings != before
+        if self.settings == before {
+            SettingsUpdate::Unchanged
+        } else {
+            SettingsUpdate::Changed
+        }
     }
 }

@@ -1,8 +1,16 @@
-//! One document: its text, its counts, and the requests that wait for them.
+//! One document: its text, its fix counts (how often the file and each of its functions were
+//! fixed), and the requests that wait for them.
 //!
-//! A document goes through three steps, each of them a job: its repository is found, its fixed
-//! symbols are placed in its text, and the fix guard checks that text. An edit repeats the last
-//! two. At most one job of each kind runs, so versions that come and go meanwhile cost nothing.
+//! A document goes through three steps, each of them a job on a worker:
+//!
+//! 1. Discovery finds its repository.
+//! 2. Placement finds where the fixed functions of HEAD are in the editor's text. Its result is the
+//!    layout, from which lenses and hovers are made.
+//! 3. The fix guard looks for edits that undo lines of a fix. After that the Hints, which are
+//!    diagnostics of the lowest severity, can be published.
+//!
+//! An edit repeats the last two. At most one job of each kind runs, so versions that come and go
+//! meanwhile cost nothing.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +19,7 @@ use std::time::{Duration, Instant, SystemTime};
 use tokio::sync::oneshot;
 use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, Uri};
 
-use super::snapshot::{DocumentSnapshot, FileInView};
+use super::snapshot::{DocumentSnapshot, FileInView, NoHistory};
 use crate::ledger::View;
 use crate::lsp::jobs::discovery::RepositoryFile;
 use crate::lsp::jobs::fix_guard::{GuardCache, GuardJob, GuardOutcome, GuardWarning};
@@ -44,22 +52,28 @@ pub struct Document {
     layout: Option<Arc<FileLayout>>,
     counts_are_outdated: bool,
     is_placing: bool,
-    /// The editor got positions from a line shift, and must ask again after the next placement.
-    owes_refresh: bool,
+    /// A request got positions that were only estimated, by a line diff against an older layout.
+    /// The editor must ask again after the next placement.
+    has_sent_estimates: bool,
 
+    /// Which lines fixes wrote, kept from one guard job for the next.
     fix_lines: GuardCache,
     guard_warnings: Arc<[GuardWarning]>,
-    /// What the running guard job looks at.
-    layout_under_guard: Option<Arc<FileLayout>>,
+    /// The layout that the running guard job checks; `None` while no such job runs.
+    layout_being_checked: Option<Arc<FileLayout>>,
     hints: HintsProgress,
+    /// The last Hints that were sent were not empty.
     shows_hints: bool,
 }
 
 /// How far the Hints for the latest text, counts and settings have come.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum HintsProgress {
+    /// Something has changed, and the fix guard has not started on it yet.
     Outdated,
-    AtGuard,
+    /// The fix guard is checking the latest text.
+    WaitingForGuard,
+    /// The Hints are complete, but the editor has not been sent them.
     Ready,
     Published,
 }
@@ -82,7 +96,7 @@ pub enum TextOrigin {
     },
 }
 
-/// It gets `None` if the URI names no open document and no file.
+/// Where a request gets its snapshot, or `None` if the URI names no open document and no file.
 pub type SnapshotReply = oneshot::Sender<Option<DocumentSnapshot>>;
 
 /// A request, with the text and the settings of the moment when it arrived.
@@ -90,6 +104,21 @@ pub struct WaitingRequest {
     pub reply: SnapshotReply,
     pub buffer: Arc<Buffer>,
     pub settings: EditorSettings,
+}
+
+/// Whether discovery found a document to be the same file of the same repository as before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileAssignment {
+    Unchanged,
+    /// The document has entered a repository, left one, or has another root or path.
+    Changed,
+}
+
+/// Whether the editor must ask for its lenses and inlay hints again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EditorRefresh {
+    Needed,
+    NotNeeded,
 }
 
 impl Document {
@@ -110,10 +139,10 @@ impl Document {
             layout: None,
             counts_are_outdated: false,
             is_placing: false,
-            owes_refresh: false,
+            has_sent_estimates: false,
             fix_lines: GuardCache::NotRead,
             guard_warnings: Arc::default(),
-            layout_under_guard: None,
+            layout_being_checked: None,
             hints: HintsProgress::Published,
             shows_hints: false,
         }
@@ -161,19 +190,22 @@ impl Document {
         self.typing_until
     }
 
+    /// Ends the pause after the last edit, if its time is over.
     pub fn advance_clock(&mut self, now: Instant) {
-        self.typing_until.take_if(|deadline| *deadline <= now);
+        if self.typing_until.is_some_and(|deadline| deadline <= now) {
+            self.typing_until = None;
+        }
     }
 
-    /// Takes the result of discovery. Returns whether the document is now another file, or none.
-    pub fn set_file(&mut self, file: Option<RepositoryFile>) -> bool {
+    /// Takes the result of discovery, which is `None` outside of any repository.
+    pub fn set_file(&mut self, file: Option<RepositoryFile>) -> FileAssignment {
         self.is_locating = false;
         if self.file == file {
-            return false;
+            return FileAssignment::Unchanged;
         }
         self.file = file;
         self.invalidate_counts();
-        true
+        FileAssignment::Changed
     }
 
     pub fn invalidate_counts(&mut self) {
@@ -187,7 +219,7 @@ impl Document {
     }
 
     /// Whether the layout is that of the latest text and counts.
-    fn is_placed(&self) -> bool {
+    fn is_layout_current(&self) -> bool {
         if self.is_locating || self.is_placing || self.counts_are_outdated {
             return false;
         }
@@ -195,25 +227,17 @@ impl Document {
     }
 
     /// The placement that is due, if any. During typing, one is due only if a request waits.
+    ///
+    /// `view` holds the repository's fix counts, and is `None` until it has any for this file.
     pub fn start_placement(&mut self, view: Option<&View>) -> Option<PlacementJob> {
         let can_wait = self.typing_until.is_some() && self.waiting.is_empty();
-        if self.is_locating || self.is_placing || self.is_placed() || can_wait {
+        if self.is_locating || self.is_placing || self.is_layout_current() || can_wait {
             return None;
         }
-        let counts = if self.counts_are_outdated {
-            self.counts_are_outdated = false;
-            self.layout = None;
-            self.fix_lines = GuardCache::NotRead;
-            if self.page_subject.is_some() {
-                return None;
-            }
-            CountsOrigin::View {
-                view: Box::new(view?.clone()),
-                path: self.file()?.path.clone(),
-            }
-        } else {
-            CountsOrigin::Known(self.layout()?.counts.clone())
-        };
+        if self.counts_are_outdated {
+            self.forget_counts();
+        }
+        let counts = self.counts_origin(view)?;
         self.is_placing = true;
         Some(PlacementJob {
             counts,
@@ -221,11 +245,40 @@ impl Document {
         })
     }
 
-    /// Returns whether the editor must now ask for its lenses again.
-    pub fn finish_placement(&mut self, layout: Option<FileLayout>) -> bool {
+    /// Drops the outdated fix counts, with all that was derived from them.
+    fn forget_counts(&mut self) {
+        self.counts_are_outdated = false;
+        self.layout = None;
+        self.fix_lines = GuardCache::NotRead;
+    }
+
+    /// Where a placement gets the fix counts: from the last layout, else from `view`. `None` if
+    /// there are none to show.
+    fn counts_origin(&self, view: Option<&View>) -> Option<CountsOrigin> {
+        if let Some(layout) = &self.layout {
+            return Some(CountsOrigin::Known(layout.counts.clone()));
+        }
+        if self.page_subject.is_some() {
+            return None; // A fix-history page has no counts of its own.
+        }
+        let (Some(view), Some(file)) = (view, &self.file) else {
+            return None;
+        };
+        Some(CountsOrigin::View {
+            view: Box::new(view.clone()),
+            path: file.path.clone(),
+        })
+    }
+
+    /// Takes the result of a placement, which is `None` for a file without a fix in the window.
+    pub fn finish_placement(&mut self, layout: Option<FileLayout>) -> EditorRefresh {
         self.is_placing = false;
         self.layout = layout.map(Arc::new);
-        self.is_placed() && std::mem::take(&mut self.owes_refresh)
+        if self.has_sent_estimates && self.is_layout_current() {
+            self.has_sent_estimates = false;
+            return EditorRefresh::Needed;
+        }
+        EditorRefresh::NotNeeded
     }
 
     pub fn add_request(&mut self, request: WaitingRequest) {
@@ -242,18 +295,18 @@ impl Document {
 
     /// Takes out the requests that need wait no longer.
     ///
-    /// A request waits for the placement of its own text. Once an edit has overtaken it, that text
-    /// will never be placed, and a line shift of the last layout must do.
+    /// A request waits for the placement of its own text. After a further edit, that text is never
+    /// parsed, so its positions are estimated by a line diff against the last layout.
     pub fn take_answerable_requests(&mut self) -> Vec<WaitingRequest> {
         // A cancelled request has closed its reply.
         self.waiting.retain(|request| !request.reply.is_closed());
         let mut answerable = Vec::new();
         for request in std::mem::take(&mut self.waiting) {
-            let is_overtaken = !Arc::ptr_eq(&request.buffer, &self.buffer);
-            if self.is_placed() {
+            let is_for_older_text = !Arc::ptr_eq(&request.buffer, &self.buffer);
+            if self.is_layout_current() {
                 answerable.push(request);
-            } else if is_overtaken && self.layout.is_some() {
-                self.owes_refresh = true;
+            } else if is_for_older_text && self.layout.is_some() {
+                self.has_sent_estimates = true;
                 answerable.push(request);
             } else {
                 self.waiting.push(request);
@@ -268,7 +321,7 @@ impl Document {
         buffer: Arc<Buffer>,
         settings: EditorSettings,
         support: EditorSupport,
-        history: Result<FileInView, String>,
+        history: Result<FileInView, NoHistory>,
     ) -> DocumentSnapshot {
         let layout = match &self.layout {
             Some(last) if !last.is_for(&buffer) => Some(Arc::new(last.shifted_to(buffer.clone()))),
@@ -286,18 +339,18 @@ impl Document {
         }
     }
 
-    /// The guard's job, if one is due. Without a view, the Hints are ready without the guard.
+    /// The fix guard's job, if one is due. Without a view, the Hints are ready without the guard.
     pub fn start_guard(&mut self, view: Option<&View>) -> Option<GuardJob> {
-        let is_busy = self.typing_until.is_some() || self.layout_under_guard.is_some();
-        if self.hints != HintsProgress::Outdated || is_busy || !self.is_placed() {
+        let is_busy = self.typing_until.is_some() || self.layout_being_checked.is_some();
+        if self.hints != HintsProgress::Outdated || is_busy || !self.is_layout_current() {
             return None;
         }
         let (Some(view), Some(layout)) = (view, &self.layout) else {
             self.hints = HintsProgress::Ready;
             return None;
         };
-        self.hints = HintsProgress::AtGuard;
-        self.layout_under_guard = Some(layout.clone());
+        self.hints = HintsProgress::WaitingForGuard;
+        self.layout_being_checked = Some(layout.clone());
         Some(GuardJob {
             view: view.clone(),
             layout: layout.clone(),
@@ -307,25 +360,26 @@ impl Document {
 
     /// Warnings about an outdated text are dropped, but what was read from history is kept.
     pub fn finish_guard(&mut self, outcome: GuardOutcome) {
-        if let Some(checked) = self.layout_under_guard.take()
+        let checked = self.layout_being_checked.take();
+        if let Some(checked) = checked
             && let Some(latest) = &self.layout
             && Arc::ptr_eq(&checked.counts, &latest.counts)
         {
             self.fix_lines = outcome.fix_lines;
         }
-        if self.hints == HintsProgress::AtGuard {
+        if self.hints == HintsProgress::WaitingForGuard {
             self.hints = HintsProgress::Ready;
             self.guard_warnings = outcome.warnings.into();
         }
     }
 
-    /// Whether there are new Hints to publish. It says so only once.
-    pub fn take_ready_hints(&mut self) -> bool {
-        if self.hints != HintsProgress::Ready {
-            return false;
-        }
+    /// Whether there are new Hints to publish.
+    pub fn has_ready_hints(&self) -> bool {
+        self.hints == HintsProgress::Ready
+    }
+
+    pub fn mark_hints_published(&mut self) {
         self.hints = HintsProgress::Published;
-        true
     }
 
     pub fn shows_hints(&self) -> bool {

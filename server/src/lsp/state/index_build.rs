@@ -1,4 +1,6 @@
 //! One build of a repository's index, and the early counts that go before or beside it.
+//!
+//! An early count finds the fixes of the open files alone, so that they need not wait for the rest.
 
 use std::time::{Duration, Instant};
 
@@ -40,8 +42,12 @@ impl IndexBuild {
     ///
     /// In a long history they are counted first, with every core, and the build starts after that.
     pub fn start_job(&mut self, uncounted: Vec<String>) -> Option<IndexJob> {
-        self.no_early_count_before
-            .take_if(|time| *time <= Instant::now());
+        if self
+            .no_early_count_before
+            .is_some_and(|time| time <= Instant::now())
+        {
+            self.no_early_count_before = None;
+        }
         if self.is_counting_early {
             return None;
         }

@@ -1,4 +1,5 @@
-//! One repository: its latest counts, and how far the next ones have come.
+//! One repository: its latest fix counts (how often each file and function was fixed, held in a
+//! `View`), and how far the next ones have come.
 //!
 //! Whenever something may have changed, a check opens the repository again. Most checks find the
 //! counts at once. If one does not, a build follows, and before the first build is done the open
@@ -14,7 +15,6 @@ use super::document::Document;
 use super::document_set::DocumentSet;
 use super::index_build::IndexBuild;
 use super::last_good_config::LastGoodConfig;
-
 use crate::history::Options;
 use crate::ledger::View;
 use crate::lsp::jobs::discovery::RepositoryFolders;
@@ -27,7 +27,7 @@ use crate::lsp::protocol::editor::{Editor, ProgressHandle};
 const WAIT_FOR_FIRST_FILE: Duration = Duration::from_millis(100);
 
 pub struct Repository {
-    /// It keeps a late result from reaching a repository that was dropped and found again.
+    /// This number keeps a late result from reaching a repository that was dropped and found again.
     serial: u64,
     folders: RepositoryFolders,
     last_needed: Instant,
@@ -40,11 +40,13 @@ pub struct Repository {
 }
 
 pub enum RepositoryCounts {
-    /// It holds, by path, what the open files got ahead of the rest.
+    /// The first build is not done. By path, these are the views of the open files that were
+    /// counted ahead of the rest; `None` for a file that was tried and has nothing to show.
     Indexing(FxHashMap<String, Option<Box<View>>>),
     Ready(Box<CompleteView>),
-    /// It holds a sentence on why.
-    Unavailable(String),
+    Unavailable {
+        reason: String,
+    },
 }
 
 enum IndexPhase {
@@ -108,16 +110,17 @@ impl Repository {
         }
     }
 
-    /// A view that knows `path`, if there is one yet.
+    /// The fix counts, once they cover the file at `path`.
     pub fn view_of(&self, path: &str) -> Option<&View> {
         match &self.counts {
             RepositoryCounts::Indexing(early) => early.get(path)?.as_deref(),
             RepositoryCounts::Ready(complete) => Some(&complete.view),
-            RepositoryCounts::Unavailable(_) => None,
+            RepositoryCounts::Unavailable { .. } => None,
         }
     }
 
-    /// `None` during a build: HEAD has moved, and the guard would take a checkout for an edit.
+    /// The view for the fix guard, which warns of edits that undo a fix. `None` during a build:
+    /// HEAD has moved, and the guard would take a checkout for an edit.
     pub fn view_for_guard(&self) -> Option<&View> {
         match self.phase {
             IndexPhase::Building(_) => None,
@@ -130,11 +133,11 @@ impl Repository {
         match &self.counts {
             RepositoryCounts::Indexing(_) => "Reading git history.",
             RepositoryCounts::Ready(complete) => &complete.message,
-            RepositoryCounts::Unavailable(reason) => reason,
+            RepositoryCounts::Unavailable { reason } => reason,
         }
     }
 
-    /// A folder or a document was found in it again.
+    /// A folder or a document was found in this repository again.
     pub fn mark_needed(&mut self, folders: RepositoryFolders) {
         self.folders = folders;
         self.last_needed = Instant::now();
@@ -187,8 +190,15 @@ impl Repository {
     }
 
     fn start_check(&mut self, documents: &DocumentSet, options: &Options) -> Option<IndexJob> {
-        self.no_check_before.take_if(|time| *time <= Instant::now());
-        let has_aged = self.next_ageing(documents).is_some_and(|it| it.has_come());
+        if self
+            .no_check_before
+            .is_some_and(|time| time <= Instant::now())
+        {
+            self.no_check_before = None;
+        }
+        let has_aged = self
+            .next_ageing(documents)
+            .is_some_and(|ageing| ageing.has_come());
         if self.no_check_before.is_some() || !(self.needs_check || has_aged) {
             return None;
         }
@@ -217,23 +227,27 @@ impl Repository {
             }
             IndexOutcome::Failed(reason) => {
                 self.phase = IndexPhase::Idle;
-                self.set_counts(RepositoryCounts::Unavailable(reason), editor)
+                self.set_counts(RepositoryCounts::Unavailable { reason }, editor)
             }
         };
-        if matches!(self.phase, IndexPhase::Idle)
-            && let Some(progress) = self.progress.take()
-        {
-            progress.finish(self.message().to_owned());
+        if matches!(self.phase, IndexPhase::Idle) {
+            self.finish_progress();
         }
         change
+    }
+
+    fn finish_progress(&mut self) {
+        if let Some(progress) = self.progress.take() {
+            progress.finish(self.message().to_owned());
+        }
     }
 
     fn finish_check(&mut self, checked: CheckedRepository, editor: &Editor) -> IndexChange {
         self.phase = IndexPhase::Idle;
         self.last_good_config
             .update(&checked, &self.folders.root, editor);
-        let is_first = self.complete_view().is_none();
-        if is_first || matches!(checked.freshness, Freshness::NeedsBuild { .. }) {
+        let is_first_count = self.complete_view().is_none();
+        if is_first_count || matches!(checked.freshness, Freshness::NeedsBuild { .. }) {
             self.progress = Some(editor.start_progress(checked.scope.facts.progress.clone()));
         }
         match checked.freshness {
@@ -249,7 +263,7 @@ impl Repository {
             Freshness::NeedsBuild { key, length } => {
                 let build = IndexBuild::new(checked.scope, key, length);
                 self.phase = IndexPhase::Building(Box::new(build));
-                if !is_first {
+                if !is_first_count {
                     return IndexChange::Nothing; // The old counts show until the build is done.
                 }
                 self.set_counts(RepositoryCounts::Indexing(FxHashMap::default()), editor);
@@ -274,7 +288,7 @@ impl Repository {
     fn set_counts(&mut self, counts: RepositoryCounts, editor: &Editor) -> IndexChange {
         let old_message = self.message().to_owned();
         self.counts = counts;
-        let has_failed = matches!(self.counts, RepositoryCounts::Unavailable(_));
+        let has_failed = matches!(self.counts, RepositoryCounts::Unavailable { .. });
         if self.message() == old_message {
             return if has_failed {
                 IndexChange::Nothing

@@ -18,17 +18,31 @@ use crate::lsp::protocol::uri;
 pub struct DocumentSnapshot {
     pub uri: Uri,
     pub buffer: Arc<Buffer>,
-    /// `None` for a file that shows no counts.
+    /// The fix counts at their positions in `buffer`; `None` for a file that shows none.
     pub layout: Option<Arc<FileLayout>>,
     pub guard_warnings: Arc<[GuardWarning]>,
     /// For a fix-history page, the file that it is about.
     pub page_subject: Option<Uri>,
     pub settings: EditorSettings,
     pub support: EditorSupport,
-    /// The way to the file's fixes, or a sentence on why there is none.
-    pub history: Result<FileInView, String>,
+    pub history: Result<FileInView, NoHistory>,
 }
 
+/// The fixes of a document cannot be read, as outside a repository or before its first index.
+pub struct NoHistory {
+    /// A sentence for the user.
+    pub reason: String,
+}
+
+impl NoHistory {
+    pub fn because(reason: &str) -> NoHistory {
+        NoHistory {
+            reason: reason.to_owned(),
+        }
+    }
+}
+
+/// A file, and the view (its repository's fixes and their counts) in which to look it up.
 #[derive(Clone)]
 pub struct FileInView {
     pub view: View,

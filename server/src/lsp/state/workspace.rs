@@ -4,10 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use tower_lsp_server::ls_types::Uri;
+
 use super::document::Document;
 use super::document_set::DocumentSet;
 use super::repository::{Repository, RepositoryCounts};
-use super::snapshot::{FileInView, FolderPaths, IndexedRepository, WorkspaceSnapshot, editor_uri};
+use super::snapshot::{
+    FileInView, FolderPaths, IndexedRepository, NoHistory, WorkspaceSnapshot, editor_uri,
+};
 use crate::history::resolve_links;
 use crate::ledger::View;
 use crate::lsp::jobs::discovery::{Discovery, RepositoryFolders};
@@ -32,8 +36,14 @@ pub struct Workspace {
 
 struct EditorFolder {
     paths: FolderPaths,
-    /// Its repository's root, or a sentence on why it has none; `None` until it is looked at.
-    root: Option<Result<PathBuf, String>>,
+    repository: FolderRepository,
+}
+
+/// What is known of the repository that holds a workspace folder.
+enum FolderRepository {
+    NotLookedFor,
+    Found { root: PathBuf },
+    Missing { reason: String },
 }
 
 impl Workspace {
@@ -43,7 +53,10 @@ impl Workspace {
             real: resolve_links(&path),
             as_opened: path,
         };
-        self.folders.push(EditorFolder { paths, root: None });
+        self.folders.push(EditorFolder {
+            paths,
+            repository: FolderRepository::NotLookedFor,
+        });
     }
 
     /// Returns the repositories that only this folder needed, which are taken out too.
@@ -54,10 +67,14 @@ impl Workspace {
             .collect();
         let mut unneeded = Vec::new();
         for folder in removed {
-            if let Some(Ok(root)) = folder.root
-                && !self.needs(&root, documents)
-            {
-                unneeded.extend(self.repositories.remove(&root));
+            let FolderRepository::Found { root } = folder.repository else {
+                continue;
+            };
+            if self.needs(&root, documents) {
+                continue;
+            }
+            if let Some(repository) = self.repositories.remove(&root) {
+                unneeded.push(repository);
             }
         }
         unneeded
@@ -74,11 +91,15 @@ impl Workspace {
         for folder in &mut self.folders {
             match discovery.by_folder.get(&folder.paths.real) {
                 Some(Ok(repository)) => {
-                    folder.root = Some(Ok(repository.root.clone()));
+                    let root = repository.root.clone();
+                    folder.repository = FolderRepository::Found { root };
                     found.push(repository);
                 }
-                Some(Err(reason)) => folder.root = Some(Err(reason.clone())),
-                None => {}
+                Some(Err(failure)) => {
+                    let reason = failure.reason.clone();
+                    folder.repository = FolderRepository::Missing { reason };
+                }
+                None => {} // The folder was added after this discovery began.
             }
         }
         for repository in found {
@@ -107,7 +128,9 @@ impl Workspace {
         for (rank, root) in spare.iter().enumerate() {
             if rank >= MAX_SPARE_REPOSITORIES || !root.join(".git").exists() {
                 tracing::info!("dropping the repository {}", root.display());
-                removed.extend(self.repositories.remove(root));
+                if let Some(repository) = self.repositories.remove(root) {
+                    removed.push(repository);
+                }
             }
         }
         removed
@@ -115,7 +138,9 @@ impl Workspace {
 
     fn needs(&self, root: &Path, documents: &DocumentSet) -> bool {
         for folder in &self.folders {
-            if matches!(&folder.root, Some(Ok(own)) if own == root) {
+            if let FolderRepository::Found { root: folder_root } = &folder.repository
+                && folder_root == root
+            {
                 return true;
             }
         }
@@ -132,14 +157,15 @@ impl Workspace {
 
     /// `None` if the repository has been dropped.
     pub fn by_serial(&mut self, serial: u64) -> Option<&mut Repository> {
-        self.repositories_mut().find(|it| it.serial() == serial)
+        self.repositories_mut()
+            .find(|repository| repository.serial() == serial)
     }
 
     pub fn repository_of(&self, document: &Document) -> Option<&Repository> {
         self.repositories.get(&document.file()?.root)
     }
 
-    /// A view that knows the document, if there is one yet.
+    /// The repository's fix counts, once they cover this document.
     pub fn view_of(&self, document: &Document) -> Option<&View> {
         self.repository_of(document)?
             .view_of(&document.file()?.path)
@@ -155,11 +181,14 @@ impl Workspace {
         self.repositories_mut().for_each(Repository::request_check);
     }
 
-    /// The way to a document's fixes, or a sentence on why there is none.
-    pub fn history_of(&self, document: &Document) -> Result<FileInView, String> {
-        let file = document.file().ok_or(NO_REPOSITORY)?;
-        let repository = self.repositories.get(&file.root).ok_or(NO_REPOSITORY)?;
-        let view = repository.view_of(&file.path).ok_or(repository.message())?;
+    /// Where a document's fixes can be looked up.
+    pub fn history_of(&self, document: &Document) -> Result<FileInView, NoHistory> {
+        let (Some(file), Some(repository)) = (document.file(), self.repository_of(document)) else {
+            return Err(NoHistory::because(NO_REPOSITORY));
+        };
+        let Some(view) = repository.view_of(&file.path) else {
+            return Err(NoHistory::because(repository.message()));
+        };
         Ok(FileInView {
             view: view.clone(),
             file: file.clone(),
@@ -183,43 +212,30 @@ impl Workspace {
     }
 
     pub fn status(&self) -> StatusParams {
+        let folders = self.folder_paths();
         let mut repositories = Vec::new();
         for (root, repository) in &self.repositories {
             let state = match repository.counts() {
                 RepositoryCounts::Indexing(_) => Readiness::Indexing,
                 RepositoryCounts::Ready(_) => Readiness::Ready,
-                RepositoryCounts::Unavailable(_) => Readiness::Unavailable,
+                RepositoryCounts::Unavailable { .. } => Readiness::Unavailable,
             };
-            let complete = repository.complete_view();
-            repositories.extend(self.status_of(root, state, repository.message(), complete));
+            if let Some(uri) = editor_uri(&folders, root) {
+                let mut status = status_without_totals(uri, state, repository.message());
+                if let Some(complete) = repository.complete_view() {
+                    add_totals(&mut status, complete);
+                }
+                repositories.push(status);
+            }
         }
         for folder in &self.folders {
-            if let Some(Err(reason)) = &folder.root {
-                let path = &folder.paths.real;
-                repositories.extend(self.status_of(path, Readiness::Unavailable, reason, None));
+            if let FolderRepository::Missing { reason } = &folder.repository
+                && let Some(uri) = editor_uri(&folders, &folder.paths.real)
+            {
+                repositories.push(status_without_totals(uri, Readiness::Unavailable, reason));
             }
         }
         StatusParams { repositories }
-    }
-
-    fn status_of(
-        &self,
-        root: &Path,
-        state: Readiness,
-        message: &str,
-        complete: Option<&CompleteView>,
-    ) -> Option<RepositoryStatus> {
-        let totals = complete.map(|it| it.totals).unwrap_or_default();
-        Some(RepositoryStatus {
-            root: editor_uri(&self.folder_paths(), root)?,
-            state,
-            message: printable(message).into_owned(),
-            fixes: totals.fixes,
-            files: totals.files,
-            magnets: totals.magnets,
-            stale: totals.is_stale,
-            as_of: complete.and_then(|it| it.view.scope.clock.as_of_date()),
-        })
     }
 
     fn folder_paths(&self) -> Vec<FolderPaths> {
@@ -230,7 +246,7 @@ impl Workspace {
     pub fn watch_list(&self, documents: &DocumentSet) -> WatchList {
         let mut folders_without_git = Vec::new();
         for folder in &self.folders {
-            if matches!(folder.root, Some(Err(_))) {
+            if matches!(folder.repository, FolderRepository::Missing { .. }) {
                 folders_without_git.push(folder.paths.real.clone());
             }
         }
@@ -257,4 +273,25 @@ impl Workspace {
             .iter()
             .any(|folder| path.starts_with(&folder.paths.as_opened))
     }
+}
+
+fn status_without_totals(root: Uri, state: Readiness, message: &str) -> RepositoryStatus {
+    RepositoryStatus {
+        root,
+        state,
+        message: printable(message).into_owned(),
+        fixes: 0,
+        files: 0,
+        magnets: 0,
+        stale: false,
+        as_of: None,
+    }
+}
+
+fn add_totals(status: &mut RepositoryStatus, complete: &CompleteView) {
+    status.fixes = complete.totals.fixes;
+    status.files = complete.totals.files;
+    status.magnets = complete.totals.magnets;
+    status.stale = complete.totals.is_stale;
+    status.as_of = complete.view.scope.clock.as_of_date();
 }
