@@ -1,4 +1,5 @@
-//! Each measure on a clone of a real repository, in multiples of B: the time of `git log -p` over the same window.
+//! Each measure on a clone of a real repository, in milliseconds, and on average in multiples of B:
+//! the time of `git log -p` over the same window.
 
 use std::path::Path;
 use std::time::Instant;
@@ -186,7 +187,8 @@ fn print_row(title: &str, cells: impl Iterator<Item = String>, last: &str) {
 }
 
 /// Two significant digits.
-fn ratio(value: f64) -> String {
+/// The value with at least two significant digits.
+fn two_digits(value: f64) -> String {
     format!(
         "{value:.*}",
         (1.0 - value.log10().floor()).max(0.0) as usize
@@ -201,17 +203,18 @@ pub fn report(names: &[String]) -> Result<()> {
         .iter()
         .map(|name| measure(&corpus.join(name)).context(name.clone()))
         .collect::<Result<Vec<_>>>()?;
-    print_row("", names.iter().cloned(), "geometric mean");
+    print_row("In ms", names.iter().cloned(), "geometric mean, in B");
     print_row("---", names.iter().map(|_| "--:".to_owned()), "--:");
     print_row(
-        "B, in ms",
+        "B",
         all.iter().map(|one| format!("{:.0}", one.baseline * 1e3)),
         "",
     );
     for (row, (title, _)) in all[0].rows.iter().enumerate() {
-        let ratios = || all.iter().map(|one| one.rows[row].1 / one.baseline);
-        let mean = (ratios().map(f64::ln).sum::<f64>() / all.len() as f64).exp();
-        print_row(title, ratios().map(ratio), &format!("**{}**", ratio(mean)));
+        let milliseconds = all.iter().map(|one| two_digits(one.rows[row].1 * 1e3));
+        let logarithms = all.iter().map(|one| (one.rows[row].1 / one.baseline).ln());
+        let mean = (logarithms.sum::<f64>() / all.len() as f64).exp();
+        print_row(title, milliseconds, &format!("**{}**", two_digits(mean)));
     }
     print_row(
         "peak memory of cold `index`, in MB",
