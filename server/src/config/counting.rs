@@ -31,7 +31,8 @@ pub struct FixesConfig {
 }
 
 impl FixesConfig {
-    /// Whether `patterns` and `exclude` make a commit a candidate; `None` when none matches.
+    /// Whether the patterns take a commit for a fix: `Some(true)` if one of `patterns` matches its
+    /// message, `Some(false)` if one of `exclude` does, and `None` if they have no say.
     /// `exclude` wins. The message is read only if there is something to match it against.
     pub fn by_pattern(&self, read_message: impl FnOnce() -> String) -> Option<bool> {
         if self.patterns.is_empty() && self.exclude.is_empty() {

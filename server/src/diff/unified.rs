@@ -102,18 +102,23 @@ fn section<'a>(
     let new_start = first.new.start.saturating_sub(context_above);
 
     let mut lines = Vec::new();
-    let mut next = old_start;
+    let mut next_old_line = old_start;
     for hunk in hunks {
-        push_lines(&mut lines, LineKind::Context, old, next..hunk.old.start);
+        push_lines(
+            &mut lines,
+            LineKind::Context,
+            old,
+            next_old_line..hunk.old.start,
+        );
         push_lines(&mut lines, LineKind::Removed, old, hunk.old.clone());
         push_lines(&mut lines, LineKind::Added, new, hunk.new.clone());
-        next = hunk.old.end;
+        next_old_line = hunk.old.end;
     }
     push_lines(
         &mut lines,
         LineKind::Context,
         old,
-        next..next + context_below,
+        next_old_line..next_old_line + context_below,
     );
 
     let old_length = lines.iter().filter(|line| line.kind.is_in_old()).count();

@@ -144,7 +144,8 @@ fn run(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, GhError> {
     }
 }
 
-/// Relative entries of `PATH` are skipped, since they would let a repository supply the program.
+/// Finds `gh` on `PATH`. Relative entries are skipped, since they would let a repository supply the
+/// program.
 fn find_program() -> Result<PathBuf, GhError> {
     let name = format!("gh{}", std::env::consts::EXE_SUFFIX);
     match which::which_all_global(name) {

@@ -5,7 +5,9 @@ use gix_url::{Scheme, Url};
 use super::software::ForgeSoftware;
 
 /// The forges for which people give SSH aliases such as `github.com-work`.
-const PUBLIC_HOSTS: [&str; 3] = ["github.com", "gitlab.com", "bitbucket.org"];
+const PUBLIC_HOSTS: [&str; 3] = ["github.com", "gitlab.com", BITBUCKET_CLOUD];
+/// A Bitbucket on any other host is self-hosted, and has other addresses.
+const BITBUCKET_CLOUD: &str = "bitbucket.org";
 
 pub struct HomePage {
     /// For example `https://github.com/shop/billing`. It never holds credentials.
@@ -25,7 +27,7 @@ impl HomePage {
         let host = web_host(&remote)?;
         let software = ForgeSoftware::of_host(&host);
         let mut path = repository_path(&remote);
-        if software == ForgeSoftware::Bitbucket && host != "bitbucket.org" {
+        if software == ForgeSoftware::Bitbucket && host != BITBUCKET_CLOUD {
             path = bitbucket_server_path(path);
         }
         if !is_alphanumeric_or(&host, ".-:") || !is_alphanumeric_or(&path, "/._-~%+") {

@@ -29,8 +29,8 @@ pub struct FixMessages<'a> {
 }
 
 impl Forge {
-    /// Goes by the remote `upstream`, where a fork's pull requests live, else by `origin`, else by
-    /// the remote that `branch` tracks.
+    /// The site of the remote `upstream`, where a fork's pull requests live, else of `origin`, else
+    /// of the remote that `branch` tracks.
     pub fn of_repository(repo: &Repo, branch: Option<&str>) -> Option<Forge> {
         if let Some(forge) = Forge::of_remote(repo, "upstream") {
             return Some(forge);
@@ -60,7 +60,7 @@ impl Forge {
         let commit_message = text::clip(messages.commit_message, MAX_MESSAGE_CHARS);
         let merge_message = text::clip(messages.merge_message, MAX_MESSAGE_CHARS);
         let both_messages = [&*commit_message, &*merge_message];
-        let forge = self.recognised_by(&both_messages);
+        let forge = self.with_software_from_messages(&both_messages);
         let request = messages
             .merged_request
             .or_else(|| forge.squashed_request(&commit_message));
@@ -107,7 +107,7 @@ impl Forge {
     }
 
     /// A GitLab on a host such as `code.example.com` is known only by the messages that it writes.
-    fn recognised_by(&self, messages: &[&str]) -> Forge {
+    fn with_software_from_messages(&self, messages: &[&str]) -> Forge {
         let mut forge = self.clone();
         if forge.software == ForgeSoftware::Unknown
             && messages.iter().any(|text| text.contains(GITLAB_FOOTER))

@@ -17,7 +17,7 @@ pub enum ForgeSoftware {
     GitLab,
     Bitbucket,
     Gitea,
-    /// It gets the addresses that GitHub, GitLab and Gitea all answer.
+    /// Any other host. Its links use the addresses that GitHub, GitLab and Gitea all answer.
     Unknown,
 }
 

@@ -1,4 +1,6 @@
 //! All that counting needs from a message, small enough to store for every commit.
+//!
+//! A *candidate* is a commit that is taken for a fix, before other rules look at what it changed.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,13 +12,15 @@ use super::parsed::ParsedMessage;
 pub struct MessageFacts {
     /// Whether the commit is a candidate, as far as its message can tell.
     pub verdict: MessageVerdict,
-    /// It is a candidate because it says "fix", and not because it describes a symptom.
+    /// The commit is a candidate because it says "fix", and not because it describes a symptom.
     pub says_fix: bool,
-    /// It plainly names other work, so it is the last to inherit a "fix" from its pull request.
+    /// The message plainly names other work, such as a refactoring. When a pull request says "fix",
+    /// this is the last of its commits to be taken for that fix.
     pub names_other_work: bool,
-    /// It sounds like other work, so it inherits no "fix" that another commit accounts for.
+    /// The message sounds like other work. When a pull request says "fix" and another of its
+    /// commits accounts for that, this one is not taken for the fix.
     pub sounds_like_other_work: bool,
-    /// Its subject says that it takes a change back.
+    /// The subject says that the commit takes a change back.
     pub is_revert: bool,
     /// The hashes, maybe abbreviated, of the commits that it says it reverts.
     pub reverts: Vec<String>,
@@ -24,7 +28,7 @@ pub struct MessageFacts {
     pub reverted_subject: Option<String>,
     /// The hash of the commit of which it is a cherry-picked copy.
     pub picked_from: Option<String>,
-    /// Only a merge commit has this.
+    /// What the message says of the merged branch. Only a merge commit has this.
     pub merge: Option<Box<MergeMessage>>,
 }
 
@@ -47,7 +51,7 @@ impl MessageFacts {
 
         if is_merge {
             let merge = MergeMessage::of(&message);
-            facts.verdict = MessageVerdict::clear(merge.says_fix);
+            facts.verdict = MessageVerdict::settled(merge.says_fix);
             facts.says_fix = merge.says_fix;
             facts.merge = Some(Box::new(merge));
         } else {

@@ -24,7 +24,15 @@ pub const HTML_DETAILS: BlockMarks = BlockMarks {
     closer: "</details>",
 };
 
-/// Is shown the lines of a body in order, and knows which of them lie in a block.
+/// Where a line lies with respect to the blocks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LinePlacement {
+    /// The line opens, continues or closes a block.
+    InBlock,
+    Outside,
+}
+
+/// Reads the lines of a body in order, and tells which of them lie in a block.
 pub struct BlockSkipper {
     kinds: &'static [BlockMarks],
     awaited_closer: Option<&'static str>,
@@ -38,22 +46,22 @@ impl BlockSkipper {
         }
     }
 
-    /// Whether the next line, which must be trimmed, opens, continues or closes a block.
-    pub fn skips(&mut self, line: &str) -> bool {
+    /// Reads the next line, which must be trimmed.
+    pub fn read_line(&mut self, line: &str) -> LinePlacement {
         if let Some(closer) = self.awaited_closer {
             if line.contains(closer) {
                 self.awaited_closer = None;
             }
-            return true;
+            return LinePlacement::InBlock;
         }
         for marks in self.kinds {
             if let Some(rest) = line.strip_prefix(marks.opener) {
                 if !rest.contains(marks.closer) {
                     self.awaited_closer = Some(marks.closer);
                 }
-                return true;
+                return LinePlacement::InBlock;
             }
         }
-        false
+        LinePlacement::Outside
     }
 }

@@ -20,7 +20,8 @@ const OUTSIDE_SOURCES: &[&str] = &[
 pub struct MergeMessage {
     /// The branch that was merged, without its remote or owner.
     pub source: Option<String>,
-    /// It merges a `git pull`, a tag or another repository, so its commits have shipped elsewhere.
+    /// What was merged is a `git pull`, a tag or another repository, so its commits have shipped
+    /// elsewhere.
     pub is_sync: bool,
     /// The pull request's number.
     pub pull_request: Option<u32>,

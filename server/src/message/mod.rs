@@ -1,8 +1,8 @@
 //! Parses commit messages, and decides whether one says that it corrects wrong behaviour.
 //!
-//! [`ParsedMessage::parse`] takes a message apart: the `wrapper` that a forge put around it, the `title`
-//! with its type and scope, and its `references` to other commits. The `classifier` judges that
-//! value by the phrases in `cues/`, and [`MessageFacts`] is the outcome that the index stores.
+//! [`ParsedMessage::parse`] takes a message apart: the `wrapper` that a forge put around it, the
+//! `title` with its type and scope, and its `references` to other commits. The `classifier` judges
+//! that value by the phrases in `cues/`, and [`MessageFacts`] is the outcome that the index stores.
 //!
 //! A body is read in two ways. `prose` keeps whatever may hint at a fix, for the classifier, and
 //! `quotable` keeps only whole sentences that can be shown to a person.

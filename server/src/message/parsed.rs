@@ -36,24 +36,34 @@ impl<'a> ParsedMessage<'a> {
         let text = &text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)];
         let as_written = SubjectAndBody::split(text);
 
-        let (mut title, mut description) = split_off_title(text);
-        if wrapper::has_title_in_body(title, description) && !description.trim().is_empty() {
-            (title, description) = split_off_title(description);
+        let mut parts = split_off_title(text);
+        if wrapper::has_title_in_body(parts.title, parts.description)
+            && !parts.description.trim().is_empty()
+        {
+            parts = split_off_title(parts.description);
         }
-
         ParsedMessage {
             as_written,
             wrapper: Wrapper::parse(as_written),
-            title: Title::parse(title),
-            description,
+            title: Title::parse(parts.title),
+            description: parts.description,
             references: References::parse(text),
         }
     }
 }
 
+struct TitleAndDescription<'a> {
+    title: &'a str,
+    description: &'a str,
+}
+
 /// Splits `text` after its first line, or at the limit if that line is too long for a title.
-fn split_off_title(text: &str) -> (&str, &str) {
+fn split_off_title(text: &str) -> TitleAndDescription<'_> {
     let text = text.trim_start();
     let line_end = text.find('\n').unwrap_or(text.len());
-    text.split_at(text.floor_char_boundary(line_end.min(MAX_TITLE_BYTES)))
+    let title_end = text.floor_char_boundary(line_end.min(MAX_TITLE_BYTES));
+    TitleAndDescription {
+        title: &text[..title_end],
+        description: &text[title_end..],
+    }
 }

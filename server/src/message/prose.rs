@@ -1,7 +1,7 @@
 //! Parses a description into the prose that the classifier reads, and what its trailers and
 //! checkboxes say.
 
-use super::markup::{BACKTICK_FENCE, BlockSkipper, HTML_COMMENT};
+use super::markup::{BACKTICK_FENCE, BlockSkipper, HTML_COMMENT, LinePlacement};
 use super::request_number::has_request_suffix;
 use super::words::PARAGRAPH_BREAK;
 
@@ -32,7 +32,7 @@ impl Prose {
         let mut blocks = BlockSkipper::new(&[BACKTICK_FENCE, HTML_COMMENT]);
         let mut is_in_list = false;
         for line in description.lines().map(str::trim) {
-            if blocks.skips(line) {
+            if blocks.read_line(line) == LinePlacement::InBlock {
                 continue;
             }
             // Git itself wrote all that follows these words.

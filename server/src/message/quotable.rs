@@ -5,7 +5,9 @@
 
 use std::mem::take;
 
-use super::markup::{BACKTICK_FENCE, BlockSkipper, HTML_COMMENT, HTML_DETAILS, TILDE_FENCE};
+use super::markup::{
+    BACKTICK_FENCE, BlockSkipper, HTML_COMMENT, HTML_DETAILS, LinePlacement, TILDE_FENCE,
+};
 use super::pattern::wording_patterns;
 
 wording_patterns! {
@@ -97,14 +99,17 @@ fn paragraphs(body: &str) -> Vec<String> {
         let is_indented = untrimmed.starts_with("    ") || untrimmed.starts_with('\t');
         let is_code = is_indented && !is_in_list_item;
 
-        let is_prose = if blocks.skips(line) {
-            false
-        } else if HEADING.is_match(line) {
+        let is_in_block = blocks.read_line(line) == LinePlacement::InBlock;
+        let is_heading = !is_in_block && HEADING.is_match(line);
+        if is_heading {
             is_under_skipped_heading = SKIPPED_HEADING.is_match(line);
-            false
-        } else {
-            !line.is_empty() && !is_under_skipped_heading && !is_code && !is_boilerplate(&content)
-        };
+        }
+        let is_prose = !is_in_block
+            && !is_heading
+            && !line.is_empty()
+            && !is_under_skipped_heading
+            && !is_code
+            && !is_boilerplate(&content);
         if !is_prose {
             is_in_list_item = false;
             paragraphs.push(take(&mut current));

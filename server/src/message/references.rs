@@ -63,12 +63,17 @@ pub fn reverted_subject(text: &str) -> Option<&str> {
         Some(scoped) => scoped.split_once("):").map(|(_, title)| title),
         None => rest.strip_prefix(':'),
     };
-    let title = match after_type.unwrap_or(rest).trim_start().strip_prefix('"') {
+    if let Some(quoted) = after_type.unwrap_or(rest).trim_start().strip_prefix('"') {
         // A subject that was cut short has no closing quote.
-        Some(quoted) => quoted.rsplit_once('"').map_or(quoted, |(inner, _)| inner),
-        None => after_type?.trim(),
-    };
-    if title.is_empty() { None } else { Some(title) }
+        let title = quoted.rsplit_once('"').map_or(quoted, |(inner, _)| inner);
+        return non_empty(title);
+    }
+    // Without quotes, only the form with a colon repeats a subject.
+    non_empty(after_type?.trim())
+}
+
+fn non_empty(text: &str) -> Option<&str> {
+    if text.is_empty() { None } else { Some(text) }
 }
 
 /// Whether the subject opens with a verb for taking a change back, maybe after "area:" or "[tag]".
@@ -106,7 +111,8 @@ fn may_speak_of_reverting(text: &str) -> bool {
 
 /// Whether the words end like "this reverts commit", and not like "this partly reverts commit".
 fn ends_with_revert_verb(words: &[&str]) -> bool {
-    let Some((verb, earlier)) = trim_end(words, "commit commits of the").split_last() else {
+    let Some((verb, earlier)) = without_trailing_words(words, "commit commits of the").split_last()
+    else {
         return false;
     };
     let is_hedged = last_words(earlier, 2)
@@ -136,7 +142,8 @@ pub fn blamed_commits(text: &str) -> Vec<&str> {
 
 /// Whether the words end like "Fixes:", "broken by commit" or "the leak was introduced in".
 fn ends_with_blame(words: &[&str]) -> bool {
-    let Some((last, earlier)) = trim_end(words, "commit commits the").split_last() else {
+    let Some((last, earlier)) = without_trailing_words(words, "commit commits the").split_last()
+    else {
         return false;
     };
     if !is_one_of(last, "in by from since with to of") {
@@ -154,7 +161,7 @@ fn ends_with_blame(words: &[&str]) -> bool {
 /// Whether the words before "introduced" name a fault, or no thing at all. "The leak was
 /// introduced in" and "It was introduced in" blame a commit; "the helper introduced in" does not.
 fn is_fault_introduced(words: &[&str]) -> bool {
-    let words = trim_end(words, "was were been has got first");
+    let words = without_trailing_words(words, "was were been has got first");
     let Some(nearest) = words.last() else {
         return true;
     };
@@ -214,7 +221,7 @@ fn is_commit_hash(word: &str, words_before: &[&str]) -> bool {
 }
 
 /// `words` without those at their end that are in the space-separated list `ignored`.
-fn trim_end<'a, 'b>(mut words: &'a [&'b str], ignored: &str) -> &'a [&'b str] {
+fn without_trailing_words<'a, 'b>(mut words: &'a [&'b str], ignored: &str) -> &'a [&'b str] {
     while let [earlier @ .., last] = words
         && is_one_of(last, ignored)
     {

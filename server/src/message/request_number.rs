@@ -13,10 +13,10 @@ pub struct SquashedSubject<'a> {
 
 impl<'a> SquashedSubject<'a> {
     pub fn parse(subject: &'a str) -> Option<SquashedSubject<'a>> {
-        let (title, number) = split_off_suffix(subject)?;
+        let parts = split_off_suffix(subject)?;
         Some(SquashedSubject {
-            title: title.trim(),
-            pull_request: number.parse().ok()?,
+            title: parts.before.trim(),
+            pull_request: parts.number.parse().ok()?,
         })
     }
 }
@@ -37,7 +37,7 @@ pub fn request_in_subject(subject: &str) -> Option<u32> {
 /// "Add retries" for "Add retries (#12)", and for "Add retries (#12, #13)".
 pub fn without_request_number(subject: &str) -> &str {
     match split_off_suffix(subject) {
-        Some((title, _)) => title.strip_suffix(' ').unwrap_or(subject),
+        Some(parts) => parts.before.strip_suffix(' ').unwrap_or(subject),
         None => subject,
     }
 }
@@ -76,7 +76,15 @@ pub fn leading_number(text: &str) -> Option<u32> {
     text[..digits].parse().ok()
 }
 
-/// Splits "Add retries (#12)" into "Add retries " and "12".
-fn split_off_suffix(subject: &str) -> Option<(&str, &str)> {
-    subject.strip_suffix(')')?.rsplit_once("(#")
+/// The parts of a subject such as "Add retries (#12)".
+struct SuffixedSubject<'a> {
+    /// "Add retries ", with its space.
+    before: &'a str,
+    /// "12". It is whatever follows `(#`, and so may also be "12, #13".
+    number: &'a str,
+}
+
+fn split_off_suffix(subject: &str) -> Option<SuffixedSubject<'_>> {
+    let (before, number) = subject.strip_suffix(')')?.rsplit_once("(#")?;
+    Some(SuffixedSubject { before, number })
 }

@@ -43,6 +43,15 @@ pub struct TitlePrefixes {
     pub scope: Option<WorkKind>,
 }
 
+/// What a tag or a label turned out to name.
+#[derive(PartialEq, Eq)]
+enum TagMeaning {
+    /// A fix or another kind of work, such as `fix` or `docs`.
+    KindOfWork,
+    /// Anything else, such as a ticket or an area of the product.
+    Other,
+}
+
 impl<'a> Title<'a> {
     pub fn parse(text: &'a str) -> Title<'a> {
         let mut prefixes = TitlePrefixes::default();
@@ -142,8 +151,8 @@ impl TitlePrefixes {
         if has_more_than_two_words(name) {
             return None;
         }
-        let is_type = self.record_tag(name);
-        if !is_type && starts_sentence(name, rest) {
+        let meaning = self.record_tag(name);
+        if meaning == TagMeaning::Other && starts_sentence(name, rest) {
             return None;
         }
         if self.scope.is_none() {
@@ -152,17 +161,17 @@ impl TitlePrefixes {
         Some(rest)
     }
 
-    /// Records what `tag` declares. Returns whether it names a fix or another kind of work.
-    fn record_tag(&mut self, tag: &str) -> bool {
+    /// Records what `tag` declares.
+    fn record_tag(&mut self, tag: &str) -> TagMeaning {
         let name = tag.trim().to_lowercase();
         let stems: Vec<Stem> = words::split(&name).iter().map(|word| word.stem).collect();
         if FIX_TAGS.contains(&name.as_str()) || stems == [FIX] || tag.starts_with("BUG/") {
             self.marks_fix = true;
-            return true;
+            return TagMeaning::KindOfWork;
         }
         if stems.starts_with(&[FIX, ISSUE]) {
             self.closes_issue = true;
-            return true;
+            return TagMeaning::KindOfWork;
         }
         if let Some(kind) = WorkKind::named(&name) {
             // In "fix: docs: …" the second label is the area that was fixed.
@@ -171,7 +180,7 @@ impl TitlePrefixes {
             } else {
                 self.other_type.get_or_insert(kind);
             }
-            return true;
+            return TagMeaning::KindOfWork;
         }
 
         let is_number = tag.len() >= MIN_BARE_TICKET_LENGTH
@@ -179,7 +188,7 @@ impl TitlePrefixes {
         if is_number || reference_length(tag).is_some() {
             self.has_ticket = true;
         }
-        false
+        TagMeaning::Other
     }
 }
 
@@ -206,7 +215,8 @@ fn starts_sentence(label: &str, after_colon: &str) -> bool {
     names_defect && words::verb_at(&words::split(after_colon), 0).is_none()
 }
 
-/// The length of the `#12` or `PAY-12` that `text` starts with. A CVE is no ticket but a cue.
+/// The length of the `#12` or `PAY-12` that `text` starts with. A CVE is no ticket: it stays in the
+/// sentence as a sign of a fix.
 fn reference_length(text: &str) -> Option<usize> {
     if let Some(number) = text.strip_prefix('#') {
         return match leading_digits(number) {

@@ -17,7 +17,7 @@ pub struct Commit {
     pub author: String,
     pub author_time: i64,
     pub message: String,
-    /// It is at the edge of a shallow clone, so what it changed is unknown.
+    /// The commit is at the edge of a shallow clone, so what it changed is unknown.
     pub is_boundary: bool,
 }
 

@@ -24,7 +24,8 @@ pub struct Delta {
 }
 
 impl Delta {
-    /// A change of which only the shape is known. If it is in product code, no symbol claims it.
+    /// A change of which only the [`Shape`] is known. If it is in product code, it counts as lying
+    /// outside every function and type.
     pub fn without_edits(shape: Shape, limit: Option<SyntaxLimit>) -> Delta {
         Delta {
             shape,
@@ -112,9 +113,9 @@ pub enum SyntaxLimit {
 pub struct SymbolEdit {
     pub old: Option<Symbol>,
     pub new: Option<Symbol>,
-    /// Its own tokens differ. Comments, layout and the symbols nested in it do not count.
+    /// The symbol's own tokens differ. Comments, layout and the symbols nested in it do not count.
     pub code_changed: bool,
-    /// It is a function, and a method of an anonymous class or object in it changed.
+    /// The symbol is a function, and a method of an anonymous class or object in it changed.
     pub member_changed: bool,
 }
 

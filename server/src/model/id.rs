@@ -7,6 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// The length of a SHA-256 hash. A SHA-1 hash has 20 bytes.
 const MAX_BYTES: usize = 32;
+const SHA1_DIGITS: usize = 40;
+const SHA256_DIGITS: usize = 2 * MAX_BYTES;
 /// Enough hex digits to tell apart the commits of a large repository.
 const SHORT_DIGITS: usize = 10;
 /// An id is a hash already, so a table needs only its start.
@@ -32,7 +34,7 @@ impl Id {
 
     /// `None` unless `hex` is a full hash, of 40 or 64 digits.
     pub fn from_hex(hex: &[u8]) -> Option<Id> {
-        if hex.len() != 40 && hex.len() != 64 {
+        if hex.len() != SHA1_DIGITS && hex.len() != SHA256_DIGITS {
             return None;
         }
         let mut bytes = [0; MAX_BYTES];

@@ -23,7 +23,7 @@ pub struct Symbol {
     /// Where the name starts on its line, in bytes.
     pub column: u32,
     pub end_line: u32,
-    /// Where it lies in the file.
+    /// Where the symbol lies in the file.
     pub bytes: Range<u32>,
     /// A hash of the name's line, to find it again in another version without parsing all of it.
     pub declaration: u32,
@@ -110,7 +110,7 @@ impl SymbolKind {
         )
     }
 
-    /// Whether a symbol of this kind has a count of its own.
+    /// Whether fixes are counted for a symbol of this kind, and not only for the symbols in it.
     pub fn holds_fixes(self) -> bool {
         !matches!(self, SymbolKind::Extension | SymbolKind::Scope)
     }
@@ -128,8 +128,10 @@ pub struct Sketch(pub [u8; SKETCH_HASHES]);
 impl Sketch {
     /// Estimates the share of features in common, from 0 to 1.
     pub fn resemblance(&self, other: &Sketch) -> f32 {
-        let pairs = self.0.iter().zip(&other.0);
-        let equal = pairs.filter(|(own, others)| own == others).count();
+        let Sketch(own_hashes) = self;
+        let Sketch(other_hashes) = other;
+        let pairs = own_hashes.iter().zip(other_hashes);
+        let equal = pairs.filter(|(own, other)| own == other).count();
         equal as f32 / SKETCH_HASHES as f32
     }
 }

@@ -1,5 +1,8 @@
 //! Counts, mass and the magnet, and the one wording that states them.
 //!
+//! The *mass* of some fixes is the sum of their weights: a fix weighs 1 today, and half as much
+//! with each half-life. A file whose mass reaches a threshold is a bug *magnet*.
+//!
 //! No count is shown without its recency. A `Tally` exists only with a fix in the window, and a
 //! `Magnet` only as part of one, so neither can be built or shown without its last fix's age.
 

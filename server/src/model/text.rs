@@ -1,4 +1,4 @@
-//! Small helpers that keep repository text inert and sentences grammatical.
+//! Small helpers that make repository text safe to show, and keep sentences grammatical.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,8 @@ const MARKDOWN_SYNTAX: &str = "\\`*_[]<>|~&!#$@";
 
 /// The text of a file: UTF-16 or UTF-8 as its byte order mark says, else UTF-8.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let (text, _encoding, _is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    text
 }
 
 /// One line with no terminal escapes, line breaks or direction overrides.
@@ -15,7 +16,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    Cow::Owned(text.chars().map(inert).collect())
+    Cow::Owned(text.chars().map(replace_if_unsafe).collect())
 }
 
 /// Like [`printable`] for a line of code, which keeps its tabs.
@@ -70,7 +71,7 @@ fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn inert(c: char) -> char {
+fn replace_if_unsafe(c: char) -> char {
     match c {
         '\t' | '\n' | '\r' => ' ',
         c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,

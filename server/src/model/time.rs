@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::text::count;
 
-/// In seconds.
+/// The length of a day, in seconds.
 pub const DAY: i64 = 86_400;
 
 const WEEK_DAYS: u32 = 7;
@@ -27,7 +27,7 @@ pub struct Clock {
     pub moment: i64,
     pub window_days: u32,
     pub half_life_days: f64,
-    /// The mass at which a file is a bug magnet.
+    /// The mass (the sum of its fixes' weights) at which a file is flagged as a bug magnet.
     pub magnet_mass: f64,
 }
 
@@ -142,7 +142,7 @@ impl Age {
 
 impl fmt::Display for Age {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let days = self.0;
+        let days = self.days();
         let span = match days {
             0 => return f.write_str("today"),
             1 => return f.write_str("yesterday"),
@@ -166,7 +166,8 @@ pub fn date(time: i64) -> String {
 
 /// `2026-03-01T12:00:00Z`
 pub fn timestamp(time: i64) -> String {
-    utc(time).to_rfc3339_opts(SecondsFormat::Secs, true)
+    let writes_zone_as_z = true;
+    utc(time).to_rfc3339_opts(SecondsFormat::Secs, writes_zone_as_z)
 }
 
 /// A time beyond the calendar's range is 1970.

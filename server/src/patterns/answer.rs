@@ -1,4 +1,7 @@
-//! The answer of `fixlens patterns`, put together from the studies of the newest fixes.
+//! The answer of `fixlens patterns`, put together from the newest fixes.
+//!
+//! Each fix gets a *study*: its likely cause, and the rules that flag its code before the fix. Its
+//! *coverage* says whether the project's linter settings check for that fault already.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -6,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::cause::Cause;
-use super::coverage::CheckCoverage;
+use super::coverage::{CheckCoverage, FaultDetection};
 use super::current_code::CurrentCode;
 use super::fix::FixCommit;
 use super::recurring::{RecurringClass, recurring_classes};
@@ -153,7 +156,11 @@ fn evidence_of(study: &FixStudy, coverage: &CheckCoverage) -> FixEvidence {
         subject: fix.commit.subject(),
         paths: fix.files.iter().map(|file| file.path.clone()).collect(),
         cause: study.cause.clone(),
-        already_caught: coverage.is_caught,
+        already_caught: match coverage.detection {
+            FaultDetection::Caught => Some(true),
+            FaultDetection::Missed => Some(false),
+            FaultDetection::Unknown => None,
+        },
         checked_by: coverage.rules_that_are_on(),
     }
 }

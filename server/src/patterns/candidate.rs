@@ -1,4 +1,8 @@
 //! A rule that might be proposed, with the fixes that it was tried on.
+//!
+//! A rule is either a check from the built-in catalogue, or is learned from a *habit*: an edit that
+//! fixes make again and again around one call, such as awaiting it. A rule *caught* a fix if the
+//! fix took away something that the rule flags.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -56,10 +60,12 @@ impl<'s> CandidateRule<'s> {
         let mut by_key = BTreeMap::new();
         for study in studies {
             for tried in &study.checks {
-                candidate_for(&mut by_key, RuleOrigin::Catalogue(tried.rule)).add(study, tried);
+                find_or_insert_candidate(&mut by_key, RuleOrigin::Catalogue(tried.rule))
+                    .add_trial(study, tried);
             }
             for tried in &study.learned {
-                candidate_for(&mut by_key, RuleOrigin::Learned(&tried.rule)).add(study, tried);
+                find_or_insert_candidate(&mut by_key, RuleOrigin::Learned(&tried.rule))
+                    .add_trial(study, tried);
             }
         }
         let mut candidates: Vec<CandidateRule<'s>> = by_key.into_values().collect();
@@ -67,7 +73,8 @@ impl<'s> CandidateRule<'s> {
         candidates
     }
 
-    fn add<Rule>(&mut self, study: &'s FixStudy, tried: &'s FileTrial<Rule>) {
+    /// Adds the trial on one file. The files of one fix come in a row, and are summed.
+    fn add_trial<Rule>(&mut self, study: &'s FixStudy, tried: &'s FileTrial<Rule>) {
         match self.trials.last_mut() {
             Some(last) if last.study.commit() == study.commit() => last.trial += tried.trial,
             _ => self.trials.push(FixTrial {
@@ -78,7 +85,7 @@ impl<'s> CandidateRule<'s> {
         }
     }
 
-    /// The check of the catalogue that it is, or `None` for a learned rule.
+    /// The catalogue's check behind this candidate, or `None` if the rule was learned.
     pub fn check(&self) -> Option<&'static StaticCheck> {
         match self.origin {
             RuleOrigin::Catalogue(check) => Some(check),
@@ -167,11 +174,13 @@ impl<'s> CandidateRule<'s> {
             .iter()
             .map(|study| study.cause.class)
             .max_by_key(|class| count_in_class(caught.iter().copied(), *class));
-        let own = match self.origin {
+        let class_of_rule = match self.origin {
             RuleOrigin::Catalogue(check) => check.class,
             RuleOrigin::Learned(rule) => rule.habit().class,
         };
-        commonest.or(own).unwrap_or(CauseClass::Unclassified)
+        commonest
+            .or(class_of_rule)
+            .unwrap_or(CauseClass::Unclassified)
     }
 
     /// Whether it caught enough fixes to be worth a rule file of its own. Three do. Two do when one
@@ -189,7 +198,7 @@ impl<'s> CandidateRule<'s> {
     }
 }
 
-fn candidate_for<'m, 's>(
+fn find_or_insert_candidate<'m, 's>(
     by_key: &'m mut BTreeMap<CandidateKey<'s>, CandidateRule<'s>>,
     origin: RuleOrigin<'s>,
 ) -> &'m mut CandidateRule<'s> {

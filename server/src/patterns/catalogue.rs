@@ -29,8 +29,8 @@ pub struct StaticCheck {
     pub(super) sets: Vec<String>,
     /// What it flags, in words.
     pub(super) flags: String,
-    /// Stands in for the linter, which is never run. Only a check that has one can be tried, and so
-    /// proposed.
+    /// A syntax rule that stands in for the linter, which is never run. Only a check that has such
+    /// a rule can be tried, and so proposed.
     pub structure: Option<StructuralRule>,
     /// Text that every match holds. Files without it are not parsed.
     #[serde(default)]

@@ -15,11 +15,19 @@ use crate::syntax::causes::LanguageFamily;
 pub(super) struct CheckCoverage {
     /// The checks for the fix's class or fault that today's settings do not switch off.
     pub active_checks: Vec<ActiveCheck>,
-    /// Whether one of them was already on in the fix's parent.
+    /// Whether one of these checks was already on in the fix's parent.
     pub was_checked_before_fix: bool,
-    /// Whether one that is on flags the code before the fix. `None` when only running the project's
-    /// tools would tell.
-    pub is_caught: Option<bool>,
+    pub detection: FaultDetection,
+}
+
+/// Whether a check that is on today flags the code as it was before the fix.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum FaultDetection {
+    Caught,
+    Missed,
+    /// Only running the project's tools would tell.
+    #[default]
+    Unknown,
 }
 
 /// A check that is on, or may be.
@@ -34,7 +42,7 @@ pub struct ActiveCheck {
 }
 
 impl CheckCoverage {
-    /// The settings that count are those of the fix's first file whose language has a family. The
+    /// The settings that count are those of the fix's first file in a [`LanguageFamily`]. The
     /// linters of other languages are not read, so nothing is known of a fix without such a file.
     pub fn of(scope: &Scope, study: &FixStudy) -> CheckCoverage {
         for file in &study.fix.files {
@@ -53,7 +61,7 @@ impl CheckCoverage {
         checks: &[&StaticCheck],
     ) -> CheckCoverage {
         let mut coverage = CheckCoverage {
-            is_caught: Some(false),
+            detection: FaultDetection::Missed,
             ..CheckCoverage::default()
         };
         if checks.is_empty() {
@@ -68,7 +76,7 @@ impl CheckCoverage {
             if setting.state == CheckState::Off {
                 continue;
             }
-            coverage.note_whether_caught(study, check, setting.state);
+            coverage.update_detection(study, check, setting.state);
             coverage.active_checks.push(ActiveCheck {
                 state: setting.state,
                 rule: check.title(),
@@ -81,17 +89,17 @@ impl CheckCoverage {
         coverage
     }
 
-    /// One check that surely flags the fault settles `is_caught`. Until then, one that might flag
+    /// One check that surely flags the fault settles `detection`. Until then, one that might flag
     /// it makes the answer unknown: it cannot be tried, or it is not known to be on.
-    fn note_whether_caught(&mut self, study: &FixStudy, check: &StaticCheck, state: CheckState) {
-        if self.is_caught == Some(true) {
+    fn update_detection(&mut self, study: &FixStudy, check: &StaticCheck, state: CheckState) {
+        if self.detection == FaultDetection::Caught {
             return;
         }
         let flags_fault = study.is_flagged_by(check);
         if flags_fault && state == CheckState::On {
-            self.is_caught = Some(true);
+            self.detection = FaultDetection::Caught;
         } else if flags_fault || check.structure.is_none() {
-            self.is_caught = None;
+            self.detection = FaultDetection::Unknown;
         }
     }
 

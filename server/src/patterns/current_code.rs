@@ -25,7 +25,7 @@ const QUOTED_CHARS: usize = 120;
 pub(super) struct CurrentCode<'a> {
     files: FileSnapshot<'a>,
     product_paths: Vec<String>,
-    /// A cell for each check that needs known names. They are gathered when first needed.
+    /// The names for each check that needs some. They are gathered when first needed.
     known: FxHashMap<CheckId<'static>, OnceLock<KnownNames>>,
 }
 
@@ -48,6 +48,8 @@ pub struct FlaggedLine {
     pub text: String,
 }
 
+/// The names that stand in for a check's knowledge of types, and the expression that finds them.
+/// For example, a function that is awaited somewhere is taken to return a promise everywhere.
 struct KnownNames {
     regex: Regex,
     names: Arc<FxHashSet<String>>,
@@ -91,8 +93,8 @@ impl<'a> CurrentCode<'a> {
         Some(names)
     }
 
-    /// This must not run in parallel. While it waited for its helpers, the thread could be handed
-    /// another fix that needs the cell which it is filling, and would wait for itself.
+    /// Reads the files one after another. If it waited for parallel work, its thread could be
+    /// handed another fix that needs the cell which it is filling, and would wait for itself.
     fn gather_known_names(&self, check: &StaticCheck) -> KnownNames {
         let regex = check
             .known_regex()
@@ -151,7 +153,7 @@ impl<'a> CurrentCode<'a> {
         hits
     }
 
-    /// Whether any file of the query's family holds its needle.
+    /// Whether any file in the query's languages holds the text that every match must hold.
     pub fn holds_needle(&self, query: &CodeQuery<'_>) -> bool {
         self.paths_in_family(query.family)
             .iter()

@@ -98,7 +98,7 @@ impl FixCommit {
         }
     }
 
-    /// Reads the files whose language has a family, and leaves out those that the clone lacks.
+    /// Reads the files whose language has syntax rules, and leaves out those that the clone lacks.
     fn read_files(&self, repo: &Repo) -> Result<Vec<BothVersions<'_, Vec<u8>>>, WhyUnparsed> {
         let files: Vec<&Change> = self
             .files

@@ -18,20 +18,22 @@ static HABITS: LazyLock<Vec<Habit>> = LazyLock::new(load_habits);
 pub struct Habit {
     /// The start of a learned rule's name.
     pub name: String,
-    /// The edit in words, with `{call}` and `{other}` for the names.
+    /// The edit in words. `{call}` stands for the function that the habit is about, such as `open`,
+    /// and `{other}` for a second name, such as the `close` that must follow it.
     says: String,
     /// Where the second name comes from, if the habit has one.
     pub(super) other: Option<OtherNameSource>,
     pub(super) class: Option<CauseClass>,
-    /// Whether it is learned only from fixes of its class.
+    /// Whether the habit is learned only from fixes of its class.
     #[serde(default)]
     only_for_class: bool,
-    /// If there are any, a fix must have made one of these edits.
+    /// A fix must have made one of these edits, unless the list is empty.
     #[serde(default)]
     needs: Vec<EditKind>,
     /// Whether the call itself goes away. The rule of such a habit matches every call of `{call}`.
     #[serde(default)]
     pub(super) replaces: bool,
+    /// Matches the calls that still lack the edit.
     pub structure: StructuralRule,
 }
 

@@ -1,5 +1,8 @@
 //! Finds the habits that one file of a fix followed.
 //!
+//! A *habit* is an edit that fixes make again and again around one call, such as awaiting it. Its
+//! rule has the placeholder `{call}` for the function, and may have `{other}` for a second name.
+//!
 //! Each habit is filled in with each call near the change, and tried. If the fix turned
 //! `db.save(a)` into `await db.save(a)`, the rule "`db.save` is not awaited" matches before the fix
 //! and not after it, and so describes the fix.
@@ -43,7 +46,8 @@ pub(super) fn find_habits(
         let around_call = touched.containing(call.trim_start_matches('.'));
         let is_removed = is_call_removed(&around_call, call);
         for (habit_index, habit) in Habit::all().iter().enumerate() {
-            // A call that went away matches no rule afterwards, but was only replaced.
+            // Once a call is gone no rule matches it, so every habit would seem to fit. Such a call
+            // is tried only with the habit of replacing a call, and any other call never with it.
             if habit.replaces != is_removed || !habit.may_apply(class, &file.summary) {
                 continue;
             }
@@ -111,9 +115,11 @@ fn without_edits_around_many_calls(found: &[FollowedHabit]) -> Vec<FollowedHabit
 /// Around how many different calls the edit of `rule` was made. `db.save` and `.save` are one.
 fn count_calls_with_edit(rule: &LearnedRule, found: &[FollowedHabit]) -> usize {
     let mut methods = FxHashSet::default();
-    for FollowedHabit { rule: other, .. } in found {
-        if other.habit_index == rule.habit_index && other.names.other == rule.names.other {
-            let call = other.names.call.as_str();
+    for followed in found {
+        let is_same_edit = followed.rule.habit_index == rule.habit_index
+            && followed.rule.names.other == rule.names.other;
+        if is_same_edit {
+            let call = followed.rule.names.call.as_str();
             methods.insert(call.rsplit_once('.').map_or(call, |(_, method)| method));
         }
     }

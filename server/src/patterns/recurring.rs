@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::cause::CauseClass;
-use super::coverage::{ActiveCheck, CheckCoverage};
+use super::coverage::{ActiveCheck, CheckCoverage, FaultDetection};
 use super::settings::CheckState;
 use super::study::FixStudy;
 use crate::model::Id;
@@ -105,7 +105,10 @@ impl FixesOfClass<'_> {
             commits: self.studies.iter().map(|study| study.commit()).collect(),
             checked: self.state(&checks),
             checks,
-            shipped_despite_check: self.coverages.iter().any(|fix| fix.was_checked_before_fix),
+            shipped_despite_check: self
+                .coverages
+                .iter()
+                .any(|coverage| coverage.was_checked_before_fix),
         }
     }
 
@@ -124,8 +127,12 @@ impl FixesOfClass<'_> {
         if let Some(surest) = sorted_checks.first() {
             return surest.state;
         }
-        // Without an active check, `is_caught` is unknown only where no linter's settings are read.
-        if self.coverages.iter().any(|fix| fix.is_caught.is_some()) {
+        // Without an active check, `detection` is unknown only where no linter's settings are read.
+        let were_settings_read = self
+            .coverages
+            .iter()
+            .any(|coverage| coverage.detection != FaultDetection::Unknown);
+        if were_settings_read {
             CheckState::Off
         } else {
             CheckState::Unknown

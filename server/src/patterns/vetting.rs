@@ -1,5 +1,9 @@
 //! Decides whether one candidate is proposed, and writes the proposal.
 //!
+//! A *candidate* is a rule that was tried on past fixes: either a check from the built-in
+//! catalogue, or one learned from an edit that several fixes made. It *caught* a fix if the fix
+//! took away something that it flags, and it is *quiet* on code in which it flags little.
+//!
 //! A candidate must have caught enough fixes, must not be in place already, and must be quiet both
 //! on the repaired code and on today's. It is proposed as a rule of the project's linter if there
 //! is one, and otherwise as a rule file for ast-grep.
@@ -100,7 +104,8 @@ pub(super) fn vet(
         return VettingOutcome::NotListed;
     }
     let linter_rule = find_linter_rule(candidate, current_code);
-    // Known names cannot be written into a rule file, so such a check needs its linter.
+    // Some checks are tried with names gathered from the repository, such as all functions that
+    // are awaited somewhere. Those cannot be written into a rule file, so the linter is needed.
     let needs_linter = candidate
         .check()
         .is_some_and(StaticCheck::needs_known_names);

@@ -17,20 +17,20 @@ use crate::model::SymbolKind;
 
 /// What the query marked. All ranges are offsets in the parsed text.
 pub struct Captures {
-    /// In order of their start, outer before inner.
+    /// The declarations in order of their start, outer before inner.
     pub declarations: Vec<Declaration>,
-    /// The ids of their nodes.
+    /// The ids of the nodes that are docstrings.
     pub docstrings: FxHashSet<usize>,
     /// The ids of the nodes that are marked `@value`.
     pub values: FxHashSet<usize>,
-    /// In order, and not nested.
+    /// The ranges of test code, in order and not nested.
     pub tests: Vec<Range<usize>>,
 }
 
 /// A node that is marked as a symbol.
 pub struct Declaration {
     pub kind: SymbolKind,
-    /// With its decorators, attributes and `export`.
+    /// The bytes of the declaration, with its decorators, attributes and `export`.
     pub extent: Range<usize>,
     pub parts: DeclarationParts,
     node_id: usize,

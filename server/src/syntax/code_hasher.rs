@@ -23,8 +23,8 @@ pub struct TokenPosition {
 
 struct EnteredSymbol {
     index: usize,
-    /// That of its first token. Those of the others are taken relative to it, so a function keeps
-    /// its hash when it moves into a class.
+    /// The ancestry of the symbol's first token. It is subtracted from that of each of its tokens,
+    /// so a function keeps its hash when it moves into a class.
     ancestry: u64,
 }
 
@@ -72,7 +72,8 @@ impl<'a> CodeHasher<'a> {
     fn hash(&mut self, token: &[u8], position: TokenPosition) {
         self.update_enclosing(position);
         let hash = hash_token(token).wrapping_add(position.ancestry);
-        // A scope holds no fixes, so the `{ limit: 1 }` in a function is that function's code too.
+        // No fixes are counted for a scope, such as the `{ limit: 1 }` in a function. So its tokens
+        // are also added to the symbols around it, up to the first one that has a count.
         for symbol in self.enclosing.iter().rev() {
             let relative = hash.wrapping_sub(symbol.ancestry);
             self.hashes.add_to_symbol(symbol.index, relative);

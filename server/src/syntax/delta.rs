@@ -1,4 +1,6 @@
 //! What two versions of a file differ in: the shape of the change, and the symbols that it touched.
+//!
+//! A *cut* is a range of lines that is left out before parsing, to save time.
 
 use std::hash::Hasher;
 use std::ops::Range;
@@ -25,7 +27,7 @@ pub enum ParseExtent {
     ChangesOnly,
     /// Around the changes, and all of it if that shows errors.
     WholeOnError,
-    /// All of it: the reference that folding is checked against.
+    /// The whole file, without cuts. The results with cuts are checked against this.
     Whole,
 }
 

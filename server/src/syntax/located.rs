@@ -1,4 +1,6 @@
 //! A symbol together with its text, which is what it takes to compare it with another.
+//!
+//! Code is compared by its *features*: each name or literal, alone and with the token next to it.
 
 use std::cell::OnceCell;
 

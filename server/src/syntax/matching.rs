@@ -3,6 +3,8 @@
 //! Matching goes in rounds, from the strongest evidence to the weakest, and each round sees only
 //! the symbols that are still unmatched. The less else two symbols share, the more alike their code
 //! must be.
+//!
+//! Code is compared by its *features*: each name or literal, alone and with the token next to it.
 
 use std::hash::Hash;
 
@@ -273,32 +275,33 @@ impl<'a> SymbolMatcher<'a> {
     fn rematch(&mut self, pair: SymbolPair, unmatched: &SymbolGroup) {
         let old = &self.old[pair.old];
         let namesake = &self.new[pair.new];
-        let mut took_name = unmatched.old.iter().copied().find(|&removed| {
+        let mut renamed_to_this_name = unmatched.old.iter().copied().find(|&removed| {
             self.became[removed].is_none() && self.old[removed].resembles(namesake, SAME_FILE)
         });
-        let took_code = unmatched.new.iter().copied().find(|&index| {
+        let got_the_old_code = unmatched.new.iter().copied().find(|&index| {
             let added = &self.new[index];
             if self.is_taken[index] {
                 false
-            } else if took_name.is_some() {
+            } else if renamed_to_this_name.is_some() {
                 old.resembles(added, NOTHING_SHARED)
             } else {
                 old.resembles(added, INTACT) && !namesake.mentions(added)
             }
         });
-        if took_code.is_none() {
+        if got_the_old_code.is_none() {
             // If the old function called the removed one, it has only inlined it.
-            took_name = took_name.filter(|&removed| !old.mentions(&self.old[removed]));
+            renamed_to_this_name =
+                renamed_to_this_name.filter(|&removed| !old.mentions(&self.old[removed]));
         }
-        if took_code.is_none() && took_name.is_none() {
+        if got_the_old_code.is_none() && renamed_to_this_name.is_none() {
             return;
         }
         self.became[pair.old] = None;
         self.is_taken[pair.new] = false;
-        if let Some(added) = took_code {
+        if let Some(added) = got_the_old_code {
             self.link(pair.old, added);
         }
-        if let Some(removed) = took_name {
+        if let Some(removed) = renamed_to_this_name {
             self.link(removed, pair.new);
         }
     }

@@ -19,15 +19,15 @@ const MAX_QUALIFIED_NAME_CHARS: usize = 600;
 
 /// The symbols and the test code of a tree. All ranges are offsets in the parsed text.
 pub struct Outline {
-    /// In order of their start, outer before inner. Their sketches are left empty.
+    /// The symbols in order of their start, outer before inner. Their `sketch` is not filled in.
     pub symbols: Vec<Symbol>,
     /// The extent of each symbol.
     pub ranges: Vec<Range<usize>>,
-    /// The ids of their nodes.
+    /// The ids of the nodes that are docstrings.
     pub docstrings: FxHashSet<usize>,
     /// The ids of the nodes that are the symbol around them, as the closure in `f = () => …` is.
     pub values: FxHashSet<usize>,
-    /// In order, and not nested.
+    /// The ranges of test code, in order and not nested.
     pub tests: Vec<Range<usize>>,
 }
 
@@ -160,7 +160,8 @@ fn name_offset_in_file(parsed: &Parsed<'_>, declaration: &Declaration, name: &st
 /// An extent in the whole file, without the spaces at its end and never empty.
 fn extent_in_file(parsed: &Parsed<'_>, extent: &Range<usize>) -> Range<usize> {
     let length = parsed.text[extent.clone()].trim_ascii_end().len().max(1);
-    // The offset past the end may lie behind a cut, so it is the last byte that is mapped.
+    // Lines may have been left out of the parsed text right after the extent. So the last byte is
+    // mapped to the file, and not the offset past it.
     let last_byte = parsed.offset_in_file(extent.start + length - 1);
     parsed.offset_in_file(extent.start)..last_byte + 1
 }

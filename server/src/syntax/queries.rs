@@ -13,7 +13,7 @@ struct CompiledQueries {
     complexity: OnceLock<Query>,
 }
 
-/// By the language's name.
+/// The queries of each language, by its name.
 static COMPILED: LazyLock<FxHashMap<&str, CompiledQueries>> = LazyLock::new(|| {
     languages::ALL
         .iter()

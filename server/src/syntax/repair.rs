@@ -150,7 +150,7 @@ fn hide_errors(text: &[u8], style: &Style, errors: &TreeErrors, repair: Repair) 
 struct OpenBracket {
     inside_start: usize,
     closer: &'static [u8],
-    /// It is the body of a class or the like, whose members must stay in sight.
+    /// The bracket opens the body of a class or the like, whose members must not be hidden.
     holds_declarations: bool,
 }
 

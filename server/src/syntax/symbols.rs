@@ -1,4 +1,6 @@
 //! Lists the symbols of one version of a file: all of them, or those of some names.
+//!
+//! A *cut* is a range of lines that is left out before parsing, to save time.
 
 use std::ops::Range;
 

@@ -1,4 +1,7 @@
 //! Reads the tokens of a syntax tree, without all that a formatter may change.
+//!
+//! A token's *ancestry* is a number that stands for the kinds of the nodes around it. It is hashed
+//! with the token, so that moving a statement into an `if` is a change even if no token differs.
 
 use std::ops::Range;
 
@@ -82,7 +85,7 @@ enum LeafRole {
     Layout,
     /// A string, or several that make one, in quotes that mean nothing.
     RequotedString,
-    /// Its spaces count.
+    /// A literal, in which spaces count.
     Literal,
     /// A keyword, an operator, a name or a number.
     Plain,

@@ -27,27 +27,27 @@ pub fn apply(old: &[u8], hunks: &[PatchHunk]) -> Patched {
     let mut new_lines: Vec<&[u8]> = Vec::new();
     let mut rejected_hunks = 0;
     // The old lines above this one are already copied or removed.
-    let mut next = 0;
+    let mut next_old_line = 0;
     for hunk in hunks {
-        let Some(found) = finder.find(hunk, next) else {
+        let Some(found) = finder.find(hunk, next_old_line) else {
             tracing::debug!("the hunk for line {} fits nowhere", hunk.old_start + 1);
             rejected_hunks += 1;
             continue;
         };
-        new_lines.extend(&old_lines[next..found.start]);
-        next = found.start;
+        new_lines.extend(&old_lines[next_old_line..found.start]);
+        next_old_line = found.start;
         for line in found.lines {
             match line.kind {
-                LineKind::Context => new_lines.push(old_lines[next]),
+                LineKind::Context => new_lines.push(old_lines[next_old_line]),
                 LineKind::Added => new_lines.push(&line.text),
                 LineKind::Removed => {}
             }
             if line.kind.is_in_old() {
-                next += 1;
+                next_old_line += 1;
             }
         }
     }
-    new_lines.extend(&old_lines[next..]);
+    new_lines.extend(&old_lines[next_old_line..]);
 
     let mut text = Vec::with_capacity(old.len());
     for line in new_lines {

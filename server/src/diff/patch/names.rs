@@ -42,6 +42,8 @@ pub(super) fn read_both_names(text: &[u8]) -> HeaderNames {
     }
 }
 
+/// The offset of the space between the two names of a `diff --git` line.
+///
 /// Git does not quote spaces, so `a/my file b/my file` has three. Both names are equally long,
 /// which puts the separator in the middle. They differ only in a rename, and then later lines of
 /// the header correct whatever is read here.

@@ -78,10 +78,11 @@ pub(super) fn read_git_header(names: &[u8], rest: &mut &[&[u8]]) -> FilePatch {
         name_style,
         ..FilePatch::default()
     };
-    while let [line, later @ ..] = *rest
-        && read_extended_header(&mut file, line)
-    {
-        *rest = later;
+    while let [line, later @ ..] = *rest {
+        match read_extended_header(&mut file, line) {
+            HeaderOutcome::Read => *rest = later,
+            HeaderOutcome::NotAHeader => break,
+        }
     }
     if opens_file(rest) {
         read_name_lines(&mut file, rest);
@@ -89,8 +90,13 @@ pub(super) fn read_git_header(names: &[u8], rest: &mut &[&[u8]]) -> FilePatch {
     file
 }
 
-/// Takes in one of git's extended header lines. Returns `false` for any other line.
-fn read_extended_header(file: &mut FilePatch, line: &[u8]) -> bool {
+enum HeaderOutcome {
+    Read,
+    NotAHeader,
+}
+
+/// Records in `file` what one of git's extended header lines says, such as `rename to x.rs`.
+fn read_extended_header(file: &mut FilePatch, line: &[u8]) -> HeaderOutcome {
     let destination = line
         .strip_prefix(b"rename to ")
         .or(line.strip_prefix(b"copy to "));
@@ -108,10 +114,10 @@ fn read_extended_header(file: &mut FilePatch, line: &[u8]) -> bool {
         file.old_blob = ids.split_once("..").map(|(old, _new)| old.to_owned());
     } else if line.starts_with(b"Binary files ") || line.starts_with(b"GIT binary patch") {
         file.is_binary = true;
-    } else {
-        return IGNORED_HEADERS.iter().any(|start| line.starts_with(start));
+    } else if !IGNORED_HEADERS.iter().any(|start| line.starts_with(start)) {
+        return HeaderOutcome::NotAHeader;
     }
-    true
+    HeaderOutcome::Read
 }
 
 /// Reads the `--- old` and `+++ new` lines with which `rest` must start, and moves past them.

@@ -80,12 +80,17 @@ fn is_separator(line: &[u8]) -> bool {
 
 /// The line of a hunk, or `None` for any other line.
 fn read_line(line: &[u8]) -> Option<PatchLine> {
-    let (kind, text) = match line {
+    let Some((sign, text)) = line.split_first() else {
         // Mailers and editors strip the space from an empty line of context.
-        [] => (LineKind::Context, line),
-        [b' ', text @ ..] => (LineKind::Context, text),
-        [b'-', text @ ..] => (LineKind::Removed, text),
-        [b'+', text @ ..] => (LineKind::Added, text),
+        return Some(PatchLine {
+            kind: LineKind::Context,
+            text: Vec::new(),
+        });
+    };
+    let kind = match sign {
+        b' ' => LineKind::Context,
+        b'-' => LineKind::Removed,
+        b'+' => LineKind::Added,
         _ => return None,
     };
     Some(PatchLine {

@@ -37,7 +37,7 @@ fn returns_to_newlines(diff: &[u8]) -> Vec<u8> {
 /// Only a coloured header shows that git added the colours. Other lines may hold escapes of the
 /// file's own.
 fn is_coloured_hunk_header(line: &[u8]) -> bool {
-    line.starts_with(&[ESCAPE, b'[']) && line.windows(4).any(|part| part == b"@@ -")
+    line.starts_with(&[ESCAPE, b'[']) && memchr::memmem::find(line, b"@@ -").is_some()
 }
 
 fn without_colours(diff: &[u8]) -> Vec<u8> {

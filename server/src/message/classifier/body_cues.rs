@@ -1,4 +1,7 @@
 //! Collects the cues of a message's description: its phrases, its trailers and its form.
+//!
+//! A *cue* is a phrase or a property of a message that speaks for or against a fix. Cues that mean
+//! the same form a *family*, and share a weight.
 
 use super::evidence::MessageEvidence;
 use super::evidence::MessagePart::Body;

@@ -1,4 +1,7 @@
 //! The classifier's entry point, and its answer with the reasons in plain words.
+//!
+//! A *candidate* is a commit that is taken for a fix, before other rules look at what it changed.
+//! A *cue* is a phrase or a property of a message that speaks for or against a fix.
 
 use super::diff_size::DiffSize;
 use super::evidence::MessageEvidence;
@@ -36,7 +39,7 @@ pub struct Classification {
 }
 
 struct WeighedReason {
-    /// How far it speaks for the verdict. It is negative if it speaks against.
+    /// How far the reason speaks for the verdict. The number is negative if it speaks against.
     support: f32,
     text: String,
 }
@@ -67,7 +70,7 @@ impl Classification {
 
     pub fn verdict(&self) -> MessageVerdict {
         if let Some(firm) = &self.firm_verdict {
-            return MessageVerdict::clear(firm.is_candidate);
+            return MessageVerdict::settled(firm.is_candidate);
         }
         if self.score < 0.0 && rules::fixes_build_or_tests(&self.evidence) {
             return MessageVerdict::FixesBuild;
@@ -75,7 +78,7 @@ impl Classification {
         if scoring::FILES_MAY_TIP.contains(&self.score) {
             return MessageVerdict::Unclear(self.score);
         }
-        MessageVerdict::clear(self.score >= 0.0)
+        MessageVerdict::settled(self.score >= 0.0)
     }
 
     /// Whether the commit is a candidate. Without a diff, the message alone decides.
@@ -83,7 +86,8 @@ impl Classification {
         self.verdict().is_candidate(diff)
     }
 
-    /// Whether it is a candidate because it says "fix", and not because it describes a symptom.
+    /// Whether the commit is a candidate because it says "fix", and not because it describes a
+    /// symptom.
     pub fn says_fix(&self) -> bool {
         use CueFamily::{Fix, FixVerb, IssuePrefix, TypedFix};
         let has_the_word = self
@@ -122,14 +126,16 @@ impl Classification {
         };
 
         let mut reasons = Vec::new();
-        reasons.extend(opening.clone());
+        if let Some(opening) = &opening {
+            reasons.push(opening.clone());
+        }
         for reason in weighed {
             let is_worth_telling =
                 reason.support >= NOTABLE_WEIGHT || (reasons.is_empty() && reason.support > 0.0);
-            let is_told = opening
+            let repeats_opening = opening
                 .as_ref()
                 .is_some_and(|opening| opening.ends_with(&reason.text));
-            if is_worth_telling && !is_told {
+            if is_worth_telling && !repeats_opening {
                 reasons.push(reason.text);
             }
         }

@@ -1,4 +1,7 @@
 //! The cues found in one message, and the questions that the rules ask about them.
+//!
+//! A *cue* is a phrase or a property of a message that speaks for or against a fix. Cues that mean
+//! the same form a *family*, and share a weight.
 
 use super::fix_object::FixObject;
 use crate::message::title::TitlePrefixes;

@@ -28,20 +28,21 @@ static CHORE_NOUNS: LazyLock<Vec<Stem>> = LazyLock::new(|| {
 });
 static BUILD_NOUNS: LazyLock<Vec<Stem>> =
     LazyLock::new(|| stems("ci build compilation compile benchmark"));
-/// These are rarely behaviour, whatever follows them.
+/// Nouns that rarely name behaviour, whatever follows them.
 static DOUBTFUL_NOUNS: LazyLock<Vec<Stem>> =
     LazyLock::new(|| stems("warning typing deprecation offense tidy performance perf"));
-/// These are behaviour when narrowed to a case: "Fix import of CSV files", but not "Fix imports".
+/// Nouns that name behaviour only when narrowed to a case: "Fix import of CSV files", but not
+/// "Fix imports".
 static DOUBTFUL_UNLESS_NARROWED: LazyLock<Vec<Stem>> = LazyLock::new(|| {
     stems(
         "import include type annotation example version dependency deps merge review conflict \
          rebase link name visibility script",
     )
 });
-/// These end a noun phrase and say where it is.
+/// Words that end a noun phrase and say where it is.
 static PLACE_WORDS: LazyLock<Vec<Stem>> =
     LazyLock::new(|| stems("in from at by across throughout"));
-/// These end a noun phrase and narrow it to a case.
+/// Words that end a noun phrase and narrow it to a case.
 static CASE_WORDS: LazyLock<Vec<Stem>> = LazyLock::new(|| {
     stems("of for when with after on if to while during that where under without")
 });

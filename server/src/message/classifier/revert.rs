@@ -1,6 +1,9 @@
 //! The rule for reverts: one is a candidate only if its own words give a defect as the reason.
 //!
 //! `Revert "Fix a crash"` speaks of a crash, but those are the words of the reverted commit.
+//!
+//! A *candidate* is a commit that is taken for a fix, before other rules look at what it changed.
+//! A *cue* is a phrase or a property of a message that speaks for or against a fix.
 
 use super::evidence::{Cue, MessageEvidence};
 use super::rules::FirmVerdict;

@@ -1,4 +1,7 @@
 //! The firm rules, which settle the cases that need no weighing.
+//!
+//! A *candidate* is a commit that is taken for a fix, before other rules look at what it changed.
+//! A *cue* is a phrase or a property of a message that speaks for or against a fix.
 
 use super::evidence::MessagePart::{Body, Subject};
 use super::evidence::{Cue, MessageEvidence};

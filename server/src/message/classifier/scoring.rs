@@ -3,6 +3,9 @@
 //! A score is the log odds that the commit is a fix: the sum of each input's value times the weight
 //! of its parameter. It is built in up to three stages, each dearer to compute than the last: the
 //! message, the changed files, and the changed lines. `cues/weights.txt` holds the weights.
+//!
+//! A *cue* is a phrase or a property of a message that speaks for or against a fix. Cues that mean
+//! the same form a *family*, and share a weight. A *prior* is a weight's value before training.
 
 use std::ops::Range;
 use std::sync::LazyLock;

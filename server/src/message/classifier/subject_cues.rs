@@ -1,4 +1,7 @@
 //! Collects the cues of a message's title: its prefixes, its phrases and its form.
+//!
+//! A *cue* is a phrase or a property of a message that speaks for or against a fix. Cues that mean
+//! the same form a *family*, and share a weight.
 
 use std::sync::LazyLock;
 
@@ -15,7 +18,8 @@ use crate::message::work_kind::WorkKind;
 
 /// A sentence of at most this many words is terse: "Update the parser".
 const TERSE_WORDS: usize = 3;
-/// A cue with at least this prior says enough, however short the sentence: "Plug leak".
+/// A cue whose weight before training is at least this says enough, however short the sentence:
+/// "Plug leak".
 const TELLING_PRIOR: f32 = 1.5;
 /// A sentence of at least this many words goes into detail.
 const DETAILED_WORDS: usize = 8;

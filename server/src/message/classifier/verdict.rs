@@ -1,4 +1,6 @@
 //! A message's verdict, in a form that can be stored and completed with the diff later.
+//!
+//! A *candidate* is a commit that is taken for a fix, before other rules look at what it changed.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,9 +10,9 @@ use super::scoring;
 /// Whether a commit is a candidate, as far as its message can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum MessageVerdict {
-    /// It is a candidate, whatever its diff.
+    /// The commit is a candidate, whatever its diff.
     Candidate,
-    /// It is no candidate, whatever its diff.
+    /// The commit is no candidate, whatever its diff.
     NoCandidate,
     /// The message has this score, in log odds, and the diff may tip it.
     Unclear(f32),
@@ -20,8 +22,8 @@ pub enum MessageVerdict {
 }
 
 impl MessageVerdict {
-    /// The verdict of a message that leaves nothing to the diff.
-    pub(crate) fn clear(is_candidate: bool) -> MessageVerdict {
+    /// `Candidate` or `NoCandidate`: the verdict of a message that leaves nothing to the diff.
+    pub(crate) fn settled(is_candidate: bool) -> MessageVerdict {
         if is_candidate {
             MessageVerdict::Candidate
         } else {

@@ -1,4 +1,6 @@
 //! The families of cues, and what the cue tables say about each.
+//!
+//! A *cue* is a phrase or a property of a message that speaks for or against a fix.
 
 use std::str::FromStr;
 use std::sync::LazyLock;
@@ -139,15 +141,15 @@ pub enum CueFamily {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum CueRole {
-    /// It matches only where a subject or a sentence of the body starts.
+    /// The family matches only where a subject or a sentence of the body starts.
     Verb,
-    /// It names wrong behaviour beyond doubt.
+    /// The family names wrong behaviour beyond doubt.
     Defect,
-    /// It names work that corrects no behaviour.
+    /// The family names work that corrects no behaviour.
     Chore,
-    /// It only adds its weight.
+    /// The family only adds its weight.
     Hint,
-    /// It only hides a shorter phrase, as "crash reporter" hides "crash".
+    /// The family only hides a shorter phrase, as "crash reporter" hides "crash".
     Neutral,
 }
 

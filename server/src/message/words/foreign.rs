@@ -115,7 +115,7 @@ pub struct UnspacedWord {
     pub english: &'static str,
 }
 
-/// The English stem for that of a known whole word, else the stem itself.
+/// Turns the stem of a word in [`WHOLE_WORDS`] into that of its English. Any other stem stays.
 pub fn translate_stem(stem: Stem) -> Stem {
     ENGLISH_STEMS.get(&stem).copied().unwrap_or(stem)
 }

@@ -1,4 +1,6 @@
 //! Finds the phrases of the cue tables in a run of words.
+//!
+//! The cue tables, in `cues/`, list the phrases that speak for or against a commit being a fix.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -229,7 +231,7 @@ fn continues_clause(words: &[Word], position: usize) -> bool {
 
 /// The bit that stands for a stem in a 64-bit set. Many stems share each bit.
 fn filter_bit(stem: Stem) -> u64 {
-    1 << (stem % 64)
+    1 << (stem % u64::from(u64::BITS))
 }
 
 /// The stem of a word of `phrase`. It panics on one that no text could match, such as the empty

@@ -19,7 +19,8 @@ const BODY_CHARS: usize = 1_000;
 
 /// An edit counts in full when its class accounts for this share of the fix's changed lines.
 const MAJOR_SHARE: f32 = 0.6;
-/// From this share up it counts for `PARTIAL_FACTOR`, and below it for `MINOR_FACTOR`.
+/// From this share up, an edit's weight is multiplied by `PARTIAL_FACTOR`, and below it by
+/// `MINOR_FACTOR`.
 const PARTIAL_SHARE: f32 = 0.3;
 const PARTIAL_FACTOR: f32 = 0.75;
 const MINOR_FACTOR: f32 = 0.5;
@@ -177,18 +178,22 @@ fn score_of(clue: &Option<Clue>) -> f32 {
 }
 
 fn cause_from(class: CauseClass, edit: Option<Clue>, wording: Option<Clue>) -> Option<Cause> {
-    let (basis, reason) = match (edit, wording) {
-        (Some(edit), Some(wording)) => (
-            CauseBasis::SyntaxAndMessage,
-            format!("{}; {}", edit.reason, wording.reason),
-        ),
-        (Some(edit), None) => (CauseBasis::Syntax, edit.reason),
-        (None, Some(wording)) => (CauseBasis::Message, wording.reason),
-        (None, None) => return None,
-    };
-    Some(Cause {
-        class,
-        basis,
-        reason,
-    })
+    match (edit, wording) {
+        (Some(edit), Some(wording)) => Some(Cause {
+            class,
+            basis: CauseBasis::SyntaxAndMessage,
+            reason: format!("{}; {}", edit.reason, wording.reason),
+        }),
+        (Some(edit), None) => Some(Cause {
+            class,
+            basis: CauseBasis::Syntax,
+            reason: edit.reason,
+        }),
+        (None, Some(wording)) => Some(Cause {
+            class,
+            basis: CauseBasis::Message,
+            reason: wording.reason,
+        }),
+        (None, None) => None,
+    }
 }

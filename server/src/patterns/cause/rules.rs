@@ -26,6 +26,7 @@ pub(super) struct EditRule {
     /// The edit's text must match `text` and must not match `unless`.
     text: Option<LazyRegex>,
     unless: Option<LazyRegex>,
+    /// The code around the edit must match this.
     usage: Option<LazyRegex>,
     /// The rule counts for less in a fix that changes or removes more lines than these.
     pub most_lines: Option<usize>,
@@ -58,10 +59,8 @@ pub(super) struct WordingRule {
 /// Otherwise each is compiled when a fix first needs it.
 pub fn compile_cause_rules() {
     for rule in EDIT_RULES.iter() {
-        for regex in [&rule.text, &rule.unless, &rule.usage]
-            .into_iter()
-            .flatten()
-        {
+        let optional_regexes = [&rule.text, &rule.unless, &rule.usage];
+        for regex in optional_regexes.into_iter().flatten() {
             regex.compiled();
         }
     }

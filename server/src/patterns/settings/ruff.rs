@@ -10,7 +10,7 @@ use crate::patterns::catalogue::StaticCheck;
 pub(super) fn setting(files: &SettingsFiles, check: &StaticCheck) -> Option<CheckSetting> {
     // An option on the command line overrides every file.
     for file in files.running("ruff") {
-        if closest(&selectors_in_commands(file), &check.rule).is_some() {
+        if best_specificity(&selectors_in_commands(file), &check.rule).is_some() {
             return Some(file.says(CheckState::On));
         }
     }
@@ -58,13 +58,14 @@ fn selectors_in_commands(file: &SettingsFile) -> Vec<&str> {
 
 /// The length of the longest selector that names the rule. Ruff lets the more specific one win, so
 /// `select = ["S110"]` beats `ignore = ["S"]`.
-fn closest(selectors: &[&str], rule: &str) -> Option<usize> {
+fn best_specificity(selectors: &[&str], rule: &str) -> Option<usize> {
     selectors
         .iter()
         .filter_map(|selector| specificity(selector, rule))
         .max()
 }
 
+/// The length of the selector (0 for `ALL`), or `None` if it does not name the rule.
 /// `S1` names `S110`, but `S` does not name `SIM115`. Only `PL` goes on with a letter, as in `PLW`.
 fn specificity(selector: &str, rule: &str) -> Option<usize> {
     if selector == "ALL" {
@@ -115,9 +116,10 @@ fn ruff_table(file: &SettingsFile) -> Option<&Value> {
 }
 
 fn state_in_table(table: &Value, check: &StaticCheck) -> CheckState {
-    let selected = closest(&selectors(table, "select"), &check.rule);
-    let ignored = closest(&selectors(table, "ignore"), &check.rule);
+    let selected = best_specificity(&selectors(table, "select"), &check.rule);
+    let ignored = best_specificity(&selectors(table, "ignore"), &check.rule);
     if selected.is_some() || ignored.is_some() {
+        // `None` is less than any number, and in a tie `ignore` wins.
         return CheckState::on_if(selected > ignored);
     }
     if lint_option(table, "select").is_array() {

@@ -39,8 +39,11 @@ const METAVARIABLE_LETTER: char = 'µ';
 /// as `.close`, is that method on any object. An empty name is not in use.
 #[derive(Clone, Default)]
 pub struct RuleNames {
+    /// The function that the rule is about, such as `open`.
     pub call: String,
+    /// A second name, such as the `close` that must follow `open`.
     pub other: String,
+    /// Names gathered from the repository, such as all functions that are awaited somewhere.
     pub known: Option<Arc<FxHashSet<String>>>,
 }
 
@@ -48,10 +51,10 @@ impl RuleNames {
     /// Appends the tag of each name that `node_text` is.
     fn tag<'t>(&self, node_text: Cow<'t, str>) -> Cow<'t, str> {
         let mut tags = String::new();
-        if is_name(&node_text, &self.call) {
+        if spells_name(&node_text, &self.call) {
             tags.push(CALL_TAG);
         }
-        if is_name(&node_text, &self.other) {
+        if spells_name(&node_text, &self.other) {
             tags.push(OTHER_TAG);
         }
         if let Some(known) = &self.known
@@ -66,7 +69,7 @@ impl RuleNames {
     }
 }
 
-fn is_name(node_text: &str, name: &str) -> bool {
+fn spells_name(node_text: &str, name: &str) -> bool {
     if name.starts_with('.') {
         return last_name(node_text) == name;
     }
@@ -142,7 +145,9 @@ impl Content for TextWithTree {
 
 /// One of the grammars of fixlens, as a language of ast-grep.
 #[derive(Clone)]
-pub(super) struct AstGrepGrammar(pub tree_sitter::Language);
+pub(super) struct AstGrepGrammar {
+    pub grammar: tree_sitter::Language,
+}
 
 impl ast_grep_core::Language for AstGrepGrammar {
     fn expando_char(&self) -> char {
@@ -154,11 +159,12 @@ impl ast_grep_core::Language for AstGrepGrammar {
     }
 
     fn kind_to_id(&self, kind: &str) -> u16 {
-        self.0.id_for_node_kind(kind, true)
+        let is_named = true;
+        self.grammar.id_for_node_kind(kind, is_named)
     }
 
     fn field_to_id(&self, field: &str) -> Option<u16> {
-        self.0.field_id_for_name(field).map(u16::from)
+        self.grammar.field_id_for_name(field).map(u16::from)
     }
 
     fn build_pattern(&self, builder: &PatternBuilder<'_>) -> Result<Pattern, PatternError> {
@@ -168,6 +174,6 @@ impl ast_grep_core::Language for AstGrepGrammar {
 
 impl LanguageExt for AstGrepGrammar {
     fn get_ts_language(&self) -> tree_sitter::Language {
-        self.0.clone()
+        self.grammar.clone()
     }
 }

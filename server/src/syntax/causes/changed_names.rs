@@ -1,4 +1,5 @@
-//! The names around a change, with which a learned rule can be filled in.
+//! The calls and constants around a change. They are tried in a rule's placeholders for names, to
+//! find a rule such as "`db.save` is not awaited" that describes the fix.
 
 use tree_sitter::Node;
 

@@ -21,7 +21,8 @@ pub struct FileComparison<'a> {
 }
 
 impl<'a> FileComparison<'a> {
-    /// `None` for a language without a family, or a file beyond the limits of parsing.
+    /// Returns `None` if no [`LanguageFamily`] describes the language, or a version is beyond the
+    /// limits of parsing.
     pub fn parse(path: &str, old: &'a Lines<'a>, new: &'a Lines<'a>) -> Option<FileComparison<'a>> {
         Some(FileComparison {
             old: SourceTree::parse(path, old)?,
@@ -59,6 +60,7 @@ impl<'a> FileComparison<'a> {
     }
 }
 
+/// The lines, with [`NEAR_LINES`] more on each side.
 pub(super) fn with_near_rows(rows: &Range<u32>) -> Range<u32> {
     rows.start.saturating_sub(NEAR_LINES)..rows.end + NEAR_LINES
 }

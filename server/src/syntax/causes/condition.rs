@@ -20,7 +20,7 @@ pub(super) struct ChangedCondition<'t> {
     /// of `return a && b`, it is the expression itself.
     pub owner: Node<'t>,
     pub expression: Node<'t>,
-    /// The index of its hunk.
+    /// The index of the diff hunk that the condition lies in.
     pub hunk: usize,
 }
 
@@ -48,7 +48,7 @@ impl<'t> ChangedCondition<'t> {
         found
     }
 
-    /// Whether it controls no branch or loop.
+    /// Whether the condition controls no branch or loop, like the `a && b` of `return a && b`.
     pub fn is_free(&self) -> bool {
         self.owner == self.expression
     }

@@ -32,7 +32,10 @@ pub(super) fn find<'t>(old: &ChangedCode<'t>, new: &ChangedCode<'t>) -> Vec<Synt
             .iter()
             .position(|earlier| finder.is_same_decision(earlier.item, condition));
         match earlier_form {
-            Some(at) => finder.record_rewritten(removed.remove(at).item, condition),
+            Some(index) => {
+                let earlier = removed.remove(index);
+                finder.record_rewritten(earlier.item, condition);
+            }
             None if condition.is_free() => finder.record_extended_expression(condition),
             None => finder.record_new_branch(condition),
         }

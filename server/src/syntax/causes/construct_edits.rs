@@ -11,7 +11,7 @@ use super::multiset::{Keyed, surplus};
 use super::nodes::rows;
 use super::source::SourceTree;
 
-/// The edit that it is to add a node of each role.
+/// For each role of a node, the edit that is reported when such a node is added.
 const ADDITIONS: [(NodeRole, EditKind); 7] = [
     (NodeRole::Arm, EditKind::ArmAdded),
     (NodeRole::Handler, EditKind::HandlerAdded),
@@ -21,7 +21,7 @@ const ADDITIONS: [(NodeRole, EditKind); 7] = [
     (NodeRole::Optional, EditKind::OptionalAdded),
     (NodeRole::Cast, EditKind::CastAdded),
 ];
-/// The edit that it is to remove a node of each role.
+/// For each role of a node, the edit that is reported when such a node is removed.
 const REMOVALS: [(NodeRole, EditKind); 3] = [
     (NodeRole::Handler, EditKind::HandlerRemoved),
     (NodeRole::Cast, EditKind::CastRemoved),
@@ -73,7 +73,7 @@ fn changed_nodes<'t>(code: &ChangedCode<'t>, role: NodeRole) -> Vec<Keyed<Node<'
             || (may_be_postfix && code.is_changed(node_rows.end - 1))
         {
             found.push(Keyed {
-                key: identity(code.source, node, role),
+                key: comparison_key(code.source, node, role),
                 item: node,
             });
         }
@@ -83,7 +83,7 @@ fn changed_nodes<'t>(code: &ChangedCode<'t>, role: NodeRole) -> Vec<Keyed<Node<'
 
 /// What makes a node the same one in both versions. For an arm or a handler it is the head, such as
 /// `except OSError:`, and for a cast it is the type. Nodes of the other roles are only counted.
-fn identity(source: &SourceTree<'_>, node: Node<'_>, role: NodeRole) -> String {
+fn comparison_key(source: &SourceTree<'_>, node: Node<'_>, role: NodeRole) -> String {
     match role {
         NodeRole::Arm | NodeRole::Handler => {
             let text = source.text(node);

@@ -51,8 +51,9 @@ pub enum EditKind {
     CastAdded,
     CastRemoved,
     IndexRemoved,
-    /// The text of this and the next is the last name of what is called, such as `.close`.
+    /// A new call; the text is the last name of what is called, such as `.close`.
     CallAdded,
+    /// A call that went away; the text is as for `CallAdded`.
     CallRemoved,
     /// One name for another, not as a rename; the text is `old → new`.
     NameSwapped,

@@ -144,7 +144,9 @@ impl LanguageFamily {
 
 /// Whether the language's grammar has named nodes of this kind.
 pub(super) fn has_node_kind(language: &Language, kind: &str) -> bool {
-    (language.grammar)().id_for_node_kind(kind, true) != 0
+    const UNKNOWN_KIND_ID: u16 = 0;
+    let is_named = true;
+    (language.grammar)().id_for_node_kind(kind, is_named) != UNKNOWN_KIND_ID
 }
 
 fn load_families() -> Vec<LanguageFamily> {

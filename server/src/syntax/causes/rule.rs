@@ -44,7 +44,7 @@ impl StructuralRule {
         starts
     }
 
-    /// Those of `nodes`, which belong to `source`, that match.
+    /// The `nodes` that the rule matches. They must belong to `source`.
     pub(super) fn matches_among<'t>(
         &self,
         source: &SourceTree<'_>,
@@ -98,7 +98,8 @@ impl StructuralRule {
     }
 
     /// The `rule` and `utils` of a rule file for ast-grep. `None` if the rule cannot match in the
-    /// language, or if it needs `{known}`, whose names would be out of date with the next commit.
+    /// language, or if it needs `{known}`: that placeholder stands for names gathered from the
+    /// repository, which would be out of date with the next commit.
     pub fn for_rule_file(
         &self,
         family: &LanguageFamily,
@@ -116,7 +117,9 @@ impl StructuralRule {
 
 fn compile_json(rule: &Value, language: &Language) -> Result<RuleCore> {
     let rule = SerializableRuleCore::deserialize(rule).context("it is not an ast-grep rule")?;
-    let environment = DeserializeEnv::new(AstGrepGrammar((language.grammar)()));
+    let environment = DeserializeEnv::new(AstGrepGrammar {
+        grammar: (language.grammar)(),
+    });
     rule.get_matcher(environment)
         .context("ast-grep cannot compile it")
 }

@@ -26,7 +26,8 @@ pub struct SourceTree<'a> {
 }
 
 impl<'a> SourceTree<'a> {
-    /// `None` for a language without a family, or a file beyond the limits of parsing.
+    /// Returns `None` if no [`LanguageFamily`] describes the language, or the file is beyond the
+    /// limits of parsing.
     pub fn parse(path: &str, lines: &'a Lines<'a>) -> Option<SourceTree<'a>> {
         let family = LanguageFamily::of(path)?;
         let language = languages::for_text(path, lines.text)?;
@@ -50,7 +51,9 @@ impl<'a> SourceTree<'a> {
         let file = TextWithTree {
             text: parsed.text.into_owned(),
             tree: parsed.tree,
-            grammar: AstGrepGrammar((language.grammar)()),
+            grammar: AstGrepGrammar {
+                grammar: (language.grammar)(),
+            },
         };
         Ok(SourceTree {
             family,

@@ -1,11 +1,28 @@
 //! Expands a rule that is written for many languages into ast-grep's rule for one of them.
 //!
-//! A template has the keys of an ast-grep rule, and these placeholders:
+//! A template has the keys of an ast-grep rule, and the placeholders below. A *family* is a group
+//! of languages with nearly the same grammar, such as C and C++.
 //!
-//! - `kind = "@call"` stands for the node kinds of that role in the family.
+//! - `kind = "@call"` stands for the node kinds that the family lists for a role, here for calls.
 //! - `field = "@callee"` stands for the family's field that holds what a call calls.
-//! - `regex = "{call}"`, `"{other}"` or `"{known}"` stands for a name that is given later.
+//! - `regex = "{call}"` stands for the function that the rule is about, such as `open`.
+//! - `regex = "{other}"` stands for a second name, such as the `close` that must follow `open`.
+//! - `regex = "{known}"` stands for any of a set of names that were gathered from the repository,
+//!   such as all functions that are awaited somewhere.
 //! - `name = "…"` makes a part a utility rule, which is written once however often it is used.
+//!
+//! For JavaScript, and with `open` as `{call}`, the template
+//!
+//! ```toml
+//! kind = "@call"
+//! has = { field = "@callee", regex = "{call}" }
+//! ```
+//!
+//! becomes
+//!
+//! ```json
+//! { "rule": { "kind": "call_expression", "has": { "field": "function", "regex": "^open$" } } }
+//! ```
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -16,6 +33,7 @@ use crate::languages::Language;
 /// An ast-grep rule as JSON. Its keys keep their order.
 pub(super) type RuleJson = Map<String, Value>;
 
+/// A rule, or a part of one. Each field but `name` is the ast-grep key of that name.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct RuleTemplate {
@@ -36,9 +54,12 @@ pub(super) struct RuleTemplate {
 
 /// The regular expressions that replace `{call}`, `{other}` and `{known}`.
 pub(super) struct NameRegexes {
+    /// Matches the function that the rule is about.
     pub call: String,
+    /// Matches the rule's second name.
     pub other: String,
-    /// Without it, a part that asks for `{known}` cannot match.
+    /// Matches the names gathered from the repository. If this is `None`, a part that asks for
+    /// `{known}` cannot match.
     pub known: Option<String>,
 }
 
@@ -56,7 +77,7 @@ impl RuleTemplate {
             names,
             utilities: RuleJson::new(),
         };
-        let mut file = one_key("rule", expander.expand(self)?);
+        let mut file = one_key("rule", expander.expand_rule(self)?);
         if !expander.utilities.is_empty() {
             file.insert("utils".to_owned(), expander.utilities.into());
         }
@@ -71,44 +92,63 @@ struct TemplateExpander<'a> {
     family: &'a LanguageFamily,
     language: &'a Language,
     names: &'a NameRegexes,
+    /// The parts that have a `name`, by that name. They become the rule file's `utils`.
     utilities: RuleJson,
 }
 
 impl TemplateExpander<'_> {
-    fn expand(&mut self, template: &RuleTemplate) -> Option<RuleJson> {
+    fn expand_rule(&mut self, template: &RuleTemplate) -> Option<RuleJson> {
         let values = self.expand_values(template)?;
         let mut rule = self.with_relations(template, values)?;
-
-        let mut all = Vec::new();
-        for part in &template.all {
-            all.push(self.expand(part)?);
-        }
-        let mut any = Vec::new();
-        for part in &template.any {
-            any.extend(self.expand(part));
-        }
-        if any.is_empty() && !template.any.is_empty() {
-            return None;
-        }
-        add_parts(&mut rule, "any", any);
+        let mut required = self.expand_all(&template.all)?;
+        let alternatives = self.expand_any(&template.any)?;
+        add_parts(&mut rule, "any", alternatives);
 
         if let Some(kind) = &template.kind {
             // The kind reads best first. Several kinds need an `any`, which may be taken already.
-            let mut kinds = self.expand_kind(kind)?;
-            if shares_a_key(&kinds, &rule) {
-                all.insert(0, kinds);
+            let mut kind_rule = self.expand_kind(kind)?;
+            if shares_a_key(&kind_rule, &rule) {
+                required.insert(0, kind_rule);
             } else {
-                kinds.extend(rule);
-                rule = kinds;
+                kind_rule.extend(rule);
+                rule = kind_rule;
             }
         }
-        add_parts(&mut rule, "all", all);
+        add_parts(&mut rule, "all", required);
 
-        let Some(name) = &template.name else {
-            return Some(rule);
-        };
-        self.utilities.insert(name.clone(), rule.into());
-        Some(one_key("matches", name.as_str()))
+        match &template.name {
+            Some(name) => Some(self.add_utility(name, rule)),
+            None => Some(rule),
+        }
+    }
+
+    /// The parts of an `all`, or `None` if one of them cannot match.
+    fn expand_all(&mut self, parts: &[RuleTemplate]) -> Option<Vec<RuleJson>> {
+        let mut rules = Vec::new();
+        for part in parts {
+            rules.push(self.expand_rule(part)?);
+        }
+        Some(rules)
+    }
+
+    /// The parts of an `any` that can match, or `None` if it has parts and none of them can.
+    fn expand_any(&mut self, parts: &[RuleTemplate]) -> Option<Vec<RuleJson>> {
+        let mut rules = Vec::new();
+        for part in parts {
+            if let Some(rule) = self.expand_rule(part) {
+                rules.push(rule);
+            }
+        }
+        if rules.is_empty() && !parts.is_empty() {
+            return None;
+        }
+        Some(rules)
+    }
+
+    /// Stores `rule` as a utility rule, and returns the `{ matches: name }` that refers to it.
+    fn add_utility(&mut self, name: &str, rule: RuleJson) -> RuleJson {
+        self.utilities.insert(name.to_owned(), rule.into());
+        one_key("matches", name)
     }
 
     /// A rule with the keys that hold a plain value.
@@ -151,22 +191,25 @@ impl TemplateExpander<'_> {
     /// Adds the keys that hold one other rule.
     fn with_relations(&mut self, template: &RuleTemplate, mut rule: RuleJson) -> Option<RuleJson> {
         if let Some(inner) = &template.has {
-            rule.insert("has".to_owned(), self.expand(inner)?.into());
+            rule.insert("has".to_owned(), self.expand_rule(inner)?.into());
         }
         if let Some(outer) = &template.inside {
-            rule.insert("inside".to_owned(), self.expand(outer)?.into());
+            rule.insert("inside".to_owned(), self.expand_rule(outer)?.into());
         }
         if let Some(later) = &template.precedes {
-            rule.insert("precedes".to_owned(), self.expand(later)?.into());
+            rule.insert("precedes".to_owned(), self.expand_rule(later)?.into());
         }
-        if let Some(excluded) = &template.not
-            && let Some(excluded) = self.expand(excluded)
-        {
-            rule.insert("not".to_owned(), excluded.into());
+        if let Some(excluded) = &template.not {
+            // What cannot match need not be excluded.
+            let excluded_rule = self.expand_rule(excluded);
+            if let Some(excluded_rule) = excluded_rule {
+                rule.insert("not".to_owned(), excluded_rule.into());
+            }
         }
         Some(rule)
     }
 
+    /// The rule for a node kind or an `@role`: `{ kind }`, or `{ any: [{ kind }, …] }` for several.
     fn expand_kind(&self, kind: &String) -> Option<RuleJson> {
         let kinds = match kind.strip_prefix('@') {
             Some(role) => self.family.kinds(parse_role(role)),

@@ -13,9 +13,11 @@ use super::source::SourceTree;
 /// How often a rule matches in the functions that a fix touched.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RuleTrial {
+    /// The matches before the fix.
     pub before: usize,
+    /// The matches after the fix.
     pub after: usize,
-    /// Those of the matches before the fix that lie on or near its lines.
+    /// The matches before the fix that lie on or near a line which it changed.
     pub near_change: usize,
 }
 

@@ -1,4 +1,4 @@
-//! The keywords and operators that all families share. `vocabulary.toml` explains each list.
+//! The keywords and operators that all languages share. `vocabulary.toml` explains each list.
 
 use std::sync::LazyLock;
 

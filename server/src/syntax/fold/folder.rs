@@ -1,4 +1,7 @@
 //! Reads a text line by line, and finds the boundaries of its statements and blocks.
+//!
+//! A *boundary* is the start of a line that follows a statement. A *run* is the sibling statements
+//! between two boundaries. A *cut* is text that is left out before the file is parsed.
 
 use std::ops::Range;
 
@@ -50,14 +53,14 @@ struct TextFolder<'a> {
     collector: CutCollector,
     /// The innermost open bracket, or else the file.
     block: OpenBlock,
-    /// Those around it, the file first.
+    /// The blocks around `block`, the file first.
     outer_blocks: Vec<OpenBlock>,
     /// The open `#if` branches, the innermost last.
     branches: Vec<OpenBranch>,
     branch_count: u32,
     /// The last byte of code so far.
     last_byte: Option<u8>,
-    /// Where that code ends, or a directive after it.
+    /// Where the code so far ends, or a preprocessor directive after it.
     code_end: usize,
 }
 
@@ -168,7 +171,7 @@ impl<'a> TextFolder<'a> {
         };
         self.collector.cut(boundary.offset..hash.start);
         let first = self.block.first_boundary;
-        let is_unindented = self.depth() == 0 || first.is_some_and(|it| it.level.indent == 0);
+        let is_unindented = self.depth() == 0 || first.is_some_and(|first| first.level.indent == 0);
         let follows_statement = matches!(self.last_byte, None | Some(b';' | b'}'));
         if is_unindented && follows_statement {
             self.collector.add_boundary(boundary);
@@ -197,7 +200,7 @@ impl<'a> TextFolder<'a> {
             .close_runs(|run| run.indent > indent && run.depth >= depth);
 
         let is_first_in_block = depth > 0 && self.block.start == self.code_end;
-        // Its accessors are what makes a property a method, so the first one must stay.
+        // A property counts as a method only if it has accessors, so the first one must stay.
         let is_accessor = matches!(token.text, b"get" | b"set");
         if is_first_in_block && self.block.is_foldable && !is_accessor {
             self.block.first_boundary = boundary;

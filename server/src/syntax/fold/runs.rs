@@ -2,6 +2,8 @@
 //!
 //! The text from one boundary to a later one on the same [`Level`] holds whole statements and
 //! nothing to keep, so it can go.
+//!
+//! A *cut* is a range of bytes that is left out before the file is parsed.
 
 use std::ops::Range;
 
