@@ -99,31 +99,35 @@ impl CommitFacts {
         *lock(&self.loaded) = LoadedCommits::default();
     }
 
+    /// Reads from git and the index without the lock, so that no other thread waits for the disk.
     fn load(&self, id: &Id) -> Option<Arc<CommitInfo>> {
-        let mut loaded = lock(&self.loaded);
-        if let Some(known) = loaded.by_id.get(id) {
+        if let Some(known) = lock(&self.loaded).by_id.get(id) {
             return Some(known.clone());
         }
         // Only the commit itself tells which week's row to look in.
         let commit = self.repo.commit(id)?;
         let week = week_of(commit.time);
-        if loaded.weeks.insert(week) {
-            self.load_week(week, &mut loaded);
+        let is_week_loaded = lock(&self.loaded).weeks.contains(&week);
+        if !is_week_loaded {
+            self.load_week(week);
         }
+        let mut loaded = lock(&self.loaded);
         let entry = loaded.by_id.entry(*id);
         let info = entry.or_insert_with(|| Arc::new(CommitInfo::from_commit(commit)));
         Some(info.clone())
     }
 
-    fn load_week(&self, week: i64, loaded: &mut LoadedCommits) {
-        let Some(commits) = self.cache.stored::<Vec<StoredCommit>>(&self.week_key(week)) else {
-            return;
-        };
-        for stored in commits {
+    fn load_week(&self, week: i64) {
+        let row = self.cache.stored::<Vec<StoredCommit>>(&self.week_key(week));
+        let mut loaded = lock(&self.loaded);
+        loaded.weeks.insert(week);
+        for stored in row.unwrap_or_default() {
             let commit = CommitInfo::from_stored(stored);
             // The clone may have been cut off at this commit since it was stored.
             if !self.repo.is_boundary(&commit.id) {
-                loaded.by_id.insert(commit.id, Arc::new(commit));
+                // Another thread may have loaded the week meanwhile, and be using its commits.
+                let entry = loaded.by_id.entry(commit.id);
+                entry.or_insert_with(|| Arc::new(commit));
             }
         }
     }

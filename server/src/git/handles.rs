@@ -1,4 +1,4 @@
-//! A gix handle for each worker, since a handle serves one thread at a time; and gix's ids.
+//! Lends gix handles, each of which serves one thread at a time; and converts gix's ids.
 
 use std::sync::Mutex;
 
@@ -10,29 +10,36 @@ use crate::threads::{self, lock};
 /// Enough to keep the bases of the delta chains that one thread is working through.
 const PACK_CACHE_BYTES: usize = 12 << 20;
 
+/// A handle is large and moves at each read, so it is boxed.
+type Handle = Box<gix::Repository>;
+
 pub(super) struct GixHandles {
     shared: gix::ThreadSafeRepository,
-    /// The first is for all threads that are not workers. Each is opened on first use.
-    slots: Vec<Mutex<Option<gix::Repository>>>,
+    /// The idle handles of each worker, so that it gets its own warm delta cache back. The first
+    /// pool is for all threads that are not workers.
+    pools: Vec<Mutex<Vec<Handle>>>,
 }
 
 impl GixHandles {
     pub fn new(repository: gix::Repository) -> GixHandles {
         GixHandles {
             shared: repository.into_sync(),
-            slots: (0..=threads::count()).map(|_| Mutex::default()).collect(),
+            pools: (0..=threads::count()).map(|_| Mutex::default()).collect(),
         }
     }
 
-    /// Runs `read` on this thread's handle, which is locked meanwhile. So `read` must not call
-    /// this again, nor start parallel work.
+    /// Runs `read` on an idle handle, or on a new one. No lock is held meanwhile, so a long read
+    /// keeps no other thread waiting.
     pub fn with<T>(&self, read: impl FnOnce(&gix::Repository) -> T) -> T {
-        let slot = match rayon::current_thread_index() {
-            Some(worker) => (worker + 1) % self.slots.len(),
-            None => 0,
+        let pool = match rayon::current_thread_index() {
+            Some(worker) => &self.pools[(worker + 1) % self.pools.len()],
+            None => &self.pools[0],
         };
-        let mut handle = lock(&self.slots[slot]);
-        read(handle.get_or_insert_with(|| self.open_handle()))
+        let idle = lock(pool).pop();
+        let handle = idle.unwrap_or_else(|| self.open_handle());
+        let result = read(&handle);
+        lock(pool).push(handle);
+        result
     }
 
     /// The objects that `git replace` stands in for, each with its replacement.
@@ -43,19 +50,19 @@ impl GixHandles {
             .collect()
     }
 
-    /// Closes the handles, which frees their delta caches.
+    /// Closes the idle handles, which frees their delta caches.
     pub fn close_all(&self) {
-        for slot in &self.slots {
-            *lock(slot) = None;
+        for pool in &self.pools {
+            lock(pool).clear();
         }
     }
 
-    fn open_handle(&self) -> gix::Repository {
+    fn open_handle(&self) -> Handle {
         let mut handle = self.shared.to_thread_local();
         handle
             .objects
             .set_pack_cache(|| Box::new(MemoryCappedHashmap::new(PACK_CACHE_BYTES)));
-        handle
+        Box::new(handle)
     }
 }
 
@@ -65,4 +72,24 @@ pub(super) fn to_gix(id: &Id) -> &gix::oid {
 
 pub(super) fn from_gix(oid: &gix::oid) -> Id {
     Id::from_bytes(oid.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, mpsc};
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_read_does_not_wait_for_the_read_of_another_thread() {
+        let folder = tempfile::tempdir().unwrap();
+        let handles = Arc::new(GixHandles::new(gix::init(folder.path()).unwrap()));
+        let other = handles.clone();
+        let (done, is_done) = mpsc::channel();
+        handles.with(|_| {
+            std::thread::spawn(move || other.with(|_| done.send(())));
+            is_done.recv_timeout(Duration::from_secs(60)).unwrap();
+        });
+    }
 }
