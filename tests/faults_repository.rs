@@ -1,5 +1,7 @@
 //! Unusual and damaged repositories get the right answer, or a line with cause and remedy.
 
+use fixlens::history::{Options, Scope};
+use fixlens::store::{Keep, Key};
 use serde_json::json;
 
 use crate::support::{Repo, column, days_ago, feed, fixed_on, git_has_reftable};
@@ -162,6 +164,29 @@ fn a_missing_object_costs_only_what_it_held_until_it_is_back() {
             ("complete".to_owned(), vec!["settle: 3".to_owned()])
         );
     }
+}
+
+#[test]
+fn nothing_is_stored_that_builds_on_an_earlier_look_at_a_missing_tree() {
+    let repo = Repo::new().commit(days_ago(9), "Add", "shop/pay.py", &settle(0));
+    remove_object(&repo, "HEAD:shop");
+    let options = Options {
+        cache_dir: Some(repo.beside("cache")),
+        ..Options::default()
+    };
+    let scope = Scope::open(&repo.root, &options).unwrap();
+    let facts = &scope.facts;
+    assert!(scope.is_product("shop/pay.py"));
+
+    let role = Key::new("role", &());
+    facts.memo(&role, Keep::ManyRecent, || scope.is_product("shop/pay.py"));
+    let exists = Key::new("exists", &());
+    facts.memo(&exists, Keep::ManyRecent, || {
+        scope.blob("shop/pay.py").is_some()
+    });
+    facts.save();
+    assert_eq!(facts.stored::<bool>(&role), None);
+    assert_eq!(facts.stored::<bool>(&exists), None);
 }
 
 #[test]

@@ -7,8 +7,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -154,47 +152,5 @@ impl Cache {
 
     fn has_panicked(&self) -> bool {
         self.since_opening.seen().contains(PassingFailure::Panic)
-    }
-}
-
-/// Values that one piece of work asks for again and again, held in memory in front of the index.
-///
-/// A value that met a passing failure is held too, so that a partial clone is not searched for the
-/// same blobs over and over. Each use reports the failure again, so that whatever is derived from
-/// the value is not stored either.
-pub(super) struct MemoryCache<T> {
-    values: DashMap<Key, HeldValue<T>, FxBuildHasher>,
-}
-
-struct HeldValue<T> {
-    value: T,
-    met: FailureSet,
-}
-
-impl<T: Clone> MemoryCache<T> {
-    pub fn new() -> MemoryCache<T> {
-        MemoryCache {
-            values: DashMap::default(),
-        }
-    }
-
-    /// The value held under `key`, else what `load` gives, which must stay on the calling thread.
-    pub fn get_or_load(&self, key: &Key, load: impl FnOnce() -> T) -> T {
-        if let Some(held) = self.values.get(key) {
-            held.met.report_again();
-            return held.value.clone();
-        }
-        let watch = FailureWatch::start(WatchedThreads::Current);
-        let value = load();
-        let held = HeldValue {
-            value: value.clone(),
-            met: watch.seen(),
-        };
-        self.values.insert(key.clone(), held);
-        value
-    }
-
-    pub fn clear(&self) {
-        self.values.clear();
     }
 }

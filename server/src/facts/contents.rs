@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::cache::{Cache, MemoryCache};
+use super::cache::Cache;
 use super::line_changes::LineChanges;
+use super::memory_cache::MemoryCache;
 use crate::git::{Blob, Repo};
 use crate::languages;
 use crate::model::{Change, Delta, Id, Shape, Symbol, SyntaxLimit};
@@ -25,9 +26,9 @@ type FoundSymbols = Result<Vec<Symbol>, SyntaxLimit>;
 pub(super) struct ContentFacts {
     repo: Arc<Repo>,
     cache: Arc<Cache>,
-    deltas: MemoryCache<Arc<Delta>>,
-    changed_lines: MemoryCache<Option<Arc<LineChanges>>>,
-    located: MemoryCache<FoundSymbols>,
+    deltas: MemoryCache<Key, Arc<Delta>>,
+    changed_lines: MemoryCache<Key, Option<Arc<LineChanges>>>,
+    located: MemoryCache<Key, FoundSymbols>,
 }
 
 impl ContentFacts {

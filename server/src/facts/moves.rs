@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{Cache, MemoryCache};
+use super::cache::Cache;
 use super::commit_info::CommitInfo;
 use super::contents::{ContentFacts, GeneratedHeader};
 use super::line_changes::line_hash;
+use super::memory_cache::MemoryCache;
 use super::renames::RenameFacts;
 use crate::languages;
 use crate::model::{Change, Symbol, SymbolEdit, SyntaxLimit};
@@ -54,7 +55,7 @@ pub(super) struct MoveFacts {
     cache: Arc<Cache>,
     contents: Arc<ContentFacts>,
     renames: Arc<RenameFacts>,
-    moves: MemoryCache<Arc<Vec<SymbolMove>>>,
+    moves: MemoryCache<Key, Arc<Vec<SymbolMove>>>,
 }
 
 /// The symbols that one file lost or gained, with the version of it that holds them.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::cache::{Cache, MemoryCache};
+use super::cache::Cache;
 use super::commit_info::CommitInfo;
 use super::commits::CommitFacts;
+use super::memory_cache::MemoryCache;
 use super::rename_detection::{MIN_SIMILARITY, RenamePair, find_renames};
 use crate::diff::LineFingerprint;
 use crate::git::Repo;
@@ -16,7 +17,7 @@ pub(super) struct RenameFacts {
     repo: Arc<Repo>,
     cache: Arc<Cache>,
     commits: Arc<CommitFacts>,
-    changes: MemoryCache<Arc<[Change]>>,
+    changes: MemoryCache<Key, Arc<[Change]>>,
 }
 
 impl RenameFacts {

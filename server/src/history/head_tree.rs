@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
+use crate::facts::MemoryCache;
 use crate::git::{Attributes, Repo, TreeChild};
 use crate::model::{Id, Shape};
 
@@ -15,7 +15,7 @@ pub(super) struct HeadTree {
     /// `None` before the first commit.
     root: Option<Id>,
     /// The paths asked for so far. `None` for one that is no folder, or whose tree is missing.
-    folders: DashMap<String, Option<Arc<TreeFolder>>, FxBuildHasher>,
+    folders: MemoryCache<String, Option<Arc<TreeFolder>>>,
 }
 
 struct TreeFolder {
@@ -41,7 +41,7 @@ impl HeadTree {
     pub fn new(root: Option<Id>) -> HeadTree {
         HeadTree {
             root,
-            folders: DashMap::with_hasher_and_shard_amount(FxBuildHasher, MAP_SHARDS),
+            folders: MemoryCache::with_shards(MAP_SHARDS),
         }
     }
 
@@ -92,15 +92,11 @@ impl HeadTree {
     }
 
     fn folder(&self, repo: &Repo, path: &str) -> Option<Arc<TreeFolder>> {
-        if let Some(known) = self.folders.get(path) {
-            return known.clone();
-        }
-        let folder = match self.object(repo, path) {
-            Some(TreeObject::Folder(tree)) => read_folder(repo, tree).map(Arc::new),
-            Some(TreeObject::File(_)) | None => None,
-        };
-        self.folders.insert(path.to_owned(), folder.clone());
-        folder
+        self.folders
+            .get_or_load(path, || match self.object(repo, path)? {
+                TreeObject::Folder(tree) => read_folder(repo, tree).map(Arc::new),
+                TreeObject::File(_) => None,
+            })
     }
 }
 

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use super::branch_rules::BranchRules;
@@ -16,7 +14,7 @@ use super::head_tree::HeadTree;
 use super::path_rules::{PathRole, judge_path};
 use super::working_tree::{path_below, read_root_file, read_tracked_file};
 use crate::config::{self, Config};
-use crate::facts::{Facts, GeneratedHeader};
+use crate::facts::{Facts, GeneratedHeader, MemoryCache};
 use crate::git::{Repo, Revision};
 use crate::model::{AsOf, Change, Clock, DAY, Delta, Id, Shape, now, text};
 use crate::store::{Keep, Key};
@@ -49,7 +47,7 @@ pub struct Scope {
     /// The commits in [`BLAME_IGNORE_FILE`], sorted.
     blame_ignored: Arc<[Id]>,
     tree: Arc<HeadTree>,
-    path_roles: Arc<DashMap<String, PathRole, FxBuildHasher>>,
+    path_roles: Arc<MemoryCache<String, PathRole>>,
 }
 
 impl Scope {
@@ -99,7 +97,7 @@ impl Scope {
         Ok(Scope {
             blame_ignored: read_blame_ignored(repo).into(),
             tree: Arc::new(HeadTree::new(head.as_ref().map(|head| head.tree))),
-            path_roles: Arc::default(),
+            path_roles: Arc::new(MemoryCache::new()),
             options: options.clone(),
             facts,
             config,
@@ -280,12 +278,9 @@ impl Scope {
     }
 
     fn path_role(&self, path: &str) -> PathRole {
-        if let Some(known) = self.path_roles.get(path) {
-            return *known;
-        }
-        let role = judge_path(self.repo(), &self.config, &self.tree, path);
-        self.path_roles.insert(path.to_owned(), role);
-        role
+        self.path_roles.get_or_load(path, || {
+            judge_path(self.repo(), &self.config, &self.tree, path)
+        })
     }
 }
 
