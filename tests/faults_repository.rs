@@ -134,10 +134,26 @@ fn the_cause_of_an_unreadable_object_is_logged() {
     let repo = fixed_on(&[9, 8]);
     let (file, _) = remove_object(&repo, "HEAD~1:pay.py");
     std::fs::write(file, "not zlib").unwrap();
-    let ran = feed(repo.fixlens(&["top"]).env("FIXLENS_LOG", "warn"), "");
+    let ran = repo.run(&["top"]);
     let expected = format!("cannot read the blob {}: ", repo.hash("HEAD~1:pay.py"));
     assert!(ran.stderr.contains(&expected), "{}", ran.stderr);
-    assert_eq!(count_and_history(&repo), (2, "partial".to_owned()));
+
+    let (file, _) = remove_object(&repo, "HEAD~2:pay.py");
+    std::fs::write(file, "not zlib").unwrap();
+    let ran = repo.run(&["show", "pay.py", "--json", "--window", "100"]);
+    assert_eq!(ran.stderr.lines().count(), 1, "{}", ran.stderr);
+    let shown: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!(shown["fix_count"], 2);
+    assert_eq!(shown["history"], "partial");
+}
+
+#[test]
+fn an_unreadable_list_of_ignored_commits_is_named_once() {
+    let repo = fixed_on(&[9, 8]);
+    std::fs::create_dir(repo.root.join(".git-blame-ignore-revs")).unwrap();
+    let ran = repo.run(&["risk"]);
+    assert_eq!((ran.code, ran.stderr.lines().count()), (0, 1));
+    assert!(ran.stderr.contains("cannot read .git-blame-ignore-revs"));
 }
 
 #[test]

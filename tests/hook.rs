@@ -125,6 +125,21 @@ fn a_cold_index_is_built_in_the_background() {
 }
 
 #[test]
+fn the_background_indexer_leaves_its_errors_beside_the_index() {
+    let repo = fixed_on(&[60, 40, 14]);
+    std::fs::create_dir(repo.root.join(".git-blame-ignore-revs")).unwrap();
+    let event = edit(&repo, "one", "pay.py");
+    crate::support::feed(&mut repo.fixlens(&["hook", "claude"]), &event);
+    let read_log = || {
+        let folders = std::fs::read_dir(repo.beside("cache")).unwrap();
+        folders
+            .flat_map(|folder| std::fs::read_to_string(folder.unwrap().path().join("indexing.log")))
+            .collect::<String>()
+    };
+    assert!(eventually(read_log).contains("cannot read .git-blame-ignore-revs"));
+}
+
+#[test]
 fn whatever_goes_wrong_it_exits_0_in_silence() {
     let repo = fragile();
     let good = edit(&repo, "one", "pay.py");

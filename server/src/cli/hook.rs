@@ -96,7 +96,8 @@ fn serve_agent(agent: Agent, args: &EventArgs, global: &GlobalArgs) -> Exit {
 fn answer_event(agent: Agent, args: &EventArgs, global: &GlobalArgs) -> Result<()> {
     let options = global.options();
     if let Some(root) = &args.index {
-        return hook::build_index(root, &options);
+        hook::build_index(root, &options);
+        return Ok(());
     }
     if io::stdin().is_terminal() {
         output::warn(

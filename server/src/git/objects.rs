@@ -6,6 +6,7 @@ use dashmap::DashSet;
 use gix::objs::{Exists, Find, FindHeader, Kind};
 
 use super::handles::{GixHandles, from_gix, to_gix};
+use crate::log;
 use crate::model::Id;
 use crate::threads::failures::{self, PassingFailure};
 
@@ -113,7 +114,13 @@ impl ObjectDatabase {
                 Ok(Some(found)) if found.kind == kind => return Some(found.data.len()),
                 Ok(Some(found)) => tracing::debug!("{id} is a {}, not a {kind}", found.kind),
                 Ok(None) => tracing::debug!("the {kind} {id} is not in this clone"),
-                Err(error) => tracing::warn!("cannot read the {kind} {id}: {error:#}"),
+                Err(error) => {
+                    let message = format!(
+                        "cannot read the {kind} {id}: {error:#}; answers may be incomplete, \
+                         and `git fsck` lists all that is damaged"
+                    );
+                    log::error_once(repo.git_dir(), "unreadable object", &message);
+                }
             }
             None
         })?;

@@ -16,6 +16,7 @@ use super::working_tree::{path_below, read_root_file, read_tracked_file};
 use crate::config::{self, Config};
 use crate::facts::{Facts, GeneratedHeader, MemoryCache};
 use crate::git::{Repo, Revision};
+use crate::log;
 use crate::model::{AsOf, Change, Clock, DAY, Delta, Id, Shape, now, text};
 use crate::store::{Keep, Key};
 use crate::syntax;
@@ -301,7 +302,8 @@ fn read_blame_ignored(repo: &Repo) -> Vec<Id> {
     let bytes = match read_root_file(repo, BLAME_IGNORE_FILE) {
         Ok(bytes) => bytes.unwrap_or_default(),
         Err(error) => {
-            tracing::warn!("{error:#}; the commits that it lists can count as fixes");
+            let message = format!("{error:#}; the commits that it lists can count as fixes");
+            log::error_once(repo.git_dir(), BLAME_IGNORE_FILE, &message);
             Vec::new()
         }
     };

@@ -1,7 +1,7 @@
 //! Has an index built by a process that outlives the hook, and by one such process at a time.
 //!
 //! The hook that creates a marker file beside the index starts the process, which removes the
-//! marker when it is done.
+//! marker when it is done. The latest such process leaves its log beside the marker.
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -38,16 +38,22 @@ pub fn start(scope: &Scope) -> Result<()> {
         }
         return Err(error).with_context(|| format!("cannot create {}", marker.display()));
     }
-    let spawned = spawn_indexer(root);
+    let spawned = spawn_indexer(root, &marker.with_extension("log"));
     if spawned.is_err() {
         remove_marker(&marker)?;
     }
     spawned.context("cannot start the indexer")
 }
 
-/// The indexer's work.
-pub fn build_index(root: &Path, options: &Options) -> Result<()> {
+/// The indexer's work. Nobody waits for it, so a failure goes to its log.
+pub fn build_index(root: &Path, options: &Options) {
     threads::start_workers(Priority::Background);
+    if let Err(error) = index_and_remove_marker(root, options) {
+        tracing::error!("cannot index {}: {error:#}", root.display());
+    }
+}
+
+fn index_and_remove_marker(root: &Path, options: &Options) -> Result<()> {
     let view = View::of(Scope::open(root, options)?);
     remove_marker(&marker_file(&view.scope)?)
 }
@@ -68,7 +74,7 @@ fn remove_marker(marker: &Path) -> Result<()> {
     fs::remove_file(marker).with_context(|| format!("cannot remove {}", marker.display()))
 }
 
-fn spawn_indexer(root: &Path) -> std::io::Result<()> {
+fn spawn_indexer(root: &Path, log_file: &Path) -> std::io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     command
         .args(std::env::args_os().skip(1))
@@ -78,7 +84,7 @@ fn spawn_indexer(root: &Path) -> std::io::Result<()> {
     command
         .stdin(Stdio::null())
         .stdout(Stdio::null())
-        .stderr(Stdio::null());
+        .stderr(File::create(log_file)?);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.spawn()?;

@@ -1,6 +1,7 @@
 //! The log of what happened and what went wrong. It goes to standard error, apart from answers.
 
 mod filter;
+mod once;
 mod panics;
 mod subject;
 mod writer;
@@ -11,6 +12,7 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
 pub use filter::Verbosity;
+pub use once::error_once;
 pub use panics::{RecordedPanic, is_panic_record, recorded_panics};
 pub use subject::WorkingOn;
 use writer::InertStderr;

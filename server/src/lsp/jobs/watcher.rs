@@ -99,7 +99,10 @@ fn forward(signals: &Sender<WatchSignal>, event: notify::Result<notify::Event>) 
             send(signals, WatchSignal::FileChanged);
         }
         Ok(_) => {}
-        Err(error) => tracing::debug!("a file event was lost: {error}"),
+        Err(error) => {
+            tracing::warn!("a file event was lost, so all is checked again: {error}");
+            send(signals, WatchSignal::FileChanged);
+        }
     }
 }
 
@@ -217,4 +220,16 @@ fn watch_exactly(
         }
     }
     outcome
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{WatchSignal, channel, forward};
+
+    #[test]
+    fn a_lost_event_counts_as_a_change() {
+        let (signals, inbox) = channel();
+        forward(&signals, Err(notify::Error::generic("lost")));
+        assert!(matches!(inbox.try_recv(), Ok(WatchSignal::FileChanged)));
+    }
 }
