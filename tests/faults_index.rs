@@ -228,6 +228,36 @@ fn the_caches_of_repositories_long_unused_are_removed() {
 }
 
 #[test]
+fn only_the_builds_used_last_keep_their_index() {
+    for (days_unused, expected) in [
+        ([3, 4, 5, 6], [true, true, false, false]),
+        ([0, 0, 1, 6], [true, true, true, false]),
+    ] {
+        let repo = fixed_on(&[9]);
+        repo.text(&["index"]);
+        let own_index = index_file(&repo);
+        let own_folder = own_index.parent().unwrap().to_str().unwrap();
+        let released = own_folder.rsplit_once('-').unwrap().0;
+        std::fs::remove_dir_all(own_folder).unwrap();
+        create_index_folder(released, 30);
+        let others = [0, 1, 2, 3].map(|build| format!("{released}-{build}"));
+        for (folder, days) in others.iter().zip(days_unused) {
+            create_index_folder(folder, days);
+        }
+        repo.text(&["index"]);
+        assert_eq!(others.map(|folder| Path::new(&folder).exists()), expected);
+        assert!(Path::new(released).exists() && own_index.exists());
+    }
+}
+
+fn create_index_folder(folder: &str, days_unused: u64) {
+    std::fs::create_dir(folder).unwrap();
+    let used = std::fs::File::create(Path::new(folder).join("fixlens-last-used")).unwrap();
+    used.set_modified(SystemTime::now() - Duration::from_secs(days_unused * 86_400))
+        .unwrap();
+}
+
+#[test]
 fn a_closed_pipe_is_quiet() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

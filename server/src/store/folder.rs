@@ -1,4 +1,4 @@
-//! Where each index lives in the cache folder, and the removal of those long unused.
+//! Where each index lives in the cache folder, and the removal of those no longer used.
 
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
@@ -17,6 +17,10 @@ const LAST_USED_FILE: &str = "fixlens-last-used";
 const ONE_DAY: Duration = Duration::from_secs(86_400);
 /// An index that is removed costs only the time to build it again.
 const UNUSED_DAYS: u32 = 90;
+/// How many builds keep their index of one repository: an editor's, a command line's and a spare.
+const KEPT_BUILDS: usize = 3;
+/// An index whose use was noted this recently may have been used within the last day.
+const MAYBE_IN_USE: Duration = ONE_DAY.saturating_mul(2);
 /// The project's name is in the folder's name only for people who look into the cache.
 const MAX_NAME_CHARACTERS: usize = 40;
 
@@ -30,12 +34,17 @@ pub(super) fn prepare(cache_dir: Option<&Path>, common_dir: &Path) -> Result<Pat
         Some(cache_dir) => cache_dir.to_owned(),
         None => default_cache_dir().context("this user has no cache folder")?,
     };
-    let folder = cache_dir.join(folder_name(common_dir));
+    let repository = repository_name(common_dir);
+    // With the build in the name, the editor's fixlens and a command line of another version never
+    // replace each other's index.
+    let folder = cache_dir.join(format!("{repository}-{}", build_stamp()));
     let is_noted_today = age_of(&folder.join(LAST_USED_FILE)).is_some_and(|age| age <= ONE_DAY);
     if !is_noted_today {
         note_use(&folder, common_dir)
             .with_context(|| format!("cannot write to {}", cache_dir.display()))?;
-        if let Err(error) = remove_unused(&cache_dir) {
+        let tidied =
+            remove_unused(&cache_dir).and_then(|()| remove_surplus_builds(&cache_dir, &repository));
+        if let Err(error) = tidied {
             tracing::warn!("cannot tidy {}: {error}", cache_dir.display());
         }
     }
@@ -50,13 +59,12 @@ pub fn create_private(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// `PROJECT-REPOSITORY-BUILD`. With the build in the name, the editor's fixlens and a command line
-/// of another version never replace each other's index.
-fn folder_name(common_dir: &Path) -> String {
+/// `PROJECT-REPOSITORY`: the project's name, and a hash of the path of its git folder.
+fn repository_name(common_dir: &Path) -> String {
     let mut hasher = FxHasher::default();
     hasher.write(common_dir.as_os_str().as_encoded_bytes());
     let project = project_name(common_dir);
-    format!("{project}-{:016x}-{}", hasher.finish(), build_stamp())
+    format!("{project}-{:016x}", hasher.finish())
 }
 
 /// `shop` for `/home/ann/shop/.git`, in characters that every file system takes.
@@ -98,6 +106,29 @@ fn remove_unused(cache_dir: &Path) -> io::Result<()> {
         match outcome {
             Ok(()) => tracing::debug!("removed {}, which was long unused", path.display()),
             Err(error) => tracing::warn!("cannot remove {}: {error}", path.display()),
+        }
+    }
+    Ok(())
+}
+
+/// Removes a repository's indexes but for those of the builds that were used last. The folder
+/// without a build in its name is left alone.
+fn remove_surplus_builds(cache_dir: &Path, repository: &str) -> io::Result<()> {
+    let prefix = format!("{repository}-");
+    let mut indexes = Vec::new();
+    for entry in fs::read_dir(cache_dir)? {
+        let entry = entry?;
+        if entry.file_name().to_string_lossy().starts_with(&prefix)
+            && let Some(unused_for) = age_of(&entry.path().join(LAST_USED_FILE))
+        {
+            indexes.push((unused_for, entry.path()));
+        }
+    }
+    indexes.sort();
+    for (unused_for, folder) in indexes.into_iter().skip(KEPT_BUILDS) {
+        if unused_for > MAYBE_IN_USE {
+            tracing::debug!("removing {}, an older build's index", folder.display());
+            fs::remove_dir_all(folder)?;
         }
     }
     Ok(())
