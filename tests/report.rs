@@ -35,6 +35,14 @@ fn with_features(repo: Repo, days: impl Iterator<Item = i64>) -> Repo {
 }
 
 #[test]
+fn the_page_has_the_same_path_in_every_build() {
+    let repo = fixed_on(&[3, 2]);
+    let mut other = repo.fixlens(&["report"]);
+    let other = crate::support::feed(other.env("FIXLENS_FAULT", "build:other"), "");
+    assert_eq!(other.stdout, repo.text(&["report"]));
+}
+
+#[test]
 fn the_page_goes_beside_the_index_and_nothing_into_the_repository() {
     let repo = fixed_on(&[3, 2]);
     let printed = repo.text(&["report"]);

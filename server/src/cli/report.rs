@@ -15,6 +15,7 @@ use crate::history::Scope;
 use crate::model::text::printable;
 use crate::render::dashboard;
 use crate::render::layout::{footer, printable_line};
+use crate::store;
 
 const SYSTEM_OPENER: &str = if cfg!(target_os = "macos") {
     "open"
@@ -81,7 +82,8 @@ impl ReportArgs {
         if let Some(file) = &self.output {
             return Ok(global.folder().join(file));
         }
-        let folder = scope.facts.index_folder().context(
+        let cache_dir = scope.options.cache_dir.as_deref();
+        let folder = store::prepare_shared(cache_dir, scope.repo().common_dir()).context(
             "the cache folder cannot be written, so the report has no place; name one with -o FILE",
         )?;
         Ok(std::path::absolute(folder)?.join("report.html"))

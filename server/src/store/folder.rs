@@ -30,10 +30,7 @@ pub fn default_cache_dir() -> Option<PathBuf> {
 
 /// Creates this build's folder for the repository, and notes that it is in use.
 pub(super) fn prepare(cache_dir: Option<&Path>, common_dir: &Path) -> Result<PathBuf> {
-    let cache_dir = match cache_dir {
-        Some(cache_dir) => cache_dir.to_owned(),
-        None => default_cache_dir().context("this user has no cache folder")?,
-    };
+    let cache_dir = chosen_or_default(cache_dir)?;
     let repository = repository_name(common_dir);
     // With the build in the name, the editor's fixlens and a command line of another version never
     // replace each other's index.
@@ -49,6 +46,22 @@ pub(super) fn prepare(cache_dir: Option<&Path>, common_dir: &Path) -> Result<Pat
         }
     }
     Ok(folder)
+}
+
+/// Creates the repository's folder that all builds share, for files whose path must outlast an
+/// upgrade, and notes that it is in use.
+pub fn prepare_shared(cache_dir: Option<&Path>, common_dir: &Path) -> Result<PathBuf> {
+    let folder = chosen_or_default(cache_dir)?.join(repository_name(common_dir));
+    note_use(&folder, common_dir)
+        .with_context(|| format!("cannot write to {}", folder.display()))?;
+    Ok(folder)
+}
+
+fn chosen_or_default(cache_dir: Option<&Path>) -> Result<PathBuf> {
+    match cache_dir {
+        Some(cache_dir) => Ok(cache_dir.to_owned()),
+        None => default_cache_dir().context("this user has no cache folder"),
+    }
 }
 
 /// Creates a folder that other users cannot read, since it will hold names from the repository.

@@ -10,6 +10,6 @@ mod index;
 mod key;
 mod stamp;
 
-pub use folder::{create_private, default_cache_dir};
+pub use folder::{create_private, default_cache_dir, prepare_shared};
 pub use index::Store;
 pub use key::{Keep, Key};
