@@ -6,7 +6,7 @@ mod event;
 
 use event::{HookEvent, HookTrigger};
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+libfuzzer_sys::fuzz_target!(|input: &str| {
     let on_edit = HookEvent::parse(input, HookTrigger::Edit);
     let on_read = HookEvent::parse(input, HookTrigger::ReadOrEdit);
     match (on_edit, on_read) {

@@ -6,7 +6,6 @@ use serde_json::Value;
 
 /// Each file costs a look at its repository while the edit waits, so further ones are ignored.
 const MAX_FILES: usize = 50;
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 const EDITING_TOOLS: [&str; 4] = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 /// The starts of the lines that name a file in a Codex patch.
 const PATCH_HEADERS: [&str; 4] = [
@@ -48,9 +47,8 @@ pub struct HookEvent {
 
 impl HookEvent {
     /// Gives `None` for JSON that is not the pre-tool event of a known conversation.
-    pub fn parse(bytes: &[u8], trigger: HookTrigger) -> serde_json::Result<Option<HookEvent>> {
-        let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
-        let event: Value = serde_json::from_slice(bytes)?;
+    pub fn parse(json: &str, trigger: HookTrigger) -> serde_json::Result<Option<HookEvent>> {
+        let event: Value = serde_json::from_str(json)?;
         Ok(HookEvent::from_json(&event, trigger))
     }
 

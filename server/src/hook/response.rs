@@ -14,6 +14,7 @@ use super::views::ReadyViews;
 use crate::analysis::profile::has_many_fixes;
 use crate::git::real_path;
 use crate::history::{Options, Scope};
+use crate::model::text;
 
 /// An event holds the text that is about to be written, so it can be as large as any source file.
 const MAX_EVENT_BYTES: u64 = 64 << 20;
@@ -72,7 +73,7 @@ fn read_event(input: impl Read, trigger: HookTrigger) -> Result<Option<HookEvent
         .take(MAX_EVENT_BYTES)
         .read_to_end(&mut bytes)
         .context("cannot read the event")?;
-    HookEvent::parse(&bytes, trigger).context("the event is not JSON")
+    HookEvent::parse(&text::decode(&bytes), trigger).context("the event is not JSON")
 }
 
 /// The notice about `file`, if it keeps breaking and this conversation has not been told yet.

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::json_edit::{JsonDocument, JsonNode};
 
+/// The settings are written back as they were, with their mark, which decoding would lose.
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub struct SettingsJson {
