@@ -118,22 +118,22 @@ impl Cache {
         value
     }
 
-    /// Stores `value`, unless the failures that it `met` may make it wrong for a later run.
+    /// Stores `value`, unless the failures met while computing it may make it wrong later.
     fn store_unless_spoiled<T: Serialize>(
         &self,
         key: &Key,
         keep: Keep,
         value: &T,
-        met: FailureSet,
+        failures: FailureSet,
     ) {
         // A derived value can build on what its scope has worked out earlier, so any panic so far
         // counts against it. Shallow edges do not, because its key names them.
         let may_store = match keep {
-            Keep::Always => met.is_empty(),
+            Keep::Always => failures.is_empty(),
             Keep::FewRecent => !self.has_panicked(),
             Keep::ManyRecent => {
                 !self.has_panicked()
-                    && !met.contains(PassingFailure::MissingObject)
+                    && !failures.contains(PassingFailure::MissingObject)
                     && !self.repo.is_missing_commits()
             }
         };

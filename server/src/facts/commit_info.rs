@@ -22,7 +22,7 @@ pub struct CommitInfo {
     pub time: i64,
     pub author_time: i64,
     pub subject: String,
-    /// It is at the edge of a shallow clone, so what it changed is unknown.
+    /// The commit is at the edge of a shallow clone, so what it changed is unknown.
     pub is_boundary: bool,
     /// Held from reading the commit until it is classified, which saves reading it twice.
     message: Mutex<Option<String>>,
@@ -126,9 +126,15 @@ impl CommitInfo {
         changes
     }
 
-    /// Whether something has been learned since this was last asked.
-    pub(super) fn take_unsaved(&self) -> bool {
-        self.is_unsaved.swap(false, Relaxed)
+    /// Whether something has been learned of the commit that the index lacks.
+    pub(super) fn is_unsaved(&self) -> bool {
+        self.is_unsaved.load(Relaxed)
+    }
+
+    /// Call this before reading the commit to store it, so that what is learned meanwhile is saved
+    /// the next time.
+    pub(super) fn mark_saved(&self) {
+        self.is_unsaved.store(false, Relaxed);
     }
 
     fn classify(

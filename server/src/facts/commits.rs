@@ -81,7 +81,8 @@ impl CommitFacts {
         let storable = loaded.by_id.values().filter(|commit| !commit.is_boundary);
         let mut unsaved_weeks: FxHashMap<i64, Vec<StoredCommit>> = FxHashMap::default();
         for commit in storable.clone() {
-            if commit.take_unsaved() {
+            if commit.is_unsaved() {
+                commit.mark_saved();
                 unsaved_weeks.entry(week_of(commit.time)).or_default();
             }
         }

@@ -22,7 +22,7 @@ pub struct FileMetrics {
     /// Lines of product code if the file was parsed, else all its lines.
     pub lines: u32,
     pub is_binary: bool,
-    /// It has a "do not edit" header.
+    /// The file has a "do not edit" header.
     pub is_generated: bool,
     pub measures: Result<FileMeasures, SyntaxLimit>,
 }

@@ -77,8 +77,8 @@ impl Facts {
 
     /// The stored value under `key`, else what `compute` gives.
     ///
-    /// That is stored, unless a missing object, a shallow edge or a panic may have spoiled it. To
-    /// be noticed, these must be met inside `compute`, so let it do its own reading.
+    /// A computed value is stored, unless a missing object, a shallow edge or a panic may have
+    /// spoiled it. These are noticed only inside `compute`, so let it do its own reading.
     pub fn memo<T: Serialize + DeserializeOwned>(
         &self,
         key: &Key,
@@ -99,7 +99,7 @@ impl Facts {
         self.cache.flush();
     }
 
-    /// For a process that stays alive after a piece of work.
+    /// Saves, and empties the caches in memory, for a process that stays alive after its work.
     pub fn save_and_free_memory(&self) {
         self.save();
         self.commits.free_memory();

@@ -162,7 +162,7 @@ impl MoveFacts {
         })
     }
 
-    /// Those of `changes` that may have moved one of the `sought` symbols in `direction`.
+    /// The `changes` that may have moved one of the `sought` symbols in `direction`.
     ///
     /// Parsing every file of a large commit is slow, and a line diff is quick. A function that
     /// moved into a file shows there as added lines, many of them the same as before.

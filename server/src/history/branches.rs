@@ -14,7 +14,7 @@ const READ_PER_OWN_COMMIT: usize = 4;
 pub struct Branch {
     /// `None` for the unmerged branch that is checked out.
     pub merge: Option<Node>,
-    /// Its own commits, without merges, parents before children.
+    /// The branch's own commits, without merges, parents before children.
     pub members: Vec<Node>,
     /// The commits that shipped together with it: its members, and those of the short-lived
     /// branches that were merged into it or that it was merged into.

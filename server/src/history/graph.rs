@@ -110,7 +110,7 @@ impl Graph {
             .find(|node| self.commit(*node).id.starts_with(hash))
     }
 
-    /// Those of a commit's parents that are in the graph.
+    /// The parents of a commit that are in the graph.
     pub fn parents(&self, node: Node) -> impl Iterator<Item = Node> + '_ {
         self.commit(node)
             .parents
@@ -153,7 +153,11 @@ impl Graph {
                 return true;
             }
             for parent in self.parents(node) {
-                if parent >= ancestor && seen.insert(parent) {
+                if parent < ancestor {
+                    continue;
+                }
+                let is_new = seen.insert(parent);
+                if is_new {
                     pending.push(parent);
                 }
             }

@@ -18,7 +18,8 @@ const FEW_COMMITS: usize = 8;
 
 type CommitsByPath = DashMap<String, Arc<[Node]>, FxBuildHasher>;
 
-/// Opening one reads only the commits themselves. Their messages and trees are read on demand.
+/// The commits of a span of time that the head reaches. Opening a history reads only the commits
+/// themselves; their messages and trees are read on demand.
 pub struct History<'a> {
     pub scope: &'a Scope,
     pub graph: Graph,
@@ -29,8 +30,9 @@ pub struct History<'a> {
     branches: OnceLock<BranchIndex>,
     /// The commits that touched each path, once [`History::read_changes`] has read them all.
     complete_index: OnceLock<FxHashMap<String, Arc<[Node]>>>,
-    /// The same for the paths that were searched for one by one.
+    /// The commits that touched each path that was searched for by itself.
     searched: CommitsByPath,
+    /// The commits that deleted each path that was asked about.
     deletions: CommitsByPath,
 }
 
@@ -164,7 +166,7 @@ impl<'a> History<'a> {
     }
 
     /// The commits, without merges, that added, changed or deleted `path`, parents before children.
-    /// Those after an explicit as-of date are among them, since paths are followed to the head.
+    /// Commits after an explicit as-of date are included, since paths are followed to the head.
     pub fn commits_touching(&self, path: &str) -> Arc<[Node]> {
         if let Some(index) = self.complete_index.get() {
             return index.get(path).cloned().unwrap_or_default();
@@ -179,7 +181,7 @@ impl<'a> History<'a> {
         nodes
     }
 
-    /// Those of `nodes` that touched one of `paths`.
+    /// The commits among `nodes` that touched one of `paths`.
     pub fn filter_touching(&self, nodes: &[Node], paths: &[String]) -> Vec<Node> {
         self.filter_parallel(nodes, |node| self.facts().touches(self.commit(node), paths))
     }
@@ -269,7 +271,7 @@ impl<'a> History<'a> {
         Change::find(self.facts().changes(self.commit(node))?, path)
     }
 
-    /// Those of a commit's `changes` that edit existing product code, beyond its comments and
+    /// A commit's `changes` that edit existing product code, beyond its comments and
     /// layout. With `only`, other paths are not read.
     pub fn code_edits(
         &self,

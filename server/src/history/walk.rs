@@ -13,7 +13,7 @@ use crate::model::{DAY, Id};
 const BRANCH_MARGIN: i64 = 30 * DAY;
 /// How many old commits in a row the first-parent line may have with recent ones behind them.
 const MAX_MISDATED_ON_MAINLINE: usize = 100;
-/// The same on other lines, which are many, so that looking far down each would be slow.
+/// The limit on other lines is lower: they are many, so looking far down each would be slow.
 const MAX_MISDATED_ON_BRANCH: usize = 3;
 
 /// Every commit that `head` reaches back to the time `since`, and some older ones at that edge.
@@ -26,11 +26,14 @@ pub(super) fn commits_since(facts: &Facts, head: Id, since: i64) -> FxHashMap<Id
         taken: FxHashMap::default(),
     };
     walk.add_to_frontier(&head);
-    walk.take_recent();
-    while walk.take_misdated(head) {
+    loop {
         walk.take_recent();
+        let taken_before = walk.taken.len();
+        walk.take_misdated(head);
+        if walk.taken.len() == taken_before {
+            return walk.taken;
+        }
     }
-    walk.taken
 }
 
 struct CommitWalk<'a> {
@@ -45,9 +48,8 @@ struct CommitWalk<'a> {
 
 impl CommitWalk<'_> {
     fn add_to_frontier(&mut self, id: &Id) {
-        if self.seen.insert(*id)
-            && let Some(commit) = self.facts.commit_info(id)
-        {
+        let is_new = self.seen.insert(*id);
+        if is_new && let Some(commit) = self.facts.commit_info(id) {
             self.frontier.push((commit.time, commit.id));
         }
     }
@@ -78,11 +80,10 @@ impl CommitWalk<'_> {
     }
 
     /// A commit made under a wrong clock, say in 1970, would end the walk and hide all recent work
-    /// behind it. This looks behind each old commit of the frontier, takes the commits that lead to
-    /// a recent one, and says whether there were any.
-    fn take_misdated(&mut self, head: Id) -> bool {
+    /// behind it. This looks behind each old commit of the frontier, and takes the commits that
+    /// lead to a recent one.
+    fn take_misdated(&mut self, head: Id) {
         let mainline_end = self.first_untaken_on_mainline(head);
-        let taken_before = self.taken.len();
         for (_, id) in self.frontier.clone().into_sorted_vec() {
             let max_misdated = if id == mainline_end {
                 MAX_MISDATED_ON_MAINLINE
@@ -99,7 +100,6 @@ impl CommitWalk<'_> {
         }
         let taken = &self.taken;
         self.frontier.retain(|(_, id)| !taken.contains_key(id));
-        self.taken.len() > taken_before
     }
 
     fn first_untaken_on_mainline(&self, head: Id) -> Id {

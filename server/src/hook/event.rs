@@ -83,12 +83,12 @@ fn text_field(event: &Value, key: &str) -> Option<String> {
 }
 
 fn files_concerned(tool: &str, input: &Value, trigger: HookTrigger) -> Vec<String> {
-    let reads_count = trigger == HookTrigger::ReadOrEdit;
+    let includes_reads = trigger == HookTrigger::ReadOrEdit;
     let named_file = input["file_path"]
         .as_str()
         .or(input["notebook_path"].as_str());
     if let Some(file) = named_file {
-        if EDITING_TOOLS.contains(&tool) || (reads_count && tool == "Read") {
+        if EDITING_TOOLS.contains(&tool) || (includes_reads && tool == "Read") {
             return vec![file.to_owned()];
         }
         return Vec::new();
@@ -98,7 +98,7 @@ fn files_concerned(tool: &str, input: &Value, trigger: HookTrigger) -> Vec<Strin
     if tool == "apply_patch" || command.contains("*** Begin Patch") {
         return files_in_patch(&command);
     }
-    if reads_count {
+    if includes_reads {
         return files_read_by(&command);
     }
     Vec::new()

@@ -21,7 +21,7 @@ pub struct JsonDocument {
 
 /// A value, and where it lies in the text.
 pub struct JsonNode {
-    /// Its name, if it is a property of an object.
+    /// The name of this value, if it is a property of an object.
     name: Option<String>,
     /// Where its name starts, or else its value.
     start: usize,

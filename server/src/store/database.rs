@@ -102,7 +102,7 @@ impl Database {
         }
     }
 
-    /// Ends a piece of work. The next may ask for what this one wrote to a new file.
+    /// Ends a piece of work. From now on a new file is read too, if that work wrote to it.
     pub fn allow_reading_own_writes(&mut self) {
         if self.has_written {
             self.is_new = false;

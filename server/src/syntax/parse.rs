@@ -1,4 +1,4 @@
-//! The syntax tree of a file, or of what folding left of it.
+//! The syntax tree of a file, or of what is left after lines of no interest were cut out.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -65,8 +65,8 @@ impl<'a> Parsed<'a> {
         self.is_repaired || self.tree.root_node().has_error()
     }
 
-    /// Whether it has errors that a cut may have caused. Macros cause so many errors that, in a
-    /// language that has them, the cuts are not suspected.
+    /// Whether the tree has errors that a cut may have caused. Macros cause so many errors that, in
+    /// a language that has them, the cuts are not suspected.
     pub fn may_be_broken_by_cuts(&self) -> bool {
         self.pieces.len() > 1 && !self.language.quirks.has_preprocessor && self.has_error()
     }

@@ -37,7 +37,7 @@ const RELEVANT_NAMES: [&str; 12] = [
     config::FILE_NAME,
 ];
 
-/// The way to the thread that watches.
+/// A handle to the thread that watches the disk.
 pub struct DiskWatcher {
     signals: Sender<WatchSignal>,
 }
@@ -125,6 +125,13 @@ struct WatcherThread {
     must_poll: bool,
 }
 
+/// Whether a new list made the system watch a folder that it did not watch before.
+#[derive(PartialEq, Eq)]
+enum WatchedFolders {
+    SomeNew,
+    NoneNew,
+}
+
 impl WatcherThread {
     fn wait_for_change(&mut self) {
         loop {
@@ -136,8 +143,7 @@ impl WatcherThread {
             match self.inbox.recv_timeout(timeout) {
                 Ok(WatchSignal::NewList(list)) => {
                     // What happened in a folder before it was watched has raised no event.
-                    let has_new_folder = self.apply(&list);
-                    if has_new_folder {
+                    if self.watch_list(&list) == WatchedFolders::SomeNew {
                         return;
                     }
                 }
@@ -153,13 +159,13 @@ impl WatcherThread {
             && let Ok(signal) = self.inbox.recv_timeout(QUIET)
         {
             if let WatchSignal::NewList(list) = signal {
-                self.apply(&list);
+                self.watch_list(&list);
             }
         }
     }
 
-    /// Returns whether a folder is watched that was not before.
-    fn apply(&mut self, list: &WatchList) -> bool {
+    /// Watches the folders of `list` and no others, or falls back to polling.
+    fn watch_list(&mut self, list: &WatchList) -> WatchedFolders {
         let outcome = match &mut self.system {
             Ok(system) => watch_exactly(system, folders_to_watch(list)),
             Err(error) => Err(error.to_string()),
@@ -170,28 +176,31 @@ impl WatcherThread {
             tracing::info!("looking for changes every {POLL_INTERVAL:?}, because: {reason}");
         }
         self.must_poll = outcome.is_err();
-        outcome.is_ok_and(|added| added > 0)
+        match outcome {
+            Ok(added) if added > 0 => WatchedFolders::SomeNew,
+            _ => WatchedFolders::NoneNew,
+        }
     }
 }
 
 fn folders_to_watch(list: &WatchList) -> FxHashMap<PathBuf, RecursiveMode> {
-    let mut flat = Vec::new();
+    let mut non_recursive = Vec::new();
     for repository in &list.repositories {
-        flat.push(repository.root.clone());
-        flat.push(repository.common_dir.join("objects/pack"));
+        non_recursive.push(repository.root.clone());
+        non_recursive.push(repository.common_dir.join("objects/pack"));
         for git_folder in [&repository.git_dir, &repository.common_dir] {
-            flat.push(git_folder.clone());
-            flat.push(git_folder.join("reftable"));
+            non_recursive.push(git_folder.clone());
+            non_recursive.push(git_folder.join("reftable"));
         }
     }
     for folder in &list.folders_without_git {
         let folder = resolve_links(folder);
-        flat.push(folder.join(".git"));
-        flat.push(folder);
+        non_recursive.push(folder.join(".git"));
+        non_recursive.push(folder);
     }
 
     let mut folders = FxHashMap::default();
-    for folder in flat {
+    for folder in non_recursive {
         folders.insert(folder, RecursiveMode::NonRecursive);
     }
     for repository in &list.repositories {
