@@ -18,7 +18,7 @@ use crate::model::text;
 
 /// An event holds the text that is about to be written, so it can be as large as any source file.
 const MAX_EVENT_BYTES: u64 = 64 << 20;
-/// This keeps the agent's context small. Further files of one patch wait for their next edit.
+/// Few notices keep the agent's context small. Further files of a patch wait for their next edit.
 const MAX_FILES_TOLD: usize = 5;
 
 /// What there is to say of one file.
