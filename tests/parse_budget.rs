@@ -74,7 +74,7 @@ fn index_with_a_stop_during_a_parse(repo: &Repo) {
 
 #[test]
 fn a_file_past_the_budget_counts_at_file_level_and_says_why() {
-    let text = format!("{} total(41);\n", "? : => ".repeat(40_000));
+    let text = format!("{} total(41);\n", "a ) ".repeat(200_000));
     let repo = Repo::new()
         .commit(days_ago(400), "Add billing", "pay.ts", &text)
         .commit(
@@ -97,6 +97,16 @@ fn text_that_is_read_over_and_over_passes_the_budget_and_leaves_the_parser_sound
     assert_eq!(refused, Err(SyntaxLimit::ParseWork));
     let symbols = syntax::outline("a.c", b"int total(void) { return 41; }\n").unwrap();
     assert_eq!(symbols[0].name, "total");
+}
+
+#[test]
+fn one_bad_line_does_not_make_the_code_after_it_costly() {
+    let function = "def total(order):\n    return order.net * rate(order.country) + 41\n\n";
+    // Skipping these comments leaves tree-sitter's flag for error recovery set to the end.
+    let header = "# Billing for the shop and for all of its many branches\n".repeat(8);
+    let text = format!("$ ` \\ }}\n{header}import sys\n{}", function.repeat(5_000));
+    let symbols = syntax::outline("a.py", text.as_bytes()).unwrap();
+    assert!(symbols.len() >= 4_999);
 }
 
 #[test]

@@ -8,25 +8,38 @@
 //! - The parser's steps, which an ambiguous text such as `a<b<a<b<…` multiplies.
 //! - The text that is read. For each of many `/*` that never close, the grammar's lexer reads to
 //!   the end of the file, all within one step.
-//! - The steps of error recovery, which grow slower the more text has been skipped.
+//! - Error recovery, whose steps take far longer than others.
+//!
+//! Only tree-sitter's log tells exactly when it recovers, and the log slows a parse several times.
+//! So a text is first parsed with a cheap estimate, and only one that seems to take more work than
+//! real code does is parsed again with the log. Only that exact count refuses a text.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{LogType, ParseOptions, ParseState, Parser, Tree};
 
 use crate::languages::Language;
 use crate::model::SyntaxLimit;
 
-/// The work that one parse may take. Real code of 2 MiB, the size limit, took between 150,000 and
-/// 620,000 in seven languages.
+/// The work that a text may take, counted exactly.
 const BUDGET: u64 = 2_000_000;
+/// The estimated work at which a parse starts over with an exact count. Real code of 2 MiB, the
+/// size limit, took between 150,000 and 620,000 in seven languages.
+const ESTIMATED_BUDGET: u64 = 640_000;
 /// The parser is handed its text in pieces of this size, and each piece costs one unit of work.
 const BYTES_PER_READ: usize = 256;
 /// The cost of the hundred steps between two of tree-sitter's reports of progress.
 const PROGRESS_COST: u64 = 32;
-/// The same during error recovery, which took a hundred times as long on random tokens.
-const RECOVERY_COST: u64 = 100 * PROGRESS_COST;
+/// The estimated cost of a hundred steps that may be error recovery, which took up to a hundred
+/// times as long on random tokens.
+const ESTIMATED_RECOVERY_COST: u64 = 100 * PROGRESS_COST;
+/// The cost of skipping a token that fits nowhere.
+const SKIP_COST: u64 = 4;
+/// The cost of resuming after an error, which took several times as long as skipping a token.
+const RESUME_COST: u64 = 16;
 
 /// Finding a node's parent or sibling takes longer the deeper it lies, and no budget counts that.
 const MAX_NESTING: usize = 1_000;
@@ -46,10 +59,14 @@ pub fn parse_within_budget(language: &Language, text: &[u8]) -> Result<Tree, Syn
     if is_logged {
         tracing::debug!("parsing {} bytes of {}", text.len(), language.name);
     }
-    let meter = WorkMeter::default();
-    let tree = PARSER.with_borrow_mut(|parser| run_parser(parser, language, text, &meter));
+    let mut meter = WorkMeter::new(RecoveryCount::Estimated);
+    let mut tree = run_parser(language, text, &meter);
+    if meter.is_exhausted() {
+        meter = WorkMeter::new(RecoveryCount::FromLog);
+        tree = run_parser(language, text, &meter);
+    }
     if is_logged {
-        let work = meter.spent.get();
+        let work = meter.spent.load(Relaxed);
         tracing::debug!("parsed {} bytes with {work} units of work", text.len());
     }
     match tree {
@@ -76,34 +93,63 @@ fn nests_too_deep(text: &[u8]) -> bool {
     false
 }
 
-fn run_parser(
-    parser: &mut Parser,
-    language: &Language,
-    text: &[u8],
-    meter: &WorkMeter,
-) -> Option<Tree> {
-    // This also resets the parser, which would otherwise resume a parse that was given up.
-    parser
-        .set_language(&(language.grammar)())
-        .expect("every grammar fits this version of tree-sitter");
-    let mut on_progress = |state: &ParseState| meter.count_progress(state);
-    parser.parse_with_options(
-        &mut |offset, _| meter.read(text, offset),
-        None,
-        Some(ParseOptions::new().progress_callback(&mut on_progress)),
-    )
+fn run_parser(language: &Language, text: &[u8], meter: &Arc<WorkMeter>) -> Option<Tree> {
+    PARSER.with_borrow_mut(|parser| {
+        // This also resets the parser, which would otherwise resume a parse that was given up.
+        parser
+            .set_language(&(language.grammar)())
+            .expect("every grammar fits this version of tree-sitter");
+        parser.set_logger(match meter.recovery {
+            RecoveryCount::Estimated => None,
+            RecoveryCount::FromLog => Some(Box::new(recovery_logger(meter.clone()))),
+        });
+        let mut on_progress = |state: &ParseState| meter.count_progress(state);
+        parser.parse_with_options(
+            &mut |offset, _| meter.read(text, offset),
+            None,
+            Some(ParseOptions::new().progress_callback(&mut on_progress)),
+        )
+    })
 }
 
-/// The work that one parse has taken so far.
-#[derive(Default)]
+/// Charges `meter` for each step of error recovery that tree-sitter logs.
+fn recovery_logger(meter: Arc<WorkMeter>) -> impl FnMut(LogType, &str) + Send {
+    move |_, message| {
+        if message.starts_with("skip_token") {
+            meter.spend(SKIP_COST);
+        } else if message.starts_with("recover_to_previous") {
+            meter.spend(RESUME_COST);
+        }
+    }
+}
+
+/// How the work of error recovery is counted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RecoveryCount {
+    /// By [`ParseState::has_error`]. The parser updates that flag only when it skips a token, so
+    /// after one bad line it can stay set over all the sound code that follows. It also stays
+    /// unset over any number of errors that each end at once.
+    Estimated,
+    FromLog,
+}
+
+/// The work that one parse has taken so far. The parser's logger shares it.
 struct WorkMeter {
-    spent: Cell<u64>,
+    recovery: RecoveryCount,
+    spent: AtomicU64,
 }
 
 impl WorkMeter {
+    fn new(recovery: RecoveryCount) -> Arc<WorkMeter> {
+        Arc::new(WorkMeter {
+            recovery,
+            spent: AtomicU64::new(0),
+        })
+    }
+
     fn count_progress(&self, state: &ParseState) -> ControlFlow<()> {
-        if state.has_error() {
-            self.spend(RECOVERY_COST);
+        if self.recovery == RecoveryCount::Estimated && state.has_error() {
+            self.spend(ESTIMATED_RECOVERY_COST);
         } else {
             self.spend(PROGRESS_COST);
         }
@@ -125,10 +171,14 @@ impl WorkMeter {
     }
 
     fn spend(&self, work: u64) {
-        self.spent.set(self.spent.get() + work);
+        self.spent.fetch_add(work, Relaxed);
     }
 
     fn is_exhausted(&self) -> bool {
-        self.spent.get() > BUDGET
+        let limit = match self.recovery {
+            RecoveryCount::Estimated => ESTIMATED_BUDGET,
+            RecoveryCount::FromLog => BUDGET,
+        };
+        self.spent.load(Relaxed) > limit
     }
 }
