@@ -29,10 +29,13 @@ pub struct Language {
     ///   parameters, a pattern of its own marks each `@parameter`.
     /// - `@value`: a nested node that is this same symbol, as the function in `f = function`.
     ///   It adds no level of nesting.
+    /// - `@clause`: the parameters of one clause of a function, or its name if it has none. The
+    ///   clauses that have one name and as many parameters are one symbol.
     ///
     /// In a pattern of its own, `@comment` marks a docstring, and `@test`, `@test.next` and
     /// `@test.parent` mark the node, the item after it or its parent as test code. A capture that
-    /// only a predicate needs starts with `_`.
+    /// only a predicate needs starts with `_`. Where attributes have no node kind of their own,
+    /// `@attribute` marks each node that belongs to the declaration after it.
     pub symbols_query: &'static [&'static str],
 
     /// The texts that, joined, make the tree-sitter query for complexity. It marks:

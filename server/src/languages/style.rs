@@ -15,7 +15,8 @@ pub struct Style {
     pub directive_comments: &'static [&'static str],
     /// The quotes of strings that may span lines, and in which `\` escapes.
     pub long_quotes: &'static [&'static str],
-    /// Strings in which `\` does not escape. Letters may lead up to a `"`, `'` or `#`: `r"`.
+    /// Strings in which `\` does not escape, or that have other rules of their own. Letters may
+    /// lead up to a `"`, `'` or `#`: `r"`.
     pub raw_strings: &'static [Delimiters],
     /// Whether `'` encloses one character, and otherwise starts a lifetime or a label.
     pub has_char_literals: bool,
@@ -71,6 +72,17 @@ pub enum Delimiters {
         close: &'static str,
         mark: char,
     },
+    /// A comment that may hold others: `/* a /* b */ c */`.
+    Nested {
+        open: &'static str,
+        close: &'static str,
+    },
+    /// A string in which `\` escapes, and `code` opens code that runs to its `}`. That code may
+    /// hold the same quote, as in `'${names['a']}'`.
+    Interpolated {
+        quote: &'static str,
+        code: &'static str,
+    },
     /// For any other form, a function that gives its length in a text that starts with `open`.
     Custom {
         open: &'static str,
@@ -79,6 +91,18 @@ pub enum Delimiters {
 }
 
 impl Delimiters {
+    /// `/* a /* b */ c */`
+    pub const NESTED_COMMENT: Delimiters = Delimiters::Nested {
+        open: "/*",
+        close: "*/",
+    };
+
+    /// A raw string that ends with the last of a run of quotes, so that `"""a""""` holds `a"`.
+    pub const RAW_TRIPLE_QUOTES: Delimiters = Delimiters::Custom {
+        open: "\"\"\"",
+        length: triple_quoted_length,
+    };
+
     pub const fn fixed(open: &'static str, close: &'static str) -> Delimiters {
         Delimiters::Fixed { open, close }
     }
@@ -91,6 +115,8 @@ impl Delimiters {
             }
             Delimiters::Fixed { open, .. }
             | Delimiters::Counted { open, .. }
+            | Delimiters::Nested { open, .. }
+            | Delimiters::Interpolated { quote: open, .. }
             | Delimiters::Custom { open, .. } => [open.as_bytes()[0]; 2],
         }
     }
@@ -103,6 +129,12 @@ impl Delimiters {
                 Some(end_of(close.as_bytes(), text, open.len()))
             }
             Delimiters::Counted { open, close, mark } => counted_length(text, open, close, mark),
+            Delimiters::Nested { open, close } if starts_with(text, open) => {
+                Some(nested_length(text, open, close))
+            }
+            Delimiters::Interpolated { quote, code } if starts_with(text, quote) => {
+                Some(interpolated_length(text, quote, code))
+            }
             Delimiters::Custom { open, length } if starts_with(text, open) => length(text),
             _ => None,
         }
@@ -119,6 +151,70 @@ fn counted_length(text: &[u8], open: &str, close: &str, mark: char) -> Option<us
     let contents_start = before_marks.len() + count + after_marks.len();
     let closer = close.replace(mark, &mark.to_string().repeat(count));
     Some(end_of(closer.as_bytes(), text, contents_start))
+}
+
+fn nested_length(text: &[u8], open: &str, close: &str) -> usize {
+    let mut depth = 1;
+    let mut at = open.len();
+    while depth > 0 && at < text.len() {
+        if starts_with(&text[at..], close) {
+            depth -= 1;
+            at += close.len();
+        } else if starts_with(&text[at..], open) {
+            depth += 1;
+            at += open.len();
+        } else {
+            at += 1;
+        }
+    }
+    at
+}
+
+fn interpolated_length(text: &[u8], quote: &str, code: &str) -> usize {
+    const END_OF_CODE: &str = "}";
+    // What closes the innermost string or piece of code, and what closes each one around that.
+    let mut closer = quote;
+    let mut outer_closers = Vec::new();
+    let mut at = quote.len();
+    while at < text.len() {
+        let rest = &text[at..];
+        if starts_with(rest, closer) {
+            at += closer.len();
+            match outer_closers.pop() {
+                Some(outer) => closer = outer,
+                None => return at,
+            }
+            continue;
+        }
+        let inner_closer = match rest[0] {
+            b'\\' => {
+                at += 2;
+                continue;
+            }
+            b'{' if closer == END_OF_CODE => END_OF_CODE,
+            b'"' if closer == END_OF_CODE => "\"",
+            b'\'' if closer == END_OF_CODE => "'",
+            _ if starts_with(rest, code) => {
+                at += code.len() - 1;
+                END_OF_CODE
+            }
+            _ => {
+                at += 1;
+                continue;
+            }
+        };
+        at += 1;
+        outer_closers.push(closer);
+        closer = inner_closer;
+    }
+    text.len()
+}
+
+fn triple_quoted_length(text: &[u8]) -> Option<usize> {
+    const QUOTES: &[u8] = b"\"\"\"";
+    let end = end_of(QUOTES, text, QUOTES.len());
+    let further_quotes = text[end..].iter().take_while(|byte| **byte == b'"');
+    Some(end + further_quotes.count())
 }
 
 /// Whether `text` starts with `opener`. Most calls end at the first byte, so it is tried alone.

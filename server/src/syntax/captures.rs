@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Node, QueryCursor, QueryMatch, StreamingIterator};
 
-use super::extent;
+use super::extent::{self, MarkedAttributes};
 use super::parse::Parsed;
 use super::queries::symbols_query;
 use crate::languages::c::declarator::Declarator;
@@ -45,6 +45,8 @@ pub struct DeclarationParts {
     pub is_qualified: bool,
     pub owner: Option<Range<usize>>,
     pub signature: Vec<Range<usize>>,
+    /// How many parameters it has, if it is one clause of a function.
+    pub clause_arity: Option<usize>,
 }
 
 impl Captures {
@@ -120,6 +122,7 @@ struct CaptureCollector {
     values: FxHashSet<usize>,
     /// Each `@parameter`, by the id of its parent.
     parameters: FxHashMap<usize, Vec<Range<usize>>>,
+    attributes: MarkedAttributes,
 }
 
 impl CaptureCollector {
@@ -174,6 +177,12 @@ impl CaptureCollector {
                 let parent = node.parent().unwrap_or(node);
                 self.parameters.entry(parent.id()).or_default().push(range);
             }
+            "clause" => {
+                let mut cursor = node.walk();
+                let children = node.named_children(&mut cursor);
+                parts.clause_arity = Some(children.filter(|child| !child.is_extra()).count());
+            }
+            "attribute" => self.attributes.add(node, parsed.language),
             "value" => {
                 self.values.insert(node.id());
             }
@@ -195,8 +204,12 @@ impl CaptureCollector {
         tests.sort_unstable_by_key(|test| (test.start, Reverse(test.end)));
         tests.dedup_by(|later, earlier| later.end <= earlier.end);
 
-        // Of the patterns that mark one node, the first in the query wins.
         let mut declarations = self.declarations;
+        for declaration in &mut declarations {
+            let extent = &mut declaration.extent;
+            extent.start = self.attributes.start_of(extent.start, &self.docstrings);
+        }
+        // Of the patterns that mark one node, the first in the query wins.
         declarations.sort_by_key(|declaration| {
             let Range { start, end } = declaration.extent;
             (

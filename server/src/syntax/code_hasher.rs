@@ -72,16 +72,21 @@ impl<'a> CodeHasher<'a> {
     fn hash(&mut self, token: &[u8], position: TokenPosition) {
         self.update_enclosing(position);
         let hash = hash_token(token).wrapping_add(position.ancestry);
+        let region = self.region_at(position.offset);
         // No fixes are counted for a scope, such as the `{ limit: 1 }` in a function. So its tokens
         // are also added to the symbols around it, up to the first one that has a count.
         for symbol in self.enclosing.iter().rev() {
+            // A test that is written inside a type is no part of it.
+            if region == CodeRegion::Test && !self.outline.symbols[symbol.index].is_test {
+                break;
+            }
             let relative = hash.wrapping_sub(symbol.ancestry);
             self.hashes.add_to_symbol(symbol.index, relative);
             if self.outline.symbols[symbol.index].kind.holds_fixes() {
                 break;
             }
         }
-        self.hashes.add_code(self.region_at(position.offset), hash);
+        self.hashes.add_code(region, hash);
     }
 
     /// Leaves the symbols that end before the position, and enters those that start by then.

@@ -73,6 +73,12 @@ fn find_constructs(parsed: &Parsed<'_>, outline: &Outline) -> Vec<Construct> {
             });
         }
     }
+    for clause in &outline.later_clauses {
+        constructs.push(Construct {
+            bytes: clause.clone(),
+            effect: ComplexityEffect::AddsPath,
+        });
+    }
     constructs.sort_by_key(|construct| (construct.bytes.start, Reverse(construct.bytes.end)));
     constructs
 }

@@ -102,10 +102,20 @@ fn mark_changed_members(symbols: &[Symbol], edits: &mut [SymbolEdit]) {
             if symbols[inner].bytes.start >= function.bytes.end {
                 break;
             }
-            if symbols[inner].kind == SymbolKind::Method && edits[inner].code_changed {
+            let is_member = symbols[inner].kind == SymbolKind::Method
+                && !is_sibling_between_clauses(&symbols[inner], function);
+            if is_member && edits[inner].code_changed {
                 edits[outer].member_changed = true;
                 break;
             }
         }
+    }
+}
+
+/// Whether `inner` lies in the function's range without bearing its name.
+fn is_sibling_between_clauses(inner: &Symbol, function: &Symbol) -> bool {
+    match inner.qualified_name.strip_prefix(&function.qualified_name) {
+        Some(rest) => !rest.starts_with(['.', ':']),
+        None => true,
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::parse::Parsed;
@@ -29,6 +30,41 @@ pub fn of_attribute_and_item(attribute: Node<'_>, language: &Language) -> Range<
     match item.next_sibling() {
         Some(next) if next.kind() == "," => start..next.end_byte(),
         _ => start..item.end_byte(),
+    }
+}
+
+/// The nodes that a query marks `@attribute`, each by the start of the node that follows it.
+#[derive(Default)]
+pub struct MarkedAttributes(FxHashMap<usize, MarkedAttribute>);
+
+struct MarkedAttribute {
+    node_id: usize,
+    start: usize,
+}
+
+impl MarkedAttributes {
+    pub fn add(&mut self, attribute: Node<'_>, language: &Language) {
+        let next = attribute.next_named_sibling();
+        if let Some(item) = next.and_then(|next| item_after(next, language)) {
+            let marked = MarkedAttribute {
+                node_id: attribute.id(),
+                start: attribute.start_byte(),
+            };
+            self.0.insert(item.start_byte(), marked);
+        }
+    }
+
+    /// Where the declaration at `offset` starts, with its attributes. A docstring may lie among
+    /// them, but like any comment it is never the start.
+    pub fn start_of(&self, mut offset: usize, docstrings: &FxHashSet<usize>) -> usize {
+        let mut start = offset;
+        while let Some(attribute) = self.0.get(&offset) {
+            offset = attribute.start;
+            if !docstrings.contains(&attribute.node_id) {
+                start = offset;
+            }
+        }
+        start
     }
 }
 

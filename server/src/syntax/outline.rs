@@ -29,6 +29,8 @@ pub struct Outline {
     pub values: FxHashSet<usize>,
     /// The ranges of test code, in order and not nested.
     pub tests: Vec<Range<usize>>,
+    /// The name in each clause that was added to the symbol of an earlier one.
+    pub later_clauses: Vec<Range<usize>>,
 }
 
 impl Outline {
@@ -40,6 +42,7 @@ impl Outline {
             docstrings: captures.docstrings,
             values: captures.values,
             tests: captures.tests,
+            later_clauses: Vec::new(),
         };
         // The indexes of the symbols around the current declaration, the innermost last.
         let mut enclosing: Vec<usize> = Vec::new();
@@ -55,11 +58,19 @@ impl Outline {
                 continue;
             }
             let parent = enclosing.last().map(|index| &outline.symbols[*index]);
-            if let Some(symbol) = outline.make_symbol(parsed, &declaration, parent) {
-                enclosing.push(outline.symbols.len());
-                outline.symbols.push(symbol);
-                outline.ranges.push(declaration.extent);
+            let Some(symbol) = outline.make_symbol(parsed, &declaration, parent) else {
+                continue;
+            };
+            if declaration.parts.clause_arity.is_some()
+                && let Some(function) = outline.function_of_clause(&symbol, &enclosing)
+            {
+                outline.add_clause(function, &symbol, declaration);
+                enclosing.push(function);
+                continue;
             }
+            enclosing.push(outline.symbols.len());
+            outline.symbols.push(symbol);
+            outline.ranges.push(declaration.extent);
         }
         outline
     }
@@ -100,6 +111,32 @@ impl Outline {
         self.symbols[outer].bytes.end = last_in_file as u32 + 1;
         enclosing.pop();
         true
+    }
+
+    /// The index of the function that has earlier clauses like this one, under the same parent.
+    ///
+    /// Other functions may stand between two clauses, and then lie inside that function's range.
+    /// Ranges must nest, so in the order `a b a b` the second `b` cannot join the first.
+    fn function_of_clause(&self, clause: &Symbol, enclosing: &[usize]) -> Option<usize> {
+        let mut index = enclosing.last().map_or(0, |parent| parent + 1);
+        while index < self.symbols.len() {
+            if self.symbols[index].same_key(clause) {
+                return Some(index);
+            }
+            let end = self.ranges[index].end;
+            index += 1;
+            while self.ranges.get(index).is_some_and(|next| next.start < end) {
+                index += 1;
+            }
+        }
+        None
+    }
+
+    fn add_clause(&mut self, function: usize, clause: &Symbol, declaration: Declaration) {
+        self.ranges[function].end = declaration.extent.end;
+        self.symbols[function].end_line = clause.end_line;
+        self.symbols[function].bytes.end = clause.bytes.end;
+        self.later_clauses.push(declaration.parts.name);
     }
 
     /// `None` for a declaration without a name.
@@ -174,6 +211,9 @@ fn signature_hash(parsed: &Parsed<'_>, declaration: &Declaration, parent: Option
         Some(parent) if parent.kind == SymbolKind::Extension => parent.signature,
         _ => 0,
     });
+    if let Some(arity) = declaration.parts.clause_arity {
+        hasher.write_u32(arity as u32);
+    }
     for part in &declaration.parts.signature {
         for token in Lexer::new(&parsed.text[part.clone()], &parsed.language.style).code() {
             if token.text != b"," {

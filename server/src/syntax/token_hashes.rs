@@ -22,7 +22,7 @@ pub struct TokenHashes {
 }
 
 /// What a token of code is part of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CodeRegion {
     Test,
     /// Product code in a function or a type.

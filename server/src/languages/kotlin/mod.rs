@@ -2,7 +2,7 @@
 
 mod annotations;
 
-use crate::languages::style::{Delimiters, Statements, Style, end_of};
+use crate::languages::style::{Delimiters, Statements, Style};
 use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
@@ -13,13 +13,7 @@ pub const LANGUAGE: Language = Language {
     symbols_query: &[include_str!("symbols.scm")],
     complexity_query: &[include_str!("complexity.scm")],
     style: Style {
-        raw_strings: &[
-            Delimiters::Custom {
-                open: "\"\"\"",
-                length: raw_string_length,
-            },
-            Delimiters::fixed("`", "`"),
-        ],
+        raw_strings: &[Delimiters::RAW_TRIPLE_QUOTES, Delimiters::fixed("`", "`")],
         has_char_literals: true,
         ..Style::SLASH_COMMENTS
     },
@@ -46,11 +40,3 @@ pub const LANGUAGE: Language = Language {
         ..Quirks::NONE
     },
 };
-
-/// A raw string ends with the last of a run of quotes, so `"""a""""` holds `a"`.
-fn raw_string_length(text: &[u8]) -> Option<usize> {
-    const QUOTES: &[u8] = b"\"\"\"";
-    let end = end_of(QUOTES, text, QUOTES.len());
-    let further_quotes = text[end..].iter().take_while(|byte| **byte == b'"');
-    Some(end + further_quotes.count())
-}
