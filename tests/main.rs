@@ -22,6 +22,7 @@ mod faults_limits;
 mod faults_panics;
 mod faults_repository;
 mod functions;
+mod grammars;
 mod guard;
 mod hook;
 mod languages;

@@ -29,6 +29,8 @@ register! {
     c,
     cpp,
     csharp,
+    dart,
+    elixir,
     go,
     java,
     javascript,
@@ -38,9 +40,11 @@ register! {
     python,
     ruby,
     rust,
+    scala,
     swift,
     tsx,
     typescript,
+    zig,
 }
 
 /// The language of a file, by its extension.

@@ -1,0 +1,36 @@
+(instance_expression (template_body (function_definition name: (_) @name) @method))
+(function_definition name: (_) @name) @function
+(function_declaration name: (_) @name) @function
+; A function may have several lists of parameters.
+(parameters) @parameter
+
+(class_definition name: (_) @name) @class
+(trait_definition name: (_) @name) @trait
+(enum_definition name: (_) @name) @enum
+(type_definition name: (_) @name) @type
+(package_object name: (_) @name) @module
+; The keyword tells a companion from its class.
+(object_definition "object" @signature name: (_) @name) @class
+(extension_definition parameters: (parameters . (parameter type: (_) @name))) @extension
+
+; An instance without a name is known by its type: `Ordering[Invoice]`.
+(given_definition name: (_) @name body: (_)) @function
+(given_definition return_type: (_) @name body: (_)) @function
+
+; A function takes the name of what it is bound to.
+(val_definition
+  pattern: (identifier) @name
+  value: [
+    [(lambda_expression) (case_block)] @value
+    (indented_block . [(lambda_expression) (case_block)] @value .)
+    (block . (lambda_expression) @value .)
+  ]) @function
+
+; So does the code that computes a member, as in `val routes = HttpRoutes.of { … }` and
+; `val codec = new Codec { … }`. A plain constant belongs to its class.
+([
+  (template_body (val_definition pattern: (identifier) @name value: (_) @_value) @function)
+  (with_template_body (val_definition pattern: (identifier) @name value: (_) @_value) @function)
+  (compilation_unit (val_definition pattern: (identifier) @name value: (_) @_value) @function)
+]
+  (#match? @_value "^(\"[^\"]*\"|[^\"])*?([{]|=>|<-|:\\r?\\n|\\b(if|match|try|val|def)\\s)"))
