@@ -3,8 +3,8 @@
 //!
 //!     FIXLENS_CORPUS=~/corpus cargo bench --bench detection [-- PART…]
 //!
-//! The parts are `tuned`, `untyped`, `held-out` and `public`, which all run by default, and
-//! `mistakes`, which runs only when it is named.
+//! The parts are `tuned`, `untyped`, `held-out`, `fresh` and `public`, which all run by default,
+//! and `mistakes`, which runs only when it is named.
 
 mod labelled;
 
@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use labelled::{Set, Tally};
 use serde_json::json;
 
-const PARTS: [&str; 5] = ["mistakes", "tuned", "untyped", "held-out", "public"];
+const PARTS: [&str; 6] = ["mistakes", "tuned", "untyped", "held-out", "fresh", "public"];
 /// Only the first lines of the public file are Levin and Yehudai's.
 const PUBLIC_LINES: usize = 1151;
 
@@ -29,6 +29,9 @@ fn main() -> Result<()> {
     }
     if parts.contains(&"held-out") {
         score_repositories("held out", Set::HeldOut)?;
+    }
+    if parts.contains(&"fresh") {
+        score_repositories("fresh", Set::Fresh)?;
     }
     if parts.contains(&"public") {
         score_public_messages()?;

@@ -42,15 +42,17 @@ pub enum Set {
     Untyped,
     /// Random commits of the others.
     HeldOut,
+    /// Random commits of eight more repositories, labelled after the classifier was trained.
+    Fresh,
 }
 
 impl Set {
     fn folder(self) -> PathBuf {
         let labels = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/labels");
-        if self == Set::Untyped {
-            labels.join("untyped")
-        } else {
-            labels
+        match self {
+            Set::Untyped => labels.join("untyped"),
+            Set::Fresh => labels.join("fresh"),
+            Set::Tuned | Set::HeldOut => labels,
         }
     }
 }
