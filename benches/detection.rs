@@ -12,7 +12,9 @@ use anyhow::{Context, Result, ensure};
 use labelled::{Set, Tally};
 use serde_json::json;
 
-const PARTS: [&str; 6] = ["mistakes", "tuned", "untyped", "held-out", "fresh", "public"];
+const PARTS: [&str; 6] = [
+    "mistakes", "tuned", "untyped", "held-out", "fresh", "public",
+];
 /// Only the first lines of the public file are Levin and Yehudai's.
 const PUBLIC_LINES: usize = 1151;
 

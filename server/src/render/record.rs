@@ -2,7 +2,7 @@
 
 use super::layout::{day_of, list_footer, paragraphs, printable_line, short_hashes};
 use super::table::{Heading, Table};
-use crate::analysis::record::{ChangeRecord, FixedAfter, Mention, Relation};
+use crate::analysis::record::{ChangeRecord, FixedAfter, Mention, PERIOD_DAYS, Relation};
 use crate::model::Clock;
 use crate::model::text::count;
 
@@ -23,7 +23,7 @@ pub fn text(record: &ChangeRecord, clock: &Clock) -> String {
 fn summary(record: &ChangeRecord, clock: &Clock) -> String {
     let mut text = printable_line(&format!("{} {}", record.commit.short(), record.subject));
     text += &format!(
-        "{} of {} had a fix within 30 days",
+        "{} of {} had a fix within {PERIOD_DAYS} days",
         record.files_fixed_within_30d,
         count(record.files_changed, "changed file")
     );

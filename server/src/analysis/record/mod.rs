@@ -20,7 +20,8 @@ use mentions::ChangeNames;
 pub use mentions::{Mention, Relation};
 
 /// How long after a change fixes are looked for. The names of the answer's fields repeat it.
-const PERIOD: i64 = 30 * DAY;
+pub const PERIOD_DAYS: i64 = 30;
+const PERIOD: i64 = PERIOD_DAYS * DAY;
 /// Keeps the window's arithmetic in range when a commit has an absurd date.
 const MAX_AGE_DAYS: i64 = 1_000_000;
 
