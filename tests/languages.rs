@@ -12,7 +12,7 @@ use fixlens::syntax::{self, ParseExtent, Wanted};
 
 const SYMBOL_CAPTURES: &str = "function method macro class struct enum interface trait module type \
     extension scope name qualified_name declarator owner signature parameter value comment test \
-    test.next test.parent clause attribute";
+    test.next test.parent clause attribute callee label callback";
 const COMPLEXITY_CAPTURES: &str = "decision default nests statement block";
 
 fn root() -> PathBuf {

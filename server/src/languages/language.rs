@@ -1,5 +1,6 @@
 //! What a language's folder says about it.
 
+use super::found::FindSymbols;
 use super::prepared::Prepared;
 use super::style::{Statements, Style};
 
@@ -24,6 +25,11 @@ pub struct Language {
     /// - `@name`: its name. Two of them span the text between them, as in `operator +`.
     /// - `@qualified_name`: a name that may hold its owners, as in `M.f` or `A::f`.
     /// - `@declarator`: a C declarator, which holds a qualified name and the parameters.
+    /// - `@callee` and `@label`, in place of a name: the call that a function is passed to, and
+    ///   the argument that tells it from its like. They give `app.get("/orders")`, or without
+    ///   parentheses `initializer "mailer"`. Two `@callee` span the text between them.
+    /// - `@callback`, on any node: the symbol is declared only where no function lies around it.
+    ///   Inside a function, its code stays part of that function.
     /// - `@owner`: the type that it belongs to without being nested in it.
     /// - `@signature`: what tells overloads apart. In a grammar that has no node for the list of
     ///   parameters, a pattern of its own marks each `@parameter`.
@@ -224,6 +230,8 @@ pub struct Quirks {
     /// A shortcut: if every node that the query for symbols starts at has one of these words as a
     /// child, the rest of the tree need not be searched.
     pub declaration_keywords: &'static [&'static str],
+    /// Finds the symbols that the query cannot describe.
+    pub find_symbols: Option<FindSymbols>,
     /// Lets `patterns` read the edits of a fix. Without it, a fix is judged by its message alone.
     pub causes: Option<CauseFiles>,
 }
@@ -234,6 +242,7 @@ impl Quirks {
         prepare: None,
         has_preprocessor: false,
         declaration_keywords: &[],
+        find_symbols: None,
         causes: None,
     };
 }

@@ -12,6 +12,7 @@ use super::extent::{self, MarkedAttributes};
 use super::parse::Parsed;
 use super::queries::symbols_query;
 use crate::languages::c::declarator::Declarator;
+use crate::languages::found::{FoundName, FoundSymbol};
 use crate::languages::lexer::find_word;
 use crate::model::SymbolKind;
 
@@ -43,6 +44,15 @@ pub struct DeclarationParts {
     pub name: Range<usize>,
     /// Whether the name may hold its owners, as in `A::f` and `a.b`.
     pub is_qualified: bool,
+    /// Whether `name` is what a function is passed to, and not its own.
+    pub is_callee: bool,
+    pub label: Option<Range<usize>>,
+    /// The finished name, where the language's own code made it. `name` is then only its place.
+    pub composed_name: Option<String>,
+    /// Whether it is a symbol only outside all functions.
+    is_callback: bool,
+    /// The ids of the nodes that are this same symbol.
+    values: Vec<usize>,
     pub owner: Option<Range<usize>>,
     pub signature: Vec<Range<usize>>,
     /// How many parameters it has, if it is one clause of a function.
@@ -67,6 +77,11 @@ impl Captures {
             let mut matches = cursor.matches(query, root, &*parsed.text);
             while let Some(matched) = matches.next() {
                 collector.add_match(parsed, matched, query.capture_names());
+            }
+        }
+        if let Some(find_symbols) = parsed.language.quirks.find_symbols {
+            for symbol in find_symbols(parsed.tree.root_node(), &parsed.text) {
+                collector.add_found(parsed, symbol);
             }
         }
         collector.finish()
@@ -118,8 +133,6 @@ struct CaptureCollector {
     declarations: Vec<Declaration>,
     docstrings: FxHashSet<usize>,
     tests: Vec<Range<usize>>,
-    /// The ids of the nodes that are marked `@value`.
-    values: FxHashSet<usize>,
     /// Each `@parameter`, by the id of its parent.
     parameters: FxHashMap<usize, Vec<Range<usize>>>,
     attributes: MarkedAttributes,
@@ -165,6 +178,13 @@ impl CaptureCollector {
                 parts.name = range;
                 parts.is_qualified = true;
             }
+            "callee" if parts.name.is_empty() => {
+                parts.name = range;
+                parts.is_callee = true;
+            }
+            "callee" => parts.name.end = range.end,
+            "label" => parts.label = Some(range),
+            "callback" => parts.is_callback = true,
             "declarator" => {
                 let declarator = Declarator::read(node);
                 parts.name = declarator.name;
@@ -183,9 +203,7 @@ impl CaptureCollector {
                 parts.clause_arity = Some(children.filter(|child| !child.is_extra()).count());
             }
             "attribute" => self.attributes.add(node, parsed.language),
-            "value" => {
-                self.values.insert(node.id());
-            }
+            "value" => parts.values.push(node.id()),
             "comment" => {
                 self.docstrings.insert(node.id());
             }
@@ -197,6 +215,33 @@ impl CaptureCollector {
             "test.parent" => self.tests.push(node.parent().unwrap_or(node).byte_range()),
             _ => {} // Only a predicate needs it.
         }
+    }
+
+    fn add_found(&mut self, parsed: &Parsed<'_>, symbol: FoundSymbol<'_>) {
+        let mut parts = DeclarationParts {
+            values: symbol.values.iter().map(Node::id).collect(),
+            ..DeclarationParts::default()
+        };
+        match symbol.name {
+            FoundName::Bare(name) => parts.name = name,
+            FoundName::Qualified(name) => {
+                parts.name = name;
+                parts.is_qualified = true;
+            }
+            FoundName::Composed { name, place } => {
+                parts.name = place;
+                parts.composed_name = Some(name);
+            }
+        }
+        let mut extent = extent::of_symbol(parsed, symbol.node, symbol.kind);
+        extent.start = symbol.start.unwrap_or(extent.start);
+        self.declarations.push(Declaration {
+            kind: symbol.kind,
+            extent,
+            parts,
+            node_id: symbol.node.id(),
+            pattern_index: usize::MAX,
+        });
     }
 
     fn finish(mut self) -> Captures {
@@ -219,8 +264,13 @@ impl CaptureCollector {
                 declaration.pattern_index,
             )
         });
+        drop_callbacks_in_functions(&mut declarations);
+        let mut values: FxHashSet<usize> = FxHashSet::default();
+        for declaration in &declarations {
+            values.extend(&declaration.parts.values);
+        }
         declarations.dedup_by_key(|declaration| declaration.node_id);
-        declarations.retain(|declaration| !self.values.contains(&declaration.node_id));
+        declarations.retain(|declaration| !values.contains(&declaration.node_id));
         for declaration in &mut declarations {
             if let Some(parameters) = self.parameters.remove(&declaration.node_id) {
                 declaration.parts.signature.extend(parameters);
@@ -229,10 +279,26 @@ impl CaptureCollector {
         Captures {
             declarations,
             docstrings: self.docstrings,
-            values: self.values,
+            values,
             tests,
         }
     }
+}
+
+/// Drops what is marked `@callback` and lies in a function. The `declarations` are in order.
+fn drop_callbacks_in_functions(declarations: &mut Vec<Declaration>) {
+    let mut function_id = 0;
+    let mut function_end = 0;
+    declarations.retain(|declaration| {
+        if declaration.extent.start < function_end {
+            return !declaration.parts.is_callback || declaration.node_id == function_id;
+        }
+        if declaration.kind.is_callable() {
+            function_id = declaration.node_id;
+            function_end = declaration.extent.end;
+        }
+        true
+    });
 }
 
 fn symbol_kind(capture_name: &str) -> Option<SymbolKind> {

@@ -1,8 +1,8 @@
 //! Makes a symbol's name out of the text that declares it: `A<T>::f`, `a.prototype.b`, `&mut List`.
 
-use super::captures::Declaration;
+use super::captures::{Declaration, DeclarationParts};
 use super::parse::Parsed;
-use crate::languages::Naming;
+use crate::languages::{Naming, found};
 use crate::model::SymbolKind;
 
 /// A symbol's owners, as far as its own declaration spells them, and last its bare name.
@@ -12,6 +12,14 @@ pub fn written_path(parsed: &Parsed<'_>, declaration: &Declaration) -> Vec<Strin
     if let Some(owner) = &parts.owner {
         let owner = String::from_utf8_lossy(&parsed.text[owner.clone()]);
         path.push(bare_name(&owner));
+    }
+    if let Some(name) = &parts.composed_name {
+        path.push(name.clone());
+        return path;
+    }
+    if parts.is_callee {
+        path.push(call_name(&parsed.text, parts));
+        return path;
     }
     let name = String::from_utf8_lossy(&parsed.text[parts.name.clone()]);
     if parts.is_qualified {
@@ -28,6 +36,23 @@ pub fn written_path(parsed: &Parsed<'_>, declaration: &Declaration) -> Vec<Strin
         _ => bare_name(&name),
     });
     path
+}
+
+/// The call that a function is passed to: `app.get("/orders")`, or `initializer "mailer"`.
+fn call_name(text: &[u8], parts: &DeclarationParts) -> String {
+    let callee: String = String::from_utf8_lossy(&text[parts.name.clone()])
+        .split_whitespace()
+        .collect();
+    let Some(label) = &parts.label else {
+        return callee;
+    };
+    let between = text.get(parts.name.end..label.start);
+    let label = found::label(&text[label.clone()]);
+    if between.is_some_and(|between| between.contains(&b'(')) {
+        format!("{callee}({label})")
+    } else {
+        format!("{callee} {label}")
+    }
 }
 
 /// `text` without type arguments, references and pointers: `&'a mut List<T>` is `List`.

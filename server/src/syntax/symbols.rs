@@ -65,15 +65,22 @@ pub fn locate(path: &str, text: &[u8], wanted: &[Wanted]) -> Result<Vec<Symbol>,
 
 /// The lines that equal the symbol's old declaration, or else all that mention its name.
 fn lines_that_may_declare(symbol: &Wanted, lines: &Lines<'_>) -> Vec<u32> {
-    // Only the first word is searched for, since the spacing in `operator <` varies.
+    // Words are searched for one by one, since the spacing in `operator <` varies, and the parts of
+    // `app.get("/orders")` may stand on several lines.
     let name = symbol.name.as_bytes();
-    let mut words = name.split(|byte| !is_word(*byte));
-    let first_word = words.find(|word| !word.is_empty()).unwrap_or(name);
-
-    let mut mentions: Vec<u32> = find_word(lines.text, first_word)
-        .map(|offset| lines.line_at(offset))
-        .collect();
+    let mut words: Vec<&[u8]> = name.split(|byte| !is_word(*byte)).collect();
+    words.retain(|word| !word.is_empty());
+    if words.is_empty() {
+        words.push(name);
+    }
+    let mut mentions = Vec::new();
+    for word in &words {
+        mentions.extend(find_word(lines.text, word).map(|offset| lines.line_at(offset)));
+    }
     mentions.dedup();
+    if words.len() > 1 {
+        return mentions; // A line such as `app.get(` may be unchanged and declare another.
+    }
     let mut unchanged = mentions.clone();
     unchanged.retain(|line| diff::hash(lines.get(*line)) as u32 == symbol.declaration);
     if unchanged.is_empty() {

@@ -1,5 +1,10 @@
 //! JavaScript, with JSX.
 
+mod bindings;
+mod callbacks;
+mod calls;
+mod values;
+
 use crate::languages::style::{Statements, Style};
 use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 
@@ -54,6 +59,7 @@ pub const LANGUAGE: Language = Language {
         ..FileNames::USUAL
     },
     quirks: Quirks {
+        find_symbols: Some(callbacks::find),
         causes: Some(CauseFiles {
             causes_toml: include_str!("causes.toml"),
             checks_toml: Some(include_str!("checks.toml")),

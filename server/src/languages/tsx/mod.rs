@@ -12,7 +12,8 @@ pub const LANGUAGE: Language = Language {
     },
     quirks: Quirks {
         claims: Some(has_flow_types),
-        ..Quirks::NONE
+        causes: None,
+        ..typescript::LANGUAGE.quirks
     },
     ..typescript::LANGUAGE
 };
