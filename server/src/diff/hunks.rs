@@ -38,7 +38,7 @@ pub fn diff(old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
     input.update_before(old.range(region.old.clone()));
     input.update_after(new.range(region.new.clone()));
 
-    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    let mut diff = Diff::compute(algorithm_for(old, region.old.clone()), &input);
     diff.postprocess_lines(&input);
     diff.hunks()
         .map(|hunk| Hunk {
@@ -46,6 +46,18 @@ pub fn diff(old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
             new: shifted(hunk.after, region.new.start),
         })
         .collect()
+}
+
+/// Myers keeps as many lines as it can. In a text that is mostly blank, as a notebook's code is, it
+/// would keep the blank lines and take the code for moved. A histogram prefers rare lines.
+fn algorithm_for(text: &Lines<'_>, region: Range<u32>) -> Algorithm {
+    let lines = text.range(region.clone());
+    let blank_lines = lines.filter(|line| line.is_empty()).count();
+    if 2 * blank_lines > region.len() {
+        Algorithm::Histogram
+    } else {
+        Algorithm::Myers
+    }
 }
 
 /// What became of an old line.

@@ -4,13 +4,14 @@
 //! a value that met one of them while it was computed is used, but is not stored as if it were
 //! final. [`Cache::store_unless_spoiled`] is the rule; all else leads to it.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::git::Repo;
+use crate::git::{DeclaredEncodings, Repo};
 use crate::model::Id;
 use crate::store::{Keep, Key, Store};
 use crate::threads::failures::{FailureSet, FailureWatch, PassingFailure, WatchedThreads};
@@ -18,6 +19,8 @@ use crate::threads::failures::{FailureSet, FailureWatch, PassingFailure, Watched
 pub(super) struct Cache {
     repo: Arc<Repo>,
     store: Store,
+    /// The declared encodings. Nearly every value depends on some text, so they are in every key.
+    encodings: String,
     since_opening: FailureWatch,
 }
 
@@ -29,10 +32,11 @@ struct StoredValue<T> {
 }
 
 impl Cache {
-    pub fn new(repo: Arc<Repo>, store: Store) -> Cache {
+    pub fn new(repo: Arc<Repo>, store: Store, encodings: &DeclaredEncodings) -> Cache {
         Cache {
             repo,
             store,
+            encodings: encodings.summary(),
             since_opening: FailureWatch::start(WatchedThreads::All),
         }
     }
@@ -69,12 +73,16 @@ impl Cache {
     }
 
     pub fn stored<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
-        self.if_still_valid(self.store.read(key)?)
+        self.if_still_valid(self.store.read(&self.full_key(key))?)
     }
 
     /// Like [`Cache::stored`] for each key, in one transaction.
     pub fn stored_all<T: DeserializeOwned>(&self, keys: &[Key]) -> Vec<Option<T>> {
-        let found = self.store.read_all(keys);
+        let keys: Vec<Key> = keys
+            .iter()
+            .map(|key| self.full_key(key).into_owned())
+            .collect();
+        let found = self.store.read_all(&keys);
         found
             .into_iter()
             .map(|stored| self.if_still_valid(stored?))
@@ -91,6 +99,13 @@ impl Cache {
 
     pub fn failure(&self) -> Option<String> {
         self.store.failure()
+    }
+
+    fn full_key<'a>(&self, key: &'a Key) -> Cow<'a, Key> {
+        if self.encodings.is_empty() {
+            return Cow::Borrowed(key);
+        }
+        Cow::Owned(Key::new("decoded", &(&self.encodings, key)))
     }
 
     fn if_still_valid<T>(&self, stored: StoredValue<T>) -> Option<T> {
@@ -147,7 +162,8 @@ impl Cache {
             Keep::FewRecent => self.repo.missing(),
             Keep::Always | Keep::ManyRecent => Vec::new(),
         };
-        self.store.queue(key, keep, &StoredValue { missing, value });
+        let stored = StoredValue { missing, value };
+        self.store.queue(&self.full_key(key), keep, &stored);
     }
 
     fn has_panicked(&self) -> bool {

@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::cache::Cache;
 use super::line_changes::LineChanges;
 use super::memory_cache::MemoryCache;
-use crate::git::{Blob, Repo};
+use super::source_text::{encoding_note, size_limit, source_text};
+use crate::git::{Blob, DeclaredEncodings, Repo};
 use crate::languages;
 use crate::model::{Change, Delta, Id, Shape, Symbol, SyntaxLimit};
 use crate::store::Key;
@@ -26,43 +27,72 @@ type FoundSymbols = Result<Vec<Symbol>, SyntaxLimit>;
 pub(super) struct ContentFacts {
     repo: Arc<Repo>,
     cache: Arc<Cache>,
+    encodings: DeclaredEncodings,
     deltas: MemoryCache<Key, Arc<Delta>>,
     changed_lines: MemoryCache<Key, Option<Arc<LineChanges>>>,
     located: MemoryCache<Key, FoundSymbols>,
 }
 
 impl ContentFacts {
-    pub fn new(repo: Arc<Repo>, cache: Arc<Cache>) -> ContentFacts {
+    pub fn new(repo: Arc<Repo>, cache: Arc<Cache>, encodings: DeclaredEncodings) -> ContentFacts {
         ContentFacts {
             repo,
             cache,
+            encodings,
             deltas: MemoryCache::new(),
             changed_lines: MemoryCache::new(),
             located: MemoryCache::new(),
         }
     }
 
-    /// The bytes of one side of a change. A file that does not exist there is empty.
-    pub fn text_or_empty(&self, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
+    /// The text of one side of a change. A file that does not exist there is empty.
+    pub fn text_or_empty(&self, path: &str, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
         match blob {
-            Some(blob) => self.blob_text(blob),
+            Some(blob) => self.blob_text(path, blob),
             None => Ok(Vec::new()),
         }
     }
 
-    pub fn blob_text(&self, blob: Id) -> Result<Vec<u8>, SyntaxLimit> {
-        match self.repo.blob(&blob) {
-            Blob::Content(text) => Ok(text),
+    pub fn blob_text(&self, path: &str, blob: Id) -> Result<Vec<u8>, SyntaxLimit> {
+        Ok(self.decode(path, self.blob_bytes(path, blob)?))
+    }
+
+    pub fn blob_bytes(&self, path: &str, blob: Id) -> Result<Vec<u8>, SyntaxLimit> {
+        match self.repo.blob_up_to(&blob, size_limit(path)) {
+            Blob::Content(bytes) => Ok(bytes),
             Blob::TooLarge => Err(SyntaxLimit::Size),
             Blob::Missing => Err(SyntaxLimit::Missing),
         }
     }
 
+    pub fn decode(&self, path: &str, bytes: Vec<u8>) -> Vec<u8> {
+        source_text(path, bytes.into(), self.encodings.for_path(path)).into_owned()
+    }
+
+    /// Only a file with a grammar gets a note, since any other may well be binary.
+    pub fn encoding_note(&self, path: &str, blob: Id) -> Option<String> {
+        if languages::for_path(path).is_none() || !self.repo.has_object(&blob) {
+            return None;
+        }
+        match self.blob_text(path, blob) {
+            Ok(text) => encoding_note(path, &text, &self.encodings),
+            Err(limit) => {
+                tracing::debug!("the encoding of {path} is not checked, as {limit}");
+                None
+            }
+        }
+    }
+
+    /// What the key of a fact must say about a path for its blobs to be read in the same way.
+    pub fn dialect<'a>(&'a self, path: &'a str) -> impl Serialize + 'a {
+        (syntax::dialect(path), self.encodings.name_for(path))
+    }
+
     /// The old and the new side of a change.
     pub fn texts(&self, change: &Change) -> Result<(Vec<u8>, Vec<u8>), SyntaxLimit> {
         // Packs store the older side as a delta against the newer, so that one is read first.
-        let new = self.text_or_empty(change.new)?;
-        let old = self.text_or_empty(change.old)?;
+        let new = self.text_or_empty(&change.path, change.new)?;
+        let old = self.text_or_empty(&change.path, change.old)?;
         Ok((old, new))
     }
 
@@ -73,7 +103,7 @@ impl ContentFacts {
         if change.is_link {
             return Arc::new(Delta::without_edits(Shape::ConfigOther, None));
         }
-        let dialect = syntax::dialect(&change.path);
+        let dialect = self.dialect(&change.path);
         let key = Key::new("delta", &(change.old, change.new, dialect, header));
         self.deltas.get_or_load(&key, || {
             Arc::new(self.cache.fact(&key, || self.compute_delta(change, header)))
@@ -82,18 +112,19 @@ impl ContentFacts {
 
     /// `None` when a side is missing or too large.
     pub fn changed_lines(&self, change: &Change) -> Option<Arc<LineChanges>> {
-        let key = Key::new("changed lines", &(change.old, change.new));
+        let dialect = self.dialect(&change.path);
+        let key = Key::new("changed lines", &(change.old, change.new, dialect));
         self.changed_lines
             .get_or_load(&key, || self.cache.fact(&key, || self.diff_lines(change)))
     }
 
     pub fn outline(&self, path: &str, blob: Id) -> FoundSymbols {
-        let key = Key::new("outline", &(blob, syntax::dialect(path)));
+        let key = Key::new("outline", &(blob, self.dialect(path)));
         self.symbols(&key, path, blob, |text| syntax::outline(path, text))
     }
 
     pub fn locate(&self, path: &str, blob: Id, wanted: &[Wanted]) -> FoundSymbols {
-        let key = Key::new("locate", &(blob, syntax::dialect(path), wanted));
+        let key = Key::new("locate", &(blob, self.dialect(path), wanted));
         self.located.get_or_load(&key, || {
             self.symbols(&key, path, blob, |text| syntax::locate(path, text, wanted))
         })
@@ -138,7 +169,7 @@ impl ContentFacts {
             return Err(SyntaxLimit::NoGrammar);
         }
         self.cache.fact(key, || {
-            let text = self.blob_text(blob)?;
+            let text = self.blob_text(path, blob)?;
             catch_panic_in(path, || parse(&text)).unwrap_or(Err(SyntaxLimit::Failed))
         })
     }

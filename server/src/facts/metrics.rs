@@ -36,7 +36,7 @@ pub(super) fn of_files(
 ) -> Vec<FileMetrics> {
     let keys: Vec<Key> = files
         .iter()
-        .map(|(path, blob)| Key::new("metrics", &(blob, syntax::dialect(path))))
+        .map(|(path, blob)| Key::new("metrics", &(blob, contents.dialect(path))))
         .collect();
     let stored: Vec<Option<FileMetrics>> = cache.stored_all(&keys);
     progress.add_steps(stored.iter().filter(|found| found.is_none()).count());
@@ -57,7 +57,7 @@ pub(super) fn of_files(
 }
 
 fn measure(contents: &ContentFacts, path: &str, blob: Id) -> FileMetrics {
-    let text = match contents.blob_text(blob) {
+    let text = match contents.blob_text(path, blob) {
         Ok(text) => text,
         Err(limit) => {
             return FileMetrics {

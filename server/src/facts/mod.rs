@@ -14,6 +14,7 @@ mod moves;
 mod progress;
 mod rename_detection;
 mod renames;
+mod source_text;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::git::Repo;
+use crate::git::{DeclaredEncodings, Repo};
 use crate::message::{LineCounts, MessageFacts};
 use crate::model::{Change, Delta, Id, Symbol, SyntaxLimit};
 use crate::store::{Keep, Key, Store};
@@ -38,6 +39,7 @@ pub use moves::{MAX_COMMIT_FILES, SymbolMove};
 use moves::{MoveDirection, MoveFacts};
 pub use progress::{Progress, StepCount};
 use renames::RenameFacts;
+pub use source_text::{size_limit, source_text};
 
 /// All that is known of one repository's objects. Any thread may ask.
 pub struct Facts {
@@ -55,9 +57,10 @@ impl Facts {
     pub fn open(repo: Repo, cache_dir: Option<&Path>) -> Facts {
         let repo = Arc::new(repo);
         let store = Store::open(cache_dir, repo.common_dir());
-        let cache = Arc::new(Cache::new(repo.clone(), store));
+        let encodings = DeclaredEncodings::read(&repo);
+        let cache = Arc::new(Cache::new(repo.clone(), store, &encodings));
         let commits = Arc::new(CommitFacts::new(repo.clone(), cache.clone()));
-        let contents = Arc::new(ContentFacts::new(repo.clone(), cache.clone()));
+        let contents = Arc::new(ContentFacts::new(repo.clone(), cache.clone(), encodings));
         let renames = Arc::new(RenameFacts::new(
             repo.clone(),
             cache.clone(),
@@ -191,14 +194,29 @@ impl Facts {
 
 /// The contents of files.
 impl Facts {
-    /// A blob's bytes, unless it is too large or missing from the clone.
-    pub fn blob_text(&self, blob: Id) -> Result<Vec<u8>, SyntaxLimit> {
-        self.contents.blob_text(blob)
+    /// A blob's text as [`Facts::decode`] gives it, unless it is too large or missing.
+    pub fn blob_text(&self, path: &str, blob: Id) -> Result<Vec<u8>, SyntaxLimit> {
+        self.contents.blob_text(path, blob)
     }
 
-    /// The bytes of one side of a change. A file that does not exist there is empty.
-    pub fn text_or_empty(&self, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
-        self.contents.text_or_empty(blob)
+    /// A blob as git holds it, which is what a diff applies to.
+    pub fn blob_bytes(&self, path: &str, blob: Id) -> Result<Vec<u8>, SyntaxLimit> {
+        self.contents.blob_bytes(path, blob)
+    }
+
+    /// The [`source_text()`] of any version of the file at `path`, by its declared encoding.
+    pub fn decode(&self, path: &str, bytes: Vec<u8>) -> Vec<u8> {
+        self.contents.decode(path, bytes)
+    }
+
+    /// A sentence with the cause and the remedy, if a blob of source code cannot be decoded.
+    pub fn encoding_note(&self, path: &str, blob: Id) -> Option<String> {
+        self.contents.encoding_note(path, blob)
+    }
+
+    /// The text of one side of a change. A file that does not exist there is empty.
+    pub fn text_or_empty(&self, path: &str, blob: Option<Id>) -> Result<Vec<u8>, SyntaxLimit> {
+        self.contents.text_or_empty(path, blob)
     }
 
     /// The old and the new side of a change.

@@ -153,7 +153,7 @@ impl MoveFacts {
         let text = if symbols.is_empty() {
             Vec::new()
         } else {
-            self.contents.text_or_empty(blob).ok()?
+            self.contents.text_or_empty(&change.path, blob).ok()?
         };
         Some(UnmatchedInFile {
             path,

@@ -3,7 +3,7 @@
 use gix::attrs::{StateRef, parse::Kind};
 use gix::glob::{Pattern, pattern::Case, wildmatch::Mode};
 
-use crate::model::Shape;
+use crate::model::{Shape, text};
 
 #[derive(Default)]
 pub struct Attributes {
@@ -19,9 +19,10 @@ struct AttributeRule {
 
 impl Attributes {
     /// Macros and malformed lines are skipped.
-    pub fn parse(text: &[u8]) -> Attributes {
+    pub fn parse(bytes: &[u8]) -> Attributes {
+        let text = text::decode(bytes);
         let mut rules = Vec::new();
-        for (kind, assignments, _line_number) in gix::attrs::parse(text).flatten() {
+        for (kind, assignments, _line_number) in gix::attrs::parse(text.as_bytes()).flatten() {
             let Kind::Pattern(pattern) = kind else {
                 continue;
             };
@@ -63,7 +64,7 @@ fn is_true(state: StateRef<'_>) -> bool {
     }
 }
 
-fn matches(pattern: &Pattern, path: &str) -> bool {
+pub(super) fn matches(pattern: &Pattern, path: &str) -> bool {
     let name_start = path.rfind('/').map(|slash| slash + 1);
     let is_folder = Some(false);
     pattern.matches_repo_relative_path(

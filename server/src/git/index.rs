@@ -99,6 +99,22 @@ impl GitIndex {
         touched
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.file.entries().is_empty()
+    }
+
+    /// The path and blob of each file of this name, in any folder.
+    pub(super) fn files_named(&self, name: &str) -> Vec<(String, Id)> {
+        let mut files = Vec::new();
+        for entry in self.file.entries() {
+            let folder = entry.path(&self.file).strip_suffix(name.as_bytes());
+            if matches!(folder, Some([] | [.., b'/'])) {
+                files.push((self.path_of(entry), from_gix(&entry.id)));
+            }
+        }
+        files
+    }
+
     /// Whether a file that is too large to read has the size that it had when it was staged.
     pub fn has_same_size(&self, path: &str) -> bool {
         let Some(entry) = self.file.entry_by_path(paths::encode(path).as_ref().into()) else {

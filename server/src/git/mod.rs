@@ -5,6 +5,7 @@
 
 mod attributes;
 mod commit;
+mod encodings;
 mod handles;
 mod index;
 mod mailmap;
@@ -18,6 +19,7 @@ mod tree;
 mod tree_diff;
 
 pub use attributes::Attributes;
+pub use encodings::DeclaredEncodings;
 pub use index::{GitIndex, TouchedFile};
 pub use mailmap::{AuthorIdentity, Mailmap};
 pub use objects::{Blob, MAX_FILE_BYTES};

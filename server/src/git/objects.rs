@@ -52,11 +52,8 @@ impl ObjectDatabase {
         None
     }
 
-    pub fn blob(&self, id: &Id) -> Blob {
-        if self
-            .size(id)
-            .is_some_and(|size| size > MAX_FILE_BYTES as u64)
-        {
+    pub fn blob(&self, id: &Id, max_bytes: usize) -> Blob {
+        if self.size(id).is_some_and(|size| size > max_bytes as u64) {
             return Blob::TooLarge;
         }
         match self.read(id, Kind::Blob) {

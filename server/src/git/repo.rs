@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::handles::{GixHandles, from_gix, to_gix};
 use super::index::GitIndex;
-use super::objects::{Blob, ObjectDatabase};
+use super::objects::{Blob, MAX_FILE_BYTES, ObjectDatabase};
 use super::real_path::real_path;
 use super::refs::GitRefs;
 use super::revision::Revision;
@@ -183,7 +183,11 @@ impl Repo {
 /// Blobs and trees. Whatever reads a tree gives `None` when that tree is missing.
 impl Repo {
     pub fn blob(&self, id: &Id) -> Blob {
-        self.objects.blob(id)
+        self.blob_up_to(id, MAX_FILE_BYTES)
+    }
+
+    pub fn blob_up_to(&self, id: &Id, max_bytes: usize) -> Blob {
+        self.objects.blob(id, max_bytes)
     }
 
     /// The id that `content` would have as a blob.

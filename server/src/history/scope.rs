@@ -178,15 +178,15 @@ impl Scope {
         files
     }
 
-    /// The file as the user sees it. `None` with `--rev`, which asks about a commit instead.
+    /// The text as the user sees it. `None` with `--rev`, which asks about a commit instead.
     pub fn working_copy(&self, path: &str) -> Option<Vec<u8>> {
         if self.options.rev.is_some() {
             return None;
         }
-        self.on_disk(path)
+        Some(self.facts.decode(path, self.on_disk(path)?))
     }
 
-    /// A regular file of the working tree, whatever the revision.
+    /// The bytes of a regular file of the working tree, whatever the revision.
     pub fn on_disk(&self, path: &str) -> Option<Vec<u8>> {
         read_tracked_file(self.repo(), path)
     }
@@ -259,7 +259,7 @@ impl Scope {
         let blob = change.new.or(change.old);
         let key = Key::new("generated", &(blob, &change.path));
         self.facts.memo(&key, Keep::Always, || {
-            let text = self.facts.text_or_empty(blob);
+            let text = self.facts.text_or_empty(&change.path, blob);
             text.is_ok_and(|text| syntax::is_generated(&change.path, &text))
         })
     }

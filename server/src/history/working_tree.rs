@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::facts::size_limit;
 use crate::git::{self, MAX_FILE_BYTES, Repo};
 use crate::paths;
 
@@ -16,7 +17,7 @@ pub(super) fn read_tracked_file(repo: &Repo, path: &str) -> Option<Vec<u8>> {
     if !is_regular {
         return None;
     }
-    match read_regular_file(&file) {
+    match read_regular_file(&file, size_limit(path)) {
         Ok(bytes) => Some(bytes),
         Err(error) => {
             tracing::warn!(path, %error, "cannot read the working copy");
@@ -34,7 +35,7 @@ pub(super) fn read_root_file(repo: &Repo, name: &str) -> Result<Option<Vec<u8>>>
             repo.blob(&repo.file_at(&tree, name)?).content()
         }));
     };
-    match read_regular_file(&root.join(name)) {
+    match read_regular_file(&root.join(name), MAX_FILE_BYTES) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error).with_context(|| format!("cannot read {name}")),
@@ -43,16 +44,16 @@ pub(super) fn read_root_file(repo: &Repo, name: &str) -> Result<Option<Vec<u8>>>
 
 /// Refuses anything but a regular file of bounded size, because a device or a pipe behind a link
 /// could stall or flood the reader.
-fn read_regular_file(file: &Path) -> io::Result<Vec<u8>> {
+fn read_regular_file(file: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     if !fs::metadata(file)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
     let mut bytes = Vec::new();
-    let one_past_limit = MAX_FILE_BYTES as u64 + 1;
+    let one_past_limit = max_bytes as u64 + 1;
     fs::File::open(file)?
         .take(one_past_limit)
         .read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_FILE_BYTES {
+    if bytes.len() > max_bytes {
         return Err(io::ErrorKind::FileTooLarge.into());
     }
     Ok(bytes)

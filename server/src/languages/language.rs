@@ -223,6 +223,8 @@ type Claims = fn(&str, &[u8]) -> bool;
 pub struct Quirks {
     /// Takes over files that have another language's extension.
     pub claims: Option<Claims>,
+    /// A file is markup around scripts, which TypeScript's folder describes.
+    pub component: Option<ComponentSyntax>,
     /// Hides from the grammar what it cannot read.
     pub prepare: Option<fn(&[u8], &Style) -> Prepared>,
     /// The language has C's `#if` and macros, so that sound code can parse with errors.
@@ -239,12 +241,22 @@ pub struct Quirks {
 impl Quirks {
     pub const NONE: Quirks = Quirks {
         claims: None,
+        component: None,
         prepare: None,
         has_preprocessor: false,
         declaration_keywords: &[],
         find_symbols: None,
         causes: None,
     };
+}
+
+/// How the markup of a component writes its expressions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ComponentSyntax {
+    /// `{{ total }}` and `:max="total"`
+    Vue,
+    /// `{total}` and `max={total}`
+    Svelte,
 }
 
 /// The texts of the two files that `docs/learning.md` describes. They serve all the languages that

@@ -5,11 +5,12 @@
 pub mod found;
 mod language;
 pub mod lexer;
+pub mod notebook;
 pub mod prepared;
 pub mod style;
 mod without_grammar;
 
-pub use language::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
+pub use language::{CauseFiles, ComponentSyntax, FileNames, Language, Naming, NodeKinds, Quirks};
 use style::Style;
 
 /// Declares each folder as a module, and lists the `LANGUAGE` that it defines.
@@ -42,9 +43,11 @@ register! {
     ruby,
     rust,
     scala,
+    svelte,
     swift,
     tsx,
     typescript,
+    vue,
     zig,
 }
 

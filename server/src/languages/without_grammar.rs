@@ -86,7 +86,7 @@ pub fn style_of(extension: &str) -> Option<&'static Style> {
         "html" | "htm" | "xhtml" | "xsl" | "erb" | "hbs" | "mustache" | "twig" | "jinja"
         | "jinja2" | "j2" | "njk" | "liquid" | "tmpl" | "tpl" | "ejs" | "jsp" | "cshtml"
         | "razor" | "xaml" => &TEMPLATE,
-        "vue" | "svelte" | "astro" => &WEB_COMPONENT,
+        "astro" => &WEB_COMPONENT,
         "pl" | "pm" | "perl" | "r" | "ex" | "exs" | "tcl" | "ps1" | "psm1" | "nix" | "tf"
         | "jl" | "cr" | "awk" | "graphql" | "gql" | "nu" => &Style::HASH_COMMENTS,
         "zsh" | "fish" | "ksh" => &SHELL,

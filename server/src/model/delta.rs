@@ -101,6 +101,8 @@ pub enum SyntaxLimit {
     Nesting,
     #[strum(to_string = "parsing it takes more work than the limit allows")]
     ParseWork,
+    #[strum(to_string = "the notebook is not Python, or is not saved one line of code to a line")]
+    Notebook,
     #[strum(to_string = "its contents are missing from this clone")]
     Missing,
     /// The analysis panicked.

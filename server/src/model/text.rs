@@ -1,6 +1,8 @@
-//! Small helpers that make repository text safe to show, and keep sentences grammatical.
+//! Small helpers that decode repository text, make it safe to show, and keep sentences grammatical.
 
 use std::borrow::Cow;
+
+use encoding_rs::Encoding;
 
 /// The characters that Markdown, or a forge that shows it, would act on.
 const MARKDOWN_SYNTAX: &str = "\\`*_[]<>|~&!#$@";
@@ -9,6 +11,29 @@ const MARKDOWN_SYNTAX: &str = "\\`*_[]<>|~&!#$@";
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (text, _encoding, _is_malformed) = encoding_rs::UTF_8.decode(bytes);
     text
+}
+
+/// Source code as UTF-8, by its byte order mark or else by its declared encoding.
+///
+/// Without either, the bytes stay as they are: replacing those that are no UTF-8 would hide a
+/// change from one of them to another. Text that is UTF-8 already stays too, whatever is declared,
+/// because git stores UTF-8 from the day on which a file gets a `working-tree-encoding`.
+pub fn decode_source<'a>(
+    bytes: Cow<'a, [u8]>,
+    declared: Option<&'static Encoding>,
+) -> Cow<'a, [u8]> {
+    let encoding = match (Encoding::for_bom(&bytes), declared) {
+        (Some((marked, _mark_length)), _) => marked,
+        (None, Some(declared)) if !is_plain_utf8(&bytes) => declared,
+        (None, _) => return bytes,
+    };
+    let (text, _encoding, _is_malformed) = encoding.decode(&bytes);
+    Cow::Owned(text.into_owned().into_bytes())
+}
+
+/// UTF-16 and ISO-2022-JP can be valid UTF-8, but are then full of NULs or escapes.
+fn is_plain_utf8(bytes: &[u8]) -> bool {
+    std::str::from_utf8(bytes).is_ok() && memchr::memchr2(0, 0x1b, bytes).is_none()
 }
 
 /// One line with no terminal escapes, line breaks or direction overrides.

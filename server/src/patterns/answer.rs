@@ -134,7 +134,7 @@ fn study_fix(scope: &Scope, current_code: &CurrentCode<'_>, commits: &[Id]) -> O
         let Some(fix) = FixCommit::load(scope, id) else {
             continue;
         };
-        let Some(study) = catch_panic_in(id, || FixStudy::of(fix, scope.repo(), current_code))
+        let Some(study) = catch_panic_in(id, || FixStudy::of(fix, &scope.facts, current_code))
         else {
             continue;
         };

@@ -2,7 +2,7 @@
 
 use super::cause::{self, Cause};
 use crate::diff::{self, Lines};
-use crate::git::Repo;
+use crate::facts::Facts;
 use crate::history::Scope;
 use crate::model::{Change, Commit, Id, Shape};
 use crate::store::{Keep, Key};
@@ -19,7 +19,7 @@ pub fn cause_of(scope: &Scope, commit: &Id) -> Option<Cause> {
     // The config decides which of the commit's files count, so they are part of the key.
     let key = Key::new("cause", &(commit, &fix.files));
     scope.facts.memo(&key, Keep::Always, || {
-        catch_panic_in(commit, || fix.parse(scope.repo(), |parsed| parsed.cause))
+        catch_panic_in(commit, || fix.parse(&scope.facts, |parsed| parsed.cause))
     })
 }
 
@@ -82,8 +82,8 @@ impl FixCommit {
 
     /// Parses the fix and hands the result to `read`. It cannot be returned, because the syntax
     /// trees borrow texts that live only during this call.
-    pub fn parse<T>(&self, repo: &Repo, read: impl FnOnce(ParsedFix<'_>) -> T) -> T {
-        let texts = match self.read_files(repo) {
+    pub fn parse<T>(&self, facts: &Facts, read: impl FnOnce(ParsedFix<'_>) -> T) -> T {
+        let texts = match self.read_files(facts) {
             Ok(texts) => texts,
             Err(why) => return read(self.unparsed(why)),
         };
@@ -99,7 +99,7 @@ impl FixCommit {
     }
 
     /// Reads the files whose language has syntax rules, and leaves out those that the clone lacks.
-    fn read_files(&self, repo: &Repo) -> Result<Vec<BothVersions<'_, Vec<u8>>>, WhyUnparsed> {
+    fn read_files(&self, facts: &Facts) -> Result<Vec<BothVersions<'_, Vec<u8>>>, WhyUnparsed> {
         let files: Vec<&Change> = self
             .files
             .iter()
@@ -113,7 +113,7 @@ impl FixCommit {
         }
         Ok(files
             .into_iter()
-            .filter_map(|file| read_versions(repo, file))
+            .filter_map(|file| read_versions(facts, file))
             .collect())
     }
 
@@ -131,12 +131,15 @@ fn is_repaired_file(scope: &Scope, change: &Change) -> bool {
         && scope.delta(change).shape == Shape::CodeFix
 }
 
-fn read_versions<'a>(repo: &Repo, file: &'a Change) -> Option<BothVersions<'a, Vec<u8>>> {
-    Some(BothVersions {
-        path: &file.path,
-        old: repo.blob(&file.old?).content()?,
-        new: repo.blob(&file.new?).content()?,
-    })
+fn read_versions<'a>(facts: &Facts, file: &'a Change) -> Option<BothVersions<'a, Vec<u8>>> {
+    let path = &file.path;
+    match facts.texts(file) {
+        Ok((old, new)) => Some(BothVersions { path, old, new }),
+        Err(limit) => {
+            tracing::debug!("{path} is not searched for a cause, as {limit}");
+            None
+        }
+    }
 }
 
 fn split_into_lines<'a>(file: &'a BothVersions<'a, Vec<u8>>) -> BothVersions<'a, Lines<'a>> {

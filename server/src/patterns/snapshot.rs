@@ -43,7 +43,8 @@ impl<'a> FileSnapshot<'a> {
         }
         let repo = self.scope.repo();
         let blob = repo.file_at(&self.tree?, path)?;
-        repo.blob(&blob).content()
+        let bytes = repo.blob(&blob).content()?;
+        Some(self.scope.facts.decode(path, bytes))
     }
 
     /// The names of the files directly in a folder, which need not exist.

@@ -6,7 +6,7 @@ use super::current_code::CurrentCode;
 use super::fix::{FixCommit, ParsedFix, ParsedFixFile};
 use super::habit::LearnedRule;
 use super::habit_search::find_habits;
-use crate::git::Repo;
+use crate::facts::Facts;
 use crate::model::Id;
 use crate::syntax::causes::{RuleNames, RuleTrial, TouchedFunctions};
 
@@ -33,10 +33,10 @@ pub(super) struct FileTrial<Rule> {
 }
 
 impl FixStudy {
-    pub fn of(fix: FixCommit, repo: &Repo, current_code: &CurrentCode<'_>) -> FixStudy {
+    pub fn of(fix: FixCommit, facts: &Facts, current_code: &CurrentCode<'_>) -> FixStudy {
         let mut checks = Vec::new();
         let mut learned = Vec::new();
-        let cause = fix.parse(repo, |parsed| {
+        let cause = fix.parse(facts, |parsed| {
             for file in &parsed.files {
                 let touched = TouchedFunctions::of(&file.comparison);
                 checks.extend(try_catalogue(&parsed, file, &touched, current_code));

@@ -21,7 +21,7 @@ pub enum Keep {
     ManyRecent = 2,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Key(Vec<u8>);
 
 impl Key {

@@ -21,6 +21,10 @@ impl CodeToken<'_> {
     pub fn same(&self, other: &CodeToken<'_>) -> bool {
         self.text == other.text && self.is_unquoted == other.is_unquoted
     }
+
+    pub fn is_unquoted(&self) -> bool {
+        self.is_unquoted
+    }
 }
 
 /// The tokens of a text. This needs no parse, so it is quick and works on broken syntax. A string

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHasher;
 
+use super::component::Component;
 use super::edits::{self, HashedVersion};
 use super::fold;
 use super::parse::Parsed;
@@ -14,7 +15,8 @@ use super::similarity::add_sketch;
 use super::token_hashes::TokenHashes;
 use super::tree_tokens::TokenSource;
 use crate::diff::{self, Hunk, Lines};
-use crate::languages::{self, Language};
+use crate::languages::style::Style;
+use crate::languages::{self, Language, notebook};
 use crate::model::{Delta, Shape, Symbol, SymbolEdit, SymbolKind, SyntaxLimit};
 
 /// As git does, a file is taken for binary if there is a NUL among so many of its first bytes.
@@ -118,13 +120,17 @@ impl TextChange<'_> {
                 add_sketch(symbol, self.new.text, &language.style);
             }
         }
-        Ok(Delta {
+        let mut delta = Delta {
             edits,
             changes_top_level_code: old.hashes.loose_code_differs(&new.hashes),
             inline_tests: old.hashes.tests_differ(&new.hashes),
             has_syntax_errors: new_parsed.has_error(),
             ..Delta::without_edits(old.hashes.shape_of_change_to(&new.hashes), None)
-        })
+        };
+        if let (Some(old), Some(new)) = (&old_parsed.component, &new_parsed.component) {
+            add_change_outside_scripts(&mut delta, old, new);
+        }
+        Ok(delta)
     }
 
     /// Where a cut lies in the new version. Cuts lie between hunks, so both lose the same text.
@@ -146,8 +152,12 @@ impl TextChange<'_> {
 
     fn shape_without_parsing(&self) -> Shape {
         let style = languages::style_of(self.path, self.new.text);
-        let old = TokenHashes::without_parsing(self.old.text, style);
-        old.shape_of_change_to(&TokenHashes::without_parsing(self.new.text, style))
+        if notebook::is_notebook(self.path) {
+            let old = notebook::with_all_line_breaks(self.old.text);
+            let new = notebook::with_all_line_breaks(self.new.text);
+            return shape_by_lexer(&old, &new, style);
+        }
+        shape_by_lexer(self.old.text, self.new.text, style)
     }
 
     /// A hash of the removed and the added lines, wherever they are. A cherry-pick has the same.
@@ -163,6 +173,22 @@ impl TextChange<'_> {
         }
         hasher.finish()
     }
+}
+
+/// A change to a component's template or styles is one to the file, outside every function.
+fn add_change_outside_scripts(delta: &mut Delta, old: &Component<'_>, new: &Component<'_>) {
+    let mut shape = old.shape_of_change_to(new);
+    let scripts_seem_unchanged = matches!(delta.shape, Shape::CommentOnly | Shape::FormatOnly);
+    if scripts_seem_unchanged && old.words_per_script() != new.words_per_script() {
+        shape = Shape::CodeFix;
+    }
+    delta.changes_top_level_code |= shape == Shape::CodeFix;
+    delta.shape = delta.shape.min(shape);
+}
+
+fn shape_by_lexer(old: &[u8], new: &[u8], style: &Style) -> Shape {
+    let old = TokenHashes::without_parsing(old, style);
+    old.shape_of_change_to(&TokenHashes::without_parsing(new, style))
 }
 
 /// The old version's cuts that lie in no symbol that was added, removed or renamed.

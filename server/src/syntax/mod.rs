@@ -13,6 +13,7 @@ pub mod causes;
 mod code;
 mod code_hasher;
 mod complexity;
+mod component;
 mod delta;
 mod dialect;
 mod edits;

@@ -5,13 +5,15 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
+use super::component::{self, Component};
 use super::repair::parse_and_repair;
 use crate::diff::Lines;
 use crate::languages::prepared::Prepared;
-use crate::languages::{Language, c};
+use crate::languages::{Language, c, notebook};
 use crate::model::SyntaxLimit;
 
 pub struct Parsed<'a> {
+    /// The language of the tree, which for a component is that of its scripts.
     pub language: &'static Language,
     pub tree: Tree,
     /// The file without the lines that were cut. The tree's offsets point into this.
@@ -24,6 +26,8 @@ pub struct Parsed<'a> {
     pub annotations: Vec<Range<usize>>,
     /// Whether parts of `text` were hidden from the parser to contain its errors.
     pub is_repaired: bool,
+    /// The parts of a Vue or Svelte file, of which `text` holds only the scripts.
+    pub component: Option<Component<'a>>,
     pieces: Vec<KeptPiece>,
 }
 
@@ -37,11 +41,22 @@ struct KeptPiece {
 impl<'a> Parsed<'a> {
     /// Parses `lines` without the `cuts`, which are ranges of lines in order.
     pub fn new(
-        language: &'static Language,
+        mut language: &'static Language,
         lines: &'a Lines<'a>,
         cuts: &[Range<u32>],
     ) -> Result<Parsed<'a>, SyntaxLimit> {
-        let (text, pieces) = without_cuts(lines, cuts);
+        if lines.text.first() == Some(&notebook::MISSING_LINE_BREAK) {
+            return Err(SyntaxLimit::Notebook);
+        }
+        let (mut text, pieces) = without_cuts(lines, cuts);
+        let mut component = None;
+        if let Some(syntax) = language.quirks.component {
+            debug_assert!(cuts.is_empty(), "a component is never folded");
+            let parts = component::split(syntax, lines.text);
+            language = parts.script_language();
+            text = Cow::Owned(parts.scripts_in_place());
+            component = Some(parts);
+        }
         let mut prepared = Prepared::default();
         let mut shown: &[u8] = &text;
         if let Some(prepare) = language.quirks.prepare {
@@ -57,6 +72,7 @@ impl<'a> Parsed<'a> {
             tests: prepared.tests,
             annotations: prepared.annotations,
             is_repaired: repaired.took_repairs,
+            component,
             pieces,
         })
     }

@@ -23,7 +23,10 @@ static COMPILED: LazyLock<FxHashMap<&str, CompiledQueries>> = LazyLock::new(|| {
 
 /// Compiles the query for symbols now, so that the first file need not wait for it.
 pub fn warm_up(language: &Language) {
-    symbols_query(language);
+    match language.quirks.component {
+        Some(_) => symbols_query(&languages::typescript::LANGUAGE),
+        None => symbols_query(language),
+    };
 }
 
 pub fn symbols_query(language: &Language) -> &'static Query {

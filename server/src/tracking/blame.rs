@@ -16,6 +16,7 @@ use super::moved_lines::MovedLines;
 use crate::diff::{self, Hunk, Lines};
 use crate::facts::{CommitInfo, Facts};
 use crate::history::{Graph, Node, Scope};
+use crate::languages::notebook;
 use crate::model::{Change, Id};
 use crate::store::{Keep, Key};
 
@@ -67,7 +68,7 @@ fn blame_file(scope: &Scope, graph: &Graph, head: Id, query: &BlameQuery<'_>) ->
     let Some(blob) = scope.blob(query.path) else {
         return Vec::new();
     };
-    let Ok(text) = scope.facts.blob_text(blob) else {
+    let Ok(text) = scope.facts.blob_text(query.path, blob) else {
         return Vec::new();
     };
     let mut walk = BlameWalk {
@@ -77,11 +78,10 @@ fn blame_file(scope: &Scope, graph: &Graph, head: Id, query: &BlameQuery<'_>) ->
         pending: BTreeMap::new(),
         found: Vec::new(),
     };
-    let all_lines = (0..Lines::new(&text).count()).map(|line| OpenLine {
-        here: line,
-        at_head: line,
-    });
-    walk.hand_over(walk.version(&head, query.path, blob), all_lines.collect());
+    walk.hand_over(
+        walk.version(&head, query.path, blob),
+        lines_to_blame(query.path, &text),
+    );
 
     let oldest_suspect = query
         .suspects
@@ -99,6 +99,19 @@ fn blame_file(scope: &Scope, graph: &Graph, head: Id, query: &BlameQuery<'_>) ->
     }
     walk.found.sort_unstable();
     walk.found
+}
+
+/// All lines, but for a notebook's blank ones: they stand for its outputs, which nobody wrote.
+fn lines_to_blame(path: &str, text: &[u8]) -> Vec<OpenLine> {
+    let lines = Lines::new(text);
+    let is_notebook = notebook::is_notebook(path);
+    (0..lines.count())
+        .filter(|line| !(is_notebook && lines.get(*line).is_empty()))
+        .map(|line| OpenLine {
+            here: line,
+            at_head: line,
+        })
+        .collect()
 }
 
 struct BlameWalk<'a> {
@@ -145,7 +158,7 @@ impl BlameWalk<'_> {
             self.hand_over(same.clone(), lines);
             return;
         }
-        let Ok(text) = self.facts.blob_text(version.blob) else {
+        let Ok(text) = self.facts.blob_text(&version.path, version.blob) else {
             return;
         };
         let new = Lines::new(&text);
@@ -229,7 +242,7 @@ impl BlameWalk<'_> {
     fn diff_against(&self, parents: Vec<FileVersion>, new: &Lines<'_>) -> Option<Vec<ParentDiff>> {
         let mut diffs = Vec::new();
         for parent in parents {
-            let text = self.facts.blob_text(parent.blob).ok()?;
+            let text = self.facts.blob_text(&parent.path, parent.blob).ok()?;
             let hunks = diff::diff(&Lines::new(&text), new);
             diffs.push(ParentDiff {
                 parent,
@@ -267,7 +280,7 @@ impl BlameWalk<'_> {
             let Some(blob) = source.and_then(|source| source.old) else {
                 continue;
             };
-            let Ok(text) = self.facts.blob_text(blob) else {
+            let Ok(text) = self.facts.blob_text(&moved.from, blob) else {
                 continue;
             };
             let function = Hunk {

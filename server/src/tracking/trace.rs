@@ -253,7 +253,7 @@ fn merge_writes_own_line(facts: &Facts, code: &TracedCode, sides: &[CodeInParent
 
 /// `None` when the code cannot be read.
 fn line_hashes(facts: &Facts, code: &TracedCode) -> Option<FxHashSet<u64>> {
-    let text = facts.blob_text(code.blob).ok()?;
+    let text = facts.blob_text(&code.path, code.blob).ok()?;
     let mut source = text.as_slice();
     if let Some(symbol) = &code.symbol {
         // Its position is that of the last version that edited it, so it is looked up anew.

@@ -130,7 +130,7 @@ impl ChangedFile {
     ) -> Result<(), UnknownText> {
         let old = base
             .facts
-            .text_or_empty(base.blob(fixed.path))
+            .text_or_empty(fixed.path, base.blob(fixed.path))
             .map_err(UnknownText::Limit)?;
         let new = pending.text(base)?;
         let new_lines = Lines::new(&new);

@@ -55,15 +55,23 @@ impl PendingFile {
 
     /// The text after the change, which is empty for a deleted file.
     pub fn text(&self, base: &Scope) -> Result<Vec<u8>, UnknownText> {
+        Ok(base.facts.decode(&self.path, self.bytes(base)?))
+    }
+
+    /// Like [`PendingFile::text`], before it is decoded.
+    pub fn bytes(&self, base: &Scope) -> Result<Vec<u8>, UnknownText> {
         match &self.contents {
             NewContents::Deleted => Ok(Vec::new()),
-            NewContents::Blob(blob) => base.facts.blob_text(*blob).map_err(UnknownText::Limit),
+            NewContents::Blob(blob) => base
+                .facts
+                .blob_bytes(&self.path, *blob)
+                .map_err(UnknownText::Limit),
             NewContents::Text(text) => Ok(text.clone()),
             NewContents::Unknown(cause) => Err(*cause),
         }
     }
 
-    /// Whether the file comes out as the base has it, line endings aside.
+    /// Whether the file comes out as the base has it, line endings and encoding aside.
     pub fn is_unchanged(&self, base: &Scope) -> bool {
         let Some(old_path) = &self.old_path else {
             // It was added, and then deleted again.
@@ -79,9 +87,10 @@ impl PendingFile {
         if base.repo().blob_id(new) == old_blob {
             return true;
         }
+        let new = base.facts.decode(old_path, new.clone());
         base.facts
-            .text_or_empty(old_blob)
-            .is_ok_and(|old| has_same_lines(&old, new))
+            .text_or_empty(old_path, old_blob)
+            .is_ok_and(|old| has_same_lines(&old, &new))
     }
 }
 

@@ -89,7 +89,7 @@ fn apply_patch(base: &Scope, file: &mut PendingFile, patch: &FilePatch, paths: P
     // A copy's hunks are against its source. They do not matter, since a new file has no fixes.
     let is_copy = adds_file && patch.name_style == NameStyle::RenameOrCopy;
     let hunks = if is_copy { &[] } else { patch.hunks.as_slice() };
-    match file.text(base) {
+    match file.bytes(base) {
         Ok(old) => {
             let patched = patch::apply(&old, hunks);
             file.rejected_hunks += patched.rejected_hunks;

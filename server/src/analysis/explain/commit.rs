@@ -94,6 +94,10 @@ fn explain_commit(
     let changes = CommitChanges::read(scope, commit);
 
     let mut reasons = candidacy_reasons(history, commit, claim, changes.diff_size.as_ref());
+    // One note names the remedy for all the files.
+    if let Some(note) = changes.files.iter().find_map(|file| file.note.clone()) {
+        reasons.push(note);
+    }
     let mut counted = false;
     if is_candidate {
         let obstacle = changes

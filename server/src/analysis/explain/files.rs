@@ -15,6 +15,9 @@ pub struct ExplainedFile {
     /// The functions and types that existed before and whose own code changed.
     pub symbols: Vec<String>,
     pub qualified_symbols: Vec<String>,
+    /// Why the file may be misread, and the remedy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 /// The files of one commit, less those that the config ignores. A commit with more files than
@@ -46,6 +49,11 @@ fn by_path(scope: &Scope, change: &Change) -> ExplainedFile {
 fn by_contents(scope: &Scope, change: &Change) -> ExplainedFile {
     let delta = scope.delta(change);
     let mut file = without_symbols(change, delta.shape);
+    if let Some(blob) = change.new
+        && scope.is_product_change(change)
+    {
+        file.note = scope.facts.encoding_note(&change.path, blob);
+    }
     if delta.shape == Shape::CodeFix {
         for symbol in delta.edits.iter().filter_map(|edit| edit.changed()) {
             file.symbols.push(symbol.name.clone());
@@ -61,5 +69,6 @@ fn without_symbols(change: &Change, shape: Shape) -> ExplainedFile {
         shape,
         symbols: Vec::new(),
         qualified_symbols: Vec::new(),
+        note: None,
     }
 }

@@ -50,7 +50,7 @@ impl FixGuard {
     /// so a request must not wait for it.
     pub fn of(view: &View, path: &str) -> Option<FixGuard> {
         let file = view.file(path)?;
-        let head_text = match view.scope.facts.text_or_empty(view.scope.blob(path)) {
+        let head_text = match view.scope.facts.text_or_empty(path, view.scope.blob(path)) {
             Ok(text) => text,
             Err(limit) => {
                 tracing::debug!(path, "the file is not guarded: {limit}");

@@ -102,7 +102,7 @@ fn line_count(scope: &Scope, path: &str, blob: Id) -> Option<u32> {
     if let Some(text) = scope.working_copy(path) {
         return Some(Lines::new(&text).count());
     }
-    match scope.facts.blob_text(blob) {
+    match scope.facts.blob_text(path, blob) {
         Ok(text) => Some(Lines::new(&text).count()),
         Err(limit) => {
             tracing::debug!(path, "the lines cannot be counted: {limit}");

@@ -101,7 +101,7 @@ fn read_file(scope: &Scope, path: &str) -> Option<Vec<u8>> {
     if let Some(contents) = scope.working_copy(path) {
         return Some(contents);
     }
-    match scope.facts.blob_text(scope.blob(path)?) {
+    match scope.facts.blob_text(path, scope.blob(path)?) {
         Ok(contents) => Some(contents),
         Err(limit) => {
             tracing::debug!("{path} is not searched for citations, as {limit}");

@@ -226,7 +226,10 @@ fn is_intact(scope: &Scope, code: &SurvivingCode<'_>, lesson_text: &str) -> bool
     let Ok((before, after)) = scope.facts.texts(code.change) else {
         return true;
     };
-    let Ok(today) = scope.facts.text_or_empty(scope.blob(&code.path_today)) else {
+    let Ok(today) = scope
+        .facts
+        .text_or_empty(&code.path_today, scope.blob(&code.path_today))
+    else {
         return true;
     };
     for name in code_names(lesson_text) {

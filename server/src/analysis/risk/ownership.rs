@@ -178,7 +178,7 @@ fn read_mailmap(scope: &Scope) -> Mailmap {
     if let Some(text) = scope.working_copy(MAILMAP) {
         return Mailmap::parse(&text);
     }
-    match scope.facts.text_or_empty(scope.blob(MAILMAP)) {
+    match scope.facts.text_or_empty(MAILMAP, scope.blob(MAILMAP)) {
         Ok(text) => Mailmap::parse(&text),
         Err(limit) => {
             tracing::debug!("{MAILMAP} is not applied, as {limit}");

@@ -65,7 +65,12 @@ pub fn show(view: &View, path: &str, limit: usize) -> Result<FileReport> {
     let activity = activity_of(view, &[path.to_owned()]);
     let mut symbols = symbol_rows::symbols(view, path, file, &activity);
     let granularity = granularity(path, file, &symbols);
-    let frame = frame.noting(granularity_note(path, file, &symbols));
+    let mut frame = frame.noting(granularity_note(path, file, &symbols));
+    if let Some(blob) = view.scope.blob(path)
+        && view.scope.is_product(path)
+    {
+        frame = frame.noting(view.scope.facts.encoding_note(path, blob));
+    }
 
     let mut truncated = truncate(&mut fixes, limit);
     truncated |= truncate(&mut symbols, limit);

@@ -11,7 +11,7 @@ pub fn in_working_copy(scope: &Scope, path: &str, symbols: &[&Symbol]) -> Vec<Op
     if let Some(edited) = scope.working_copy(path)
         && scope.repo().blob_id(&edited) != scope.blob(path)
     {
-        match scope.facts.text_or_empty(scope.blob(path)) {
+        match scope.facts.text_or_empty(path, scope.blob(path)) {
             Ok(committed) => {
                 return place(
                     path,

@@ -5,7 +5,8 @@ use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirk
 
 pub const LANGUAGE: Language = Language {
     name: "Python",
-    extensions: &["py", "pyi", "pyw"],
+    // A notebook reaches the parser as the code of its cells: see `notebook`.
+    extensions: &["py", "pyi", "pyw", "ipynb"],
     interpreters: &["python"],
     grammar: || tree_sitter_python::LANGUAGE.into(),
     symbols_query: &[include_str!("symbols.scm")],

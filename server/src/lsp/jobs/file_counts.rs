@@ -5,11 +5,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use crate::git::MAX_FILE_BYTES;
+use crate::facts::{size_limit, source_text};
 use crate::ledger::View;
 use crate::model::{Symbol, Tally};
-
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 pub struct FileCounts {
     pub path: String,
@@ -46,7 +44,7 @@ impl FileCounts {
             tally: fixed.tally,
             is_most_fixed_function: most_fixed == Some(fixed.symbol),
         });
-        let head_text = view.scope.facts.text_or_empty(view.scope.blob(path));
+        let head_text = view.scope.facts.text_or_empty(path, view.scope.blob(path));
         if let Err(limit) = &head_text {
             tracing::debug!("{path} shows no counts on functions: {limit}");
         }
@@ -63,28 +61,22 @@ impl FileCounts {
     /// The head's text beside the editor's. `None` if either is past the limits.
     pub fn texts<'a>(&'a self, edited: &'a str) -> Option<ComparableTexts<'a>> {
         let head = self.head_text.as_deref()?;
-        if edited.len() > MAX_FILE_BYTES {
+        if edited.len() > size_limit(&self.path) {
             return None;
         }
-        let edited = undo_decoding(edited.as_bytes(), head);
+        // The editor has decoded its text already.
+        let declared_encoding = None;
+        let mut edited = source_text(&self.path, edited.as_bytes().into(), declared_encoding);
+        if std::str::from_utf8(head).is_err() {
+            edited = restore_legacy_lines(&edited, head).into();
+        }
         Some(ComparableTexts { head, edited })
     }
 }
 
-/// An editor drops a byte order mark and turns Latin-1 into UTF-8. Neither is an edit, so this
-/// brings its text back to the encoding of the head's.
-fn undo_decoding<'a>(edited: &'a [u8], head: &[u8]) -> Cow<'a, [u8]> {
-    if std::str::from_utf8(head).is_err() {
-        return restore_legacy_lines(edited, head).into();
-    }
-    if head.starts_with(BYTE_ORDER_MARK) && !edited.starts_with(BYTE_ORDER_MARK) {
-        return [BYTE_ORDER_MARK, edited].concat().into();
-    }
-    edited.into()
-}
-
-/// The head's encoding is unknown, so lines are paired by their ASCII characters: `café` in UTF-8
-/// and in Latin-1 are both `caf`. A line with such a partner is replaced by it.
+/// An editor decodes a file whose encoding is not declared too, and that is no edit. So lines are
+/// paired by their ASCII characters: `café` in UTF-8 and in Latin-1 are both `caf`. A line with
+/// such a partner is replaced by it.
 fn restore_legacy_lines(edited: &[u8], head: &[u8]) -> Vec<u8> {
     let mut head_lines = FxHashMap::default();
     for line in head.split(|byte| *byte == b'\n') {

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use crate::git::MAX_FILE_BYTES;
+use crate::model::text;
 
 /// What a look at the file on disk has found.
 pub enum DiskReading {
@@ -42,6 +43,6 @@ fn try_read_if_changed(file: &Path, copy_modified: Option<SystemTime>) -> io::Re
     if modified == copy_modified {
         return Ok(DiskReading::Unchanged);
     }
-    let text = String::from_utf8_lossy(&fs::read(file)?).into_owned();
+    let text = text::decode(&fs::read(file)?).into_owned();
     Ok(DiskReading::New(UnopenedFile { modified, text }))
 }
