@@ -261,6 +261,36 @@ fn a_sparse_checkout_counts_files_that_are_not_on_disk() {
     assert_eq!(repo.function_counts("far/pay.py"), ["settle: 1"]);
 }
 
+#[test]
+fn settings_that_a_sparse_checkout_leaves_out_are_read_from_head() {
+    let repo = fixed_on(&[9, 8, 7]);
+    let config = format!("fixes.never = ['{}']", repo.hash("HEAD"));
+    let listed = repo.hash("HEAD~");
+    let files = [
+        (".fixlens.toml", &config[..]),
+        (".git-blame-ignore-revs", &listed[..]),
+    ];
+    let repo = repo.commit_files(days_ago(6), "Configure", &files);
+    repo.git(&["sparse-checkout", "set", "--no-cone", "/pay.py"]);
+    assert!(!repo.root.join(".fixlens.toml").exists());
+    assert_eq!(repo.fix_count("pay.py"), 1);
+
+    let partial = repo.cloned("partial", &["--filter=blob:none", "--no-checkout"]);
+    partial.git(&["sparse-checkout", "set", "--no-cone", "/pay.py"]);
+    partial.git(&["checkout", "-q", "main"]);
+    assert!(
+        partial
+            .error(&["top"])
+            .contains("`git show HEAD:.fixlens.toml` fetches it")
+    );
+
+    repo.git(&["sparse-checkout", "disable"]);
+    for (name, _) in files {
+        std::fs::remove_file(repo.root.join(name)).unwrap();
+    }
+    assert_eq!(repo.fix_count("pay.py"), 3, "deleted files stay deleted");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_repository_of_someone_else_is_read_and_its_programs_are_not_run() {

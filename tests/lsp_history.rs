@@ -298,3 +298,20 @@ fn the_views_get_files_functions_fixes_and_diffs_without_an_open_buffer() {
     );
     assert_eq!(diff["line"], 7);
 }
+
+#[test]
+fn not_a_fix_keeps_a_config_that_a_sparse_checkout_left_out() {
+    let config = "# Ours.\n[thresholds]\nwindow_days = 99\n";
+    let repo = Repo::new()
+        .commit(days_ago(400), "Add billing", PAY, &source(0, 0))
+        .commit(days_ago(300), "Configure", ".fixlens.toml", config)
+        .commit(days_ago(14), "fix: wrong sums", PAY, &source(1, 1))
+        .with_git(&["sparse-checkout", "set", "--no-cone", PAY]);
+    let hash = repo.hash("HEAD");
+    reject(&mut editing(&repo), &hash);
+    let written = read(&repo.root.join(".fixlens.toml"));
+    assert!(
+        written.starts_with(config) && written.contains(&hash),
+        "{written}"
+    );
+}

@@ -115,6 +115,19 @@ impl GitIndex {
         files
     }
 
+    /// Whether a sparse checkout keeps the file off the disk, by itself or with its folder.
+    pub fn is_left_out(&self, path: &str) -> bool {
+        for entry in self.file.entries() {
+            // The entry of a whole folder ends in a slash.
+            if entry.flags.contains(Flags::SKIP_WORKTREE)
+                && paths::is_within(path, self.path_of(entry).trim_end_matches('/'))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
     /// Whether a file that is too large to read has the size that it had when it was staged.
     pub fn has_same_size(&self, path: &str) -> bool {
         let Some(entry) = self.file.entry_by_path(paths::encode(path).as_ref().into()) else {

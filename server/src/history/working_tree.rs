@@ -4,10 +4,11 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::facts::size_limit;
-use crate::git::{self, MAX_FILE_BYTES, Repo};
+use crate::git::{self, Blob, MAX_FILE_BYTES, Repo};
+use crate::model::Id;
 use crate::paths;
 
 /// A file of the working tree. `None` when it is absent, is no regular file or cannot be read.
@@ -26,20 +27,40 @@ pub(super) fn read_tracked_file(repo: &Repo, path: &str) -> Option<Vec<u8>> {
     }
 }
 
-/// A file of settings at the root: the working tree's, or HEAD's in a bare repository.
+/// A file of settings, by its path from the root. It is the working tree's, or HEAD's in a bare
+/// repository and where a sparse checkout leaves it out. A file that was deleted is absent.
 pub(super) fn read_root_file(repo: &Repo, name: &str) -> Result<Option<Vec<u8>>> {
     let Some(root) = repo.root() else {
-        let head = repo.head()?;
-        return Ok(head.and_then(|head| {
-            let tree = repo.commit(&head.id)?.tree;
-            repo.blob(&repo.file_at(&tree, name)?).content()
-        }));
+        return Ok(blob_at_head(repo, name)?.and_then(|blob| repo.blob(&blob).content()));
     };
     match read_regular_file(&root.join(name), MAX_FILE_BYTES) {
         Ok(bytes) => Ok(Some(bytes)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => read_left_out_file(repo, name),
         Err(error) => Err(error).with_context(|| format!("cannot read {name}")),
     }
+}
+
+fn read_left_out_file(repo: &Repo, name: &str) -> Result<Option<Vec<u8>>> {
+    // Git's index can be large, so it is read only for a file that is committed.
+    let Some(blob) = blob_at_head(repo, name)? else {
+        return Ok(None);
+    };
+    if !repo.index()?.is_left_out(name) {
+        return Ok(None);
+    }
+    match repo.blob(&blob) {
+        Blob::Content(bytes) => Ok(Some(bytes)),
+        Blob::TooLarge => bail!("cannot read {name}: file too large"),
+        Blob::Missing => bail!(
+            "cannot read {name}: the sparse checkout leaves it out, and this partial clone lacks \
+             it; `git show HEAD:{name}` fetches it"
+        ),
+    }
+}
+
+fn blob_at_head(repo: &Repo, name: &str) -> Result<Option<Id>> {
+    let commit = repo.head()?.and_then(|head| repo.commit(&head.id));
+    Ok(commit.and_then(|commit| repo.file_at(&commit.tree, name)))
 }
 
 /// Refuses anything but a regular file of bounded size, because a device or a pipe behind a link

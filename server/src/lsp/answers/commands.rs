@@ -82,7 +82,7 @@ fn mark_as_not_a_fix(target: &CommandTarget) -> Result<CommandOutcome> {
             commits.push(fix);
         }
     }
-    not_a_fix::add_to_config(&target.file.root, &commits)?;
+    not_a_fix::add_to_config(target.view.scope.repo(), &target.file.root, &commits)?;
     Ok(CommandOutcome::ConfigChanged {
         root: target.file.root.clone(),
         message: format!(

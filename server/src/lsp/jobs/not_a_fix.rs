@@ -9,7 +9,8 @@ use tempfile::NamedTempFile;
 use toml_edit::{Array, DocumentMut, Item, RawString, Value};
 
 use crate::config::{Config, FILE_NAME};
-use crate::git;
+use crate::git::{self, Repo};
+use crate::history::Scope;
 use crate::ledger::Fix;
 use crate::model::text::{clip, printable};
 
@@ -17,25 +18,31 @@ use crate::model::text::{clip, printable};
 const MAX_SUBJECT_CHARS: usize = 72;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub fn add_to_config(root: &Path, fixes: &[&Fix]) -> Result<()> {
+pub fn add_to_config(repo: &Repo, root: &Path, fixes: &[&Fix]) -> Result<()> {
     let file = root.join(FILE_NAME);
     if fs::symlink_metadata(&file).is_err() {
-        return fs::write(&file, with_fixes_listed("", fixes)?)
+        // A sparse checkout may have left the config out, and its settings must not be lost.
+        let old = Scope::read_config(repo)?.source;
+        return fs::write(&file, edited_text(&old, fixes)?)
             .with_context(|| format!("cannot write {FILE_NAME}"));
     }
     let file = resolve_inside(root, &file)?;
     let bytes = fs::read(&file).with_context(|| format!("cannot read {FILE_NAME}"))?;
-    let old = Config::parse(&bytes)?.source;
-
-    let mut new = with_fixes_listed(&old.replace("\r\n", "\n"), fixes)
-        .with_context(|| format!("cannot add to {FILE_NAME}; edit it by hand"))?;
-    if old.contains("\r\n") {
-        new = new.replace('\n', "\r\n");
-    }
+    let mut new = edited_text(&Config::parse(&bytes)?.source, fixes)?;
     if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
         new.insert_str(0, BYTE_ORDER_MARK);
     }
     replace_file(&file, &new).with_context(|| format!("cannot write {FILE_NAME}"))
+}
+
+/// The config `old` with `fixes` listed, and with the line endings that it had.
+fn edited_text(old: &str, fixes: &[&Fix]) -> Result<String> {
+    let new = with_fixes_listed(&old.replace("\r\n", "\n"), fixes)
+        .with_context(|| format!("cannot add to {FILE_NAME}; edit it by hand"))?;
+    if old.contains("\r\n") {
+        return Ok(new.replace('\n', "\r\n"));
+    }
+    Ok(new)
 }
 
 /// A repository's config may be a link, and must not make the server write elsewhere.
