@@ -28,6 +28,7 @@ mod functions;
 mod grammars;
 mod guard;
 mod hook;
+mod imports;
 mod languages;
 mod layers;
 mod links;

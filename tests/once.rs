@@ -2,6 +2,8 @@
 
 mod branches;
 mod copies;
+mod detached;
+mod long_branches;
 
 use crate::support::{Repo, column, days_ago};
 

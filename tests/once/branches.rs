@@ -268,21 +268,6 @@ fn long_lived_branches_keep_their_fixes_apart() {
 }
 
 #[test]
-fn a_branch_of_over_twenty_commits_is_long_lived() {
-    let repo = (0..18).fold(two_fixes_on("topic"), |repo, _| {
-        repo.commit_files(days_ago(10), "Think", &[])
-    });
-    assert_eq!(repo.fix_count("pay.py"), 1);
-    let repo = repo.commit_files(days_ago(10), "Think", &[]);
-    assert_eq!(repo.fix_count("pay.py"), 2);
-    assert_eq!(
-        repo.landed("Merge pull request #7 from acme/topic")
-            .fix_count("pay.py"),
-        2
-    );
-}
-
-#[test]
 fn a_pull_merge_groups_nothing() {
     let pulls = [
         "Merge branch 'main' of github.com:acme/pay",

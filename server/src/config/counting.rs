@@ -103,6 +103,9 @@ impl ShapesConfig {
     }
 }
 
+/// Few pull requests are longer, so a longer branch is checked for signs of being long-lived.
+const SHORT_BRANCH_COMMITS: Count = Count(20);
+
 /// The numbers behind counts and flags.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -117,10 +120,18 @@ pub struct ThresholdsConfig {
     pub magnet_mass: Positive,
     /// A commit that changes more product files than this is a sweep. Default: 20.
     pub sweep_files: Count,
-    /// A branch with more commits than this is long-lived. Default: 20.
-    pub branch_commits: Count,
+    /// A branch with more commits than this is long-lived. Default: length alone does not decide.
+    #[schemars(with = "Count")]
+    pub branch_commits: Option<Count>,
     /// The fixes that make a file bug-prone for coding agents. Default: 3.
     pub bug_prone_fixes: Count,
+}
+
+impl ThresholdsConfig {
+    /// Up to this many commits, a branch is small enough for its title to speak of all of them.
+    pub fn short_branch_commits(&self) -> usize {
+        self.branch_commits.unwrap_or(SHORT_BRANCH_COMMITS).get() as usize
+    }
 }
 
 impl Default for ThresholdsConfig {
@@ -130,7 +141,7 @@ impl Default for ThresholdsConfig {
             half_life_days: Positive(90.0),
             magnet_mass: Positive(3.0),
             sweep_files: Count(20),
-            branch_commits: Count(20),
+            branch_commits: None,
             bug_prone_fixes: Count(3),
         }
     }

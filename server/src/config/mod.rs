@@ -18,7 +18,7 @@ pub use values::{CommitPrefix, Count, Globs, MessagePattern, Positive, Share};
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    /// The base branch. Default: the first of origin/HEAD, main, master and HEAD that exists.
+    /// The base branch. Default: origin/HEAD, else main or master, local or on origin, else HEAD.
     pub base: Option<String>,
     pub fixes: FixesConfig,
     pub paths: PathsConfig,

@@ -12,10 +12,12 @@ use super::revision::{Revision, branch_name};
 use crate::model::{Id, text};
 
 /// Without a named base branch, the first of these that exists is the base.
-const USUAL_BASES: [&str; 3] = [
+const USUAL_BASES: [&str; 5] = [
     "refs/remotes/origin/HEAD",
     "refs/heads/main",
     "refs/heads/master",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
 ];
 /// The files in which git's two ways of rebasing note the branch that is being rebased.
 const REBASED_BRANCH_FILES: [&str; 2] = ["rebase-merge/head-name", "rebase-apply/head-name"];
@@ -81,6 +83,27 @@ impl GitRefs {
         self.head()
     }
 
+    /// A tag of a tree or a blob is left out, and so is `origin/HEAD`, which repeats a branch.
+    pub fn branches_and_tags(&self) -> Result<Vec<Revision>> {
+        let references = if reftable::is_used(&self.common_dir) {
+            reftable::branches_and_tags(&self.git_dir)?
+        } else {
+            self.handles.with(list_with_gix)?
+        };
+        let mut revisions = Vec::new();
+        for (name, id) in references {
+            match branch_name(&name) {
+                Some(branch) if branch == "HEAD" => {}
+                Some(branch) => revisions.push(Revision {
+                    id,
+                    branch: Some(branch),
+                }),
+                None => revisions.extend(self.look_up(&id.to_string())?),
+            }
+        }
+        Ok(revisions)
+    }
+
     /// `None` when `spec` names no commit.
     fn look_up(&self, spec: &str) -> Result<Option<Revision>> {
         let is_full_hash = Id::from_hex(spec.as_bytes()).is_some();
@@ -124,6 +147,26 @@ fn look_up_with_gix(repo: &gix::Repository, spec: &str) -> Result<Revision> {
         id: from_gix(&commit.id),
         branch: branch_named_by(repo, spec),
     })
+}
+
+/// The full name of each branch and tag, with the object that it names.
+fn list_with_gix(repo: &gix::Repository) -> Result<Vec<(String, Id)>> {
+    let platform = repo.references()?;
+    let branches = platform
+        .local_branches()?
+        .chain(platform.remote_branches()?);
+    let mut references = Vec::new();
+    for reference in branches.chain(platform.tags()?) {
+        match reference {
+            Ok(reference) => {
+                if let Some(id) = reference.try_id() {
+                    references.push((reference.name().as_bstr().to_string(), from_gix(&id)));
+                }
+            }
+            Err(error) => tracing::warn!("a reference cannot be read, and is left out: {error}"),
+        }
+    }
+    Ok(references)
 }
 
 /// The branch that `spec` is, or points to as HEAD does. A spec such as `main~2` has none.

@@ -14,27 +14,50 @@ pub(super) fn is_used(common_dir: &Path) -> bool {
 
 /// `None` when `spec` names no commit.
 pub(super) fn look_up(git_dir: &Path, spec: &str) -> Result<Option<Revision>> {
-    let hash = rev_parse(git_dir, &[], &format!("{spec}^{{commit}}"))?;
+    let hash = verify(git_dir, &[], &format!("{spec}^{{commit}}"))?;
     let Some(id) = hash.and_then(|hash| Id::from_hex(hash.as_bytes())) else {
         return Ok(None);
     };
-    let reference = rev_parse(git_dir, &["--symbolic-full-name"], spec)?;
+    let reference = verify(git_dir, &["--symbolic-full-name"], spec)?;
     Ok(Some(Revision {
         id,
         branch: reference.as_deref().and_then(branch_name),
     }))
 }
 
-/// What `git rev-parse` prints; `None` when it does not know `spec`. It runs no hook or filter,
+/// The full name of each branch and tag, with the object that it names.
+pub(super) fn branches_and_tags(git_dir: &Path) -> Result<Vec<(String, Id)>> {
+    let mut references = Vec::new();
+    for (flag, prefix) in [
+        ("--branches", "refs/heads/"),
+        ("--remotes", "refs/remotes/"),
+        ("--tags", "refs/tags/"),
+    ] {
+        let names = rev_parse(git_dir, &["--symbolic", flag])?.unwrap_or_default();
+        let hashes = rev_parse(git_dir, &[flag])?.unwrap_or_default();
+        for (name, hash) in names.lines().zip(hashes.lines()) {
+            if let Some(id) = Id::from_hex(hash.as_bytes()) {
+                references.push((format!("{prefix}{name}"), id));
+            }
+        }
+    }
+    Ok(references)
+}
+
+fn verify(git_dir: &Path, flags: &[&str], spec: &str) -> Result<Option<String>> {
+    let arguments = [&["--verify", "--quiet"], flags, &["--end-of-options", spec]];
+    rev_parse(git_dir, &arguments.concat())
+}
+
+/// What `git rev-parse` prints; `None` when it does not know a name. It runs no hook or filter,
 /// and the settings given here keep it from fetching or starting a monitor.
-fn rev_parse(git_dir: &Path, flags: &[&str], spec: &str) -> Result<Option<String>> {
+fn rev_parse(git_dir: &Path, arguments: &[&str]) -> Result<Option<String>> {
     let output = Command::new("git")
         .arg("--git-dir")
         .arg(git_dir)
         .args(["-c", "protocol.allow=never", "-c", "core.fsmonitor=false"])
-        .args(["rev-parse", "--verify", "--quiet"])
-        .args(flags)
-        .args(["--end-of-options", spec])
+        .arg("rev-parse")
+        .args(arguments)
         .env("GIT_NO_LAZY_FETCH", "1")
         .stdin(Stdio::null())
         .output()

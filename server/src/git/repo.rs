@@ -133,7 +133,12 @@ impl Repo {
         self.refs.resolve(spec)
     }
 
-    /// The named base branch, else the first of `origin/HEAD`, `main`, `master` and HEAD to exist.
+    /// The commit of each local and remote branch, and of each tag.
+    pub fn branches_and_tags(&self) -> Result<Vec<Revision>> {
+        self.refs.branches_and_tags()
+    }
+
+    /// The named base branch, else the first of the usual ones that exists, else HEAD.
     pub fn base(&self, named: Option<&str>) -> Result<Option<Revision>> {
         match named {
             Some(name) => Ok(Some(self.refs.named_base(name)?)),
@@ -162,8 +167,16 @@ impl Repo {
     /// Up to `limit` commits that `tip` reaches and `hidden` does not, newest first.
     pub fn commits_between(&self, hidden: &Id, tip: &Id, limit: usize) -> Result<Vec<Id>> {
         self.handles
-            .with(|repo| walk_between(repo, hidden, tip, limit))
+            .with(|repo| walk_between(repo, &[*hidden], tip, limit))
             .context("cannot walk between the two commits; the clone may be too shallow")
+    }
+
+    /// Whether `commit` is one of `tips` or lies in the history of one.
+    pub fn is_reached_from(&self, tips: &[Id], commit: &Id) -> Result<bool> {
+        let unreached = self
+            .handles
+            .with(|repo| walk_between(repo, tips, commit, 1))?;
+        Ok(unreached.is_empty())
     }
 
     /// `None` when the two have no common ancestor in this clone.
@@ -304,10 +317,10 @@ fn read_shallow_boundary(repository: &gix::Repository) -> FxHashSet<Id> {
     }
 }
 
-fn walk_between(repo: &gix::Repository, hidden: &Id, tip: &Id, limit: usize) -> Result<Vec<Id>> {
+fn walk_between(repo: &gix::Repository, hidden: &[Id], tip: &Id, limit: usize) -> Result<Vec<Id>> {
     let walk = repo
         .rev_walk([to_gix(tip).to_owned()])
-        .with_hidden([to_gix(hidden).to_owned()])
+        .with_hidden(hidden.iter().map(|id| to_gix(id).to_owned()))
         .all()?;
     let mut commits = Vec::new();
     for commit in walk.take(limit) {

@@ -1,5 +1,6 @@
 //! Tells long-lived branches, whose commits have shipped, from topic branches, whose have not.
 
+use super::head_branch::HeadBranch;
 use crate::config::Config;
 use crate::git::Repo;
 use crate::message::MergeMessage;
@@ -7,8 +8,7 @@ use crate::model::Id;
 
 pub(super) struct BranchRules<'a> {
     pub config: &'a Config,
-    /// The head's branch.
-    pub checked_out: Option<&'a str>,
+    pub checked_out: &'a HeadBranch,
     pub base_name: Option<&'a str>,
     pub base_commit: Option<Id>,
 }
@@ -22,7 +22,7 @@ impl BranchRules<'_> {
         let Some(source) = merge.source.as_deref() else {
             return true;
         };
-        let target = match self.checked_out {
+        let target = match self.checked_out.name() {
             Some(name) if self.is_long_lived(name) => Some(name),
             _ => self.base_name,
         };
@@ -35,10 +35,15 @@ impl BranchRules<'_> {
     /// When a topic branch is checked out, the commits that it may have been started from: the
     /// base, the local branch of the base's name, and `develop`. Otherwise there are none.
     pub fn topic_bases(&self, repo: &Repo) -> Vec<Id> {
-        let (Some(checked_out), Some(base)) = (self.checked_out, self.base_commit) else {
+        let Some(base) = self.base_commit else {
             return Vec::new();
         };
-        if self.is_long_lived(checked_out) {
+        let is_topic = match self.checked_out {
+            HeadBranch::Named(name) => !self.is_long_lived(name),
+            HeadBranch::Unnamed => true,
+            HeadBranch::NoBranch => false,
+        };
+        if !is_topic {
             return Vec::new();
         }
         let mut references = Vec::new();
@@ -60,7 +65,7 @@ impl BranchRules<'_> {
         bases
     }
 
-    fn is_long_lived(&self, name: &str) -> bool {
+    pub fn is_long_lived(&self, name: &str) -> bool {
         is_main(name)
             || is_release(name)
             || name == "develop"

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::branch_rules::BranchRules;
 use super::head::Head;
+use super::head_branch::HeadBranch;
 use super::head_tree::HeadTree;
 use super::path_rules::{PathRole, judge_path};
 use super::working_tree::{path_below, read_root_file, read_tracked_file};
@@ -47,6 +48,7 @@ pub struct Scope {
     pub clock: Clock,
     /// The commits in [`BLAME_IGNORE_FILE`], sorted.
     blame_ignored: Arc<[Id]>,
+    head_branch: HeadBranch,
     tree: Arc<HeadTree>,
     path_roles: Arc<MemoryCache<String, PathRole>>,
 }
@@ -95,7 +97,8 @@ impl Scope {
             clock.window_days,
             "opened a scope"
         );
-        Ok(Scope {
+        let mut scope = Scope {
+            head_branch: HeadBranch::default(),
             blame_ignored: read_blame_ignored(repo).into(),
             tree: Arc::new(HeadTree::new(head.as_ref().map(|head| head.tree))),
             path_roles: Arc::new(MemoryCache::new()),
@@ -105,7 +108,13 @@ impl Scope {
             head,
             base,
             clock,
-        })
+        };
+        if let Some(head) = &scope.head {
+            let rules = scope.branch_rules();
+            scope.head_branch =
+                HeadBranch::find(&scope.facts, head, |name| rules.is_long_lived(name));
+        }
+        Ok(scope)
     }
 
     /// The same repository and config at another revision or moment.
@@ -127,7 +136,7 @@ impl Scope {
     /// times from just before the window, which its reader must filter by the clock.
     pub fn key(&self, kind: &str, inputs: &impl Serialize) -> Key {
         let repo = self.repo();
-        let head = self.head.as_ref().map(|head| (head.id, &head.branch));
+        let head = self.head.as_ref().map(|head| (head.id, &self.head_branch));
         let base = self.base.as_ref().map(|base| &base.branch);
         let topic_bases = self.branch_rules().topic_bases(repo);
         let clone = (repo.shallow_boundary(), repo.replacements());
@@ -142,7 +151,7 @@ impl Scope {
     pub(super) fn branch_rules(&self) -> BranchRules<'_> {
         BranchRules {
             config: &self.config,
-            checked_out: self.head.as_ref().and_then(|head| head.branch.as_deref()),
+            checked_out: &self.head_branch,
             base_name: self.base.as_ref().and_then(|base| base.branch.as_deref()),
             base_commit: self.base.as_ref().map(|base| base.id),
         }

@@ -1,4 +1,7 @@
 //! The commits of a span of time, and which of them changed which file.
+//!
+//! Paths here are those of this repository. A library's commit to `src/app.py` counts as one to
+//! `packages/pay/src/app.py`, if that is where a subtree merge put the library.
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +12,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::branches::{Branch, BranchIndex};
 use super::file_edit::FileEdit;
 use super::graph::{Graph, Node};
+use super::imports::ImportIndex;
 use super::scope::Scope;
+use super::subtree::{under_folder, without_folder};
 use crate::facts::{CommitInfo, Facts};
 use crate::model::{Change, Completeness, Shape};
 
@@ -28,6 +33,7 @@ pub struct History<'a> {
     /// They are all that can have changed a file between the span's start and the head.
     towards_head: Vec<Node>,
     branches: OnceLock<BranchIndex>,
+    imports: OnceLock<ImportIndex>,
     /// The commits that touched each path, once [`History::read_changes`] has read them all.
     complete_index: OnceLock<FxHashMap<String, Arc<[Node]>>>,
     /// The commits that touched each path that was searched for by itself.
@@ -55,6 +61,7 @@ impl<'a> History<'a> {
             towards_head: commits_towards_head(&graph, since),
             graph,
             branches: OnceLock::new(),
+            imports: OnceLock::new(),
             complete_index: OnceLock::new(),
             searched: DashMap::default(),
             deletions: DashMap::default(),
@@ -85,7 +92,7 @@ impl<'a> History<'a> {
     pub fn branch(&self, node: Node) -> Option<&Branch> {
         let index = self
             .branches
-            .get_or_init(|| BranchIndex::build(self.scope, &self.graph));
+            .get_or_init(|| BranchIndex::build(self.scope, &self.graph, self.imports()));
         index.get(node)
     }
 
@@ -96,6 +103,40 @@ impl<'a> History<'a> {
             Some(branch) => &branch.members,
             None => &[],
         }
+    }
+
+    /// The folder that the commit's repository was merged in under. It is empty for most commits.
+    pub fn imported_under(&self, node: Node) -> &str {
+        self.imports().folder(node)
+    }
+
+    /// Whether two commits were made in separate repositories, so that neither's renames and
+    /// deletions apply to the other's files.
+    pub fn are_unrelated(&self, one: Node, other: Node) -> bool {
+        self.imports().are_unrelated(&self.graph, one, other)
+    }
+
+    fn imports(&self) -> &ImportIndex {
+        self.imports
+            .get_or_init(|| ImportIndex::build(self.facts(), &self.graph))
+    }
+
+    /// Like [`Facts::changes`], with an imported commit's paths under its folder.
+    pub fn changes(&self, node: Node) -> Option<Arc<[Change]>> {
+        let changes = self.facts().changes(self.commit(node))?;
+        Some(moved_under(self.imported_under(node), changes.clone()))
+    }
+
+    /// Like [`History::changes`], with each rename as one change.
+    pub fn changes_with_renames(&self, node: Node) -> Option<Arc<[Change]>> {
+        let changes = self.facts().changes_with_renames(self.commit(node))?;
+        Some(moved_under(self.imported_under(node), changes))
+    }
+
+    /// One of [`History::changes`], with the paths that the commit's own tree has.
+    pub fn as_committed(&self, node: Node, change: &Change) -> Change {
+        let folder = self.imported_under(node);
+        change.with_paths(|path| without_folder(folder, path).unwrap_or(path).to_owned())
     }
 
     /// Applies `work` to each node on all cores, counts the progress, and keeps the order.
@@ -145,12 +186,10 @@ impl<'a> History<'a> {
 
     /// Reads every commit's changed files, after which any path's commits are known at once.
     pub fn read_changes(&self) {
-        let changes_by_commit = self.map_parallel(&self.towards_head, |node| {
-            self.facts().changes(self.commit(node))
-        });
+        let changes_by_commit = self.map_parallel(&self.towards_head, |node| self.changes(node));
         self.complete_index.get_or_init(|| {
             let mut index: FxHashMap<&str, Vec<Node>> = FxHashMap::default();
-            for (node, changes) in self.towards_head.iter().zip(changes_by_commit) {
+            for (node, changes) in self.towards_head.iter().zip(&changes_by_commit) {
                 let Some(changes) = changes else {
                     continue;
                 };
@@ -183,7 +222,17 @@ impl<'a> History<'a> {
 
     /// The commits among `nodes` that touched one of `paths`.
     pub fn filter_touching(&self, nodes: &[Node], paths: &[String]) -> Vec<Node> {
-        self.filter_parallel(nodes, |node| self.facts().touches(self.commit(node), paths))
+        self.filter_parallel(nodes, |node| self.touches(node, paths))
+    }
+
+    fn touches(&self, node: Node, paths: &[String]) -> bool {
+        let folder = self.imported_under(node);
+        if folder.is_empty() {
+            return self.facts().touches(self.commit(node), paths);
+        }
+        let within = paths.iter().filter_map(|path| without_folder(folder, path));
+        let own_paths: Vec<String> = within.map(str::to_owned).collect();
+        !own_paths.is_empty() && self.facts().touches(self.commit(node), &own_paths)
     }
 
     /// The commits that deleted `path` or renamed it to something else, parents before children.
@@ -227,11 +276,14 @@ impl<'a> History<'a> {
     }
 
     /// Searching all commits for one path is slow. So unless they have been read anyway, a file
-    /// that is there both before the span and at the head is taken to have stayed in place.
+    /// that is there both before the span and at the head is taken to have stayed in place. Only an
+    /// imported repository can have had another file at that path.
     fn commits_that_may_rename(&self, path: &str) -> Arc<[Node]> {
         let needs_search = self.complete_index.get().is_none();
         if needs_search && self.scope.blob(path).is_some() && self.existed_before_span(path) {
-            return Arc::default();
+            let mut imported = self.towards_head.clone();
+            imported.retain(|node| self.imports().imported_by(*node).is_some());
+            return self.filter_touching(&imported, &[path.to_owned()]).into();
         }
         self.commits_touching(path)
     }
@@ -254,10 +306,11 @@ impl<'a> History<'a> {
     pub fn change_of(&self, node: Node, path: &str) -> Option<Change> {
         let unpaired = self.unpaired_change(node, path)?;
         if unpaired.old.is_some() && unpaired.new.is_some() {
-            return Some(unpaired.clone());
+            let folder = self.imported_under(node);
+            return Some(unpaired.with_paths(|path| under_folder(folder, path)));
         }
         // An addition or a deletion can be one half of a rename.
-        let changes = self.facts().changes_with_renames(self.commit(node))?;
+        let changes = self.changes_with_renames(node)?;
         if let Some(change) = Change::find(&changes, path) {
             return Some(change.clone());
         }
@@ -267,7 +320,9 @@ impl<'a> History<'a> {
             .cloned()
     }
 
+    /// The change is as the commit has it, without the folder of an import.
     fn unpaired_change(&self, node: Node, path: &str) -> Option<&Change> {
+        let path = without_folder(self.imported_under(node), path)?;
         Change::find(self.facts().changes(self.commit(node))?, path)
     }
 
@@ -306,6 +361,16 @@ impl<'a> History<'a> {
         }
         Completeness::Complete
     }
+}
+
+fn moved_under(folder: &str, changes: Arc<[Change]>) -> Arc<[Change]> {
+    if folder.is_empty() {
+        return changes;
+    }
+    changes
+        .iter()
+        .map(|change| change.with_paths(|path| under_folder(folder, path)))
+        .collect()
 }
 
 fn commits_towards_head(graph: &Graph, since: i64) -> Vec<Node> {

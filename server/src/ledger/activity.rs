@@ -130,7 +130,7 @@ impl Activity {
 fn read_commit(history: &History<'_>, node: Node, files: FilesToRead<'_>) -> CommitEdits {
     let scope = history.scope;
     let commit = history.commit(node);
-    let changes = scope.facts.changes_with_renames(commit).unwrap_or_default();
+    let changes = history.changes_with_renames(node).unwrap_or_default();
     let edits = if changes.len() > MAX_COMMIT_FILES && files.is_all() {
         // These are too many files to parse, so each counts by its path alone.
         let no_syntax_limit = None;

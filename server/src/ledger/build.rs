@@ -100,6 +100,7 @@ fn describe_fix(history: &History<'_>, ruling: &Ruling) -> Fix {
         subject: commit.subject.clone(),
         merge: merge.map(|merge| history.commit(merge).id),
         group: history.commit(*first_of_branch).id,
+        imported_under: history.imported_under(ruling.node).to_owned(),
         tests: tests_of(history, ruling),
     }
 }
@@ -120,7 +121,7 @@ fn tests_of(history: &History<'_>, ruling: &Ruling) -> Vec<String> {
         }
     }
     for node in commits {
-        let Some(changes) = history.facts().changes(history.commit(node)) else {
+        let Some(changes) = history.changes(node) else {
             continue;
         };
         for change in changes.iter() {
@@ -181,11 +182,12 @@ impl LedgerBuilder<'_> {
     }
 
     fn enter_edit(&mut self, fix_index: u32, edit: &FileEdit, placement: Placement) {
+        let change = self.history.as_committed(edit.node, &edit.change);
         if let Some(path) = &placement.path {
             let file = self.ledger.files.entry(path.clone()).or_default();
             file.parts.push(FixPart {
                 fix: fix_index,
-                change: edit.change.clone(),
+                change: change.clone(),
                 lines: None,
             });
             file.limit = file.limit.or(placement.limit);
@@ -198,7 +200,7 @@ impl LedgerBuilder<'_> {
             let new_lines = changed.new.start_line..changed.new.end_line + 1;
             let part = FixPart {
                 fix: fix_index,
-                change: edit.change.clone(),
+                change: change.clone(),
                 lines: Some((old_lines, new_lines)),
             };
 
@@ -227,10 +229,7 @@ impl LedgerBuilder<'_> {
 
 /// The head's paths of those of `files` that a commit changed.
 fn paths_at_head(history: &History<'_>, node: Node, files: FilesToRead<'_>) -> Vec<String> {
-    let changes = history
-        .facts()
-        .changes_with_renames(history.commit(node))
-        .unwrap_or_default();
+    let changes = history.changes_with_renames(node).unwrap_or_default();
     let mut paths = Vec::new();
     for change in changes.iter() {
         if files.includes(&change.path)

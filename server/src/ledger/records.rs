@@ -35,6 +35,8 @@ pub struct Fix {
     pub merge: Option<Id>,
     /// The commits of one pull request are one fix, and share this: the id of its first commit.
     pub group: Id,
+    /// The folder that the commit's repository was merged in under. It is empty for most fixes.
+    pub imported_under: String,
     /// The test files that came with it, by their paths at the time.
     pub tests: Vec<String>,
 }
@@ -62,6 +64,7 @@ pub(super) struct SymbolRecord {
 pub struct FixPart {
     /// An index in the ledger's fixes.
     pub(super) fix: u32,
+    /// With the paths that the commit has, so without the folder of an import.
     pub change: Change,
     /// For a symbol, its lines before and after the fix, from 0.
     pub lines: Option<(Range<u32>, Range<u32>)>,

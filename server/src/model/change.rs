@@ -30,6 +30,15 @@ impl Change {
         self.renamed_from.as_deref().unwrap_or(&self.path)
     }
 
+    /// The same change, with `convert` applied to its new path and to its old one.
+    pub fn with_paths(&self, convert: impl Fn(&str) -> String) -> Change {
+        Change {
+            path: convert(&self.path),
+            renamed_from: self.renamed_from.as_deref().map(&convert),
+            ..*self
+        }
+    }
+
     pub fn is_addition(&self) -> bool {
         self.old.is_none()
     }

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::file_step::arrival_from_parent;
+use super::file_step::change_from_parent;
 use super::moved_lines::MovedLines;
 use crate::diff::{self, Hunk, Lines};
 use crate::facts::{CommitInfo, Facts};
@@ -213,7 +213,6 @@ impl BlameWalk<'_> {
             Some(change) => change.old,
             None => Some(version.blob),
         };
-        let mut blobs = Vec::new();
         for (index, parent) in commit.parents.iter().enumerate() {
             let mut blob = in_first_parent;
             if index > 0 {
@@ -223,16 +222,18 @@ impl BlameWalk<'_> {
             if blob == Some(version.blob) {
                 return Some(vec![self.version(parent, path, version.blob)]);
             }
-            blobs.push(blob);
         }
         let mut versions = Vec::new();
-        for (parent, blob) in commit.parents.iter().zip(blobs) {
-            if let Some(blob) = blob {
-                versions.push(self.version(parent, path, blob));
-            } else if let Some(rename) = arrival_from_parent(self.facts, commit, parent, path)
-                && let Some(blob) = rename.old
+        for (index, parent) in commit.parents.iter().enumerate() {
+            if index == 0
+                && let Some(blob) = in_first_parent
             {
-                versions.push(self.version(parent, rename.old_path(), blob));
+                versions.push(self.version(parent, path, blob));
+            } else if let Some(change) =
+                change_from_parent(self.facts, commit, parent, path, version.blob)
+                && let Some(blob) = change.old
+            {
+                versions.push(self.version(parent, change.old_path(), blob));
             }
         }
         Some(versions)

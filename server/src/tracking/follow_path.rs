@@ -1,7 +1,7 @@
 //! Follows a file from a commit to the head, through renames.
 
-use crate::history::{History, Node};
-use crate::model::Change;
+use crate::history::{History, Node, under_folder, without_folder};
+use crate::model::{Change, Id};
 
 /// The head's path of the file that the commit `node` left as `change`. `None` when it has been
 /// deleted.
@@ -36,15 +36,12 @@ pub fn follow_path(history: &History<'_>, node: Node, change: &Change) -> Option
         // No commit accounts for the missing file. So a merge renamed it, or a commit from before
         // the span did, on a branch that was merged later. Only whole trees can tell where it went.
         let last = *passed.last()?;
-        let last_tree = history.commit(last).tree;
         let Some(merge) = next_mainline_commit_lacking(history, last, &path) else {
             let head_tree = history.scope.head.as_ref()?.tree;
-            return history.facts().renamed_between(last_tree, head_tree, &path);
+            return path_by_likeness(history, last, &path, head_tree);
         };
         // Unlike the head's, the merge's tree gives an answer that stays in the index for good.
-        path = history
-            .facts()
-            .renamed_between(last_tree, history.commit(merge).tree, &path)?;
+        path = path_by_likeness(history, last, &path, history.commit(merge).tree)?;
         passed.push(merge);
     }
 }
@@ -56,13 +53,17 @@ struct PathRemoval {
 }
 
 /// The first commit that renames or deletes `path`, and its change. A rename on a concurrent
-/// branch applies too, so only those in the history of the `passed` commits are left out.
+/// branch applies too, so only those in the history of the `passed` commits are left out, and
+/// those of another repository, which had a file of its own at that path.
 fn next_removal(history: &History<'_>, path: &str, passed: &[Node]) -> Option<PathRemoval> {
     for &remover in history.commits_removing(path).iter() {
-        if !passed
+        let has_passed = passed
             .iter()
-            .any(|node| history.graph.reaches(*node, remover))
-        {
+            .any(|node| history.graph.reaches(*node, remover));
+        let is_unrelated = passed
+            .iter()
+            .all(|node| history.are_unrelated(*node, remover));
+        if !has_passed && !is_unrelated {
             let change = history.change_of(remover, path)?;
             return Some(PathRemoval {
                 node: remover,
@@ -71,6 +72,20 @@ fn next_removal(history: &History<'_>, path: &str, passed: &[Node]) -> Option<Pa
         }
     }
     None
+}
+
+/// Where the later `tree` has the file that the commit `node` had at `path`. An imported commit is
+/// compared with its folder, as long as that is there.
+fn path_by_likeness(history: &History<'_>, node: Node, path: &str, tree: Id) -> Option<String> {
+    let facts = history.facts();
+    let own_tree = history.commit(node).tree;
+    let folder = history.imported_under(node);
+    let own_path = without_folder(folder, path)?;
+    if let Some(subtree) = facts.repo.folder_at(&tree, folder) {
+        let found = facts.renamed_between(own_tree, subtree, own_path)?;
+        return Some(under_folder(folder, &found));
+    }
+    facts.renamed_between(own_tree, tree, own_path)
 }
 
 /// The next commit of the first-parent line after `node`, if it already lacks `path`.

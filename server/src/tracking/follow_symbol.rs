@@ -9,7 +9,7 @@ use super::resemblance::{
 };
 use super::symbol_step::{Direction, Signature, SymbolFate, SymbolStep};
 use crate::facts::GeneratedHeader;
-use crate::history::{FileEdit, History, Node};
+use crate::history::{FileEdit, History, Node, under_folder};
 use crate::model::{Change, Delta, Id, Symbol};
 
 /// A symbol as it is at the head, with its file.
@@ -134,7 +134,10 @@ impl<'a> SymbolFollower<'a> {
             let has_passed = cursor.passed().any(|passed| graph.reaches(passed, node));
             // A branch that has not seen the symbol leave this path can still rename it here.
             let has_seen_it_leave = relocation.is_some_and(|left| graph.reaches(node, left));
-            if has_passed || has_seen_it_leave {
+            let is_unrelated = cursor
+                .passed()
+                .all(|passed| self.history.are_unrelated(passed, node));
+            if has_passed || has_seen_it_leave || is_unrelated {
                 continue;
             }
             let Some(change) = self.history.change_of(node, &path) else {
@@ -191,7 +194,7 @@ impl<'a> SymbolFollower<'a> {
         let step = SymbolStep {
             facts: self.history.facts(),
             commit: Some(self.history.commit(node)),
-            change,
+            change: &self.history.as_committed(node, change),
             delta: &delta,
             direction: Direction::Forward,
         };
@@ -201,12 +204,13 @@ impl<'a> SymbolFollower<'a> {
                 cursor.blob = change.new;
             }
             SymbolFate::Moved(moved) => {
+                let path = under_folder(self.history.imported_under(node), &moved.to);
                 cursor.symbol = moved.new;
                 cursor.blob = self
                     .history
-                    .change_of(node, &moved.to)
+                    .change_of(node, &path)
                     .and_then(|target| target.new);
-                return moved.to;
+                return path;
             }
             SymbolFate::Absent => cursor.is_deleted = true,
             SymbolFate::Untouched => {

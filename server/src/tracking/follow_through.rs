@@ -25,9 +25,7 @@ pub fn follow_through<'a>(
     for &path in paths {
         original_paths.insert(path.to_owned(), path);
     }
-    let changes_by_commit = history.map_parallel(nodes, |node| {
-        history.facts().changes_with_renames(history.commit(node))
-    });
+    let changes_by_commit = history.map_parallel(nodes, |node| history.changes_with_renames(node));
     let mut commits = Vec::new();
     for (&node, changes) in nodes.iter().zip(changes_by_commit) {
         let Some(changes) = changes else {

@@ -4,12 +4,12 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::file_step::{arrival_from_parent, change_in_place};
+use super::file_step::change_from_parent;
 use super::resemblance::namesakes;
 use super::symbol_step::{Direction, Signature, SymbolFate, SymbolStep};
 use crate::diff;
 use crate::facts::{Facts, GeneratedHeader};
-use crate::history::Scope;
+use crate::history::{Scope, subtree_folder, under_folder};
 use crate::model::{Change, Commit, Id, Shape, Symbol};
 
 /// A commit that changed the code, name or place of what is traced.
@@ -20,6 +20,8 @@ pub struct TracedCommit {
     pub subject: String,
     /// The file's path after the commit.
     pub path: String,
+    /// The folder that the commit's repository was merged in under. It is empty for most commits.
+    pub imported_under: String,
     pub is_addition: bool,
 }
 
@@ -56,7 +58,9 @@ pub fn trace(scope: &Scope, path: &str, symbol: Option<&Symbol>) -> Vec<TracedCo
         queue.push(commit, code);
     }
     let mut found = Vec::new();
+    let mut import_folders: FxHashMap<Id, String> = FxHashMap::default();
     while let Some((commit, code)) = queue.pop_newest() {
+        let imported_under = import_folders.remove(&commit.id).unwrap_or_default();
         let sources = sources_of(&scope.facts, &commit, &code);
         if is_changed_by(&scope.facts, &commit, &code, &sources)
             && commit.time <= scope.clock.until()
@@ -65,11 +69,20 @@ pub fn trace(scope: &Scope, path: &str, symbol: Option<&Symbol>) -> Vec<TracedCo
                 commit: commit.id,
                 time: commit.time,
                 subject: commit.subject(),
-                path: code.path,
+                path: code.path.clone(),
+                imported_under: imported_under.clone(),
                 is_addition: sources.is_empty(),
             });
         }
         for source in sources {
+            let mut folder = imported_under.clone();
+            if source.code.path != code.path
+                && let Some(info) = scope.facts.commit_info(&commit.id)
+            {
+                let inner = subtree_folder(&scope.facts, &info, &source.parent.id);
+                folder = under_folder(&folder, &inner);
+            }
+            import_folders.entry(source.parent.id).or_insert(folder);
             queue.push(source.parent, source.code);
         }
     }
@@ -138,10 +151,7 @@ fn find_in_parent(
     code: &TracedCode,
 ) -> Option<CodeInParent> {
     let info = facts.commit_info(&commit.id)?;
-    let change = match facts.repo.file_at(&parent.tree, &code.path) {
-        Some(old) => change_in_place(&code.path, Some(old), Some(code.blob)),
-        None => arrival_from_parent(facts, &info, &parent.id, &code.path)?,
-    };
+    let change = change_from_parent(facts, &info, &parent.id, &code.path, code.blob)?;
     let delta = facts.file_delta(&change, GeneratedHeader::Ignore);
     let is_file_renamed = change.renamed_from.is_some();
     let Some(symbol) = &code.symbol else {

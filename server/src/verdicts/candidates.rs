@@ -116,11 +116,7 @@ impl<'a> Candidates<'a> {
     }
 
     fn edits_product(&self, node: Node) -> bool {
-        let Some(changes) = self
-            .history
-            .facts()
-            .changes_with_renames(self.history.commit(node))
-        else {
+        let Some(changes) = self.history.changes_with_renames(node) else {
             return false;
         };
         changes
@@ -128,10 +124,12 @@ impl<'a> Candidates<'a> {
             .any(|change| self.history.scope.is_product_edit(change))
     }
 
-    /// The merge of the commit's pull request, unless it came after the as-of date.
+    /// The merge of the commit's pull request, unless it came after the as-of date. What is said of
+    /// a long pull request is not said of each of its dozens of commits, so that has none either.
     fn merge_of(&self, node: Node) -> Option<Node> {
-        let merge = self.history.branch(node)?.merge?;
-        if self.history.commit(merge).time > self.history.scope.clock.until() {
+        let branch = self.history.branch(node)?;
+        let merge = branch.merge?;
+        if branch.is_long || self.history.commit(merge).time > self.history.scope.clock.until() {
             return None;
         }
         Some(merge)

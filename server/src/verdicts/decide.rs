@@ -56,8 +56,7 @@ fn edits_to_shipped_code(
     let history = candidates.history();
     let commit = history.commit(node);
     let changes = history
-        .facts()
-        .changes_with_renames(commit)
+        .changes_with_renames(node)
         .ok_or(DropReason::ChangesMissing)?;
     let is_forced = candidates.is_forced(node);
     if !is_forced && let Some(sweep) = sweep_reason(history.scope, commit, &changes) {

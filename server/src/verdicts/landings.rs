@@ -37,7 +37,7 @@ impl<'a> LandingJudge<'a> {
             return !merged.iter().all(|commit| self.is_taken_back(*commit));
         }
         // A title that says nothing either way leaves the verdict to the commits.
-        let max_commits = self.history.scope.config.thresholds.branch_commits.get() as usize;
+        let max_commits = self.history.scope.config.thresholds.short_branch_commits();
         merged.len() <= max_commits
             && merged
                 .iter()

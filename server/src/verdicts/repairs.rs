@@ -10,6 +10,10 @@ use crate::history::{FileEdit, History, Node};
 use crate::model::{Change, Symbol, SyntaxLimit};
 use crate::store::{Keep, Key};
 
+/// Each fix replays all earlier changes of its branch to the file, so the work grows with the square
+/// of their number. After this many, the contents are not read.
+const MAX_REPLAYED_CHANGES: usize = 100;
+
 /// What an earlier commit of the branch did to the file.
 struct BranchChange {
     node: Node,
@@ -32,10 +36,14 @@ pub(super) fn narrow_to_shipped_code(
     if shipped_version == fix.change.new {
         return None; // It puts the file back as it shipped.
     }
-    let key = replay_key(history, &earlier, &fix);
-    let replayed = history
-        .facts()
-        .memo(&key, Keep::Always, || replay(history, &earlier, &fix));
+    let replayed = if earlier.len() > MAX_REPLAYED_CHANGES {
+        Err(SyntaxLimit::Size)
+    } else {
+        let key = replay_key(history, &earlier, &fix);
+        history
+            .facts()
+            .memo(&key, Keep::Always, || replay(history, &earlier, &fix))
+    };
     match replayed {
         Ok(FixedCode::BranchOnly) => None,
         Ok(FixedCode::Shipped(changed)) => {
@@ -132,9 +140,10 @@ fn mark_created_functions(
             continue;
         };
         if created.kind.is_callable() && changes_namesake(fix, created) {
+            let change = history.as_committed(step.node, &step.change);
             let moves = history
                 .facts()
-                .moves_into(history.commit(step.node), &step.change);
+                .moves_into(history.commit(step.node), &change);
             let was_moved_in = moves.iter().any(|moved| moved.new == *created);
             let origin = if was_moved_in {
                 LineOrigin::Shipped

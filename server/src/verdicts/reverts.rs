@@ -37,12 +37,12 @@ pub(super) fn add_unnamed_reverts(
         if has_target || reverted.contains_key(&revert) {
             continue;
         }
-        let Some(changes) = history.facts().changes(commit) else {
+        let Some(changes) = history.changes(revert) else {
             continue;
         };
         for fix in rulings.iter().rev() {
             if fix.counts()
-                && fix.edits.iter().all(|edit| is_undone_by(edit, changes))
+                && fix.edits.iter().all(|edit| is_undone_by(edit, &changes))
                 && history.graph.reaches(revert, fix.node)
             {
                 reverted.insert(fix.node, revert);

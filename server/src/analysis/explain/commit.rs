@@ -91,7 +91,7 @@ fn explain_commit(
         None => verdicts::own_claim(scope, commit),
     };
     let is_candidate = claim.is_some();
-    let changes = CommitChanges::read(scope, commit);
+    let changes = CommitChanges::read(history, commit);
 
     let mut reasons = candidacy_reasons(history, commit, claim, changes.diff_size.as_ref());
     // One note names the remedy for all the files.
@@ -132,14 +132,19 @@ struct CommitChanges {
 }
 
 impl CommitChanges {
-    fn read(scope: &Scope, commit: &CommitInfo) -> CommitChanges {
+    fn read(history: &History<'_>, commit: &CommitInfo) -> CommitChanges {
+        let scope = history.scope;
         if commit.is_merge() {
             let why = "a merge is no fix itself; the commits that it brought in can be";
             let no_diff_size = None;
             return CommitChanges::without_files(why, no_diff_size);
         }
         let diff_size = verdicts::diff_size(scope, commit);
-        let Some(changes) = scope.facts.changes_with_renames(commit) else {
+        let changes = match history.graph.find(&commit.id) {
+            Some(node) => history.changes_with_renames(node),
+            None => scope.facts.changes_with_renames(commit),
+        };
+        let Some(changes) = changes else {
             let why = if commit.is_boundary {
                 "it is the edge of a shallow clone, so what it changed is unknown"
             } else {

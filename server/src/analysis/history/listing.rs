@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::target::HistoryTarget;
 use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::show::{paths_with_fixes, why_silent, why_unknown};
-use crate::history::Options;
+use crate::history::{Options, under_folder};
 use crate::ledger::{Fix, FixPart, View};
 use crate::model::{Completeness, DAY, Id, Symbol, timestamp};
 use crate::tracking::{TracedCommit, trace};
@@ -140,7 +140,9 @@ fn commits_of_any_age(
 /// the steps and the known fixes had.
 fn view_back_to_oldest(view: &View, path: &str, steps: &[TracedCommit]) -> Result<View> {
     let mut paths = paths_with_fixes(view, path);
-    paths.extend(steps.iter().map(|step| step.path.clone()));
+    for step in steps {
+        paths.push(under_folder(&step.imported_under, &step.path));
+    }
     paths.sort_unstable();
     paths.dedup();
 

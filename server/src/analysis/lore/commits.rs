@@ -60,7 +60,7 @@ impl FolderCommit {
         let scope = history.scope;
         let info = history.commit(node);
         // Paths alone rule most commits out, before any rename has to be detected.
-        let all_changes = scope.facts.changes(info)?;
+        let all_changes = history.changes(node)?;
         if !all_changes
             .iter()
             .any(|change| may_be_in(history, change, folder))
@@ -72,7 +72,7 @@ impl FolderCommit {
             return None;
         }
 
-        let mut changes = scope.facts.changes_with_renames(info)?.to_vec();
+        let mut changes = history.changes_with_renames(node)?.to_vec();
         changes.retain(|change| scope.is_product_change(change));
         let product_files = changes.len();
         if product_files > MAX_PRODUCT_FILES {

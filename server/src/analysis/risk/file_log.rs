@@ -145,7 +145,7 @@ fn read_commit(history: &History<'_>, node: Node) -> CommitFootprint {
     if let Some(object) = scope.repo().commit(&commit.id) {
         footprint.author = object.author;
     }
-    let Some(changes) = history.facts().changes_with_renames(commit) else {
+    let Some(changes) = history.changes_with_renames(node) else {
         return footprint;
     };
     let is_sweep = sweep_reason(scope, commit, &changes).is_some();

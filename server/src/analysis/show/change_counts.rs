@@ -1,6 +1,6 @@
 //! How often a few given files changed in the window, for any reason.
 
-use crate::history::Scope;
+use crate::history::{Scope, under_folder};
 use crate::ledger::{Activity, FixedFile, View};
 
 /// The changes to those of `paths` that are product files at the head. No other file is parsed.
@@ -25,8 +25,8 @@ pub fn activity_of(view: &View, paths: &[String]) -> Activity {
 pub fn paths_with_fixes(view: &View, path: &str) -> Vec<String> {
     let mut paths = vec![path.to_owned()];
     if let Some(file) = view.file(path) {
-        for (_fix, part) in &file.parts {
-            paths.push(part.change.path.clone());
+        for (fix, part) in &file.parts {
+            paths.push(under_folder(&fix.imported_under, &part.change.path));
         }
     }
     paths
