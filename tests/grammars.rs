@@ -94,6 +94,30 @@ fn documentation_and_layout_are_no_fix() {
 }
 
 #[test]
+fn the_functions_of_an_eex_template_are_read() {
+    let text = r#"defmodule <%= @app %>.Layouts do
+  use <%= @app %>, :html<%= if @css do %>
+  @doc """
+  A button.
+  """<% end %>
+  def button(%<%= @struct %>{}), do: 10<%= if @css do %>
+  def theme, do: <%= @size + 20 %><% end %>
+end
+"#;
+    let repo = fixed("priv/layouts.ex", text, &[("10", "11"), ("20", "21")]);
+    let mut counts = repo.function_counts("priv/layouts.ex");
+    counts.sort();
+    assert_eq!(counts, ["Layouts.button: 1", "Layouts.theme: 1"]);
+}
+
+#[test]
+fn documentation_with_a_syntax_error_hides_no_code() {
+    let text = "@doc \"Adds.\" <> $\ndef total, do: 10\n";
+    let repo = fixed("lib/cart.ex", text, &[("10", "11")]);
+    assert_eq!(repo.fix_count("lib/cart.ex"), 1);
+}
+
+#[test]
 fn indentation_is_code_in_scala_3() {
     let text = "object Cart:\n  def close() =\n    if isOpen then\n      flush()\n    unlock()\n";
     let repo = fixed("Cart.scala", text, &[("unlock", "  unlock")]);

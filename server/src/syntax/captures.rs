@@ -204,6 +204,8 @@ impl CaptureCollector {
             }
             "attribute" => self.attributes.add(node, parsed.language),
             "value" => parts.values.push(node.id()),
+            // After a syntax error, the node may have swallowed the code below it.
+            "comment" if node.has_error() => {}
             "comment" => {
                 self.docstrings.insert(node.id());
             }

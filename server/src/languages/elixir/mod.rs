@@ -1,6 +1,7 @@
 //! Elixir.
 
 mod quoted;
+mod templates;
 
 use crate::languages::style::{Delimiters, Statements, Style};
 use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
@@ -41,5 +42,8 @@ pub const LANGUAGE: Language = Language {
         build_scripts: &["mix.exs"],
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        prepare: Some(templates::prepare),
+        ..Quirks::NONE
+    },
 };

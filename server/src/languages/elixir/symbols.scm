@@ -1,66 +1,66 @@
 ; Declarations are calls: `def total(a) when a > 0` calls `def` with the head of one clause.
-(call
+; Calls are matched as `(_ target: …)`, which compiles in less than half the time of `(call …)`.
+(_
   target: (identifier) @_keyword
   (arguments . [
     (identifier) @name @clause
-    (call target: (_) @name (arguments) @clause)
-    (binary_operator
-      left: [(identifier) @name @clause (call target: (_) @name (arguments) @clause)]
+    (_ target: (_) @name (arguments) @clause)
+    (_
+      left: [(identifier) @name @clause (_ target: (_) @name (arguments) @clause)]
       operator: "when")
   ])
   (#any-of? @_keyword "def" "defp" "defdelegate" "defn" "defnp")) @function
-(call
+(_
   target: (identifier) @_keyword
   (arguments . [
     (identifier) @name @clause
-    (call target: (_) @name (arguments) @clause)
-    (binary_operator
-      left: [(identifier) @name @clause (call target: (_) @name (arguments) @clause)]
+    (_ target: (_) @name (arguments) @clause)
+    (_
+      left: [(identifier) @name @clause (_ target: (_) @name (arguments) @clause)]
       operator: "when")
   ])
   (#any-of? @_keyword "defmacro" "defmacrop" "defguard" "defguardp")) @macro
 
 ; Operators: `def left <~> right`.
-(call
+(_
   target: (identifier) @_keyword
   (arguments . [
-    (binary_operator operator: _ @name) @clause
-    (unary_operator operator: _ @name) @clause
-    (binary_operator left: (binary_operator operator: _ @name) @clause operator: "when")
+    (_ operator: _ @name) @clause
+    (_ left: (_ operator: _ @name) @clause operator: "when")
   ])
   (#any-of? @_keyword "def" "defp" "defmacro" "defmacrop")
   (#not-eq? @name "when")) @function
 
-(call
+(_
   target: (identifier) @_keyword
   (arguments . (_) @qualified_name)
   (#eq? @_keyword "defmodule")) @module
-(call
+(_
   target: (identifier) @_keyword
   (arguments . (_) @qualified_name)
   (#eq? @_keyword "defprotocol")) @interface
 
 ; `defimpl Size, for: Map` makes the module `Size.Map`. Of several types, the first names it.
-(call
+(_
   target: (identifier) @_keyword
   (arguments
     . (_) @owner
     (keywords (pair value: [(alias) @qualified_name (list . (alias) @qualified_name)])))
   (#eq? @_keyword "defimpl")) @module
-(call
+(_
   target: (identifier) @_keyword
   (arguments . (_) @qualified_name)
   (#eq? @_keyword "defimpl")) @module
 
-(unary_operator
+(_
   operator: "@"
-  operand: (call target: (identifier) @_name)
+  operand: (_ target: (identifier) @_name)
   (#any-of? @_name "doc" "moduledoc" "typedoc" "shortdoc")) @comment @attribute
 
 ; These describe the function below them. Other attributes are constants of the module.
-(unary_operator
+(_
   operator: "@"
-  operand: (call target: (identifier) @_name)
+  operand: (_ target: (identifier) @_name)
   (#any-of? @_name "spec" "impl" "deprecated" "decorate")) @attribute
 ; So do the parameters of a Phoenix component.
-(call target: (identifier) @_name (arguments . (atom)) (#any-of? @_name "attr" "slot")) @attribute
+(_ target: (identifier) @_name (arguments . (atom)) (#any-of? @_name "attr" "slot")) @attribute

@@ -1,4 +1,4 @@
-(instance_expression (template_body (function_definition name: (_) @name) @method))
+(instance_expression (_ (_ "def" name: (_) @name) @method))
 (function_definition name: (_) @name) @function
 (function_declaration name: (_) @name) @function
 ; A function may have several lists of parameters.
@@ -14,11 +14,12 @@
 (extension_definition parameters: (parameters . (parameter type: (_) @name))) @extension
 
 ; An instance without a name is known by its type: `Ordering[Invoice]`.
-(given_definition name: (_) @name body: (_)) @function
-(given_definition return_type: (_) @name body: (_)) @function
+(_ "given" name: (_) @name body: (_)) @function
+(_ "given" return_type: (_) @name body: (_)) @function
 
 ; A function takes the name of what it is bound to.
-(val_definition
+(_
+  "val"
   pattern: (identifier) @name
   value: [
     [(lambda_expression) (case_block)] @value
@@ -29,8 +30,8 @@
 ; So does the code that computes a member, as in `val routes = HttpRoutes.of { … }` and
 ; `val codec = new Codec { … }`. A plain constant belongs to its class.
 ([
-  (template_body (val_definition pattern: (identifier) @name value: (_) @_value) @function)
-  (with_template_body (val_definition pattern: (identifier) @name value: (_) @_value) @function)
-  (compilation_unit (val_definition pattern: (identifier) @name value: (_) @_value) @function)
+  (template_body (_ "val" pattern: (identifier) @name value: (_) @_value) @function)
+  (with_template_body (_ "val" pattern: (identifier) @name value: (_) @_value) @function)
+  (compilation_unit (_ "val" pattern: (identifier) @name value: (_) @_value) @function)
 ]
   (#match? @_value "^(\"[^\"]*\"|[^\"])*?([{]|=>|<-|:\\r?\\n|\\b(if|match|try|val|def)\\s)"))

@@ -1,3 +1,5 @@
+; A name may be quoted: `fn @"list all"()`.
+(function_declaration name: (_ (_ (string_content) @name))) @function
 (function_declaration name: (_) @name) @function
 
 ; A type is a value, and takes the name of the constant that holds it. One that a function returns
