@@ -50,5 +50,6 @@ mod release;
 mod report;
 mod risk;
 mod shapes;
+mod structure;
 mod surfaces;
 mod systems;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::facts::MemoryCache;
 use crate::git::{Attributes, Repo, TreeChild};
 use crate::model::{Id, Shape};
+use crate::paths::FolderSigns;
 
 /// Few threads ask for folders at once, and fewer shards make a scope cheaper to open.
 const MAP_SHARDS: usize = 8;
@@ -22,6 +23,7 @@ struct TreeFolder {
     objects: FxHashMap<String, TreeObject>,
     /// The rules of its own `.gitattributes`.
     attributes: Attributes,
+    signs: FolderSigns,
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +85,14 @@ impl HeadTree {
         marks
     }
 
+    /// A folder that the head lacks has no signs.
+    pub fn signs(&self, repo: &Repo, folder: &str) -> FolderSigns {
+        match self.folder(repo, folder) {
+            Some(folder) => folder.signs,
+            None => FolderSigns::default(),
+        }
+    }
+
     fn object(&self, repo: &Repo, path: &str) -> Option<TreeObject> {
         if path.is_empty() {
             return self.root.map(TreeObject::Folder);
@@ -123,9 +133,22 @@ fn read_folder(repo: &Repo, tree: Id) -> Option<TreeFolder> {
         attributes = Attributes::parse(&text);
     }
     Some(TreeFolder {
+        signs: signs_of(&objects),
         objects,
         attributes,
     })
+}
+
+fn signs_of(objects: &FxHashMap<String, TreeObject>) -> FolderSigns {
+    let mut files = Vec::new();
+    let mut subfolders = Vec::new();
+    for (name, object) in objects {
+        match object {
+            TreeObject::File(_) => files.push(name.as_str()),
+            TreeObject::Folder(_) => subfolders.push(name.as_str()),
+        }
+    }
+    FolderSigns::new(&files, &subfolders)
 }
 
 /// Each folder that holds `path`, from the root down, with the rest of the path. For `a/b.c` these

@@ -4,8 +4,8 @@ use super::head_tree::HeadTree;
 use crate::config::Config;
 use crate::facts::GeneratedHeader;
 use crate::git::Repo;
-use crate::model::Shape;
-use crate::paths;
+use crate::model::{Shape, text};
+use crate::paths::{self, FolderSigns, HeadFiles};
 
 #[derive(Clone, Copy)]
 pub(super) struct PathRole {
@@ -15,7 +15,7 @@ pub(super) struct PathRole {
     pub header: GeneratedHeader,
 }
 
-/// Asks the config first, then the `linguist-*` attributes, and last the path's own words.
+/// Asks the config first, then the `linguist-*` attributes, and last the repository's structure.
 pub(super) fn judge_path(repo: &Repo, config: &Config, tree: &HeadTree, path: &str) -> PathRole {
     if let Some(shape) = config.shapes.of(path) {
         return PathRole::settled(shape);
@@ -33,7 +33,7 @@ pub(super) fn judge_path(repo: &Repo, config: &Config, tree: &HeadTree, path: &s
         documentation: marks.is_documentation.is_some(),
     };
     PathRole {
-        shape: paths::conventional_shape(path, denied),
+        shape: paths::conventional_shape(path, denied, &HeadTreeFiles { repo, tree }),
         header: if denied.generated {
             GeneratedHeader::Ignore
         } else {
@@ -49,5 +49,26 @@ impl PathRole {
             shape,
             header: GeneratedHeader::Ignore,
         }
+    }
+}
+
+struct HeadTreeFiles<'a> {
+    repo: &'a Repo,
+    tree: &'a HeadTree,
+}
+
+impl HeadFiles for HeadTreeFiles<'_> {
+    fn signs(&self, folder: &str) -> FolderSigns {
+        self.tree.signs(self.repo, folder)
+    }
+
+    fn has_file(&self, path: &str) -> bool {
+        self.tree.blob(self.repo, path).is_some()
+    }
+
+    fn text(&self, path: &str) -> Option<String> {
+        let blob = self.tree.blob(self.repo, path)?;
+        let bytes = self.repo.blob(&blob).content()?;
+        Some(text::decode(&bytes).into_owned())
     }
 }

@@ -195,6 +195,9 @@ pub struct FileNames {
     pub test_classes: &'static [&'static str],
     /// Whether such a class is product code below `src`, where libraries ship their test helpers.
     pub ships_test_classes_in_src: bool,
+    /// Whether a package ships all of its source folder, so that `lib/pay/test_case.rb` is product
+    /// code when the package's tests lie elsewhere.
+    pub ships_source_folder: bool,
     /// Whether a name that starts with `test_` marks a test.
     pub has_test_prefix: bool,
     /// Whether `invoice_spec` and `invoice.spec` are tests, and a `spec` folder holds tests.
@@ -209,6 +212,7 @@ impl FileNames {
         tests: &[],
         test_classes: &[],
         ships_test_classes_in_src: false,
+        ships_source_folder: false,
         has_test_prefix: true,
         calls_tests_specs: false,
         generated: &[],

@@ -37,6 +37,7 @@ pub const LANGUAGE: Language = Language {
     files: FileNames {
         test_classes: &["*.php"],
         ships_test_classes_in_src: true,
+        ships_source_folder: true,
         ..FileNames::USUAL
     },
     quirks: Quirks::NONE,

@@ -41,6 +41,7 @@ pub const LANGUAGE: Language = Language {
         tests: &["conftest.py", "test.py", "tests.py"],
         generated: &["*_pb2.py", "*_pb2.pyi", "*_pb2_grpc.py"],
         build_scripts: &["setup.py", "noxfile.py", "conanfile.py"],
+        ships_source_folder: true,
         ..FileNames::USUAL
     },
     quirks: Quirks {

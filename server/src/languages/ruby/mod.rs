@@ -31,6 +31,7 @@ pub const LANGUAGE: Language = Language {
     files: FileNames {
         calls_tests_specs: true,
         generated: &["*_pb.rb"],
+        ships_source_folder: true,
         ..FileNames::USUAL
     },
     quirks: Quirks::NONE,
