@@ -291,6 +291,70 @@ fn a_revert_counts_only_for_a_defect_in_its_own_words() {
 }
 
 #[test]
+fn a_word_in_passing_does_not_overrule_a_plain_fix() {
+    check(
+        true,
+        &[
+            "fix: show the total in frappe reports",
+            "fix: frappe totals",
+            "fix: load the refuso plugin",
+            "fix: parse ruff output",
+            "fix: keep the wording of custom messages",
+            "fix: respect import order",
+            "fix: pedantic mode ignores the flag",
+            "fix: upgrade button does nothing",
+            "fix: 文档上传失败",
+        ],
+    );
+    check(
+        false,
+        &[
+            "fix: faute de frappe",
+            "fix: Tippfehler im Parser",
+            "fix: 오타 수정",
+            "fix: 文档",
+            "fix: handle clippy warnings",
+            "fix: satisfy mypy",
+            "fix: upgrade esbuild to 0.20",
+        ],
+    );
+}
+
+#[test]
+fn a_leading_tracker_key_hides_no_plain_verdict() {
+    for key in ["PAY-12: ", "[PAY-12] ", "PAY-12, PAY-13 - ", "(PAY-12) "] {
+        for title in ["fix(cart): round down", "Fix the total"] {
+            check(true, &[&format!("{key}{title}")]);
+        }
+        for title in [
+            "revert: fix the crash",
+            "fixup! fix it",
+            "docs: fix the steps",
+        ] {
+            check(false, &[&format!("{key}{title}")]);
+        }
+    }
+}
+
+#[test]
+fn a_type_that_names_a_module_is_a_scope() {
+    let counts = |message: &str, changed: &str, other: &str| {
+        let code = "def wake(task):\n    return 41\n";
+        Repo::new()
+            .commit_files(days_ago(9), "Add", &[(changed, code), (other, code)])
+            .commit(days_ago(5), message, changed, &code.replace("41", "42"))
+            .fix_count(changed)
+    };
+    let task = "task: wake the parent correctly when a child fails";
+    assert_eq!(counts(task, "src/task/join.py", "src/app.py"), 1);
+    assert_eq!(counts(task, "src/queue.py", "src/task.py"), 1);
+    assert_eq!(counts(task, "src/queue.py", "src/app.py"), 0);
+    let style = "fix(style): inherit the font";
+    assert_eq!(counts(style, "src/style/font.py", "src/app.py"), 1);
+    assert_eq!(counts(style, "src/app.py", "src/style/font.py"), 0);
+}
+
+#[test]
 fn reasons_quote_the_evidence() {
     let answers = explain(&[
         "avoid a segfault when the list is empty",
@@ -422,13 +486,14 @@ fn each_forge_gives_the_number_branch_and_title_of_its_pull_request() {
             Some("totals"),
         ),
     ] {
-        let wrapper = ParsedMessage::parse(text).wrapper.expect(text);
+        let wrapper = ParsedMessage::parse(text).unwrapped.wrapper.expect(text);
         assert_eq!(wrapper.pull_request, Some(7), "{text}");
         assert_eq!(wrapper.source_branch, branch, "{text}");
         assert_eq!(wrapper.title.trim(), "Fix it", "{text}");
     }
     assert!(
         ParsedMessage::parse("Merge branch 'totals'")
+            .unwrapped
             .wrapper
             .is_none()
     );

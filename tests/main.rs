@@ -24,6 +24,7 @@ mod faults_index;
 mod faults_limits;
 mod faults_panics;
 mod faults_repository;
+mod forges;
 mod functions;
 mod grammars;
 mod guard;

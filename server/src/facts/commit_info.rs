@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::MessageFacts;
+use crate::message::{self, MessageFacts};
 use crate::model::{Change, Commit, Id};
 use crate::threads::failures::{self, PassingFailure};
 use crate::threads::{catch_panic_in, lock};
@@ -53,7 +53,7 @@ impl CommitInfo {
         CommitInfo {
             id: commit.id,
             tree: commit.tree,
-            subject: commit.subject(),
+            subject: message::shown_subject(&commit),
             parents: commit.parents,
             time: commit.time,
             author_time: commit.author_time,

@@ -4,9 +4,9 @@
 
 pub mod gh;
 mod link;
+mod pages;
 mod remote;
 mod site;
-mod software;
 
 pub use link::{Link, LinkKind};
 pub use site::{FixMessages, Forge};

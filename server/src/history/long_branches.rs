@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scope::Scope;
 use crate::config::Config;
 use crate::facts::CommitInfo;
-use crate::message;
 use crate::model::{DAY, Id};
 
 /// The most commits that are read of one branch, which bounds the work on each of its fixes.
@@ -107,11 +106,7 @@ impl BranchOutline<'_> {
     fn inner_requests(&self, scope: &Scope) -> usize {
         let mut numbers = FxHashSet::default();
         for commit in &self.commits {
-            let number = match &scope.facts.message_facts(commit).merge {
-                Some(merge) => merge.pull_request,
-                None => message::squashed_request(&commit.subject),
-            };
-            if let Some(number) = number {
+            if let Some(number) = scope.facts.message_facts(commit).pull_request {
                 numbers.insert(number);
             }
         }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::unwrapped::UnwrappedMessage;
+
 /// `#12` as a word of its own, and so not in `other/repo#12`.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)(?:^|[ (\[,:])#([1-9][0-9]*)\b")
@@ -13,7 +15,7 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 /// A word that refers, with the numbers that follow it: "Fixes #56, #57 and #58".
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(concat!(
-        r"(?i-u)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|issue|bug|for|to|in):?",
+        r"(?i-u)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|issue|items|bug|for|to|in):?",
         r"(?: +#[0-9]+,?(?: and)?)+\b",
     ))
     .expect("the pattern of a reference to issues is valid")
@@ -22,9 +24,12 @@ static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
 /// The numbers in order, with repeats. Any `#12` counts in the subject. In the body, where `#3`
 /// may be a frame of a stack trace, it counts only after a word such as "fixes" or "see".
 pub fn issue_numbers(message: &str) -> Vec<u32> {
-    let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
-    let mut numbers = numbers_in(subject);
-    for reference in REFERENCE.find_iter(body) {
+    let message = UnwrappedMessage::parse(message);
+    let mut numbers = Vec::new();
+    if !message.lacks_title() {
+        numbers = numbers_in(message.subject);
+    }
+    for reference in REFERENCE.find_iter(message.body) {
         numbers.extend(numbers_in(reference.as_str()));
     }
     numbers

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::classifier::classify;
+use super::classifier::{branch_name_says_fix, classify};
 use super::parsed::ParsedMessage;
-use super::request_number::last_mentioned_request;
+use super::references::is_revert_subject;
+use super::request_number::{last_mentioned_request, without_request_number};
 use super::wrapper::{Wrapper, after_any, name_after, unquoted, without_prefix};
 use crate::model::text;
 
@@ -29,41 +30,50 @@ pub struct MergeMessage {
     pub title: String,
     /// The title is a paragraph about the branch, which may tell of more than its fix.
     pub is_description: bool,
-    /// The title, or without one the branch's name, says that the branch is a fix.
-    pub says_fix: bool,
+    /// Someone gave the merge a title, so that `title` is not merely a formula.
+    has_title: bool,
+    /// Something was written under the title.
+    has_description: bool,
 }
 
 impl MergeMessage {
-    pub fn parse(text: &str) -> MergeMessage {
-        MergeMessage::of(&ParsedMessage::parse(text))
-    }
-
     pub(super) fn of(message: &ParsedMessage<'_>) -> MergeMessage {
         let subject = message.as_written.subject;
-        let mut merge = if let Some(wrapper) = &message.wrapper {
+        let named_request = message.unwrapped.pull_request();
+        let mut merge = if let Some(wrapper) = &message.unwrapped.wrapper {
             written_by_forge(wrapper)
         } else if let Some(merged) = after_any(subject, &["Merge ", "merge ", "Merged "]) {
             written_like_git(merged, message.as_written.body)
         } else {
-            written_freely(subject)
+            written_freely(subject, named_request)
         };
 
-        if merge.title.is_empty() {
-            merge.says_fix = merge.source.as_deref().is_some_and(branch_name_says_fix);
+        merge.has_title = !merge.title.is_empty();
+        merge.has_description = !message.description.is_empty();
+        if !merge.has_title {
             merge.title = subject.to_owned();
-        } else {
-            merge.says_fix = merge.title_says_fix();
         }
         merge.title = shortened(&merge.title);
         merge.source = merge.source.as_deref().map(shortened);
         merge
     }
 
-    /// Whether the title says "fix" firmly enough to pass that on to the branch's commits.
-    /// A pull request's title may also do so by naming a symptom.
-    fn title_says_fix(&self) -> bool {
-        let title = classify(&self.title);
-        title.says_fix() || (self.pull_request.is_some() && title.verdict().is_clear_candidate())
+    /// Whether it is a pull request that says nothing but `subject`, as one of a single commit
+    /// often does.
+    pub fn only_repeats(&self, subject: &str) -> bool {
+        self.pull_request.is_some()
+            && !self.has_description
+            && without_request_number(&self.title) == without_request_number(subject)
+    }
+
+    /// Whether the title, or without one the branch's name, says "fix". A merge that is no pull
+    /// request must do so to pass a verdict on to the branch's commits.
+    pub(super) fn says_fix(&self) -> bool {
+        if self.has_title {
+            classify(&self.title).says_fix()
+        } else {
+            self.source.as_deref().is_some_and(branch_name_says_fix)
+        }
     }
 }
 
@@ -103,10 +113,17 @@ fn written_like_git(merged: &str, body: &str) -> MergeMessage {
 }
 
 /// A merge whose subject is a title like that of any commit.
-fn written_freely(subject: &str) -> MergeMessage {
+fn written_freely(subject: &str, named_request: Option<u32>) -> MergeMessage {
+    let mut pull_request = named_request;
+    // The number in `Revert "Add retries (#12)"` is that of the reverted pull request.
+    if pull_request.is_none() && !is_revert_subject(subject) {
+        pull_request = last_mentioned_request(subject);
+    }
     MergeMessage {
-        pull_request: last_mentioned_request(subject),
+        pull_request,
         title: subject.to_owned(),
+        // Bitbucket Data Center carries each change from one release branch to the next.
+        is_sync: subject.starts_with("Automatic merge from "),
         ..MergeMessage::default()
     }
 }
@@ -158,12 +175,6 @@ fn first_paragraph(body: &str) -> String {
         return String::new();
     }
     paragraph.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// Whether a name such as `hotfix/login` plainly says "fix".
-fn branch_name_says_fix(name: &str) -> bool {
-    let words = name.replace(['/', '-', '_'], " ");
-    words.to_ascii_lowercase().contains("fix") && classify(&words).verdict().is_clear_candidate()
 }
 
 fn shortened(stored: &str) -> String {

@@ -1,8 +1,9 @@
 //! Parses commit messages, and decides whether one says that it corrects wrong behaviour.
 //!
 //! [`ParsedMessage::parse`] takes a message apart: the `wrapper` that a forge put around it, the
-//! `title` with its type and scope, and its `references` to other commits. The `classifier` judges
-//! that value by the phrases in `cues/`, and [`MessageFacts`] is the outcome that the index stores.
+//! `title` with its type and scope, the `description`, and its `references` to other commits. The
+//! `classifier` judges that value by the phrases in `cues/`, and [`MessageFacts`] is the outcome
+//! that the index stores.
 //!
 //! A body is read in two ways. `prose` keeps whatever may hint at a fix, for the classifier, and
 //! `quotable` keeps only whole sentences that can be shown to a person.
@@ -10,7 +11,10 @@
 //! Everything here is a pure function of the text.
 
 mod classifier;
+mod commit_list;
+mod description;
 mod facts;
+mod footer;
 mod issues;
 mod markup;
 mod merge;
@@ -20,22 +24,24 @@ mod prose;
 mod quotable;
 mod references;
 mod request_number;
+mod revert_trailers;
 mod subject;
 mod title;
+mod tracker_keys;
+mod unwrapped;
 mod words;
 mod work_kind;
 mod wrapper;
 
-pub use classifier::{Classification, DiffSize, LineCounts, MessageVerdict, classify, scoring};
-pub use facts::MessageFacts;
+pub use classifier::{
+    Classification, DiffSize, LineCounts, MessageVerdict, classify, classify_in_module, scoring,
+};
+pub use facts::{MessageFacts, ModuleReading};
 pub use issues::issue_numbers;
 pub use merge::MergeMessage;
 pub use parsed::ParsedMessage;
 pub use quotable::{headline, sentences};
 pub use references::{blamed_commits, reference_words, reverted_subject};
-pub use request_number::{
-    SquashedSubject, bitbucket_request, gitlab_request, request_in_subject, squashed_request,
-    without_request_number,
-};
-pub use subject::SubjectAndBody;
-pub use wrapper::GITLAB_FOOTER;
+pub use request_number::without_request_number;
+pub use tracker_keys::tracker_keys;
+pub use unwrapped::{UnwrappedMessage, shown_subject};

@@ -1,9 +1,10 @@
 //! A commit message, taken apart.
 
+use super::description::Description;
 use super::references::References;
 use super::subject::SubjectAndBody;
-use super::title::Title;
-use super::wrapper::{self, Wrapper};
+use super::title::{Title, without_leading_keys};
+use super::unwrapped::UnwrappedMessage;
 
 /// Only this much of a message is read, so that a pasted log cannot slow a run down.
 const MAX_MESSAGE_BYTES: usize = 64 * 1024;
@@ -22,48 +23,32 @@ const MAX_TITLE_BYTES: usize = 400;
 #[derive(Debug)]
 pub struct ParsedMessage<'a> {
     pub as_written: SubjectAndBody<'a>,
-    /// What a forge wrote when it merged a pull request.
-    pub wrapper: Option<Wrapper<'a>>,
-    /// The line in which the author names the change. Usually that is the subject.
+    pub unwrapped: UnwrappedMessage<'a>,
+    /// The line in which the author names the change, without a tracker's key before it and a pull
+    /// request's number after it, so that neither hides how the line opens or ends.
     pub title: Title<'a>,
-    /// All that follows the title: prose, lists and trailers.
-    pub description: &'a str,
+    pub description: Description,
     pub references: References<'a>,
 }
 
 impl<'a> ParsedMessage<'a> {
     pub fn parse(text: &'a str) -> ParsedMessage<'a> {
         let text = &text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)];
-        let as_written = SubjectAndBody::split(text);
-
-        let mut parts = split_off_title(text);
-        if wrapper::has_title_in_body(parts.title, parts.description)
-            && !parts.description.trim().is_empty()
-        {
-            parts = split_off_title(parts.description);
+        let unwrapped = UnwrappedMessage::parse(text);
+        let line = without_leading_keys(unwrapped.title());
+        let (title, overflow) = line.split_at(line.floor_char_boundary(MAX_TITLE_BYTES));
+        let mut description = Description::of(&unwrapped);
+        if !overflow.is_empty() {
+            description.own = format!("{overflow}\n\n{}", description.own);
         }
+        let mut title = Title::parse(title);
+        title.prefixes.has_ticket |= line != unwrapped.title();
         ParsedMessage {
-            as_written,
-            wrapper: Wrapper::parse(as_written),
-            title: Title::parse(parts.title),
-            description: parts.description,
-            references: References::parse(text),
+            as_written: SubjectAndBody::split(text),
+            unwrapped,
+            title,
+            description,
+            references: References::parse(line, unwrapped.body),
         }
-    }
-}
-
-struct TitleAndDescription<'a> {
-    title: &'a str,
-    description: &'a str,
-}
-
-/// Splits `text` after its first line, or at the limit if that line is too long for a title.
-fn split_off_title(text: &str) -> TitleAndDescription<'_> {
-    let text = text.trim_start();
-    let line_end = text.find('\n').unwrap_or(text.len());
-    let title_end = text.floor_char_boundary(line_end.min(MAX_TITLE_BYTES));
-    TitleAndDescription {
-        title: &text[..title_end],
-        description: &text[title_end..],
     }
 }

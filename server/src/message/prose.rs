@@ -2,7 +2,6 @@
 //! checkboxes say.
 
 use super::markup::{BACKTICK_FENCE, BlockSkipper, HTML_COMMENT, LinePlacement};
-use super::request_number::has_request_suffix;
 use super::words::PARAGRAPH_BREAK;
 
 /// A word before a colon that is this long or longer is not the key of a trailer.
@@ -24,10 +23,10 @@ pub struct Prose {
 }
 
 impl Prose {
-    /// The `title` helps to tell whether the description lists squashed commits. Those are left
-    /// out: "* fix crash" under "Add export (#7)" repairs code that never shipped.
-    pub fn parse(title: &str, description: &str) -> Prose {
-        let keeps_lists = !lists_squashed_commits(title, description);
+    /// A list that opens the description is left out, as it is often that of the squashed commits:
+    /// "- fix crash" under "Add export" repairs code that never shipped.
+    pub fn parse(description: &str) -> Prose {
+        let keeps_lists = !opens_with_list(description);
         let mut prose = Prose::default();
         let mut blocks = BlockSkipper::new(&[BACKTICK_FENCE, HTML_COMMENT]);
         let mut is_in_list = false;
@@ -95,11 +94,9 @@ pub fn before_first_list(description: &str) -> &str {
     &description[..end]
 }
 
-/// Whether the description's items are, by their form, the commits squashed into this one.
-fn lists_squashed_commits(title: &str, description: &str) -> bool {
-    let item_count = description.lines().filter_map(list_item).count();
-    let opens_with_list = list_item(description.trim_start()).is_some();
-    item_count > 1 && (opens_with_list || has_request_suffix(title))
+fn opens_with_list(description: &str) -> bool {
+    list_item(description.trim_start()).is_some()
+        && description.lines().filter_map(list_item).count() > 1
 }
 
 /// The text after the bullet, if the line starts with one.

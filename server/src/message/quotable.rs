@@ -23,7 +23,10 @@ wording_patterns! {
         ^( [\w-]+-(by|id|on|to|with|session) | cc | refs? | see(\ also)? | link | issue | bug
             | ticket | pr(-url)? | related(\ to)? | changelog
             | (fix(es|ed)?|close[sd]?|resolve[sd]?) | test\ plan | reviewers | subscribers
-            | tasks | tags | differential\ revision ) :(\ |$)
+            | tasks | tags | differential\ revision | related\ work\ items | author | date )
+            :(\ |$)
+        | ^see\ merge\ request\  | ^merge\ in\ \S+\ from\  | ^commit\ '?[0-9a-f]{40}
+        | ^squashed\ commit\ of\ the
         | ^( fix(es|ed)? | close[sd]? | resolve[sd]? | refs? | see | reopens | related\ to
             | part\ of | follow.?up\ (to|of|on) )
             \ +(issue\ )?(\S*\#\d+|https?:\S+) ([\s,]+(and\ )?(\S*\#\d+|https?:\S+))* \.?$
@@ -48,7 +51,8 @@ wording_patterns! {
     REVERT_NOTICE = r"
         this\ reverts\ (commits?\ )?[0-9a-f]{7,}
             (,\s*reversing\s+changes\s+made\s+to\s+[0-9a-f]+)?[.,]?
-        | ^reverts\ \S*\#\d+";
+        | this\ reverts\ (merge|pull)\ request\ \S*[!\#]\d+\.?
+        | ^reverts\ \S*[!\#]\d+";
     /// The "(subject, 2020-01-31)" that follows a hash, or a footnote's mark.
     CITATION = r"\ \([^()]{5,120},\ \d{4}-\d\d-\d\d\)|\ ?\[\d\]";
     ABBREVIATION = r"\b(e\.g|i\.e|etc|vs|cf|resp)\.$";

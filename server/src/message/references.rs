@@ -1,6 +1,8 @@
 //! The other commits that a message names: reverted, copied or blamed.
 
+use super::revert_trailers::{self, strip_prefix_in_any_case, without_commit_url};
 use super::subject::SubjectAndBody;
+use super::unwrapped::UnwrappedMessage;
 use super::words::is_hash;
 
 /// A shorter run of digits is more often a ticket than a commit, unless it is called a commit.
@@ -25,47 +27,87 @@ pub struct References<'a> {
     /// The subject says that the commit takes a change back.
     pub is_revert: bool,
     pub reverted_commits: Vec<&'a str>,
-    /// `X` of `Revert "X"` or `revert: X`.
+    /// `X` of `Revert "X"` or `revert: X`, without any wrapper that it quotes around `X`.
     pub reverted_subject: Option<&'a str>,
+    /// The pull request that a revert says it takes back.
+    pub reverted_request: Option<u32>,
     /// `H` of the first `(cherry picked from commit H)`, which names the original.
     pub picked_from: Option<&'a str>,
 }
 
 impl<'a> References<'a> {
-    pub fn parse(text: &'a str) -> References<'a> {
-        let SubjectAndBody { subject, body } = SubjectAndBody::split(text);
-        let reverted_subject = reverted_subject(subject);
+    pub fn parse(title: &'a str, body: &'a str) -> References<'a> {
+        let quoted = reverted_subject(title);
+        let mut reverted_commits = Vec::new();
         // In `Revert "Revert 1a2b3c4d"` the quoted hash is a commit that this one brings back.
-        let own_words = if reverted_subject.is_some() && subject.contains('"') {
-            body
-        } else {
-            text
-        };
-        let reverted_commits = if may_speak_of_reverting(text) {
-            hashes_after(own_words, ends_with_revert_verb)
-        } else {
-            Vec::new()
-        };
+        if quoted.is_none() || !title.contains('"') {
+            reverted_commits.extend(said_to_be_reverted(title));
+        }
+        reverted_commits.extend(said_to_be_reverted(body));
+
+        let quoted = quoted.map(UnwrappedMessage::parse);
+        let mut reverted_request = None;
+        if reverts_wholly(title) {
+            if reverted_commits.is_empty() {
+                reverted_commits = revert_trailers::hashes(body);
+            }
+            let quoted_wrapper = quoted.and_then(|quoted| quoted.wrapper);
+            reverted_request = revert_trailers::request(body)
+                .or(quoted_wrapper.and_then(|wrapper| wrapper.pull_request));
+        }
         References {
-            is_revert: is_revert_subject(subject),
+            is_revert: is_revert_subject(title),
             reverted_commits,
-            reverted_subject,
-            picked_from: picked_from(text),
+            reverted_subject: quoted.map(|quoted| quoted.subject),
+            reverted_request,
+            picked_from: picked_from(title).or_else(|| picked_from(body)),
         }
     }
+}
+
+/// The hashes after words such as "This reverts commit".
+fn said_to_be_reverted(text: &str) -> Vec<&str> {
+    if !may_speak_of_reverting(text) {
+        return Vec::new();
+    }
+    hashes_after(text, ends_with_revert_verb)
+}
+
+/// Whether the title opens with "revert", maybe after "area:", and does not take back only a part.
+/// "Undo" and "roll back" are not enough here, since they are also things that a product does.
+fn reverts_wholly(title: &str) -> bool {
+    let after_area = title.split_once([':', ']']).map_or("", |(_, rest)| rest);
+    let opens_with_revert = strip_prefix_in_any_case(title, "revert").is_some()
+        || strip_prefix_in_any_case(after_area.trim_start(), "revert ").is_some();
+    if !opens_with_revert {
+        return false;
+    }
+    let own_words = title.split('"').next().unwrap_or(title);
+    !own_words
+        .split(' ')
+        .any(|word| is_one_of(word, "part parts partial partially partly some"))
 }
 
 /// `X` of a message that opens with `Revert "X"`, `revert: X` or `revert(scope): X`.
 pub fn reverted_subject(text: &str) -> Option<&str> {
     let subject = SubjectAndBody::split(text).subject;
     let rest = strip_prefix_in_any_case(subject, "revert")?;
-    let after_type = match rest.strip_prefix('(') {
-        Some(scoped) => scoped.split_once("):").map(|(_, title)| title),
-        None => rest.strip_prefix(':'),
+    let after_scope = match rest.strip_prefix('(') {
+        Some(scoped) => scoped.split_once(')')?.1,
+        None => rest,
     };
-    if let Some(quoted) = after_type.unwrap_or(rest).trim_start().strip_prefix('"') {
+    let after_type = after_scope.trim_start_matches('!').strip_prefix(':');
+    let object = after_type.unwrap_or(rest).trim_start();
+    if let Some(quoted) = object.strip_prefix('"') {
         // A subject that was cut short has no closing quote.
         let title = quoted.rsplit_once('"').map_or(quoted, |(inner, _)| inner);
+        return non_empty(title);
+    }
+    // Azure DevOps may put the title in single quotes.
+    if let Some(title) = object
+        .strip_prefix('\'')
+        .and_then(|rest| rest.strip_suffix('\''))
+    {
         return non_empty(title);
     }
     // Without quotes, only the form with a colon repeats a subject.
@@ -200,14 +242,6 @@ fn hashes_after(text: &str, introduces: fn(&[&str]) -> bool) -> Vec<&str> {
     hashes
 }
 
-/// The hash of a link such as `https://example.com/shop/commit/1a2b3c4d`, else the token itself.
-fn without_commit_url(token: &str) -> &str {
-    match token.rsplit_once("/commit/") {
-        Some((_, hash)) => hash,
-        None => token,
-    }
-}
-
 fn is_commit_hash(word: &str, words_before: &[&str]) -> bool {
     if !is_hash(word) {
         return false;
@@ -239,13 +273,4 @@ pub fn is_one_of(word: &str, choices: &str) -> bool {
     choices
         .split_ascii_whitespace()
         .any(|choice| word.eq_ignore_ascii_case(choice))
-}
-
-fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    if start.eq_ignore_ascii_case(prefix) {
-        Some(rest)
-    } else {
-        None
-    }
 }

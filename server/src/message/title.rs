@@ -1,7 +1,7 @@
 //! Parses a title into its prefixes (tickets, tags, emoji, `type(scope):`) and its sentence.
 
 use super::words::{self, CueRole, FIX, ISSUE, Stem};
-use super::work_kind::WorkKind;
+use super::work_kind::{self, WorkKind};
 
 /// Text in brackets that is this long or longer is a remark, not a tag.
 const TAG_LIMIT_BYTES: usize = 48;
@@ -68,6 +68,59 @@ impl<'a> Title<'a> {
             sentence,
         }
     }
+
+    /// The word in the prefixes that is taken for a kind of work, if it could as well be a module
+    /// of the product: `task` of "task: wake the parent", or `style` of "fix(style): wrap".
+    pub fn possible_module(&self) -> Option<&'a str> {
+        if self.prefixes.other_type.is_none() && self.prefixes.scope.is_none() {
+            return None;
+        }
+        let prefixes = self.text.trim().strip_suffix(self.sentence)?;
+        let mut kinds_of_work = prefixes
+            .split(|c: char| !c.is_alphanumeric() && c != '-')
+            .filter(|word| WorkKind::named(&word.to_lowercase()).is_some());
+        let word = kinds_of_work.next()?;
+        // Projects write "[TASK]" for a type, and never for a module.
+        let is_name = word.contains(char::is_lowercase) && work_kind::may_name_module(word);
+        if is_name && kinds_of_work.next().is_none() {
+            Some(word)
+        } else {
+            None
+        }
+    }
+
+    /// The title as it reads when its [`Title::possible_module`] is a module.
+    pub fn in_module(mut self) -> Title<'a> {
+        self.prefixes.other_type = None;
+        self.prefixes.scope = None;
+        self
+    }
+}
+
+/// "Round down" for "PAY-12: Round down", "[PAY-12] Round down" and "PAY-12, PAY-13 - Round down".
+pub fn without_leading_keys(mut title: &str) -> &str {
+    while let Some(rest) = after_leading_key(title) {
+        title = rest;
+    }
+    title
+}
+
+fn after_leading_key(title: &str) -> Option<&str> {
+    let key = title.strip_prefix(['[', '(']).unwrap_or(title);
+    if key.starts_with('#') {
+        return None;
+    }
+    let mut rest = &key[reference_length(key)?..];
+    if rest.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    rest = rest
+        .trim_start_matches([']', ')', ':', ',', '.', '/', '|'])
+        .trim_start();
+    for separator in ["- ", "– ", ": ", "| "] {
+        rest = rest.strip_prefix(separator).unwrap_or(rest);
+    }
+    Some(rest.trim_start())
 }
 
 /// Each `take_` method records the prefix that `text` starts with, and returns the text after it.

@@ -59,3 +59,14 @@ impl WorkKind {
         }
     }
 }
+
+/// Whether a word for a kind of work could also name a module. These never do, or name a folder
+/// that holds just that kind of work.
+pub fn may_name_module(word: &str) -> bool {
+    const NEVER_MODULES: &[&str] = &[
+        "feat", "chore", "refactor", "docs", "ci", "deps", "types", "typing", "typings",
+    ];
+    !NEVER_MODULES
+        .iter()
+        .any(|never| word.eq_ignore_ascii_case(never))
+}

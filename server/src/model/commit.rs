@@ -4,7 +4,7 @@ use super::id::Id;
 use super::text;
 
 /// A message without a line break can be megabytes long; this much fits on any surface.
-const MAX_SUBJECT_CHARACTERS: usize = 300;
+pub const MAX_SUBJECT_CHARACTERS: usize = 300;
 
 #[derive(Clone, Debug)]
 pub struct Commit {

@@ -19,6 +19,7 @@ use super::vetting::{DroppedCheck, Proposal};
 use crate::analysis::frame::{Frame, truncate};
 use crate::history::Scope;
 use crate::ledger::View;
+use crate::message;
 use crate::model::{Id, date, text};
 use crate::threads::catch_panic_in;
 
@@ -153,7 +154,7 @@ fn evidence_of(study: &FixStudy, coverage: &CheckCoverage) -> FixEvidence {
     FixEvidence {
         commit: fix.commit.id,
         date: date(fix.commit.time),
-        subject: fix.commit.subject(),
+        subject: message::shown_subject(&fix.commit),
         paths: fix.files.iter().map(|file| file.path.clone()).collect(),
         cause: study.cause.clone(),
         already_caught: match coverage.detection {

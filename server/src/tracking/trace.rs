@@ -10,6 +10,7 @@ use super::symbol_step::{Direction, Signature, SymbolFate, SymbolStep};
 use crate::diff;
 use crate::facts::{Facts, GeneratedHeader};
 use crate::history::{Scope, subtree_folder, under_folder};
+use crate::message;
 use crate::model::{Change, Commit, Id, Shape, Symbol};
 
 /// A commit that changed the code, name or place of what is traced.
@@ -68,7 +69,7 @@ pub fn trace(scope: &Scope, path: &str, symbol: Option<&Symbol>) -> Vec<TracedCo
             found.push(TracedCommit {
                 commit: commit.id,
                 time: commit.time,
-                subject: commit.subject(),
+                subject: message::shown_subject(&commit),
                 path: code.path.clone(),
                 imported_under: imported_under.clone(),
                 is_addition: sources.is_empty(),

@@ -64,7 +64,8 @@ impl<'a> Candidates<'a> {
             return Some(claim);
         }
         if let Some(merge) = merge
-            && self.own_claim(merge).is_some()
+            && let Some(claim) = self.own_claim(merge)
+            && !(claim == ClaimSource::Message && self.only_repeats_subject(node, merge))
             && pattern_verdict(scope, commit).is_none()
             && self.is_meant_by_title(node, merge)
         {
@@ -76,12 +77,21 @@ impl<'a> Candidates<'a> {
     /// Whether a commit could be a candidate. This goes by messages and reads no tree.
     pub fn may_contain(&self, node: Node) -> bool {
         let fixes = &self.history.scope.config.fixes;
-        self.message(node).verdict.may_be_candidate()
+        self.message(node).may_be_candidate()
             || !fixes.patterns.is_empty()
             || is_listed(&fixes.always, self.history.commit(node))
             || self
                 .merge_of(node)
                 .is_some_and(|merge| self.own_claim(merge).is_some())
+    }
+
+    /// Whether `merge` only repeats the subject of its one commit, which was judged with its body.
+    fn only_repeats_subject(&self, node: Node, merge: Node) -> bool {
+        let Some(message) = &self.message(merge).merge else {
+            return false;
+        };
+        self.history.branch_members(node).len() == 1
+            && message.only_repeats(&self.history.commit(node).subject)
     }
 
     /// A pull request titled "Fix the crash" often holds a refactoring or a test beside the fix.

@@ -2,6 +2,7 @@
 //!
 //! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting.
 
+use super::modules::message_verdict;
 use crate::config::CommitPrefix;
 use crate::facts::CommitInfo;
 use crate::history::{Node, Scope};
@@ -74,7 +75,7 @@ pub(super) fn pattern_verdict(scope: &Scope, commit: &CommitInfo) -> Option<Conf
 
 /// The classifier's verdict, with as much of the diff as an unclear message needs.
 fn message_claims_fix(scope: &Scope, commit: &CommitInfo) -> bool {
-    let verdict = scope.facts.message_facts(commit).verdict;
+    let verdict = message_verdict(scope, commit);
     if verdict.is_clear() {
         let unread_diff = None;
         return verdict.is_candidate(unread_diff);
@@ -90,7 +91,7 @@ fn message_claims_fix(scope: &Scope, commit: &CommitInfo) -> bool {
 
 /// The classifier's verdict when no blob may be read, so that changed lines tip no unclear message.
 pub(super) fn message_claims_fix_without_blobs(scope: &Scope, commit: &CommitInfo) -> bool {
-    let verdict = scope.facts.message_facts(commit).verdict;
+    let verdict = message_verdict(scope, commit);
     if verdict.is_clear() {
         let unread_diff = None;
         return verdict.is_candidate(unread_diff);

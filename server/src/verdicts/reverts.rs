@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::ruling::Ruling;
 use crate::history::{FileEdit, History, Node};
-use crate::message;
+use crate::message::{self, MessageFacts, UnwrappedMessage};
 use crate::model::Change;
 
 /// Maps each commit that is reverted at the head to its revert.
@@ -86,14 +86,14 @@ fn named_targets(history: &History<'_>, revert: Node) -> Vec<Node> {
             named.push(target);
         }
     }
-    // A rebase or a squash leaves the hash dangling, but the subject still finds the commit.
+    // A rebase or a squash leaves the hash dangling, and some forges give none.
     if named.is_empty()
-        && let Some(subject) = &message.reverted_subject
+        && (message.reverted_subject.is_some() || message.reverted_request.is_some())
         && !message
             .reverts
             .iter()
             .any(|hash| is_before_window(history, hash))
-        && let Some(target) = ancestor_with_subject(history, revert, subject)
+        && let Some(target) = described_target(history, revert, message)
     {
         named.push(target);
     }
@@ -122,24 +122,63 @@ fn is_before_window(history: &History<'_>, hash: &str) -> bool {
         .is_some_and(|commit| commit.time < scope.since())
 }
 
-/// The newest ancestor that has `subject` as its own, or as the title of the branch it merged.
-fn ancestor_with_subject(history: &History<'_>, descendant: Node, subject: &str) -> Option<Node> {
-    for node in (0..descendant).rev() {
-        let commit = history.commit(node);
-        let mut has_subject = is_same_title(&commit.subject, subject);
-        if commit.is_merge()
-            && let Some(merge) = &history.facts().message_facts(commit).merge
-        {
-            has_subject |= is_same_title(&merge.title, subject);
-        }
-        if has_subject && history.graph.reaches(descendant, node) {
-            return Some(node);
+/// The ancestor that a revert names by its title, or else by the number of its pull request.
+fn described_target(history: &History<'_>, revert: Node, message: &MessageFacts) -> Option<Node> {
+    if let Some(quoted) = &message.reverted_subject {
+        let title = message::without_request_number(quoted);
+        let is_numbered = title != quoted;
+        let request = UnwrappedMessage::parse(quoted)
+            .pull_request()
+            .or(message.reverted_request);
+        let target = newest_ancestor(history, revert, |node| {
+            has_title(history, node, title)
+                && (may_be_of_request(history, node, request)
+                    || (is_numbered && history.commit(node).subject.starts_with(quoted)))
+        });
+        if let Some(target) = target {
+            return Some(target);
         }
     }
-    None
+    let request = message.reverted_request?;
+    newest_ancestor(history, revert, |node| {
+        own_request(history, node) == Some(request)
+    })
 }
 
-/// A revert may quote "Fix the crash (#12)" with or without its number.
-fn is_same_title(title: &str, quoted: &str) -> bool {
-    title == quoted || message::without_request_number(title) == quoted
+fn newest_ancestor(
+    history: &History<'_>,
+    descendant: Node,
+    fits: impl Fn(Node) -> bool,
+) -> Option<Node> {
+    (0..descendant).rfind(|node| fits(*node) && history.graph.reaches(descendant, *node))
+}
+
+/// Whether `title` is the commit's own, or that of the branch which it merged.
+fn has_title(history: &History<'_>, node: Node, title: &str) -> bool {
+    let commit = history.commit(node);
+    if message::without_request_number(&commit.subject) == title {
+        return true;
+    }
+    if !commit.is_merge() {
+        return false;
+    }
+    match &history.facts().message_facts(commit).merge {
+        Some(merge) => message::without_request_number(&merge.title) == title,
+        None => false,
+    }
+}
+
+/// Two pull requests may have the same title, and then the number tells them apart.
+fn may_be_of_request(history: &History<'_>, node: Node, request: Option<u32>) -> bool {
+    let merge = history.branch(node).and_then(|branch| branch.merge);
+    let own = own_request(history, node);
+    let merged = merge.and_then(|merge| own_request(history, merge));
+    request.is_none() || own == request || merged == request || own.or(merged).is_none()
+}
+
+fn own_request(history: &History<'_>, node: Node) -> Option<u32> {
+    history
+        .facts()
+        .message_facts(history.commit(node))
+        .pull_request
 }

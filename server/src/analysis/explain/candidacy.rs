@@ -8,8 +8,8 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::facts::CommitInfo;
 use crate::history::{History, Scope};
-use crate::message::{self, DiffSize};
-use crate::verdicts::{ClaimSource, listed_verdict};
+use crate::message::{self, Classification, DiffSize};
+use crate::verdicts::{ClaimSource, listed_verdict, names_module};
 
 const LISTED_AS_ALWAYS: &str = "[fixes] always in .fixlens.toml lists it";
 const LISTED_AS_NEVER: &str = "[fixes] never in .fixlens.toml lists it or its merge";
@@ -26,6 +26,15 @@ pub fn explain_message(
     message: &str,
     diff: Option<&DiffSize>,
 ) -> MessageExplanation {
+    explain_classified(config, message, &message::classify(message), diff)
+}
+
+fn explain_classified(
+    config: &Config,
+    message: &str,
+    classification: &Classification,
+    diff: Option<&DiffSize>,
+) -> MessageExplanation {
     if let Some(candidate) = config.fixes.by_pattern(|| message.to_owned()) {
         let key = if candidate { "patterns" } else { "exclude" };
         let reason = format!("the message matches [fixes] {key} in .fixlens.toml");
@@ -34,7 +43,6 @@ pub fn explain_message(
             reasons: vec![reason],
         };
     }
-    let classification = message::classify(message);
     MessageExplanation {
         candidate: classification.is_candidate(diff),
         reasons: classification.reasons(diff),
@@ -70,7 +78,17 @@ pub(super) fn candidacy_reasons(
         let title = merge_title(scope, commit);
         return vec![format!("its title {verb} that it is a fix: {title:?}")];
     }
-    let own = explain_message(&scope.config, &scope.facts.message(&commit.id), diff);
+    let text = scope.facts.message(&commit.id);
+    let own = if names_module(scope, commit) {
+        explain_classified(
+            &scope.config,
+            &text,
+            &message::classify_in_module(&text),
+            diff,
+        )
+    } else {
+        explain_message(&scope.config, &text, diff)
+    };
     if own.candidate && claim.is_none() {
         // Nothing but a listed merge can overrule the commit's own message.
         return vec![LISTED_AS_NEVER.to_owned()];

@@ -9,7 +9,7 @@ use super::period::LorePeriod;
 use super::wording::normalised;
 use crate::analysis::risk;
 use crate::history::{History, Node};
-use crate::message::{self, SubjectAndBody};
+use crate::message::UnwrappedMessage;
 use crate::model::{Change, Commit};
 use crate::verdicts::{self, Candidates, FilesToRead};
 use crate::{paths, tracking};
@@ -83,15 +83,15 @@ impl FolderCommit {
             return None;
         }
 
-        let SubjectAndBody { subject, body } = SubjectAndBody::split(&commit.message);
+        let message = UnwrappedMessage::parse(&commit.message);
         let mut found = FolderCommit {
             node,
             is_fix: false,
-            pull_request: message::squashed_request(subject),
+            pull_request: message.pull_request(),
             texts: vec![CommitText {
                 source: LessonSource::Message,
-                title: subject.to_owned(),
-                body: body.to_owned(),
+                title: message.subject.to_owned(),
+                body: message.body.to_owned(),
             }],
             share_in_folder: changes.len() as f32 / product_files as f32,
             changes,
@@ -113,14 +113,13 @@ impl FolderCommit {
         if merge_message.pull_request.is_none() {
             return;
         }
-        let title = &merge_message.title;
         let whole_message = facts.message(&merge.id);
-        let body = SubjectAndBody::split(&whole_message).body;
+        let body = UnwrappedMessage::parse(&whole_message).body;
         self.pull_request = merge_message.pull_request;
         self.texts.push(CommitText {
             source: LessonSource::PullRequest,
-            title: title.clone(),
-            body: body.replacen(title, "", 1),
+            title: merge_message.title.clone(),
+            body: body.to_owned(),
         });
     }
 

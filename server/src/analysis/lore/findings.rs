@@ -145,7 +145,7 @@ impl<'a> RankedLesson<'a> {
     fn into_finding(self) -> Finding {
         let lesson = self.lesson;
         let commit = &lesson.origin.commit;
-        let headline = message::headline(&commit.subject());
+        let headline = message::headline(&message::shown_subject(commit));
         Finding {
             section: lesson.section,
             commit: commit.id,

@@ -11,6 +11,7 @@ use super::section::Section;
 use super::wording::words_and_names;
 use crate::diff::{self, Lines};
 use crate::history::{ChangedSymbol, FileEdit, History, Scope};
+use crate::message::shown_subject;
 use crate::model::{Change, Shape, Symbol};
 use crate::paths;
 use crate::tracking::{self, Placement};
@@ -54,7 +55,7 @@ struct SymbolFit {
 pub fn locate(history: &History<'_>, lesson: &Lesson<'_>, folder: &str) -> Option<LessonLocation> {
     let edits = code_edits(history.scope, lesson);
     let placements = tracking::follow(history, &edits.iter().collect::<Vec<_>>());
-    let wording = format!("{} {}", lesson.text, lesson.origin.commit.subject());
+    let wording = format!("{} {}", lesson.text, shown_subject(&lesson.origin.commit));
 
     let mut survivors = Vec::new();
     for (edit, placement) in edits.iter().zip(placements) {

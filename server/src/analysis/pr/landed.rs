@@ -8,7 +8,7 @@ use crate::diff::patch::FileDiffText;
 use crate::diff::unified;
 use crate::facts::Facts;
 use crate::history::Scope;
-use crate::message::{MergeMessage, SquashedSubject, SubjectAndBody};
+use crate::message::{MessageFacts, UnwrappedMessage};
 use crate::model::{Change, Commit};
 
 pub struct LandedRequest {
@@ -54,28 +54,14 @@ impl LandedRequest {
 
     /// Returns `None` unless `commit` squashed or merged the pull request with this number.
     fn in_commit(commit: &Commit, number: u32) -> Option<LandedRequest> {
-        let SubjectAndBody { subject, body } = SubjectAndBody::split(&commit.message);
-        let body = body.trim();
-        if let Some(squashed) = SquashedSubject::parse(subject) {
-            if squashed.pull_request != number {
-                return None;
-            }
-            return Some(LandedRequest {
-                commit: commit.clone(),
-                title: squashed.title.to_owned(),
-                description: body.to_owned(),
-            });
-        }
-
-        let merge = MergeMessage::parse(&commit.message);
-        if merge.pull_request != Some(number) {
+        if MessageFacts::of(&commit.message, commit.is_merge()).pull_request != Some(number) {
             return None;
         }
-        let description = body.strip_prefix(&merge.title).unwrap_or(body);
+        let message = UnwrappedMessage::parse(&commit.message);
         Some(LandedRequest {
             commit: commit.clone(),
-            title: merge.title,
-            description: description.trim().to_owned(),
+            title: message.title().to_owned(),
+            description: message.body.trim().to_owned(),
         })
     }
 

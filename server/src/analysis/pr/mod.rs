@@ -54,10 +54,12 @@ fn read_from_commit(
     let Some(landed) = LandedRequest::find(scope, number) else {
         bail!("no merge or squash commit here names pull request #{number}, and {error}");
     };
+    let forge =
+        forge_of(scope).map(|forge| forge.with_software_from_messages(&[&landed.commit.message]));
     let info = PullRequestInfo {
         title: landed.title.clone(),
         body: landed.description.clone(),
-        url: forge_of(scope).map(|forge| forge.pull_request(number).url),
+        url: forge.map(|forge| forge.pull_request(number).url),
         state: Some("MERGED".to_owned()),
         merged_at: Some(timestamp(landed.commit.time)),
     };

@@ -47,7 +47,7 @@ impl ChangeNames {
         let mut requests = Vec::new();
         for commit in commits.iter().filter_map(|id| scope.facts.commit_info(id)) {
             subjects.push(commit.subject.clone());
-            if let Some(number) = message::request_in_subject(&commit.subject) {
+            if let Some(number) = scope.facts.message_facts(&commit).pull_request {
                 requests.push(number);
             }
         }
@@ -96,6 +96,11 @@ impl ChangeNames {
         if message.reverts.iter().any(|hash| self.has_hash(hash)) {
             return true;
         }
+        if let Some(number) = message.reverted_request
+            && self.requests.contains(&number)
+        {
+            return true;
+        }
         // After a rebase, the hash in a revert names nothing, but the subject that it quotes does.
         let Some(quoted) = &message.reverted_subject else {
             return false;
@@ -110,7 +115,7 @@ impl ChangeNames {
     /// Whether a commit's message holds one of the change's hashes, or its `#12`. A number that is
     /// the commit's own pull request does not count, and neither does the source of a cherry-pick.
     fn is_named_by(&self, scope: &Scope, commit: &CommitInfo) -> bool {
-        let own_request = message::request_in_subject(&commit.subject);
+        let own_request = scope.facts.message_facts(commit).pull_request;
         let text = scope.facts.message(&commit.id);
         for word in message::reference_words(&text) {
             if self.has_hash(word) {

@@ -65,11 +65,10 @@ impl CitedChange {
         let Some(number) = self.pull_request else {
             return self.subject.clone();
         };
-        let suffix = format!(" (#{number})");
-        if self.subject.ends_with(&suffix) {
+        if message::without_request_number(&self.subject) != self.subject {
             return self.subject.clone();
         }
-        format!("{}{suffix}", self.subject)
+        format!("{} (#{number})", self.subject)
     }
 }
 
@@ -106,9 +105,7 @@ fn read_landing(
         Some(merge) => merge.title.clone(),
         None => commit.subject.clone(),
     };
-    let pull_request = merge
-        .and_then(|merge| merge.pull_request)
-        .or_else(|| message::squashed_request(&subject));
+    let pull_request = history.facts().message_facts(commit).pull_request;
 
     let mut product_changes: Vec<&Change> = changes.iter().collect();
     product_changes.retain(|change| scope.is_product_change(change));

@@ -6,9 +6,9 @@
 use super::evidence::MessageEvidence;
 use super::evidence::MessagePart::Body;
 use super::verb::leading_verb;
+use crate::message::description::Description;
 use crate::message::prose::{self, Prose};
 use crate::message::references::blamed_commits;
-use crate::message::title::Title;
 use crate::message::words::CueFamily::{self, *};
 use crate::message::words::{self, CueRole, HASH, ISSUE, Word};
 
@@ -18,14 +18,14 @@ const MANY_FAULTS: usize = 3;
 const LONG_BODY_WORDS: usize = 30;
 
 /// `evidence` must already hold the cues of the subject.
-pub fn collect(evidence: &mut MessageEvidence, title: &Title<'_>, description: &str) {
+pub fn collect(evidence: &mut MessageEvidence, description: &Description) {
     // A list under a feature names the steps of that work, among them fixes to its own drafts.
     let description = if evidence.subject_has(&[AddVerb, FeatureVerb]) {
-        prose::before_first_list(description)
+        prose::before_first_list(&description.own).to_owned()
     } else {
-        description
+        format!("{}\n{}", description.own, description.of_other_commits)
     };
-    let prose = Prose::parse(title.text, description);
+    let prose = Prose::parse(&description);
     let words = words::split(&prose.text);
     evidence.body_word_count = words.len();
 
@@ -45,7 +45,7 @@ pub fn collect(evidence: &mut MessageEvidence, title: &Title<'_>, description: &
     if words.len() >= LONG_BODY_WORDS {
         evidence.mark(Body, LongBody);
     }
-    if cites_commit && !blamed_commits(description).is_empty() {
+    if cites_commit && !blamed_commits(&description).is_empty() {
         evidence.mark(Body, Blames);
     }
 }

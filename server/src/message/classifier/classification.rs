@@ -9,6 +9,7 @@ use super::rules::{self, FirmVerdict};
 use super::scoring::{self, ModelInput};
 use super::verdict::MessageVerdict;
 use super::{body_cues, revert, subject_cues};
+use crate::message::description::Description;
 use crate::message::parsed::ParsedMessage;
 use crate::message::title::Title;
 use crate::message::words::CueFamily;
@@ -29,6 +30,17 @@ pub fn classify(text: &str) -> Classification {
     Classification::of(&ParsedMessage::parse(text))
 }
 
+/// Classifies a message whose type or scope, such as `task:`, names a module of the project.
+pub fn classify_in_module(text: &str) -> Classification {
+    Classification::in_module(&ParsedMessage::parse(text))
+}
+
+/// Whether a name such as `hotfix/login` plainly says "fix".
+pub fn branch_name_says_fix(name: &str) -> bool {
+    let words = name.replace(['/', '-', '_'], " ");
+    words.to_ascii_lowercase().contains("fix") && classify(&words).verdict().is_clear_candidate()
+}
+
 /// What a message says about its commit.
 #[derive(Debug)]
 pub struct Classification {
@@ -46,19 +58,33 @@ struct WeighedReason {
 
 impl Classification {
     pub fn of(message: &ParsedMessage<'_>) -> Classification {
-        let title = &message.title;
-        let evidence;
+        Classification::with_title(message, &message.title)
+    }
+
+    pub(crate) fn in_module(message: &ParsedMessage<'_>) -> Classification {
+        Classification::with_title(message, &message.title.in_module())
+    }
+
+    fn with_title(message: &ParsedMessage<'_>, title: &Title<'_>) -> Classification {
+        let mut evidence = MessageEvidence::default();
         let firm_verdict;
-        if is_autosquash(title) {
-            evidence = MessageEvidence::default();
+        if let Some(verdict) = verdict_of_wrapper(message) {
+            // Such a wrapper says "fix" as plainly as a type does.
+            evidence.is_fix_by_wrapper = verdict.is_candidate;
+            firm_verdict = Some(verdict);
+        } else if is_autosquash(title) {
             firm_verdict = Some(FirmVerdict::no_candidate(
                 "the commit is to be squashed into another",
             ));
         } else if let Some(own_words) = revert::own_words(title) {
-            evidence = gather_evidence(&Title::parse(own_words), message.description);
+            evidence = if copies_description_of_fix(message) {
+                gather_evidence(&Title::parse(own_words), &Description::default())
+            } else {
+                gather_evidence(&Title::parse(own_words), &message.description)
+            };
             firm_verdict = Some(revert::judge(&evidence));
         } else {
-            evidence = gather_evidence(title, message.description);
+            evidence = gather_evidence(title, &message.description);
             firm_verdict = rules::apply(&evidence);
         }
         Classification {
@@ -93,7 +119,7 @@ impl Classification {
         let has_the_word = self
             .evidence
             .subject_has(&[TypedFix, FixVerb, Fix, IssuePrefix]);
-        has_the_word && self.verdict().is_clear_candidate()
+        (has_the_word || self.evidence.is_fix_by_wrapper) && self.verdict().is_clear_candidate()
     }
 
     /// Whether the message plainly says that it is other work.
@@ -180,16 +206,46 @@ impl Classification {
     }
 }
 
+/// The verdict on a security advisory, and on a wrapper that gives no title to judge.
+fn verdict_of_wrapper(message: &ParsedMessage<'_>) -> Option<FirmVerdict> {
+    let wrapper = message.unwrapped.wrapper?;
+    if wrapper.is_advisory {
+        return Some(FirmVerdict::candidate(
+            "it merges the fix of a security advisory",
+        ));
+    }
+    if !wrapper.title.is_empty() {
+        return None;
+    }
+    if wrapper.source_branch.is_some_and(branch_name_says_fix) {
+        return Some(FirmVerdict::candidate(
+            "the name of its branch says that it is a fix",
+        ));
+    }
+    Some(FirmVerdict::no_candidate(
+        "its pull request has no title, and the name of its branch does not say \"fix\"",
+    ))
+}
+
+/// Azure DevOps copies the description of a pull request into its revert, above "Reverts !7". The
+/// defect in that of a fix is not the reason for reverting it.
+fn copies_description_of_fix(message: &ParsedMessage<'_>) -> bool {
+    let Some(reverted) = message.references.reverted_subject else {
+        return false;
+    };
+    message.description.own.contains("\nReverts !") && classify(reverted).is_candidate(None)
+}
+
 fn is_autosquash(title: &Title<'_>) -> bool {
     AUTOSQUASH_MARKS
         .iter()
         .any(|mark| title.text.starts_with(mark))
 }
 
-fn gather_evidence(title: &Title<'_>, description: &str) -> MessageEvidence {
+fn gather_evidence(title: &Title<'_>, description: &Description) -> MessageEvidence {
     let mut evidence = MessageEvidence::default();
     subject_cues::collect(&mut evidence, title);
-    body_cues::collect(&mut evidence, title, description);
+    body_cues::collect(&mut evidence, description);
     evidence
 }
 

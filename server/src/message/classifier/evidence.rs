@@ -17,6 +17,8 @@ pub struct MessageEvidence {
     /// What the subject says that it fixes.
     pub fix_object: FixObject,
     pub body_word_count: usize,
+    /// A forge's wrapper makes the commit a fix, so its words were not read.
+    pub is_fix_by_wrapper: bool,
 }
 
 /// The first appearance of a family in one part of the message.

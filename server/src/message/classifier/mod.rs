@@ -10,6 +10,7 @@ mod classification;
 mod diff_size;
 mod evidence;
 mod fix_object;
+mod passing_mention;
 mod revert;
 mod rules;
 pub mod scoring;
@@ -17,6 +18,6 @@ mod subject_cues;
 mod verb;
 mod verdict;
 
-pub use classification::{Classification, classify};
+pub use classification::{Classification, branch_name_says_fix, classify, classify_in_module};
 pub use diff_size::{DiffSize, LineCounts};
 pub use verdict::MessageVerdict;

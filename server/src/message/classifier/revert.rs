@@ -41,7 +41,7 @@ pub fn own_words<'a>(title: &Title<'a>) -> Option<&'a str> {
     if let Some(quoted) = reverted_subject(title.text).or_else(|| reverted_subject(title.sentence))
     {
         let (_, after_quote) = title.text.rsplit_once(quoted)?;
-        return Some(after_quote.trim_start_matches('"'));
+        return Some(after_quote.trim_start_matches(['"', '\'']));
     }
 
     let (verb, object) = title.sentence.split_once(' ')?;

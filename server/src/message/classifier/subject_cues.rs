@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use super::evidence::MessageEvidence;
 use super::evidence::MessagePart::Subject;
 use super::fix_object::FixObject;
+use super::passing_mention::{is_passing_mention, is_statement};
 use super::verb::leading_verb;
 use crate::message::title::{Title, TitlePrefixes};
 use crate::message::words::CueFamily::{self, *};
@@ -64,7 +65,10 @@ pub fn collect(evidence: &mut MessageEvidence, title: &Title<'_>) {
     mark_prefixes(evidence, &title.prefixes);
 
     let words = words::split(title.sentence);
-    let verb = leading_verb(&words, 0);
+    let mut verb = leading_verb(&words, 0);
+    if title.prefixes.marks_fix && is_statement(&words) {
+        verb = verb.filter(|verb| verb.family != BumpVerb);
+    }
     add_phrases(evidence, &words, verb.as_ref());
 
     evidence.fix_object = fix_object(evidence, &words, verb.as_ref());
@@ -113,7 +117,9 @@ fn add_phrases(evidence: &mut MessageEvidence, words: &[Word], verb: Option<&Phr
                 continue;
             }
         }
-        if !names_product_job(&phrase, words) {
+        if !names_product_job(&phrase, words)
+            && !is_passing_mention(&phrase, words, verb, &evidence.prefixes)
+        {
             evidence.add_phrase(Subject, &phrase, words);
         }
     }

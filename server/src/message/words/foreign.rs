@@ -94,7 +94,7 @@ const WHOLE_WORDS: &[Translation] = &[
     },
     Translation {
         english: "typo",
-        foreign: "tippfehler rechtschreibung rechtschreibfehler coquille orthographe frappe \
+        foreign: "tippfehler rechtschreibung rechtschreibfehler coquille orthographe \
             refuso digitação ortografía ortografia tipográfico typfout",
     },
 ];
@@ -157,4 +157,14 @@ pub fn unspaced_word_at_start(text: &str) -> Option<UnspacedWord> {
         }
     }
     None
+}
+
+/// Whether `word`, which opens `text`, is "docs" as the start of a longer name: 文档上传 is the
+/// upload of documents. A particle or a known word after it leaves it a noun of its own.
+pub fn only_qualifies(word: &UnspacedWord, text: &str) -> bool {
+    let after = &text[word.length..];
+    word.english == "docs"
+        && after.starts_with(is_unspaced)
+        && !after.starts_with(['を', 'の', '中', '的', '和', '及', '을', '를'])
+        && unspaced_word_at_start(after).is_none()
 }

@@ -69,6 +69,7 @@ impl WordSplitter<'_> {
             self.skip(" ".len());
         } else if foreign::is_unspaced(first) {
             match foreign::unspaced_word_at_start(rest) {
+                Some(word) if foreign::only_qualifies(&word, rest) => self.skip(word.length),
                 Some(word) => self.take_word(stem(word.english), word.length),
                 None => self.skip(first.len_utf8()),
             }
