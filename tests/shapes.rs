@@ -307,6 +307,10 @@ fn layout_is_no_code() {
                 "from a import b, c\nd = 1\n",
                 "from a import (\n  b,\n  c,\n)\nd = 1\n",
             ),
+            ("a.js", "a(b => b)\n", "a((b) => b)\n"),
+            ("a.ts", "a(b => b)\n", "a((b) => b)\n"),
+            ("a.ts", "type A = B | C\n", "type A =\n  | B\n  | C\n"),
+            ("a.ts", "type A = B & C | D\n", "type A = (B & C) | D\n"),
             ("a.ts", "const a = 'it\\'s'\n", "const a = \"it's\";\n"),
             (
                 "a.go",
@@ -350,6 +354,10 @@ fn spaces_and_marks_that_change_the_meaning_are_code() {
             ("a.py", "a = b + c * d\n", "a = (b + c) * d\n"),
             ("a.py", "a = b - c - d\n", "a = b - (c - d)\n"),
             ("a.js", "a = await b().c\n", "a = (await b()).c\n"),
+            ("a.js", "a((b, c) => d)\n", "a(b, c => d)\n"),
+            ("a.ts", "type A = B | C[]\n", "type A = (B | C)[]\n"),
+            ("a.ts", "type A = B | C\n", "type A = B & C\n"),
+            ("a.ts", "type A = () => B | C\n", "type A = (() => B) | C\n"),
             ("a.js", "a = /x /\n", "a = /x/\n"),
             (
                 "a.js",

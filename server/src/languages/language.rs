@@ -87,6 +87,8 @@ pub struct NodeKinds {
     pub unparsed: &'static [&'static str],
     /// Nodes whose parentheses a formatter may add or remove.
     pub optional_parentheses: &'static [&'static str],
+    /// Nodes whose operator a formatter may also put before the first operand: `| A | B`.
+    pub leading_operators: &'static [&'static str],
     /// Where a line break can end a statement, the nodes whose semicolons still mean something.
     pub required_semicolons: &'static [&'static str],
     /// Nodes in which a trailing comma after a single item means something: `(a,)`.
@@ -112,6 +114,7 @@ impl NodeKinds {
         layout: &[],
         unparsed: &[],
         optional_parentheses: &[],
+        leading_operators: &[],
         required_semicolons: &[],
         tuples: &[],
         indented_blocks: &[],
@@ -132,6 +135,7 @@ impl NodeKinds {
             layout,
             unparsed,
             optional_parentheses,
+            leading_operators,
             required_semicolons,
             tuples,
             indented_blocks,
@@ -149,6 +153,7 @@ impl NodeKinds {
             layout,
             unparsed,
             optional_parentheses,
+            leading_operators,
             required_semicolons,
             tuples,
             indented_blocks,

@@ -217,8 +217,8 @@ impl TreeReader<'_> {
         self.add_code(&contents, node.start_byte());
     }
 
-    /// Whether the node is a semicolon that a line break could replace, or a parenthesis that only
-    /// groups. The ancestry of the tokens around it already says all that it does.
+    /// Whether the node is a semicolon that a line break could replace, a parenthesis that only
+    /// groups, or a leading operator. The ancestry of the tokens around it says all that it does.
     fn is_optional_punctuation(&self, node: Node<'_>, parent: Option<Node<'_>>) -> bool {
         if self.source != TokenSource::LeavesWithAncestry || node.is_named() {
             return false;
@@ -229,8 +229,15 @@ impl TreeReader<'_> {
         match node.kind() {
             ";" => !self.kinds.required_semicolons.contains(&parent.kind()),
             "(" | ")" => self.kinds.optional_parentheses.contains(&parent.kind()),
+            "|" | "&" => self.has_only_leading_operator(parent, parent.kind()),
             _ => false,
         }
+    }
+
+    /// Whether the node is the `| A` of `| A | B`, which means no more than `A`.
+    fn has_only_leading_operator(&self, node: Node<'_>, kind: &str) -> bool {
+        self.kinds.leading_operators.contains(&kind)
+            && node.child(0).is_some_and(|first| !first.is_named())
     }
 
     /// What lying inside `node` adds to a token's ancestry. Even where ancestry is otherwise left
@@ -238,6 +245,7 @@ impl TreeReader<'_> {
     fn weight(&self, node: Node<'_>, kind: &str) -> u64 {
         let counts = if self.source == TokenSource::LeavesWithAncestry {
             !self.kinds.optional_parentheses.contains(&kind)
+                && !self.has_only_leading_operator(node, kind)
         } else {
             self.kinds.indented_blocks.contains(&kind)
         };

@@ -31,7 +31,7 @@ pub const LANGUAGE: Language = Language {
         literal_parts: &["string_fragment"],
         requoted_strings: &["string"],
         markup_text: &["jsx_text"],
-        optional_parentheses: &["parenthesized_expression"],
+        optional_parentheses: &["parenthesized_expression", "formal_parameters"],
         required_semicolons: &["empty_statement", "for_statement", "for_in_statement"],
         chained_ifs: &["if_statement"],
         wrappers: &[

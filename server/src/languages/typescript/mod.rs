@@ -13,6 +13,14 @@ pub const LANGUAGE: Language = Language {
     ],
     nodes: NodeKinds {
         markup_text: &[],
+        // The `a` of `(a) => 1` is a `required_parameter`, and that of `a => 1` is not.
+        optional_parentheses: &[
+            "parenthesized_expression",
+            "parenthesized_type",
+            "formal_parameters",
+            "required_parameter",
+        ],
+        leading_operators: &["union_type", "intersection_type"],
         tuples: &["tuple_type"],
         attributes: &["decorator"],
         ..javascript::LANGUAGE.nodes
