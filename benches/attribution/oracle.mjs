@@ -11,7 +11,8 @@ import process from "node:process";
 import ts from "typescript";
 
 /** Calls that make a function out of a function, so that their result is one wherever it stands. */
-const WRAPPERS = /^(React\.|_\.)?(memo|memoize|forwardRef|useCallback|observer|debounce|throttle|once)$/;
+const WRAPPER_NAMES = "memo|memoize|forwardRef|useCallback|observer|debounce|throttle|once";
+const WRAPPERS = new RegExp(`^(React\\.|_\\.)?(${WRAPPER_NAMES})$`);
 
 for (const path of readFileSync(0, "utf8").split("\n").filter(Boolean)) {
   const file = ts.createSourceFile(path, readFileSync(path, "utf8"), ts.ScriptTarget.Latest, true);
@@ -49,8 +50,11 @@ function isTypeDeclaration(node) {
 
 /** The members of an interface or of a type literal are no functions. */
 function isFunction(node) {
-  const isInType = node.parent && (ts.isTypeLiteralNode(node.parent) || ts.isInterfaceDeclaration(node.parent));
-  return ts.isFunctionLikeDeclaration(node) && !isInType;
+  return ts.isFunctionLikeDeclaration(node) && !holdsSignatures(node.parent);
+}
+
+function holdsSignatures(node) {
+  return ts.isTypeLiteralNode(node) || ts.isInterfaceDeclaration(node);
 }
 
 function define(node, names) {
@@ -162,7 +166,7 @@ function ownCode(definition, names) {
       return;
     }
     // These are all that a node says beyond its kind and its children.
-    const declares = ts.isVariableDeclarationList(node) ? node.flags & ts.NodeFlags.BlockScoped : "";
+    const declares = ts.isVariableDeclarationList(node) && node.flags & ts.NodeFlags.BlockScoped;
     const text = ts.isJsxText(node) ? node.text.trim().replace(/\s+/g, " ") : node.text;
     parts.push("(", node.kind, text, node.operator, node.token, node.isTypeOnly, declares);
     ts.forEachChild(node, write);

@@ -113,7 +113,7 @@ def score(language: str, oracle: dict, clone: Path, options: argparse.Namespace)
         f"  precision {share(agreed, len(found - renamed))} without the {len(renamed)} pairs"
         " that fixlens takes for renamed, which an oracle cannot judge"
     )
-    print(f"  {unread} of {len(changes)} changed files are left out, as the oracle cannot parse them")
+    print(f"  {unread} of {len(changes)} changed files are left out: the oracle cannot parse them")
     count_unplaced(changes, explained, options)
 
 
@@ -205,7 +205,7 @@ def changed_names(old: list[Definition], new: list[Definition]) -> set[str]:
 def group_namesakes(
     definitions: list[Definition], shared_keys: set[str]
 ) -> dict[tuple[str, str], set[str]]:
-    """The code under each key and name. A definition that moved to another owner has only a name."""
+    """The code under each key and name. One that moved to another owner has only a name."""
     groups = defaultdict(set)
     for key, name, code in definitions:
         groups[key if key in shared_keys else "", name].add(code)

@@ -1,4 +1,4 @@
-//! What an expression is made of: the functions that it passes to calls, and whether it has objects.
+//! What an expression is made of: the functions that it passes to calls, and its objects.
 
 use tree_sitter::Node;
 
