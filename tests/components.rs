@@ -5,7 +5,7 @@ use crate::support::{Repo, column, days_ago};
 
 const VUE: &str = r#"<template>
   <!-- The total. -->
-  <p class="a b" :max="limit(1, 'x')">It's <b>{{ total }}</b> euros</p>
+  <p class="a b" :max="limit(1, 'x')">It's <b>{{ total }}</b> euros<br> net</p>
 </template>
 
 <script setup lang="ts" generic="T extends A<B>">
@@ -109,12 +109,13 @@ fn a_change_to_comments_or_layout_is_no_fix() {
             "\n    :max='limit(\n1,\"x\",\n)'\n  >\n    ",
         ),
         ("{{ total }}", "{{total}}"),
+        ("<br>", "<br />"),
         ("{ margin: 0 }", "{\n  margin: 0\n}"),
         ("return 41", "return 41;"),
     ];
     let verdicts_in_vue = verdicts("Sum.vue", VUE, &in_vue);
     assert_eq!(verdicts_in_vue[0], "comment_only");
-    assert_eq!(verdicts_in_vue[1..], ["format_only"; 4]);
+    assert_eq!(verdicts_in_vue[1..], ["format_only"; 5]);
     let in_svelte = [
         ("shared}<p", "shared }\n  <p"),
         ("}</p>{/if}", "}\n</p>\n{/if}"),

@@ -236,10 +236,10 @@ fn ownership_applies_the_mailmap_leaves_bots_out_and_names_people_only_in_its_ow
         .edit_as("updater[bot] <1@example.com>", &[30, 29, 28], "old.py")
         .edit_as("Second Author <second@example.com>", &[20, 19], "shared.py")
         .edit_as("Third Author <third@example.com>", &[18, 17], "shared.py");
-    repo.write(
-        ".mailmap",
-        "First Author <first@example.com> <first@laptop.example>\n",
-    );
+    // As PowerShell saves it.
+    let mailmap = "\u{feff}First Author <first@example.com> <first@laptop.example>\r\n";
+    let utf16: Vec<u8> = mailmap.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    repo.write(".mailmap", utf16);
     let owners = repo.json(&["risk", "--signal", "ownership", "--by", "file"]);
     assert_eq!(
         owners["entries"][0]["why"],

@@ -30,7 +30,6 @@ impl CodeToken<'_> {
 /// The tokens of a text. This needs no parse, so it is quick and works on broken syntax. A string
 /// of several lines gives one token for each line.
 pub fn code_tokens<'a>(path: &str, text: &'a [u8]) -> Vec<CodeToken<'a>> {
-    let text = without_byte_order_mark(text);
     let style = languages::style_of(path, text);
     let mut tokens: Vec<CodeToken<'a>> = Vec::new();
     let mut line = 0;
@@ -57,13 +56,6 @@ pub fn code_tokens<'a>(path: &str, text: &'a [u8]) -> Vec<CodeToken<'a>> {
         }
     }
     tokens
-}
-
-pub fn without_byte_order_mark(text: &[u8]) -> &[u8] {
-    match encoding_rs::Encoding::for_bom(text) {
-        Some((_, length)) => &text[length..],
-        None => text,
-    }
 }
 
 /// Whether the token is a long string on a line of its own at the start of a file or a block.

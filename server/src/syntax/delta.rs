@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHasher;
 
-use super::component::Component;
+use super::component::{self, Component};
 use super::edits::{self, HashedVersion};
 use super::fold;
 use super::parse::Parsed;
@@ -16,7 +16,7 @@ use super::token_hashes::TokenHashes;
 use super::tree_tokens::TokenSource;
 use crate::diff::{self, Hunk, Lines};
 use crate::languages::style::Style;
-use crate::languages::{self, Language, notebook};
+use crate::languages::{self, ComponentSyntax, Language, notebook};
 use crate::model::{Delta, Shape, Symbol, SymbolEdit, SymbolKind, SyntaxLimit};
 
 /// As git does, a file is taken for binary if there is a NUL among so many of its first bytes.
@@ -80,8 +80,33 @@ impl TextChange<'_> {
         if self.extent == ParseExtent::Whole {
             return self.compare_trees(language, &[]);
         }
+        if let Some(syntax) = language.quirks.component
+            && let Some(shape) = self.shape_if_scripts_are_untouched(syntax)
+        {
+            return Ok(Delta::without_edits(shape, None));
+        }
         let changed_lines = self.hunks.iter().map(|hunk| hunk.old.clone());
         self.compare_trees(language, &fold::cuts(&self.old, language, changed_lines))
+    }
+
+    /// Many changes to a component are to its markup alone, and then nothing need be parsed.
+    fn shape_if_scripts_are_untouched(&self, syntax: ComponentSyntax) -> Option<Shape> {
+        let old = component::split(syntax, self.old.text);
+        let new = component::split(syntax, self.new.text);
+        if old.scripts().len() != new.scripts().len() {
+            return None;
+        }
+        for (old_script, new_script) in old.scripts().iter().zip(new.scripts()) {
+            if self.old.text[old_script.clone()] != self.new.text[new_script.clone()] {
+                return None;
+            }
+            // A script that moved past the template is unchanged, but the diff loses its lines.
+            let mut lines = self.old.line_at(old_script.start)..=self.old.line_at(old_script.end);
+            if lines.any(|line| diff::map_line(&self.hunks, line).is_changed()) {
+                return None;
+            }
+        }
+        Some(old.shape_of_change_to(&new))
     }
 
     /// Parses and compares both versions without the `cuts`, which are lines of the old one. Where

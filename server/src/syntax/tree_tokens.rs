@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::code::without_byte_order_mark;
 use super::code_hasher::{CodeHasher, TokenPosition};
 use super::outline::Outline;
 use super::parse::Parsed;
@@ -185,7 +184,7 @@ impl TreeReader<'_> {
         for token in Lexer::new(text, &self.parsed.language.style) {
             if token.kind == TokenKind::Comment {
                 self.hasher.add_comment(token.text);
-            } else if token.text != b"\\" && !without_byte_order_mark(token.text).is_empty() {
+            } else if token.text != b"\\" {
                 self.add_code(token.text, range.start + token.start);
             }
         }

@@ -48,6 +48,11 @@ impl Component<'_> {
         copy
     }
 
+    /// The inside of each `<script>` tag, as offsets in the file.
+    pub fn scripts(&self) -> &[Range<usize>] {
+        &self.scripts
+    }
+
     /// What the two versions differ in outside their scripts: code, comments or at most layout.
     pub fn shape_of_change_to(&self, new: &Component<'_>) -> Shape {
         if self.markup != new.markup {

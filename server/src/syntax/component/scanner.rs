@@ -193,6 +193,7 @@ impl<'a> ComponentScanner<'a> {
     /// Reads the inside of a tag that holds no markup, and leaves its closing tag.
     fn read_contents(&mut self, tag: &OpeningTag<'a>) {
         match tag.contents(self.syntax, self.open_templates) {
+            TagContents::Nothing => self.previous = MarkupPiece::End,
             TagContents::Markup if tag.name == b"template" => self.open_templates += 1,
             TagContents::Markup => {}
             TagContents::Script { has_jsx } => {

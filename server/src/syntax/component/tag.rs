@@ -2,6 +2,9 @@
 
 use crate::languages::ComponentSyntax;
 
+/// The tags of HTML that are never closed, so that `<br>` means `<br />`.
+const VOID_TAGS: &str = "area base br col embed hr img input link meta source track wbr";
+
 pub(super) struct OpeningTag<'a> {
     pub name: &'a [u8],
     /// The value of `lang`, else the last part of `type`: the `json` of `application/ld+json`.
@@ -9,6 +12,7 @@ pub(super) struct OpeningTag<'a> {
 }
 
 pub(super) enum TagContents<'a> {
+    Nothing,
     Markup,
     Script {
         has_jsx: bool,
@@ -49,10 +53,15 @@ impl<'a> OpeningTag<'a> {
             (b"style", Some(b"stylus")) => TagContents::Foreign { extension: b"sass" },
             (b"script" | b"style", Some(extension)) => TagContents::Foreign { extension },
             (b"template", None | Some(b"html")) => TagContents::Markup,
+            _ if self.is_void() => TagContents::Nothing,
             (_, language) if is_block => TagContents::Foreign {
                 extension: language.unwrap_or(b""),
             },
             _ => TagContents::Markup,
         }
+    }
+
+    fn is_void(&self) -> bool {
+        VOID_TAGS.split(' ').any(|tag| tag.as_bytes() == self.name)
     }
 }
