@@ -2,7 +2,7 @@
 
 use fixlens::languages::lexer::{Lexer, TokenKind};
 
-use crate::support::{Repo, days_ago};
+use crate::support::{Repo, column, days_ago};
 
 /// Commits `text` as `path`, and then a fix for each replacement.
 fn fixed(path: &str, text: &str, replacements: &[(&str, &str)]) -> Repo {
@@ -138,6 +138,35 @@ fn a_zig_test_is_no_part_of_the_type_around_it() {
     let repo = fixed("src/cart.zig", text, &[("10", "11"), ("20", "21")]);
     assert_eq!(repo.function_counts("src/cart.zig"), ["Cart.total: 1"]);
     assert_eq!(repo.fix_count("src/cart.zig"), 1);
+}
+
+#[test]
+fn tests_generated_code_and_build_scripts_are_known_by_name() {
+    let shapes = [
+        (
+            "test_only",
+            "pay_test.exs PayTest.scala pay_test.dart src/tests.zig",
+        ),
+        (
+            "generated",
+            "lib/pay.g.dart lib/pay.freezed.dart lib/pay.pb.dart lib/pay.pb.ex",
+        ),
+        ("config_other", "mix.exs build.sbt build.zig"),
+        ("code_fix", "lib/test_api.dart src/main/scala/ApiSpec.scala"),
+    ];
+    for (shape, paths) in shapes {
+        let files: Vec<_> = paths.split(' ').map(|path| (path, "a = 1\n")).collect();
+        let changed: Vec<_> = paths.split(' ').map(|path| (path, "a = 2\n")).collect();
+        let repo = Repo::new()
+            .commit_files(days_ago(20), "Start", &files)
+            .commit_files(days_ago(10), "fix: wrong value", &changed);
+        let explained = &repo.json(&["explain", "HEAD"])["files"];
+        assert_eq!(
+            column(explained, "shape"),
+            vec![shape; files.len()],
+            "{paths}"
+        );
+    }
 }
 
 #[test]

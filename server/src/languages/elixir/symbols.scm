@@ -31,10 +31,12 @@
   (#any-of? @_keyword "def" "defp" "defmacro" "defmacrop")
   (#not-eq? @name "when")) @function
 
+; In a template, a module whose name ends in a tag has no name yet.
 (_
   target: (identifier) @_keyword
   (arguments . (_) @qualified_name)
-  (#eq? @_keyword "defmodule")) @module
+  (#eq? @_keyword "defmodule")
+  (#not-match? @qualified_name "%>$")) @module
 (_
   target: (identifier) @_keyword
   (arguments . (_) @qualified_name)
@@ -51,6 +53,13 @@
   target: (identifier) @_keyword
   (arguments . (_) @qualified_name)
   (#eq? @_keyword "defimpl")) @module
+
+; The block of a library's macro: `get "/orders" do`, `pipeline :browser do`.
+(_
+  target: (identifier) @callee
+  (arguments . [(string) (atom)] @label)
+  (do_block)
+  (#not-any-of? @callee "attr" "slot" "if" "unless" "case")) @function @callback
 
 (_
   operator: "@"

@@ -35,3 +35,8 @@
   (compilation_unit (_ "val" pattern: (identifier) @name value: (_) @_value) @function)
 ]
   (#match? @_value "^(\"[^\"]*\"|[^\"])*?([{]|=>|<-|:\\r?\\n|\\b(if|match|try|val|def)\\s)"))
+
+; A block that is passed to a call outside all functions: `get("/orders") { … }`.
+(_
+  function: (_ function: (_) @callee arguments: (_ . (string) @label))
+  arguments: [(block) (case_block) (colon_argument)]) @function @callback
