@@ -145,14 +145,20 @@ fn tests_generated_code_and_build_scripts_are_known_by_name() {
     let shapes = [
         (
             "test_only",
-            "pay_test.exs PayTest.scala pay_test.dart src/tests.zig",
+            "pay_test.exs PaySpec.scala PaySuite.scala pay_test.dart src/tests.zig",
         ),
         (
             "generated",
             "lib/pay.g.dart lib/pay.freezed.dart lib/pay.pb.dart lib/pay.pb.ex",
         ),
-        ("config_other", "mix.exs build.sbt build.zig"),
-        ("code_fix", "lib/test_api.dart src/main/scala/ApiSpec.scala"),
+        (
+            "config_other",
+            "mix.exs build.sbt project/Build.scala build.zig build.zig.zon",
+        ),
+        (
+            "code_fix",
+            "lib/conn_test.ex lib/test_api.dart src/main/scala/ApiSpec.scala",
+        ),
     ];
     for (shape, paths) in shapes {
         let files: Vec<_> = paths.split(' ').map(|path| (path, "a = 1\n")).collect();

@@ -75,6 +75,7 @@ pub const LANGUAGE: Language = Language {
     naming: Naming::DOTS,
     files: FileNames {
         has_test_prefix: false,
+        ships_source_folder: true,
         generated: &[
             "*.g.dart",
             "*.freezed.dart",

@@ -38,6 +38,7 @@ pub const LANGUAGE: Language = Language {
     files: FileNames {
         tests: &["test_helper.exs"],
         has_test_prefix: false,
+        ships_source_folder: true,
         generated: &["*.pb.ex"],
         build_scripts: &["mix.exs"],
         ..FileNames::USUAL
