@@ -27,5 +27,5 @@ pub use objects::{Blob, MAX_FILE_BYTES};
 pub use real_path::real_path;
 pub use remotes::fetch_url;
 pub use repo::Repo;
-pub use revision::Revision;
+pub use revision::{Reference, Revision};
 pub use tree::TreeChild;

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::handles::{GixHandles, from_gix};
 use super::reftable;
-use super::revision::{Revision, branch_name};
+use super::revision::{Reference, Revision, branch_name};
 use crate::model::{Id, text};
 
 /// Without a named base branch, the first of these that exists is the base.
@@ -83,25 +83,21 @@ impl GitRefs {
         self.head()
     }
 
-    /// A tag of a tree or a blob is left out, and so is `origin/HEAD`, which repeats a branch.
-    pub fn branches_and_tags(&self) -> Result<Vec<Revision>> {
+    /// `origin/HEAD` is left out, since it repeats a branch.
+    pub fn branches_and_tags(&self) -> Result<Vec<Reference>> {
         let references = if reftable::is_used(&self.common_dir) {
             reftable::branches_and_tags(&self.git_dir)?
         } else {
             self.handles.with(list_with_gix)?
         };
-        let mut revisions = Vec::new();
-        for (name, id) in references {
-            match branch_name(&name) {
-                Some(branch) if branch == "HEAD" => {}
-                Some(branch) => revisions.push(Revision {
-                    id,
-                    branch: Some(branch),
-                }),
-                None => revisions.extend(self.look_up(&id.to_string())?),
+        let mut listed = Vec::new();
+        for (name, target) in references {
+            let branch = branch_name(&name);
+            if branch.as_deref() != Some("HEAD") {
+                listed.push(Reference { target, branch });
             }
         }
-        Ok(revisions)
+        Ok(listed)
     }
 
     /// `None` when `spec` names no commit.

@@ -13,7 +13,7 @@ use super::index::GitIndex;
 use super::objects::{Blob, MAX_FILE_BYTES, ObjectDatabase};
 use super::real_path::real_path;
 use super::refs::GitRefs;
-use super::revision::Revision;
+use super::revision::{Reference, Revision};
 use super::tree::{self, ObjectAtPath, TreeChild};
 use super::{commit, tree_diff};
 use crate::model::{Change, Commit, Id};
@@ -133,8 +133,8 @@ impl Repo {
         self.refs.resolve(spec)
     }
 
-    /// The commit of each local and remote branch, and of each tag.
-    pub fn branches_and_tags(&self) -> Result<Vec<Revision>> {
+    /// Every local and remote branch, and every tag.
+    pub fn branches_and_tags(&self) -> Result<Vec<Reference>> {
         self.refs.branches_and_tags()
     }
 

@@ -9,6 +9,14 @@ pub struct Revision {
     pub branch: Option<String>,
 }
 
+/// A branch or a tag, as it is listed without reading any object.
+pub struct Reference {
+    /// For a tag this can be a tag object, a tree or a blob.
+    pub target: Id,
+    /// As in [`Revision`], so `None` for a tag.
+    pub branch: Option<String>,
+}
+
 /// `main` for `refs/heads/main` and for `refs/remotes/origin/main`; `None` for other references.
 pub(super) fn branch_name(reference: &str) -> Option<String> {
     if let Some(branch) = reference.strip_prefix("refs/heads/") {

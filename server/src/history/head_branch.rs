@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::head::Head;
 use crate::facts::Facts;
-use crate::git::Revision;
+use crate::git::Reference;
 use crate::model::Id;
 use crate::store::{Keep, Key};
 
@@ -54,15 +54,15 @@ fn of_detached_head(
 ) -> Result<HeadBranch> {
     let mut topic = None;
     let mut shipped_tips = Vec::new();
-    for Revision { id, branch } in facts.repo.branches_and_tags()? {
+    for Reference { target, branch } in facts.repo.branches_and_tags()? {
         match branch {
             Some(name) if !is_long_lived(&name) => {
-                if id == head && topic.is_none() {
+                if target == head && topic.is_none() {
                     topic = Some(name);
                 }
             }
-            Some(name) if id == head => return Ok(HeadBranch::Named(name)),
-            Some(_) | None => shipped_tips.push(id),
+            Some(name) if target == head => return Ok(HeadBranch::Named(name)),
+            Some(_) | None => shipped_tips.push(target),
         }
     }
     if is_held_by(facts, head, &shipped_tips) {
@@ -77,9 +77,17 @@ fn is_held_by(facts: &Facts, head: Id, tips: &[Id]) -> bool {
     let grafts = (repo.shallow_boundary(), repo.replacements());
     let key = Key::new("held by", &(head, tips, grafts));
     facts.memo(&key, Keep::ManyRecent, || {
-        repo.is_reached_from(tips, &head).unwrap_or_else(|error| {
-            tracing::warn!(%head, "cannot tell whether the head has shipped: {error:#}");
-            true
-        })
+        let mut commits = Vec::new();
+        for tip in tips {
+            // A tag of a tree or a blob names no commit, and holds none.
+            if let Ok(revision) = repo.resolve(&tip.to_string()) {
+                commits.push(revision.id);
+            }
+        }
+        repo.is_reached_from(&commits, &head)
+            .unwrap_or_else(|error| {
+                tracing::warn!(%head, "cannot tell whether the head has shipped: {error:#}");
+                true
+            })
     })
 }

@@ -15,8 +15,8 @@ pub(super) fn change_in_place(path: &str, old: Option<Id>, new: Option<Id>) -> C
     }
 }
 
-/// The change that leads from `parent` to the version `blob` that `commit` has at `path`: an edit, a
-/// rename or an addition. Its paths are the parent's, so they lack the folder of a subtree merge.
+/// The change that leads from `parent` to the version `blob` that `commit` has at `path`: an edit,
+/// a rename or an addition. Its paths are the parent's, so they lack the folder of a subtree merge.
 /// `None` when the file lies outside that folder, or the clone lacks the trees.
 pub(super) fn change_from_parent(
     facts: &Facts,

@@ -10,8 +10,8 @@ use crate::history::{FileEdit, History, Node};
 use crate::model::{Change, Symbol, SyntaxLimit};
 use crate::store::{Keep, Key};
 
-/// Each fix replays all earlier changes of its branch to the file, so the work grows with the square
-/// of their number. After this many, the contents are not read.
+/// Each fix replays all earlier changes of its branch to the file, so the work grows with the
+/// square of their number. After this many, the contents are not read.
 const MAX_REPLAYED_CHANGES: usize = 100;
 
 /// What an earlier commit of the branch did to the file.
