@@ -13,6 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["diff", "message", "languages", "paths", "config"],
     &["git", "store", "forge", "syntax"],
     &["facts"],
+    &["evidence"],
     &["history"],
     &["verdicts", "tracking"],
     &["ledger"],

@@ -122,7 +122,7 @@ fn references(repo: &Repo, home: &str) -> Vec<String> {
     };
     let view = View::of(Scope::open(&repo.root, &options).unwrap());
     let forge = forge_of(&view.scope).unwrap();
-    let links = links_of_fix(&forge, &view.scope, view.fixes().next().unwrap());
+    let links = links_of_fix(Some(&forge), &view.scope, view.fixes().next().unwrap());
     links
         .iter()
         .skip(1)

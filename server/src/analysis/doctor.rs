@@ -8,10 +8,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::config::{Config, FILE_NAME};
+use crate::evidence::TrackerExport;
 use crate::facts::Facts;
 use crate::forge::gh;
 use crate::git::Repo;
-use crate::history::{Options, Scope};
+use crate::history::{Options, RepositorySettings, Scope};
 use crate::ledger::View;
 use crate::model::text::count;
 use crate::{log, store};
@@ -75,7 +76,7 @@ fn open_scope(folder: &Path, options: &Options, checks: &mut Vec<DoctorCheck>) -
     let location = repo.root().unwrap_or(repo.git_dir());
     checks.push(passed("repository", location.display()));
 
-    let config = match Scope::read_config(&repo) {
+    let config = match RepositorySettings::read_config(&repo) {
         Ok(config) => {
             checks.push(passed("config", config_origin(&config)));
             config
@@ -83,6 +84,18 @@ fn open_scope(folder: &Path, options: &Options, checks: &mut Vec<DoctorCheck>) -
         Err(error) => {
             checks.push(failed("config", &error));
             Config::default()
+        }
+    };
+
+    let tracker = match RepositorySettings::read_tracker(&repo, &config, options.tracker.as_deref())
+    {
+        Ok(tracker) => {
+            checks.extend(tracker.as_deref().map(check_tracker));
+            tracker
+        }
+        Err(error) => {
+            checks.push(failed("tracker", &error));
+            None
         }
     };
 
@@ -94,7 +107,8 @@ fn open_scope(folder: &Path, options: &Options, checks: &mut Vec<DoctorCheck>) -
     checks.push(base);
 
     let facts = Arc::new(Facts::open(repo, options.cache_dir.as_deref()));
-    match Scope::new(facts, Arc::new(config), &options) {
+    let config = Arc::new(config);
+    match Scope::new(facts, RepositorySettings { config, tracker }, &options) {
         Ok(scope) => Some(scope),
         Err(error) => {
             checks.push(failed("history", &error));
@@ -108,6 +122,20 @@ fn config_origin(config: &Config) -> String {
         return format!("the defaults; {FILE_NAME} can change them");
     }
     FILE_NAME.to_owned()
+}
+
+fn check_tracker(export: &TrackerExport) -> DoctorCheck {
+    let tickets = count(export.ticket_count(), "ticket");
+    match export.bug_count() {
+        0 => warning(
+            "tracker",
+            format!(
+                "no bug among {tickets}; export the bugs too, or name their type in \
+                 [tracker] bug_types"
+            ),
+        ),
+        bugs => passed("tracker", format!("{} among {tickets}", count(bugs, "bug"))),
+    }
 }
 
 fn check_base(repo: &Repo, chosen: Option<&str>) -> DoctorCheck {

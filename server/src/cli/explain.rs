@@ -9,9 +9,8 @@ use super::global::GlobalArgs;
 use super::output::{self, Exit};
 use super::progress;
 use crate::analysis::explain::{explain, explain_message};
-use crate::config::Config;
 use crate::git::Repo;
-use crate::history::Scope;
+use crate::history::RepositorySettings;
 use crate::model::text;
 use crate::render;
 
@@ -53,11 +52,12 @@ impl ExplainArgs {
 
 /// Answers each line as it arrives, so that another program can ask one message at a time.
 fn explain_stdin(global: &GlobalArgs) -> Result<Exit> {
-    let config = match Repo::discover(&global.folder()) {
-        Ok(repo) => Scope::read_config(&repo)?,
+    let tracker_flag = global.options().tracker;
+    let settings = match Repo::discover(&global.folder()) {
+        Ok(repo) => RepositorySettings::read(&repo, tracker_flag.as_deref())?,
         Err(error) => {
             tracing::debug!("judging with the default config: {error:#}");
-            Config::default()
+            RepositorySettings::without_repository(tracker_flag.as_deref())?
         }
     };
     for (index, line) in std::io::stdin().lock().split(b'\n').enumerate() {
@@ -67,8 +67,7 @@ fn explain_stdin(global: &GlobalArgs) -> Result<Exit> {
             continue;
         }
         let message = parse_message(line.trim(), index + 1)?;
-        let diff_size = None; // A bare message has no diff.
-        let explanation = explain_message(&config, &message, diff_size);
+        let explanation = explain_message(&settings, &message);
         output::print(&output::json(&explanation)?)?;
     }
     Ok(Exit::Done)

@@ -45,14 +45,17 @@ pub struct GlobalArgs {
     /// The base branch [default: origin/HEAD, main, master or HEAD]
     #[arg(long, global = true, value_name = "BRANCH", display_order = 104)]
     base: Option<String>,
+    /// A CSV or JSON export of the issue tracker, whose types tell bugs from other work
+    #[arg(long, global = true, value_name = "FILE", display_order = 105)]
+    tracker: Option<PathBuf>,
     /// Print JSON instead of tables
-    #[arg(long, global = true, display_order = 105)]
+    #[arg(long, global = true, display_order = 106)]
     pub json: bool,
     /// Where indexes are kept [default: the user's cache folder] [env: FIXLENS_CACHE_DIR]
-    #[arg(long, global = true, value_name = "DIR", display_order = 106)]
+    #[arg(long, global = true, value_name = "DIR", display_order = 107)]
     cache_dir: Option<PathBuf>,
     /// Log what happens to standard error; FIXLENS_LOG chooses more finely
-    #[arg(long, global = true, display_order = 107)]
+    #[arg(long, global = true, display_order = 108)]
     pub verbose: bool,
 }
 
@@ -80,6 +83,7 @@ impl GlobalArgs {
             window: self.window,
             base: self.base.clone(),
             cache_dir: self.cache_dir.clone().or_else(cache_dir_from_environment),
+            tracker: self.tracker.as_ref().map(|file| self.folder().join(file)),
         }
     }
 

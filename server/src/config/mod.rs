@@ -3,6 +3,7 @@
 mod analyses;
 mod counting;
 mod errors;
+mod tracker;
 mod values;
 
 use anyhow::Result;
@@ -12,7 +13,8 @@ use serde::Deserialize;
 pub use analyses::{RiskConfig, SystemsConfig};
 pub use counting::{FixesConfig, PathsConfig, ShapesConfig, ThresholdsConfig};
 pub use errors::FILE_NAME;
-pub use values::{CommitPrefix, Count, Globs, MessagePattern, Positive, Share};
+pub use tracker::TrackerConfig;
+pub use values::{CommitPrefix, Count, Globs, MessagePattern, Positive, Share, TicketUrl};
 
 /// Settings of fixlens for one repository.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -21,6 +23,7 @@ pub struct Config {
     /// The base branch. Default: origin/HEAD, else main or master, local or on origin, else HEAD.
     pub base: Option<String>,
     pub fixes: FixesConfig,
+    pub tracker: TrackerConfig,
     pub paths: PathsConfig,
     pub shapes: ShapesConfig,
     pub thresholds: ThresholdsConfig,

@@ -165,6 +165,48 @@ fn cause_of(error: &regex::Error) -> String {
     last_line.trim_start_matches("error: ").to_owned()
 }
 
+/// The address of a ticket, with `{key}` in place of its key.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct TicketUrl(String);
+schema!(TicketUrl, {"type": "string", "pattern": "^https?://.*\\{key\\}"});
+
+impl TicketUrl {
+    /// The address of `PAY-12`, or of `#12` without its sign.
+    pub fn of(&self, key: &str) -> String {
+        self.0.replace("{key}", key.trim_start_matches('#'))
+    }
+}
+
+impl TryFrom<String> for TicketUrl {
+    type Error = String;
+
+    /// The address goes into pages and Markdown as it is, so it may hold nothing that ends a link.
+    fn try_from(text: String) -> Result<TicketUrl, String> {
+        let Some(rest) = text
+            .strip_prefix("https://")
+            .or(text.strip_prefix("http://"))
+        else {
+            return Err("the address must start with https:// or http://".to_owned());
+        };
+        let host = rest.split(['/', '?', '#']).next().unwrap_or(rest);
+        if host.is_empty() || host.contains(['@', '{']) {
+            return Err("the address needs a host, without a user or a password".to_owned());
+        }
+        if !rest.contains("{key}") {
+            return Err("the address needs {key} where a ticket's key goes".to_owned());
+        }
+        if let Some(sign) = rest.chars().find(|sign| may_end_link(*sign)) {
+            return Err(format!("{sign:?} must be percent-encoded in the address"));
+        }
+        Ok(TicketUrl(text))
+    }
+}
+
+fn may_end_link(sign: char) -> bool {
+    !sign.is_ascii_graphic() || "\"'`<>()[]\\".contains(sign)
+}
+
 /// A list of path patterns in the manner of `.gitignore`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "Vec<PathPattern>")]

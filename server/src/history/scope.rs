@@ -13,9 +13,11 @@ use super::head::Head;
 use super::head_branch::HeadBranch;
 use super::head_tree::HeadTree;
 use super::path_rules::{PathRole, judge_path};
+use super::settings::RepositorySettings;
 use super::working_tree::{path_below, read_root_file, read_tracked_file};
-use crate::config::{self, Config};
-use crate::facts::{Facts, GeneratedHeader, MemoryCache};
+use crate::config::Config;
+use crate::evidence::{Evidence, ReleaseNotes, TrackerExport, remote_repository_names};
+use crate::facts::{CommitInfo, Facts, GeneratedHeader, MemoryCache};
 use crate::git::{Repo, Revision};
 use crate::log;
 use crate::model::{AsOf, Change, Clock, DAY, Delta, Id, Shape, now, text};
@@ -34,6 +36,8 @@ pub struct Options {
     pub window: Option<u32>,
     pub base: Option<String>,
     pub cache_dir: Option<PathBuf>,
+    /// A tracker's export, in place of the config's.
+    pub tracker: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -49,6 +53,8 @@ pub struct Scope {
     /// The commits in [`BLAME_IGNORE_FILE`], sorted.
     blame_ignored: Arc<[Id]>,
     head_branch: HeadBranch,
+    tracker: Option<Arc<TrackerExport>>,
+    release_notes: Arc<ReleaseNotes>,
     tree: Arc<HeadTree>,
     path_roles: Arc<MemoryCache<String, PathRole>>,
 }
@@ -57,19 +63,17 @@ impl Scope {
     /// Opens the repository that holds `folder`, with its own config.
     pub fn open(folder: &Path, options: &Options) -> Result<Scope> {
         let repo = Repo::discover(folder)?;
-        let config = Scope::read_config(&repo)?;
+        let settings = RepositorySettings::read(&repo, options.tracker.as_deref())?;
         let facts = Facts::open(repo, options.cache_dir.as_deref());
-        Scope::new(Arc::new(facts), Arc::new(config), options)
+        Scope::new(Arc::new(facts), settings, options)
     }
 
-    pub fn read_config(repo: &Repo) -> Result<Config> {
-        match read_root_file(repo, config::FILE_NAME)? {
-            Some(bytes) => Config::parse(&bytes),
-            None => Ok(Config::default()),
-        }
-    }
-
-    pub fn new(facts: Arc<Facts>, config: Arc<Config>, options: &Options) -> Result<Scope> {
+    pub fn new(
+        facts: Arc<Facts>,
+        settings: RepositorySettings,
+        options: &Options,
+    ) -> Result<Scope> {
+        let RepositorySettings { config, tracker } = settings;
         let repo = &facts.repo;
         let head = Head::read(repo, options.rev.as_deref())?;
         let base = match head {
@@ -101,6 +105,8 @@ impl Scope {
             head_branch: HeadBranch::default(),
             blame_ignored: read_blame_ignored(repo).into(),
             tree: Arc::new(HeadTree::new(head.as_ref().map(|head| head.tree))),
+            release_notes: Arc::new(ReleaseNotes::of_tree(head.as_ref().map(|head| head.tree))),
+            tracker,
             path_roles: Arc::new(MemoryCache::new()),
             options: options.clone(),
             facts,
@@ -119,7 +125,27 @@ impl Scope {
 
     /// The same repository and config at another revision or moment.
     pub fn with_options(&self, options: &Options) -> Result<Scope> {
-        Scope::new(self.facts.clone(), self.config.clone(), options)
+        Scope::new(self.facts.clone(), self.settings(), options)
+    }
+
+    pub fn settings(&self) -> RepositorySettings {
+        RepositorySettings {
+            config: self.config.clone(),
+            tracker: self.tracker.clone(),
+        }
+    }
+
+    pub fn tracker(&self) -> Option<&TrackerExport> {
+        self.tracker.as_deref()
+    }
+
+    pub fn read_release_notes_ahead(&self) {
+        self.release_notes.read_ahead(&self.facts);
+    }
+
+    /// What the head's release notes say of a commit.
+    pub fn release_note(&self, commit: &CommitInfo) -> Option<Evidence> {
+        self.release_notes.evidence(&self.facts, commit)
     }
 
     pub fn repo(&self) -> &Repo {
@@ -140,7 +166,9 @@ impl Scope {
         let base = self.base.as_ref().map(|base| &base.branch);
         let topic_bases = self.branch_rules().topic_bases(repo);
         let clone = (repo.shallow_boundary(), repo.replacements());
-        let settings = (&self.config.source, &self.blame_ignored);
+        let tracker = self.tracker().map(TrackerExport::digest);
+        let evidence = (tracker, remote_repository_names(repo));
+        let settings = (&self.config.source, &self.blame_ignored, evidence);
         let span = (self.since(), self.clock.until());
         Key::new(
             kind,

@@ -65,7 +65,7 @@ fn blob_at_head(repo: &Repo, name: &str) -> Result<Option<Id>> {
 
 /// Refuses anything but a regular file of bounded size, because a device or a pipe behind a link
 /// could stall or flood the reader.
-fn read_regular_file(file: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+pub(super) fn read_regular_file(file: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
     if !fs::metadata(file)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }

@@ -16,7 +16,7 @@ const MAX_TESTS: usize = 20;
 
 /// Reads the whole window.
 pub(super) fn build_whole(scope: &Scope) -> Ledger {
-    let history = History::of(scope);
+    let history = read_history(scope);
     history.read_messages();
     history.read_changes();
     build(
@@ -28,7 +28,7 @@ pub(super) fn build_whole(scope: &Scope) -> Ledger {
 
 /// Reads only what bears on `paths` and their earlier names.
 pub(super) fn build_for_paths(scope: &Scope, paths: &[String]) -> Ledger {
-    let history = History::of(scope);
+    let history = read_history(scope);
     history.read_messages();
     let names = history.with_earlier_names(paths);
     let candidates = Candidates::new(&history);
@@ -37,6 +37,14 @@ pub(super) fn build_for_paths(scope: &Scope, paths: &[String]) -> Ledger {
     commits.retain(|node| candidates.may_contain(*node));
     let commits = history.filter_touching(&commits, &names);
     build(&candidates, &commits, FilesToRead::Only(&names))
+}
+
+/// The graph is walked by one thread, so another reads the release notes meanwhile.
+fn read_history(scope: &Scope) -> History<'_> {
+    rayon::in_place_scope(|workers| {
+        workers.spawn(|_| scope.read_release_notes_ahead());
+        History::of(scope)
+    })
 }
 
 /// The ledger of the fixes among `commits`. Of each, no more than `files` are read.

@@ -73,7 +73,7 @@ impl MainLoop {
         MainLoop {
             editor,
             events,
-            watcher: DiskWatcher::start(move || {
+            watcher: DiskWatcher::start(flags.tracker.clone(), move || {
                 disk_events.send_from_worker(WorkerEvent::DiskChanged);
             }),
             configuration: ServerConfiguration::new(flags),

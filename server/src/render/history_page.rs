@@ -193,10 +193,7 @@ impl PageWriter<'_> {
     }
 
     fn add_links(&mut self, fix: &Fix) {
-        let Some(forge) = &self.forge else {
-            return;
-        };
-        for link in links_of_fix(forge, &self.view.scope, fix) {
+        for link in links_of_fix(self.forge.as_ref(), &self.view.scope, fix) {
             let name = match link.kind {
                 LinkKind::Commit => "commit",
                 LinkKind::PullRequest => "pull",

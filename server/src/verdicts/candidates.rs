@@ -3,9 +3,11 @@
 
 use std::sync::OnceLock;
 
+use super::beyond_message::overruling_evidence;
 use super::own_claim::{
     ClaimSource, ConfigVerdict, is_listed, listed_verdict, own_claim, pattern_verdict,
 };
+use crate::evidence::Evidence;
 use crate::history::{History, Node};
 use crate::message::MessageFacts;
 
@@ -60,6 +62,11 @@ impl<'a> Candidates<'a> {
             Some(ConfigVerdict::NoFix) => return None,
             None => {}
         }
+        if let Some(merge) = merge
+            && self.is_ruled_out_by_evidence(node, merge)
+        {
+            return None;
+        }
         if let Some(claim) = self.own_claim(node) {
             return Some(claim);
         }
@@ -74,7 +81,28 @@ impl<'a> Candidates<'a> {
         None
     }
 
-    /// Whether a commit could be a candidate. This goes by messages and reads no tree.
+    /// What the tracker or the release notes say of a commit or else of its pull request, where
+    /// that overrules the commit's message.
+    pub fn evidence(&self, node: Node) -> Option<Evidence> {
+        let scope = self.history.scope;
+        let commit = self.history.commit(node);
+        if self.message(node).says_fix {
+            return None;
+        }
+        let own = overruling_evidence(scope, commit);
+        let of_merge = self
+            .merge_of(node)
+            .and_then(|merge| overruling_evidence(scope, self.history.commit(merge)));
+        match (own, of_merge) {
+            (Some(own), Some(of_merge)) if of_merge.is_ticket() && !own.is_ticket() => {
+                Some(of_merge)
+            }
+            (own, of_merge) => own.or(of_merge),
+        }
+    }
+
+    /// Whether a commit could be a candidate. This compares no trees, unless a package's release
+    /// notes name the commit.
     pub fn may_contain(&self, node: Node) -> bool {
         let fixes = &self.history.scope.config.fixes;
         self.message(node).may_be_candidate()
@@ -83,6 +111,21 @@ impl<'a> Candidates<'a> {
             || self
                 .merge_of(node)
                 .is_some_and(|merge| self.own_claim(merge).is_some())
+            || self
+                .evidence(node)
+                .is_some_and(|evidence| evidence.speaks_for_fix())
+    }
+
+    /// "Avoid a crash" in the pull request of a feature is part of that feature. The config's
+    /// patterns, and a title that plainly says "fix", are stronger than such evidence.
+    fn is_ruled_out_by_evidence(&self, node: Node, merge: Node) -> bool {
+        let is_against = self
+            .evidence(node)
+            .is_some_and(|evidence| !evidence.speaks_for_fix());
+        is_against
+            && !self.message(merge).says_fix
+            && self.own_claim(node) != Some(ClaimSource::Pattern)
+            && self.own_claim(merge) != Some(ClaimSource::Pattern)
     }
 
     /// Whether `merge` only repeats the subject of its one commit, which was judged with its body.
@@ -108,7 +151,7 @@ impl<'a> Candidates<'a> {
     /// Whether `other` is more likely than `node`, which is no candidate by itself, to be the fix
     /// that the title of `merge` speaks of.
     fn fits_title_better(&self, other: Node, node: Node, merge: Node) -> bool {
-        if self.message(other).says_fix {
+        if self.message(other).says_fix || self.own_claim(other) == Some(ClaimSource::Evidence) {
             return true;
         }
         if self.message(node).names_other_work && !self.message(other).names_other_work {

@@ -1,10 +1,12 @@
 //! Judges a *landing*: a commit of the first-parent line together with all that it merged.
 //!
 //! The share of changes that are fixes needs one verdict for each pull request, whatever its number
-//! of commits. It is drawn from messages and trees alone, so a clone without blobs agrees.
+//! of commits. It reads no blob but those of the head's release notes, so a clone without the
+//! others agrees.
 
 use rustc_hash::FxHashMap;
 
+use super::beyond_message::overruling_evidence;
 use super::own_claim::{
     ConfigVerdict, listed_verdict, message_claims_fix_without_blobs, pattern_verdict,
 };
@@ -35,6 +37,9 @@ impl<'a> LandingJudge<'a> {
         }
         if self.is_unreverted_claim(node) {
             return !merged.iter().all(|commit| self.is_taken_back(*commit));
+        }
+        if self.evidence_says_fix(node) == Some(false) {
+            return false;
         }
         // A title that says nothing either way leaves the verdict to the commits.
         let max_commits = self.history.scope.config.thresholds.short_branch_commits();
@@ -76,9 +81,17 @@ impl<'a> LandingJudge<'a> {
     fn is_unreverted_claim(&self, node: Node) -> bool {
         let claims_fix = match self.config_verdict(node) {
             Some(verdict) => verdict == ConfigVerdict::Fix,
-            None => message_claims_fix_without_blobs(self.history.scope, self.history.commit(node)),
+            None => self.evidence_says_fix(node).unwrap_or_else(|| {
+                message_claims_fix_without_blobs(self.history.scope, self.history.commit(node))
+            }),
         };
         claims_fix && !self.reverted.contains_key(&node)
+    }
+
+    /// `None` when the tracker and the release notes leave the verdict to the message.
+    fn evidence_says_fix(&self, node: Node) -> Option<bool> {
+        let evidence = overruling_evidence(self.history.scope, self.history.commit(node))?;
+        Some(evidence.speaks_for_fix())
     }
 
     fn is_taken_back(&self, node: Node) -> bool {

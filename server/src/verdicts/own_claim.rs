@@ -2,6 +2,7 @@
 //!
 //! A *candidate* is a commit that claims to be a fix; a rule may still keep it from counting.
 
+use super::beyond_message::overruling_evidence;
 use super::modules::message_verdict;
 use crate::config::CommitPrefix;
 use crate::facts::CommitInfo;
@@ -21,7 +22,9 @@ pub enum ClaimSource {
     Pattern,
     /// `[fixes] always` lists it or its merge.
     Always,
-    /// The title of this merge, which brought it in.
+    /// The tracker or the release notes.
+    Evidence,
+    /// This merge, which brought it in, by its title or by the evidence about it.
     Title(Node),
 }
 
@@ -40,9 +43,14 @@ pub fn own_claim(scope: &Scope, commit: &CommitInfo) -> Option<ClaimSource> {
         None => {}
     }
     match pattern_verdict(scope, commit) {
-        Some(ConfigVerdict::Fix) => Some(ClaimSource::Pattern),
+        Some(ConfigVerdict::Fix) => return Some(ClaimSource::Pattern),
+        Some(ConfigVerdict::NoFix) => return None,
+        None => {}
+    }
+    match overruling_evidence(scope, commit) {
+        Some(evidence) if evidence.speaks_for_fix() => Some(ClaimSource::Evidence),
         None if message_claims_fix(scope, commit) => Some(ClaimSource::Message),
-        Some(ConfigVerdict::NoFix) | None => None,
+        Some(_) | None => None,
     }
 }
 

@@ -93,7 +93,7 @@ fn explain_commit(
     let is_candidate = claim.is_some();
     let changes = CommitChanges::read(history, commit);
 
-    let mut reasons = candidacy_reasons(history, commit, claim, changes.diff_size.as_ref());
+    let mut reasons = candidacy_reasons(candidates, commit, claim, changes.diff_size.as_ref());
     // One note names the remedy for all the files.
     if let Some(note) = changes.files.iter().find_map(|file| file.note.clone()) {
         reasons.push(note);

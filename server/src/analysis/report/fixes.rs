@@ -23,14 +23,10 @@ pub struct ReportFix {
     links: Vec<Link>,
 }
 
-/// A row for every commit that counts, newest first. Without a `forge`, the rows have no links.
+/// A row for every commit that counts, newest first.
 pub fn fix_rows(view: &View, forge: Option<&Forge>) -> Vec<ReportFix> {
     let mut rows = Vec::new();
     for fix in view.fixes() {
-        let links = match forge {
-            Some(forge) => links_of_fix(forge, &view.scope, fix),
-            None => Vec::new(),
-        };
         rows.push(ReportFix {
             commit: fix.commit,
             group: fix.group,
@@ -38,7 +34,7 @@ pub fn fix_rows(view: &View, forge: Option<&Forge>) -> Vec<ReportFix> {
             days_ago: view.scope.clock.age(fix.time),
             subject: clip_subject(&fix.subject),
             tests: fix.tests.clone(),
-            links,
+            links: links_of_fix(forge, &view.scope, fix),
         });
     }
     rows

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fixes::clip_subject;
+use crate::analysis::links::ticket_links;
 use crate::analysis::risk::{RiskEntry, RiskRequest, Signal, risk};
 use crate::analysis::systems::{
     CitedChange, System, SystemCounts, SystemVerdict, SystemsRequest, systems,
@@ -101,7 +102,7 @@ impl SystemLeads {
         let rows = answer
             .systems
             .into_iter()
-            .map(|system| system_row(system, forge));
+            .map(|system| system_row(scope, system, forge));
         Ok(SystemLeads {
             entries: rows.collect(),
             total: answer.active_systems,
@@ -120,8 +121,11 @@ fn risk_row(entry: RiskEntry) -> RiskRow {
     }
 }
 
-fn system_row(system: System, forge: Option<&Forge>) -> SystemRow {
-    let fixes = system.fixes.iter().map(|fix| system_fix_row(fix, forge));
+fn system_row(scope: &Scope, system: System, forge: Option<&Forge>) -> SystemRow {
+    let fixes = system
+        .fixes
+        .iter()
+        .map(|fix| system_fix_row(scope, fix, forge));
     SystemRow {
         name: system.name,
         verdict: system.verdict,
@@ -132,15 +136,16 @@ fn system_row(system: System, forge: Option<&Forge>) -> SystemRow {
     }
 }
 
-fn system_fix_row(fix: &CitedChange, forge: Option<&Forge>) -> SystemFixRow {
+fn system_fix_row(scope: &Scope, fix: &CitedChange, forge: Option<&Forge>) -> SystemFixRow {
     let day = match fix.date.split_once('T') {
         Some((day, _time)) => day,
         None => &fix.date,
     };
-    let links = match forge {
+    let mut links = match forge {
         Some(forge) => vec![forge.commit(&fix.commit)],
         None => Vec::new(),
     };
+    links.extend(ticket_links(scope, &[fix.commit]));
     SystemFixRow {
         commit: fix.commit,
         date: day.to_owned(),

@@ -74,10 +74,7 @@ fn listed_fixes(scope: &Scope, file: &FixedFile<'_>) -> Vec<ListedFix> {
             date: timestamp(fix.time),
             subject: printable(&fix.subject).into_owned(),
             age: scope.clock.age(fix.time).to_string(),
-            links: match &forge {
-                Some(forge) => links_of_fix(forge, scope, fix),
-                None => Vec::new(),
-            },
+            links: links_of_fix(forge.as_ref(), scope, fix),
         });
     }
     listed

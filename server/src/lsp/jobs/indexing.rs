@@ -7,10 +7,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::config::Config;
 use crate::facts::Facts;
 use crate::git::Repo;
-use crate::history::{History, Options, Scope};
+use crate::history::{History, Options, RepositorySettings, Scope};
 use crate::ledger::View;
 use crate::model::Completeness;
 use crate::model::text::count;
@@ -67,8 +66,8 @@ impl IndexJob {
 pub struct CheckJob {
     pub root: PathBuf,
     pub options: Options,
-    /// This stands in for a config that is wrong.
-    pub last_good_config: Option<Arc<Config>>,
+    /// This stands in for a config or a tracker's export that is wrong.
+    pub last_good_config: Option<RepositorySettings>,
     /// What the editor shows now.
     pub shown: Option<CompleteView>,
 }
@@ -113,8 +112,8 @@ impl CheckJob {
         facts: Arc<Facts>,
         error: anyhow::Error,
     ) -> Result<CheckedRepository> {
-        let config = self.last_good_config.clone().unwrap_or_default();
-        match Scope::new(facts, config, &self.options) {
+        let settings = self.last_good_config.clone().unwrap_or_default();
+        match Scope::new(facts, settings, &self.options) {
             Ok(scope) => Ok(CheckedRepository {
                 config_error: Some(format!("{error:#}")),
                 ..self.checked(scope)
@@ -125,8 +124,8 @@ impl CheckJob {
     }
 
     fn scope_with_own_config(&self, facts: &Arc<Facts>) -> Result<Scope> {
-        let config = Scope::read_config(&facts.repo)?;
-        Scope::new(facts.clone(), Arc::new(config), &self.options)
+        let settings = RepositorySettings::read(&facts.repo, self.options.tracker.as_deref())?;
+        Scope::new(facts.clone(), settings, &self.options)
     }
 
     fn checked(&self, scope: Scope) -> CheckedRepository {

@@ -10,7 +10,7 @@ use toml_edit::{Array, DocumentMut, Item, RawString, Value};
 
 use crate::config::{Config, FILE_NAME};
 use crate::git::{self, Repo};
-use crate::history::Scope;
+use crate::history::RepositorySettings;
 use crate::ledger::Fix;
 use crate::model::text::{clip, printable};
 
@@ -22,7 +22,7 @@ pub fn add_to_config(repo: &Repo, root: &Path, fixes: &[&Fix]) -> Result<()> {
     let file = root.join(FILE_NAME);
     if fs::symlink_metadata(&file).is_err() {
         // A sparse checkout may have left the config out, and its settings must not be lost.
-        let old = Scope::read_config(repo)?.source;
+        let old = RepositorySettings::read_config(repo)?.source;
         return fs::write(&file, edited_text(&old, fixes)?)
             .with_context(|| format!("cannot write {FILE_NAME}"));
     }

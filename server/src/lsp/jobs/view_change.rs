@@ -4,6 +4,8 @@
 use std::sync::Arc;
 
 use super::page_store::{HistoryPage, PageStore};
+use crate::evidence::TrackerExport;
+use crate::history::Scope;
 use crate::ledger::View;
 use crate::threads;
 
@@ -21,7 +23,7 @@ impl ViewChangeJob {
         if let Some(new) = &self.new {
             // An entry that was marked as not a fix must leave its page.
             if let Some(old) = &self.old
-                && old.scope.config.source != new.scope.config.source
+                && have_other_settings(&old.scope, &new.scope)
             {
                 self.rewrite_pages(new);
             }
@@ -40,4 +42,9 @@ impl ViewChangeJob {
             }
         }
     }
+}
+
+fn have_other_settings(old: &Scope, new: &Scope) -> bool {
+    old.config.source != new.config.source
+        || old.tracker().map(TrackerExport::digest) != new.tracker().map(TrackerExport::digest)
 }

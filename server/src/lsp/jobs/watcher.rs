@@ -1,9 +1,10 @@
-//! Notices changes to HEAD, branches and the config by the system's file events, so that an idle
-//! server does nothing.
+//! Notices changes to HEAD, branches, the config and the tracker's export by the system's file
+//! events, so that an idle server does nothing.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -11,8 +12,9 @@ use rustc_hash::FxHashMap;
 
 use super::discovery::RepositoryFolders;
 use crate::config;
-use crate::history::resolve_links;
-use crate::threads::catch_panic;
+use crate::git::Repo;
+use crate::history::{RepositorySettings, resolve_links};
+use crate::threads::{catch_panic, lock};
 
 /// One git command writes several files; it counts as over after this much quiet.
 const QUIET: Duration = Duration::from_millis(25);
@@ -48,19 +50,29 @@ pub struct WatchList {
     pub folders_without_git: Vec<PathBuf>,
 }
 
+/// The trackers' exports, which can have any name. The system's callback shares the list.
+type WatchedExports = Arc<Mutex<Vec<PathBuf>>>;
+
 enum WatchSignal {
     NewList(WatchList),
     FileChanged,
 }
 
 impl DiskWatcher {
-    /// `on_change` is called whenever something on the list may have changed.
-    pub fn start(on_change: impl Fn() + Send + 'static) -> DiskWatcher {
+    /// `on_change` is called whenever something on the list, or the file of `--tracker`, may have
+    /// changed.
+    pub fn start(
+        tracker_flag: Option<PathBuf>,
+        on_change: impl Fn() + Send + 'static,
+    ) -> DiskWatcher {
         let (signals, inbox) = channel();
         let file_events = signals.clone();
         std::thread::spawn(move || {
+            let exports = WatchedExports::default();
             let mut thread = WatcherThread {
-                system: system_watcher(file_events),
+                system: system_watcher(file_events, exports.clone()),
+                tracker_flag,
+                exports,
                 inbox,
                 must_poll: false,
             };
@@ -84,17 +96,29 @@ fn send(signals: &Sender<WatchSignal>, signal: WatchSignal) {
     }
 }
 
-fn system_watcher(signals: Sender<WatchSignal>) -> notify::Result<RecommendedWatcher> {
+fn system_watcher(
+    signals: Sender<WatchSignal>,
+    exports: WatchedExports,
+) -> notify::Result<RecommendedWatcher> {
     // Reading a file is an event too, and the server's own reads would wake it for ever.
     let config = notify::Config::default()
         .with_event_kinds(EventKindMask::CORE)
         .with_follow_symlinks(false);
-    RecommendedWatcher::new(move |event| forward(&signals, event), config)
+    RecommendedWatcher::new(
+        move |event| forward(&signals, &lock(&exports), event),
+        config,
+    )
 }
 
-fn forward(signals: &Sender<WatchSignal>, event: notify::Result<notify::Event>) {
+fn forward(
+    signals: &Sender<WatchSignal>,
+    exports: &[PathBuf],
+    event: notify::Result<notify::Event>,
+) {
     match event {
-        Ok(event) if event.need_rescan() || event.paths.iter().any(|path| is_relevant(path)) => {
+        Ok(event)
+            if event.need_rescan() || event.paths.iter().any(|path| is_relevant(path, exports)) =>
+        {
             tracing::trace!("changed on disk: {:?}", event.paths);
             send(signals, WatchSignal::FileChanged);
         }
@@ -106,7 +130,11 @@ fn forward(signals: &Sender<WatchSignal>, event: notify::Result<notify::Event>) 
     }
 }
 
-fn is_relevant(path: &Path) -> bool {
+fn is_relevant(path: &Path, exports: &[PathBuf]) -> bool {
+    // The export's folder may come and go with it.
+    if exports.iter().any(|export| export.starts_with(path)) {
+        return true;
+    }
     match path.extension().and_then(OsStr::to_str) {
         Some("lock") => false,
         // A new pack may bring what a partial clone lacked.
@@ -121,6 +149,8 @@ fn is_relevant(path: &Path) -> bool {
 struct WatcherThread {
     system: notify::Result<RecommendedWatcher>,
     inbox: Receiver<WatchSignal>,
+    tracker_flag: Option<PathBuf>,
+    exports: WatchedExports,
     /// Some folder on the list raises no events.
     must_poll: bool,
 }
@@ -166,8 +196,12 @@ impl WatcherThread {
 
     /// Watches the folders of `list` and no others, or falls back to polling.
     fn watch_list(&mut self, list: &WatchList) -> WatchedFolders {
+        let exports = self.exports_of(list);
+        let folders = folders_to_watch(list, &exports);
+        let has_new_exports = *lock(&self.exports) != exports;
+        *lock(&self.exports) = exports;
         let outcome = match &mut self.system {
-            Ok(system) => watch_exactly(system, folders_to_watch(list)),
+            Ok(system) => watch_exactly(system, folders),
             Err(error) => Err(error.to_string()),
         };
         if let Err(reason) = &outcome
@@ -177,13 +211,32 @@ impl WatcherThread {
         }
         self.must_poll = outcome.is_err();
         match outcome {
-            Ok(added) if added > 0 => WatchedFolders::SomeNew,
+            Ok(added) if added > 0 || has_new_exports => WatchedFolders::SomeNew,
             _ => WatchedFolders::NoneNew,
         }
     }
+
+    /// The exports that are in use, sorted. One that does not exist is watched for its arrival.
+    fn exports_of(&self, list: &WatchList) -> Vec<PathBuf> {
+        if let Some(file) = &self.tracker_flag {
+            return vec![resolve_links(file)];
+        }
+        let mut exports = Vec::new();
+        for repository in &list.repositories {
+            let found = Repo::discover(&repository.root)
+                .and_then(|repo| RepositorySettings::configured_export_file(&repo));
+            match found {
+                Ok(file) => exports.extend(file),
+                // The check of the repository tells the user.
+                Err(error) => tracing::debug!("no tracker's export is watched: {error:#}"),
+            }
+        }
+        exports.sort();
+        exports
+    }
 }
 
-fn folders_to_watch(list: &WatchList) -> FxHashMap<PathBuf, RecursiveMode> {
+fn folders_to_watch(list: &WatchList, exports: &[PathBuf]) -> FxHashMap<PathBuf, RecursiveMode> {
     let mut non_recursive = Vec::new();
     for repository in &list.repositories {
         non_recursive.push(repository.root.clone());
@@ -197,6 +250,11 @@ fn folders_to_watch(list: &WatchList) -> FxHashMap<PathBuf, RecursiveMode> {
         let folder = resolve_links(folder);
         non_recursive.push(folder.join(".git"));
         non_recursive.push(folder);
+    }
+    for export in exports {
+        if let Some(folder) = export.ancestors().skip(1).find(|folder| folder.is_dir()) {
+            non_recursive.push(folder.to_owned());
+        }
     }
 
     let mut folders = FxHashMap::default();
@@ -238,7 +296,7 @@ mod tests {
     #[test]
     fn a_lost_event_counts_as_a_change() {
         let (signals, inbox) = channel();
-        forward(&signals, Err(notify::Error::generic("lost")));
+        forward(&signals, &[], Err(notify::Error::generic("lost")));
         assert!(matches!(inbox.try_recv(), Ok(WatchSignal::FileChanged)));
     }
 }

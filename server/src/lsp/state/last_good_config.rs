@@ -1,30 +1,30 @@
-//! Keeps a repository's last config that worked, to stand in while `.fixlens.toml` is wrong.
+//! Keeps a repository's last settings that worked, to stand in while `.fixlens.toml` or the
+//! tracker's export is wrong.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use tower_lsp_server::ls_types::MessageType;
 
-use crate::config::Config;
+use crate::history::RepositorySettings;
 use crate::lsp::jobs::indexing::CheckedRepository;
 use crate::lsp::protocol::editor::Editor;
 
 #[derive(Default)]
 pub struct LastGoodConfig {
-    config: Option<Arc<Config>>,
+    config: Option<RepositorySettings>,
     /// What the user has been told is wrong.
     reported_error: Option<String>,
 }
 
 impl LastGoodConfig {
-    pub fn get(&self) -> Option<Arc<Config>> {
+    pub fn get(&self) -> Option<RepositorySettings> {
         self.config.clone()
     }
 
     /// Keeps a good config, and tells the user once about a wrong one.
     pub fn update(&mut self, checked: &CheckedRepository, root: &Path, editor: &Editor) {
         let Some(error) = &checked.config_error else {
-            self.config = Some(checked.scope.config.clone());
+            self.config = Some(checked.scope.settings());
             self.reported_error = None;
             return;
         };
