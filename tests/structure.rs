@@ -205,3 +205,26 @@ fn headers_and_source_maps_mark_generated_files() {
         [["generated"; 4], ["code_fix"; 4]].concat()
     );
 }
+
+#[test]
+fn a_playground_among_components_is_product_and_a_bundle_shows_no_feature() {
+    check(
+        &[("web/static/vendor/vendors.min.js", "")],
+        "code_fix web/components/playground/Editor.tsx
+         generated web/static/vendor/chart.js",
+    );
+}
+
+#[test]
+fn a_header_that_only_speaks_of_generated_things_leaves_a_file_product_code() {
+    let header = "\"\"\"This is an autoencoder for generated images.\"\"\"\n";
+    let repo = Repo::new()
+        .commit(days_ago(9), "Start", "net.py", &format!("{header}x = 41\n"))
+        .commit(
+            days_ago(1),
+            "fix: size",
+            "net.py",
+            &format!("{header}x = 42\n"),
+        );
+    assert_eq!(shapes(&repo, "HEAD"), ["net.py code_fix"]);
+}

@@ -86,6 +86,7 @@ fn titled_in_subject(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
         "Pull request #",
         "Pull request ",
         "Merge pull request #",
+        "Merge #",
     ];
     let (number, title) = after_any(message.subject, &formulas)?.split_once(':')?;
     let mut wrapper = Wrapper {
@@ -150,7 +151,7 @@ fn bitbucket_cloud(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
 fn bors(message: SubjectAndBody<'_>) -> Option<Wrapper<'_>> {
     let number = leading_number(message.subject.strip_prefix("Merge #")?)?;
     let inner = SubjectAndBody::split(message.body);
-    let (_, title) = inner.subject.split_once(": ")?;
+    let title = inner.subject.strip_prefix(&format!("{number}: "))?;
     Some(Wrapper {
         pull_request: Some(number),
         title: title.split(" r=").next()?,

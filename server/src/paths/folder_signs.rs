@@ -102,7 +102,10 @@ fn is_copy_notice(name: &str) -> bool {
 fn is_named_after_vendors(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     match stem.strip_prefix("vendor") {
-        Some(rest) => !matches!(rest, "" | "s" | "ed" | ".min" | ".bundle"),
+        Some(rest) => {
+            let is_bundle = rest.ends_with(".min") || rest.ends_with(".bundle");
+            !is_bundle && !matches!(rest, "" | "s" | "ed")
+        }
         None => false,
     }
 }

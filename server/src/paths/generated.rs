@@ -39,10 +39,15 @@ fn is_about_vendors(path: &SplitPath, folder: &PathFolder) -> bool {
         let has_host = below.first().is_some_and(|next| next.name.contains('.'));
         return folder.depth() > 0 && !has_host;
     }
-    if folder.is_feature() || (folder.depth() > 0 && folder.signs.has_feature_file) {
+    let above = &path.folders[..folder.depth()];
+    // Among assets, a file such as `vendor.3fa9.js` is a bundle, and shows no feature.
+    let is_static = above
+        .iter()
+        .any(|outer| ASSET_FOLDERS.contains(&outer.name));
+    let has_feature_file = folder.depth() > 0 && folder.signs.has_feature_file && !is_static;
+    if folder.is_feature() || has_feature_file {
         return true;
     }
-    let above = &path.folders[..folder.depth()];
     let is_among_assets = above
         .iter()
         .any(|outer| !outer.is_outside_sources() && ASSET_FOLDERS.contains(&outer.name));

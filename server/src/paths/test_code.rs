@@ -54,7 +54,10 @@ fn is_playground(path: &SplitPath, folder: &PathFolder) -> bool {
         return false;
     }
     let is_named_so = match last_word(folder.name) {
-        "playground" | "playgrounds" => true,
+        // Deeper down, as in `web/components/playground`, it is a feature of the product.
+        "playground" | "playgrounds" => {
+            folder.depth() == 0 || folder.is_beside_manifest() || folder.signs.has_manifest
+        }
         // Many products have a sandbox that confines code, so the name alone says too little.
         "sandbox" | "sandboxes" => {
             let is_loose = (folder.depth() == 0 || folder.is_beside_manifest())
