@@ -74,6 +74,7 @@ pub const LANGUAGE: Language = Language {
     },
     naming: Naming::DOTS,
     files: FileNames {
+        ships_source_folder: true,
         has_test_prefix: false,
         ships_source_folder: true,
         generated: &[

@@ -37,6 +37,7 @@ pub const LANGUAGE: Language = Language {
     },
     files: FileNames {
         tests: &["test_helper.exs"],
+        ships_source_folder: true,
         has_test_prefix: false,
         ships_source_folder: true,
         generated: &["*.pb.ex"],
