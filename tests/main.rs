@@ -41,6 +41,7 @@ mod lsp_protocol;
 mod lsp_workers;
 mod manual;
 mod mcp;
+mod names;
 mod notebooks;
 mod once;
 mod parse_budget;

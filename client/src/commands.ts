@@ -89,7 +89,7 @@ async function pickFix(server: Server, store: Store, place: Place): Promise<void
   if (!(await hasFixes(store, place))) return;
   const { fixes, symbols } = (await server.request(fileRequest, { uri: place.uri })) ?? { fixes: [], symbols: [] };
   const items = fixes.map(({ commit, subject, age }) => {
-    const names = symbols.filter((symbol) => symbol.fixes.includes(commit)).map((symbol) => symbol.qualified_name);
+    const names = symbols.filter((symbol) => symbol.fixes.includes(commit)).map((symbol) => symbol.display_name);
     const description = withoutIcons(joined(age, names.join(", "), shortHash(commit)));
     return { label: withoutIcons(subject), description, commit };
   });

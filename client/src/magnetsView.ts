@@ -90,9 +90,9 @@ function lookOf(node: TreeNode): Partial<vscode.TreeItem> {
     }
     case "symbol":
       return {
-        label: node.symbol.qualified_name,
+        label: node.symbol.display_name,
         description: countAndAge(node.symbol),
-        tooltip: joined(node.symbol.qualified_name, countAndAge(node.symbol)),
+        tooltip: joined(node.symbol.display_name, countAndAge(node.symbol)),
         iconPath: new vscode.ThemeIcon(/function|method/.test(node.symbol.kind) ? "symbol-method" : "symbol-class"),
         collapsibleState: Collapsed,
         command: openCommand(node.place),

@@ -113,6 +113,10 @@ export interface Link {
 export interface ListedSymbol {
   name: string;
   qualified_name: string;
+  /**
+   * The qualified name as the language writes it.
+   */
+  display_name: string;
   kind: Kind;
   /**
    * From 1, in the text that the editor has.

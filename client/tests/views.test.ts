@@ -73,6 +73,7 @@ test("a file lists its functions by count, overloads apart, then the fixes outsi
   const symbol = (line: number, commits: string[]): ListedSymbol => ({
     name: "add",
     qualified_name: "Cart.add",
+    display_name: "Cart.add",
     kind: "method",
     line,
     fix_count: commits.length,

@@ -37,7 +37,7 @@ function riskView() {
   const { entries, note } = report.risk;
   const ranks = new Map(entries.map((entry, at) => [entry, at + 1]));
   const place = (/** @type {RiskRow} */ entry) => {
-    const [line, name] = [entry.line ?? 1, entry.qualified_name];
+    const [line, name] = [entry.line ?? 1, entry.display_name];
     if (!name) return fileLink(entry.path);
     const link = linkTo(riskyPlace(entry), { class: "symbol", "data-line": line }, ...nameText(name));
     return el("p", {}, link, " ", el("span", "within", fileLink(entry.path, line)));
@@ -47,7 +47,7 @@ function riskView() {
     noun: "lead",
     rows: entries,
     sort: "rank",
-    text: (entry) => `${entry.qualified_name ?? ""} ${entry.path} ${entry.fired.join(" ")}`,
+    text: (entry) => [entry.display_name, entry.qualified_name, entry.path, ...entry.fired].join(" "),
     target: riskyPlace,
     filter: { label: "Bug-fixed only", keeps: ({ fired }) => fired.includes("fixes") },
     columns: [

@@ -90,7 +90,7 @@ function functionsView() {
     noun: "function",
     rows: allFunctions.toSorted((a, b) => b.symbol.change_count - a.symbol.change_count),
     sort: "fixes",
-    text: ({ file, symbol }) => `${symbol.qualified_name} ${file.path}`,
+    text: ({ file, symbol }) => `${symbol.display_name} ${symbol.qualified_name} ${file.path}`,
     target: fixesOf,
     filter: { label: "Bug-fixed only", keeps: ({ symbol }) => symbol.fix_count > 0 },
     columns: [
@@ -98,7 +98,7 @@ function functionsView() {
       {
         key: "function",
         label: "Function",
-        value: ({ symbol }) => symbol.qualified_name,
+        value: ({ symbol }) => symbol.display_name,
         cell: (row) => [functionLink(row), el("p", "within", fileLink(row.file.path, row.symbol.line))],
       },
       last,

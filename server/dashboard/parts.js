@@ -11,7 +11,7 @@ function pathText(/** @type {string} */ path) {
 
 /** A qualified name, which may wrap between its parts. */
 function nameText(/** @type {string} */ name) {
-  return name.split(/(?<=::|\.)/).flatMap((part) => [part, el("wbr")]);
+  return name.split(/(?<=::|[.#])/).flatMap((part) => [part, el("wbr")]);
 }
 
 /** Opens the file: its code in VS Code, its drawer elsewhere. */
@@ -27,7 +27,7 @@ function fixesOf(/** @type {Placed} */ { file, symbol }) {
 /** Opens the function: its code in VS Code, its fixes elsewhere. */
 function functionLink(/** @type {Placed} */ placed) {
   const { symbol } = placed;
-  return linkTo(fixesOf(placed), { class: "symbol", "data-line": symbol.line }, ...nameText(symbol.qualified_name));
+  return linkTo(fixesOf(placed), { class: "symbol", "data-line": symbol.line }, ...nameText(symbol.display_name));
 }
 
 /**
@@ -39,7 +39,7 @@ function countLink(file, symbol) {
   const number = (symbol ?? file).fix_count;
   if (number === 0) return el("span", "muted", 0);
   const target = symbol ? fixesOf({ file, symbol }) : { file: file.path, fixes: "all" };
-  const label = `${counted(number, "fix")} in ${symbol?.qualified_name ?? file.path}`;
+  const label = `${counted(number, "fix")} in ${symbol?.display_name ?? file.path}`;
   return linkTo(target, { class: `count ${symbol ? "" : heatOf(file.fix_mass)}`, "aria-label": label }, number);
 }
 

@@ -172,6 +172,10 @@ interface ReportFile {
 interface ShownSymbol {
   name: string;
   qualified_name: string;
+  /**
+   * The qualified name as the language writes it.
+   */
+  display_name: string;
   kind: Kind;
   /**
    * From 1.
@@ -223,6 +227,10 @@ interface RiskRow {
    * Null for a file without functions.
    */
   qualified_name: string | null;
+  /**
+   * The qualified name as the language writes it.
+   */
+  display_name: string | null;
   line: number | null;
   fired: Signal[];
   why: string;

@@ -25,6 +25,11 @@ pub enum FoundName {
     Bare(Range<usize>),
     /// As `@qualified_name` marks it.
     Qualified(Range<usize>),
+    /// A bare name, with what the language writes before it: the `#` of `Cart#add`.
+    Member {
+        name: Range<usize>,
+        separator: &'static str,
+    },
     /// A name such as `app.get("/orders")`, and where it is said to stand.
     Composed { name: String, place: Range<usize> },
 }

@@ -38,6 +38,9 @@ pub struct Language {
     /// - `@clause`: the parameters of one clause of a function, or its name if it has none. The
     ///   clauses that have one name and as many parameters are one symbol.
     ///
+    /// Where people write something else than [`Naming::separator`] before a name, its pattern says
+    /// so with `(#set! separator "#")`. This changes only the name that is shown.
+    ///
     /// In a pattern of its own, `@comment` marks a docstring, and `@test`, `@test.next` and
     /// `@test.parent` mark the node, the item after it or its parent as test code. A capture that
     /// only a predicate needs starts with `_`. Where attributes have no node kind of their own,

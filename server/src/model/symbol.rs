@@ -13,6 +13,8 @@ pub struct Symbol {
     pub name: String,
     /// The name with those of its containers: `Cart.add`.
     pub qualified_name: String,
+    /// The qualified name as the language writes it, where that differs: `Shop::Cart#add`.
+    pub native_name: Option<String>,
     pub kind: SymbolKind,
     /// A hash of the parameters and of the trait implemented, which tells overloads apart.
     pub signature: u32,
@@ -39,6 +41,11 @@ pub struct NamePosition {
 }
 
 impl Symbol {
+    /// The qualified name that people see.
+    pub fn display_name(&self) -> &str {
+        self.native_name.as_ref().unwrap_or(&self.qualified_name)
+    }
+
     pub fn name_position(&self) -> NamePosition {
         NamePosition {
             line: self.line,
@@ -64,9 +71,13 @@ impl Symbol {
         self.end_line.saturating_sub(self.start_line) + 1
     }
 
-    /// Whether a user's `name` means this symbol: bare, or the end of its qualified name.
+    /// Whether a user's `name` means this symbol: bare, or the end of its qualified name in either
+    /// spelling.
     pub fn is_called(&self, name: &str) -> bool {
-        self.name == name || with_dots(&self.qualified_name).ends_with(&with_dots(name))
+        let end = with_dots(name);
+        self.name == name
+            || with_dots(&self.qualified_name).ends_with(&end)
+            || with_dots(self.display_name()).ends_with(&end)
     }
 
     /// The part of `text`, the version it was read from, that it spans.
@@ -76,10 +87,12 @@ impl Symbol {
     }
 }
 
-/// `Cart::add`, `Cart#add` and `Cart.add` all become `.Cart.add`. With the leading dot, `add` is
-/// the end of that name and `dd` is not.
+/// `Cart::add`, `Cart#add`, `Cart:add` and `Cart.add` all become `.Cart.add`. With the leading
+/// dot, `add` is the end of that name and `dd` is not. All quotes become double ones, and the `$`
+/// of a PHP property is optional.
 fn with_dots(name: &str) -> String {
-    format!(".{}", name.replace("::", ".").replace('#', "."))
+    let dotted = name.replace("::", ".").replace(['#', ':'], ".");
+    format!(".{}", dotted.replace(['\'', '`'], "\"")).replace(".$", ".")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]

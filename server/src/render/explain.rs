@@ -26,7 +26,7 @@ fn commit_text(explanation: &Explanation) -> String {
     for file in explanation.files.iter().take(MAX_FILES) {
         let mut row = format!("  {:<12}  {}", file.shape.name(), file.path);
         if !file.symbols.is_empty() {
-            row += &format!(": {}", file.qualified_symbols.join(", "));
+            row += &format!(": {}", file.display_symbols.join(", "));
         }
         text += &printable_line(&row);
     }

@@ -264,7 +264,7 @@ impl PageWriter<'_> {
                     && lines.start <= after.end
                     && after.len() < fewest_lines
                 {
-                    name = &symbol.symbol.qualified_name;
+                    name = symbol.symbol.display_name();
                     fewest_lines = after.len();
                 }
             }

@@ -67,7 +67,7 @@ fn row(finding: &Finding, folder: &str) -> String {
 fn location_cell(finding: &Finding, folder: &str) -> String {
     let below_folder = finding.path.strip_prefix(&format!("{folder}/"));
     let file = code(below_folder.unwrap_or(&finding.path));
-    match &finding.function {
+    match &finding.display_name {
         Some(function) => format!("{} in {file}", code(function)),
         None => file,
     }

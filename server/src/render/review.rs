@@ -114,7 +114,7 @@ fn touched_functions(file: &ChangedFile) -> String {
     for symbol in &file.symbols {
         functions.push(format!(
             "{} ({}, last {})",
-            symbol.qualified_name,
+            symbol.display_name,
             count(symbol.fix_count, "fix"),
             symbol.last_fix_days_ago
         ));

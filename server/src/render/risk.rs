@@ -41,7 +41,7 @@ fn entries_table(entries: &[RiskEntry]) -> String {
 
 /// "src/pay.py:12 settle" for a function, and the path for a file.
 fn location(entry: &RiskEntry) -> String {
-    let name = entry.qualified_name.as_deref().unwrap_or_default();
+    let name = entry.display_name.as_deref().unwrap_or_default();
     match entry.line {
         Some(line) => format!("{}:{line} {name}", entry.path),
         None => format!("{} {name}", entry.path),
@@ -67,7 +67,7 @@ fn clusters_table(clusters: &[Cluster]) -> String {
 fn member_names(cluster: &Cluster) -> String {
     let mut names = Vec::new();
     for member in &cluster.members {
-        match &member.symbol {
+        match &member.display_name {
             Some(function) => names.push(format!("{function} ({})", member.path)),
             None => names.push(member.path.clone()),
         }

@@ -30,7 +30,7 @@ fn fixed_functions_table(symbols: &[ShownSymbol]) -> String {
             symbol.change_count.to_string(),
             last_fix.to_string(),
             symbol.line.to_string(),
-            symbol.qualified_name.clone(),
+            symbol.display_name.clone(),
         ]);
     }
     table.text()

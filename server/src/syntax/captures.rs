@@ -54,6 +54,8 @@ pub struct DeclarationParts {
     /// The ids of the nodes that are this same symbol.
     values: Vec<usize>,
     pub owner: Option<Range<usize>>,
+    /// What the language writes between the owner and the name, if not its usual separator.
+    pub separator: Option<&'static str>,
     pub signature: Vec<Range<usize>>,
     /// How many parameters it has, if it is one clause of a function.
     pub clause_arity: Option<usize>,
@@ -153,6 +155,7 @@ impl CaptureCollector {
         if let Some((node, kind)) = symbol
             && !parts.name.is_empty()
         {
+            parts.separator = separator_of_pattern(parsed, matched.pattern_index);
             self.declarations.push(Declaration {
                 kind,
                 extent: extent::of_symbol(parsed, node, kind),
@@ -230,6 +233,10 @@ impl CaptureCollector {
                 parts.name = name;
                 parts.is_qualified = true;
             }
+            FoundName::Member { name, separator } => {
+                parts.name = name;
+                parts.separator = Some(separator);
+            }
             FoundName::Composed { name, place } => {
                 parts.name = place;
                 parts.composed_name = Some(name);
@@ -301,6 +308,13 @@ fn drop_callbacks_in_functions(declarations: &mut Vec<Declaration>) {
         }
         true
     });
+}
+
+/// What a pattern says with `(#set! separator "#")`.
+fn separator_of_pattern(parsed: &Parsed<'_>, pattern_index: usize) -> Option<&'static str> {
+    let settings = symbols_query(parsed.language).property_settings(pattern_index);
+    let setting = settings.iter().find(|own| &*own.key == "separator")?;
+    setting.value.as_deref()
 }
 
 fn symbol_kind(capture_name: &str) -> Option<SymbolKind> {

@@ -29,6 +29,7 @@ mod queries;
 mod quoting;
 mod repair;
 mod similarity;
+mod spelling;
 mod symbols;
 mod token_hashes;
 mod tree_tokens;

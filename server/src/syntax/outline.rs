@@ -8,6 +8,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 use super::captures::{Captures, Declaration};
 use super::names;
 use super::parse::Parsed;
+use super::spelling;
 use crate::diff;
 use crate::languages::c;
 use crate::languages::lexer::Lexer;
@@ -156,10 +157,15 @@ impl Outline {
             SymbolKind::Function if is_member => SymbolKind::Method,
             kind => kind,
         };
+        let written = spelling::as_written(parsed, declaration, parent, &path);
         if let Some(parent) = parent {
             path.insert(0, parent.qualified_name.clone());
         }
         let qualified_name = path.join(parsed.language.naming.separator);
+        let mut native_name = None;
+        if written != qualified_name {
+            native_name = Some(text::clip(&written, MAX_QUALIFIED_NAME_CHARS).into_owned());
+        }
 
         let lines = parsed.lines;
         let name_offset = name_offset_in_file(parsed, declaration, &name);
@@ -167,6 +173,7 @@ impl Outline {
         let bytes = extent_in_file(parsed, &declaration.extent);
         Some(Symbol {
             qualified_name: text::clip(&qualified_name, MAX_QUALIFIED_NAME_CHARS).into_owned(),
+            native_name,
             name,
             kind,
             signature: signature_hash(parsed, declaration, parent),

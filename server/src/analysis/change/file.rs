@@ -67,6 +67,8 @@ pub struct Overlap {
 pub struct TouchedSymbol {
     pub name: String,
     pub qualified_name: String,
+    /// The qualified name as the language writes it.
+    pub display_name: String,
     pub fix_count: usize,
     pub last_fix_days_ago: Age,
 }
@@ -223,6 +225,7 @@ fn touched_symbol(fixed: &FixedSymbol<'_>) -> TouchedSymbol {
     TouchedSymbol {
         name: fixed.symbol.name.clone(),
         qualified_name: fixed.symbol.qualified_name.clone(),
+        display_name: fixed.symbol.display_name().to_owned(),
         fix_count: fixed.tally.count(),
         last_fix_days_ago: fixed.tally.last_fix(),
     }

@@ -18,6 +18,8 @@ pub struct ExplainedFile {
     /// Why the file may be misread, and the remedy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// The qualified names as the language writes them.
+    pub display_symbols: Vec<String>,
 }
 
 /// The files of one commit, less those that the config ignores. A commit with more files than
@@ -58,6 +60,7 @@ fn by_contents(scope: &Scope, change: &Change) -> ExplainedFile {
         for symbol in delta.edits.iter().filter_map(|edit| edit.changed()) {
             file.symbols.push(symbol.name.clone());
             file.qualified_symbols.push(symbol.qualified_name.clone());
+            file.display_symbols.push(symbol.display_name().to_owned());
         }
     }
     file
@@ -70,5 +73,6 @@ fn without_symbols(change: &Change, shape: Shape) -> ExplainedFile {
         symbols: Vec::new(),
         qualified_symbols: Vec::new(),
         note: None,
+        display_symbols: Vec::new(),
     }
 }

@@ -29,6 +29,8 @@ pub struct HistoryListing {
     pub path: String,
     /// The qualified name of the function, when the history is one function's.
     pub symbol: Option<String>,
+    /// The qualified name as the language writes it.
+    pub display_name: Option<String>,
     /// The sentence that every surface shows; null without a fix in the window.
     pub line: Option<String>,
     #[serde(flatten)]
@@ -63,6 +65,7 @@ pub fn history(
         return Ok(HistoryListing {
             path: path.to_owned(),
             symbol: None,
+            display_name: None,
             line: None,
             frame: Frame::of(view).noting(Some(why_unknown(view, path)?)),
             commits: Vec::new(),
@@ -94,6 +97,7 @@ pub fn history(
     Ok(HistoryListing {
         path: path.to_owned(),
         symbol: symbol.map(|symbol| symbol.qualified_name.clone()),
+        display_name: symbol.map(|symbol| symbol.display_name().to_owned()),
         line: in_window.sentence,
         frame: Frame::new(&view.scope.clock, found.completeness).noting(note),
         commits: found.commits,

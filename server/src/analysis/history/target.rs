@@ -74,14 +74,13 @@ fn find_by_name(scope: &Scope, path: &str, blob: Id, name: &str) -> Result<Symbo
         )
     })?;
     let mut found = surviving_symbols(scope, path, &outline);
-    if found
-        .iter()
-        .any(|symbol| symbol.in_working_copy.qualified_name == name)
-    {
-        found.retain(|symbol| symbol.in_working_copy.qualified_name == name);
-    } else {
-        found.retain(|symbol| symbol.in_working_copy.is_called(name));
-    }
+    found.retain(|symbol| symbol.in_working_copy.is_called(name));
+    prefer(&mut found, |symbol| {
+        symbol.qualified_name == name || symbol.display_name() == name
+    });
+    prefer(&mut found, |symbol| symbol.name == name);
+    // In Ruby, `Order.save` and `Order#save` are two methods with one qualified name.
+    prefer(&mut found, |symbol| symbol.display_name().ends_with(name));
     match found.as_slice() {
         [only] => Ok(only.at_head.clone()),
         [] => bail!(
@@ -94,6 +93,13 @@ fn find_by_name(scope: &Scope, path: &str, blob: Id, name: &str) -> Result<Symbo
             text::printable(name),
             list_namesakes(namesakes)
         ),
+    }
+}
+
+/// Keeps only the symbols that fit, unless none does.
+fn prefer(found: &mut Vec<SurvivingSymbol<'_>>, fits: impl Fn(&Symbol) -> bool) {
+    if found.iter().any(|symbol| fits(&symbol.in_working_copy)) {
+        found.retain(|symbol| fits(&symbol.in_working_copy));
     }
 }
 
@@ -135,7 +141,7 @@ fn list_namesakes(namesakes: &[SurvivingSymbol<'_>]) -> String {
     let mut places = Vec::new();
     for namesake in namesakes.iter().take(MAX_LISTED_NAMESAKES) {
         let symbol = &namesake.in_working_copy;
-        let name = text::printable(&symbol.qualified_name);
+        let name = text::printable(symbol.display_name());
         places.push(format!("{name} (line {})", symbol.line + 1));
     }
     places.join(" or ")

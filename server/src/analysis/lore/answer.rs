@@ -34,6 +34,8 @@ pub struct Finding {
     pub confidence: Confidence,
     /// What it concerns, as that is called today.
     pub function: Option<String>,
+    /// The function as its language writes it.
+    pub display_name: Option<String>,
     pub path: String,
     /// The commit's subject, without type, scope and number.
     pub headline: String,

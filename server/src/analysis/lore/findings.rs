@@ -153,6 +153,7 @@ impl<'a> RankedLesson<'a> {
             fixed: describes_repaired_fault(lesson),
             confidence: self.confidence(),
             function: self.location.function,
+            display_name: self.location.display_name,
             path: self.location.path,
             headline: text::clip(&headline, MAX_HEADLINE_CHARS).into_owned(),
             date: date(commit.time),

@@ -30,6 +30,7 @@ const MIN_LINE_BYTES: usize = 4;
 pub struct LessonLocation {
     pub path: String,
     pub function: Option<String>,
+    pub display_name: Option<String>,
     /// Most of the lines that the commit wrote, and the names that the lesson mentions, are still
     /// there.
     pub is_intact: bool,
@@ -83,12 +84,13 @@ pub fn locate(history: &History<'_>, lesson: &Lesson<'_>, folder: &str) -> Optio
         let is_pointed_to =
             is_named(symbol, &wording) || mentioned_name_parts(symbol, &wording) > 0;
         if is_pointed_to || survivors.len() <= MAX_FUNCTIONS_TO_GUESS_FROM {
-            function = Some(symbol.qualified_name.clone());
+            function = Some(symbol);
         }
     }
     Some(LessonLocation {
         path: best.path_today.clone(),
-        function,
+        function: function.map(|symbol| symbol.qualified_name.clone()),
+        display_name: function.map(|symbol| symbol.display_name().to_owned()),
         is_intact: is_intact(history.scope, best, &lesson.text),
     })
 }
@@ -215,6 +217,7 @@ fn folder_of_deleted_file(
             return Some(LessonLocation {
                 path: if parent.is_empty() { "." } else { parent }.to_owned(),
                 function: None,
+                display_name: None,
                 is_intact: true,
             });
         }

@@ -36,6 +36,8 @@ struct RiskRow {
     path: String,
     /// Null for a file without functions.
     qualified_name: Option<String>,
+    /// The qualified name as the language writes it.
+    display_name: Option<String>,
     line: Option<u32>,
     fired: Vec<Signal>,
     why: String,
@@ -115,6 +117,7 @@ fn risk_row(entry: RiskEntry) -> RiskRow {
     RiskRow {
         path: entry.path,
         qualified_name: entry.qualified_name,
+        display_name: entry.display_name,
         line: entry.line,
         fired: entry.fired,
         why: entry.why,

@@ -15,6 +15,7 @@ use super::location::CodeLocation;
 use crate::analysis::rounding::rounded;
 use crate::history::Scope;
 use crate::ledger::Activity;
+use crate::model::Symbol;
 
 /// A commit that changes more functions than this says nothing about any two of them.
 const MAX_FUNCTIONS_IN_COMMIT: usize = 50;
@@ -31,8 +32,7 @@ pub struct CouplingGraph<'a> {
 
 struct CouplingVertex<'a> {
     location: CodeLocation<'a>,
-    /// The qualified name of a function.
-    name: Option<&'a str>,
+    function: Option<&'a Symbol>,
     /// The commits that changed it, each as a number that is the same throughout the graph.
     commits: Vec<u32>,
 }
@@ -61,6 +61,9 @@ pub struct CoupledCode {
     pub path: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
+    /// The qualified name as the language writes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display_name: Option<String>,
 }
 
 impl<'a> CouplingGraph<'a> {
@@ -75,7 +78,7 @@ impl<'a> CouplingGraph<'a> {
             }
             vertices.push(CouplingVertex {
                 location: CodeLocation::file(path),
-                name: None,
+                function: None,
                 commits,
             });
         }
@@ -100,7 +103,7 @@ impl<'a> CouplingGraph<'a> {
                 }
                 vertices.push(CouplingVertex {
                     location: CodeLocation::function(path, position),
-                    name: Some(&symbol.qualified_name),
+                    function: Some(symbol),
                     commits,
                 });
             }
@@ -173,9 +176,11 @@ impl<'a> CouplingGraph<'a> {
     }
 
     pub fn code(&self, vertex: usize) -> CoupledCode {
+        let function = self.vertices[vertex].function;
         CoupledCode {
             path: self.path(vertex).to_owned(),
-            symbol: self.vertices[vertex].name.map(str::to_owned),
+            symbol: function.map(|function| function.qualified_name.clone()),
+            display_name: function.map(|function| function.display_name().to_owned()),
         }
     }
 

@@ -25,6 +25,8 @@ pub struct RiskEntry {
     /// The function's bare name; null for a file.
     pub symbol: Option<String>,
     pub qualified_name: Option<String>,
+    /// The qualified name as the language writes it.
+    pub display_name: Option<String>,
     /// From 1; null for a file, and for a function that the working copy has deleted.
     pub line: Option<u32>,
     pub end_line: Option<u32>,
@@ -92,6 +94,7 @@ impl RiskEntry {
             path: unit.path.to_owned(),
             symbol: unit.symbol.map(|symbol| symbol.name.clone()),
             qualified_name: unit.symbol.map(|symbol| symbol.qualified_name.clone()),
+            display_name: unit.symbol.map(|symbol| symbol.display_name().to_owned()),
             line: None,
             end_line: None,
             lines: unit.lines,

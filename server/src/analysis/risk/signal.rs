@@ -156,7 +156,11 @@ fn describe_complexity(complexity: Complexity) -> String {
 /// Names the most usual partner, and counts the others.
 fn describe_coupling(partners: &[Partner]) -> Option<String> {
     let (first, others) = partners.split_first()?;
-    let name = first.member.symbol.as_ref().unwrap_or(&first.member.path);
+    let name = first
+        .member
+        .display_name
+        .as_ref()
+        .unwrap_or(&first.member.path);
     let mut words = format!(
         "changes with {} ({}, {})",
         printable(name),

@@ -15,6 +15,8 @@ use crate::model::{Age, Id, Symbol, SymbolKind};
 pub struct ShownSymbol {
     pub name: String,
     pub qualified_name: String,
+    /// The qualified name as the language writes it.
+    pub display_name: String,
     pub kind: SymbolKind,
     /// From 1.
     pub line: u32,
@@ -99,6 +101,7 @@ fn shown_symbol(active: &ActiveSymbol<'_>, placed: Symbol) -> ShownSymbol {
         None => Vec::new(),
     };
     ShownSymbol {
+        display_name: placed.display_name().to_owned(),
         name: placed.name,
         qualified_name: placed.qualified_name,
         kind: placed.kind,

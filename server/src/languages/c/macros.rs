@@ -129,12 +129,15 @@ impl MacroUse<'_> {
             && matches!(next, b"," | b")");
         // `void name() NOEXCEPT {`
         let precedes_body = matches!(before, b")" | b"const") && next == b"{";
+        // `int (*name)() ATTRIBUTE;`, which would start a definition in the old style.
+        let ends_prototype = self.text(-2) == b"(" && before == b")" && next == b";";
         starts_declaration(next)
             || precedes_class_name
             || precedes_type
             || follows_type
             || follows_parameter
             || precedes_body
+            || ends_prototype
             || self.precedes_member_without_type()
     }
 

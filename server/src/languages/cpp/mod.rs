@@ -10,8 +10,8 @@ pub const LANGUAGE: Language = Language {
     ],
     grammar: || tree_sitter_cpp::LANGUAGE.into(),
     symbols_query: &[
-        include_str!("../c/symbols.scm"),
         include_str!("symbols.scm"),
+        include_str!("../c/symbols.scm"),
     ],
     complexity_query: &[
         include_str!("../c/complexity.scm"),

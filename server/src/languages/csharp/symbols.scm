@@ -15,3 +15,11 @@
 (struct_declaration name: (_) @name) @struct
 (interface_declaration name: (_) @name) @interface
 (enum_declaration name: (_) @name) @enum
+(event_declaration name: (_) @name accessors: (_)) @method
+
+; A lambda outside every method takes the name of its field, or of its call and first string.
+; A pattern whose parents are `_` compiles much faster.
+(_ (variable_declaration (_ name: (_) @name (lambda_expression) @value))) @function @callback
+(invocation_expression
+  function: (_) @callee
+  arguments: (_ . (_ (string_literal) @label) (_ (lambda_expression) @value))) @function @callback

@@ -1,3 +1,5 @@
+((function_declaration name: (method_index_expression) @qualified_name) @function
+  (#set! separator ":"))
 (function_declaration name: (_) @qualified_name) @function
 
 ; A function takes the name of what it is bound to. A query cannot pair the names of `a, b = …`
@@ -46,6 +48,11 @@
     (variable_list . name: (dot_index_expression) @qualified_name)
     (expression_list . value: (function_call
       arguments: (arguments (function_definition) @value .)))) @function)
+
+; `vim.api.nvim_create_user_command("Blame", function … end)`
+(function_call
+  name: (_) @callee
+  arguments: (arguments . (string) @label (function_definition) @value)) @function @callback
 
 ; A module that is one function has no name in its own file.
 (chunk

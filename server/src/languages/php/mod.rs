@@ -1,5 +1,7 @@
 //! PHP.
 
+mod closures;
+
 use crate::languages::style::{Statements, Style};
 use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
 
@@ -40,5 +42,8 @@ pub const LANGUAGE: Language = Language {
         ships_source_folder: true,
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        find_symbols: Some(closures::find),
+        ..Quirks::NONE
+    },
 };

@@ -1,11 +1,13 @@
 //! Ruby.
 
+mod blocks;
+
 use crate::languages::style::{Statements, Style};
 use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "Ruby",
-    extensions: &["rb"],
+    extensions: &["rb", "rake", "ru"],
     interpreters: &[],
     grammar: || tree_sitter_ruby::LANGUAGE.into(),
     symbols_query: &[include_str!("symbols.scm")],
@@ -34,5 +36,8 @@ pub const LANGUAGE: Language = Language {
         ships_source_folder: true,
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        find_symbols: Some(blocks::find),
+        ..Quirks::NONE
+    },
 };

@@ -1,5 +1,7 @@
 //! Rust.
 
+mod macro_calls;
+
 use crate::languages::style::{Delimiters, Statements, Style};
 use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
 
@@ -45,6 +47,7 @@ pub const LANGUAGE: Language = Language {
         ..FileNames::USUAL
     },
     quirks: Quirks {
+        prepare: Some(macro_calls::prepare),
         declaration_keywords: &[
             "fn",
             "macro_rules",

@@ -1,13 +1,15 @@
 (function_item name: (_) @name parameters: (_) @signature) @function
 (function_signature_item name: (_) @name parameters: (_) @signature) @function
-(macro_definition name: (_) @name) @macro
-(struct_item name: (_) @name) @struct
-(union_item name: (_) @name) @struct
-(enum_item name: (_) @name) @enum
 (trait_item name: (_) @name) @trait
-(type_item name: (_) @name) @type
 (impl_item trait: (_)? @signature type: (_) @name) @extension
 (mod_item name: (_) @name body: (_)) @scope
+
+; A macro or a type that is defined inside a function is part of it.
+(macro_definition name: (_) @name) @macro @callback
+(struct_item name: (_) @name) @struct @callback
+(union_item name: (_) @name) @struct @callback
+(enum_item name: (_) @name) @enum @callback
+(type_item name: (_) @name) @type @callback
 
 ((attribute_item) @test.next
   (#match? @test.next

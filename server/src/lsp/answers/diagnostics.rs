@@ -56,7 +56,7 @@ fn other_fixed_symbols(uri: &Uri, layout: &FileLayout) -> Vec<DiagnosticRelatedI
     let mut others = Vec::new();
     for symbol in &layout.symbols {
         if !symbol.counted.is_most_fixed_function {
-            let name = printable(&symbol.in_buffer.qualified_name);
+            let name = printable(symbol.in_buffer.display_name());
             others.push(DiagnosticRelatedInformation {
                 location: Location::new(uri.clone(), symbol.name_range),
                 message: format!("{name}: {}", symbol.label()),

@@ -92,6 +92,7 @@ fn listed_symbols(file: &FixedFile<'_>, layout: &FileLayout) -> Vec<ListedSymbol
         listed.push(ListedSymbol {
             name: printable(&symbol.name).into_owned(),
             qualified_name: printable(&symbol.qualified_name).into_owned(),
+            display_name: printable(symbol.display_name()).into_owned(),
             kind: symbol.kind,
             line: symbol.line + 1,
             fix_count: fixed.tally.count(),

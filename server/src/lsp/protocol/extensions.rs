@@ -173,6 +173,8 @@ pub struct ListedFix {
 pub struct ListedSymbol {
     pub name: String,
     pub qualified_name: String,
+    /// The qualified name as the language writes it.
+    pub display_name: String,
     pub kind: SymbolKind,
     /// From 1, in the text that the editor has.
     pub line: u32,

@@ -271,7 +271,8 @@ impl<'a> TextFolder<'a> {
         let can_start = self.can_start_statement(token);
         if last_byte == b',' {
             // Outside brackets, as after `where T: Bound,`, a comma continues the declaration.
-            let is_aligned = indent == self.block.last_line_indent;
+            // So does a line such as `*b, *c;` after C's `char *a,`.
+            let is_aligned = indent == self.block.last_line_indent && token.text != b"*";
             return self.depth() > 0 && !is_closing_bracket(token) && (can_start || is_aligned);
         }
         can_start && self.has_statement_ended(last_byte)
