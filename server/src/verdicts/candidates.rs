@@ -134,6 +134,7 @@ impl<'a> Candidates<'a> {
             return false;
         };
         self.history.branch_members(node).len() == 1
+            && self.own_claim(merge) != Some(ClaimSource::Evidence)
             && message.only_repeats(&self.history.commit(node).subject)
     }
 
