@@ -172,3 +172,30 @@ fn a_listed_pull_request_counts_on_every_surface_once_the_notes_are_committed() 
         [repo.hash("HEAD~")]
     );
 }
+
+#[test]
+fn an_entry_that_only_lies_near_fixes_is_none() {
+    let repo = shop();
+    for (path, notes) in [
+        (
+            "CHANGELOG.md",
+            "## Features\n### Security\n- Rounding (#12)\n",
+        ),
+        (
+            "NEWS",
+            "Fixes:\n * Carts\n\nVersion 1.2 - May 3, 2024\n * Rounding (#12)\n",
+        ),
+        ("changelog.d/fix-http-12.md", "Totals\n"),
+    ] {
+        assert_eq!(candidates_with(&repo, path, notes), [SYMPTOM], "{path}");
+    }
+}
+
+#[test]
+fn a_fixed_issue_makes_no_fix_of_a_feature_or_of_an_azure_request_of_its_number() {
+    let repo = fixed_on(&[])
+        .settling("feat: add retries\n\nRefs #12")
+        .settling("Merged PR 12: Round half up");
+    let found = candidates_with(&repo, "CHANGELOG.md", "## Fixed\n- Totals (#12)\n");
+    assert_eq!(found, [""; 0]);
+}

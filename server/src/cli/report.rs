@@ -32,7 +32,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  fixlens report --open\n  fixlens report -o fixes.html")]
 pub struct ReportArgs {
-    /// Where to write it; - for standard output [default: report.html beside the index]
+    /// Where to write it; - for standard output [default: report.html in the cache folder]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Show it in the browser (the program in BROWSER, else the system's)

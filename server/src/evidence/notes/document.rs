@@ -83,7 +83,9 @@ impl NotesReader {
         self.open_section(0, kind);
 
         // `2024-05-01-fix.md` and `20240501_ann.md` start with a date, and `1.2.md` has no kind.
-        let number = stem.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '-');
+        // One word may stand before the number, as in `pr-12`. That of `fix-http-404` is no reference.
+        let number = stem.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let number = number.strip_prefix('-').unwrap_or(number);
         if let Ok(number) = number.parse()
             && matches!(kind, SectionKind::Fixes | SectionKind::Additions)
         {
@@ -118,6 +120,9 @@ impl NotesReader {
         } else if let Some(level) = self.level_of_marked_heading(line, next_line) {
             self.end_entry();
             self.open_section(level, SectionKind::of(text.trim_start_matches('#')));
+        } else if indent == 0 && is_dated_version(text) {
+            self.end_entry();
+            self.open_section(PLAIN_LEVEL, SectionKind::Release);
         } else if (indent == 0 || self.entry.is_empty())
             && let Some(kind) = plain_heading(text)
         {
@@ -180,10 +185,16 @@ impl NotesReader {
         self.sections.retain(|section| section.level < level);
     }
 
-    /// The innermost heading that names a kind of change decides.
+    /// The innermost heading that names a kind of change decides. But "Security" below "Features"
+    /// is a topic, so there each entry must speak for itself.
     fn section_kind(&self) -> SectionKind {
         let mut kinds = self.sections.iter().rev().map(|section| section.kind);
         let named = kinds.find(|kind| *kind != SectionKind::Topic);
+        if named == Some(SectionKind::Fixes)
+            && kinds.find(|kind| *kind != SectionKind::Topic) == Some(SectionKind::Additions)
+        {
+            return SectionKind::Mixed;
+        }
         named.unwrap_or(SectionKind::Mixed)
     }
 
@@ -291,6 +302,13 @@ fn plain_heading(text: &str) -> Option<SectionKind> {
     } else {
         None
     }
+}
+
+/// Whether a line such as "Version 1.2 - May 3, 2024" opens a release, however long it is.
+fn is_dated_version(text: &str) -> bool {
+    opens_with_version(text)
+        && SectionKind::of(text) == SectionKind::Release
+        && NoteEntry::parse(text).names_nothing()
 }
 
 /// "1.2.0 (2024-05-01)", "v1.2", "Version 1.2" or "Unreleased", and not "Support Python 3.12".

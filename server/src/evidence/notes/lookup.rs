@@ -11,7 +11,8 @@ use super::files::{NotesFile, find_notes};
 use crate::evidence::finding::Evidence;
 use crate::facts::{CommitInfo, Facts};
 use crate::git::Repo;
-use crate::model::{Id, text};
+use crate::message::UnwrappedMessage;
+use crate::model::{ForgeSoftware, Id, text};
 use crate::paths;
 use crate::store::{Keep, Key};
 use crate::threads::catch_panic;
@@ -149,6 +150,10 @@ impl NotesIndex {
                 targets.push(target);
             }
         }
+        // "feat: add retries" may refer to a bug's issue without being its fix.
+        if message.names_other_work {
+            return targets;
+        }
         for key in &message.tracker_keys {
             if let Some(digits) = key.strip_prefix('#')
                 && let Ok(number) = digits.parse()
@@ -229,8 +234,12 @@ fn changes_package(facts: &Facts, commit: &CommitInfo, package: &str) -> bool {
         .any(|change| paths::is_within(&change.path, package))
 }
 
-/// On GitLab, where the request is written `!12`, `#12` is an unrelated issue.
+/// On GitLab and Azure DevOps, where the request is written `!12`, `#12` is an unrelated issue.
 fn is_merge_request(message: &str, number: u32) -> bool {
+    let wrapper = UnwrappedMessage::parse(message).wrapper;
+    if wrapper.is_some_and(|wrapper| wrapper.software == Some(ForgeSoftware::AzureDevOps)) {
+        return true;
+    }
     let is_written_so = message.contains(&format!("!{number}"))
         || message.contains(&format!("/merge_requests/{number}"));
     is_written_so && !message.contains(&format!("#{number}"))

@@ -74,7 +74,6 @@ pub const LANGUAGE: Language = Language {
     },
     naming: Naming::DOTS,
     files: FileNames {
-        ships_source_folder: true,
         has_test_prefix: false,
         ships_source_folder: true,
         generated: &[

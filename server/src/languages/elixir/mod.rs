@@ -37,7 +37,6 @@ pub const LANGUAGE: Language = Language {
     },
     files: FileNames {
         tests: &["test_helper.exs"],
-        ships_source_folder: true,
         has_test_prefix: false,
         ships_source_folder: true,
         generated: &["*.pb.ex"],
