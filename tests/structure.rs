@@ -83,7 +83,7 @@ fn a_library_ships_its_test_helpers_when_its_own_tests_lie_elsewhere() {
         ],
         "code_fix lib/x/test_case.rb lib/x/test/methods.rb lib/x/mocks/double.rb
          code_fix app/models/lab_test.rb app/controllers/tests/results.rb src/Pay/Test/Kernel.php
-         code_fix lib/x/test/conn_test.ex lib/src/mocks/client.dart
+         code_fix lib/x/test/conn_test.ex lib/src/net/mocks/client.dart
          code_fix web/test/client.py web/test.py web/docs/render.py web/cart/total.py
          test_only test/x_test.rb web/tests/factories.py web/conftest.py web/cart/tests.py
          test_only web/cart/test_total.py web/cart/test_rounding.py web/fixtures/input.py
