@@ -190,7 +190,13 @@ fn what_changes_together_forms_a_cluster_with_support_and_confidence() {
     let risk = repo.json(&["risk", "--signal", "coupling"]);
     assert_eq!(
         entry(&risk, "encode.py")["signals"]["coupling"]["partners"],
-        json!([{"path": "decode.py", "symbol": "decode", "support": 3, "confidence": 0.75}])
+        json!([{
+            "path": "decode.py",
+            "symbol": "decode",
+            "display_name": "decode",
+            "support": 3,
+            "confidence": 0.75
+        }])
     );
     let members = json!([{"path": "decode.py"}, {"path": "encode.py"}]);
     let clusters = &repo.json(&["risk", "--signal", "coupling", "--by", "file"])["clusters"];
