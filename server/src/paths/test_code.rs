@@ -56,7 +56,11 @@ fn is_playground(path: &SplitPath, folder: &PathFolder) -> bool {
     let is_named_so = match last_word(folder.name) {
         // Deeper down, as in `web/components/playground`, it is a feature of the product.
         "playground" | "playgrounds" => {
-            folder.depth() == 0 || folder.is_beside_manifest() || folder.signs.has_manifest
+            let is_in_package_root = path.top_folder() == "packages" && folder.depth() == 2;
+            folder.depth() == 0
+                || is_in_package_root
+                || folder.is_beside_manifest()
+                || folder.signs.has_manifest
         }
         // Many products have a sandbox that confines code, so the name alone says too little.
         "sandbox" | "sandboxes" => {
