@@ -128,7 +128,9 @@ fn add_referred_keys(keys: &mut Vec<String>, line: &str, opening: Opening) {
             }
         } else if index == 0 && is_one_of(word, TRAILER_WORDS) {
             refers = true;
-        } else if !word.is_empty() && !(refers && is_one_of(word, JOINING_WORDS)) {
+        } else if refers && is_one_of(word, JOINING_WORDS) {
+            continue;
+        } else if !word.is_empty() {
             refers = is_one_of(word, CLOSING_WORDS);
         }
     }

@@ -21,7 +21,7 @@ const SHORT_HISTORY_COMMITS: usize = 100;
 
 pub enum IndexJob {
     /// Opens the repository as it is now, and finds its counts if that takes no reading of history.
-    Check(CheckJob),
+    Check(Box<CheckJob>),
     /// Counts the fixes of the open files ahead of the rest.
     CountEarly(EarlyCountJob),
     /// Counts every file.

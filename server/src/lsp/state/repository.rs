@@ -204,12 +204,12 @@ impl Repository {
         }
         self.needs_check = false;
         self.phase = IndexPhase::Checking;
-        Some(IndexJob::Check(CheckJob {
+        Some(IndexJob::Check(Box::new(CheckJob {
             root: self.folders.root.clone(),
             options: options.clone(),
             last_good_config: self.last_good_config.get(),
             shown: self.complete_view().cloned(),
-        }))
+        })))
     }
 
     fn next_ageing(&self, documents: &DocumentSet) -> Option<NextAgeing> {
