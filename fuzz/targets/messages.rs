@@ -5,7 +5,13 @@
 mod message;
 #[path = "../../server/src/model"]
 mod model {
+    mod commit;
+    mod forge_software;
+    mod id;
     pub mod text;
+
+    pub use commit::{Commit, MAX_SUBJECT_CHARACTERS};
+    pub use forge_software::ForgeSoftware;
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
