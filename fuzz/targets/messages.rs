@@ -23,7 +23,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     message::sentences(&message);
     let classification = message::classify(&message);
     assert_eq!(
-        message::MessageFacts::of(&message, false).verdict.is_candidate(None),
+        message::MessageFacts::of(&message, false)
+            .verdict
+            .is_candidate(None),
         classification.is_candidate(None)
     );
     assert!(!classification.reasons(None).is_empty());
