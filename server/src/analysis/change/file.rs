@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::pending::{PendingFile, UnknownText};
-use crate::analysis::undone::{UndoneLines, find_undone};
+use crate::analysis::overlap::{OverlappedLines, find_overlaps};
 use crate::diff::{self, Hunk, Lines};
 use crate::history::Scope;
 use crate::ledger::{Fix, FixedFile, FixedLine, FixedSymbol};
@@ -143,8 +143,8 @@ impl ChangedFile {
             self.first_line = (first.new.start + 1).min(last_line);
         }
 
-        let undone = find_undone(&hunks, fixed_lines);
-        for place in &undone {
+        let overlaps = find_overlaps(&hunks, fixed_lines);
+        for place in &overlaps {
             self.overlap_lines += place.line_count();
             self.overlaps.push(overlap(place, &new_lines, &base.clock));
         }
@@ -155,7 +155,7 @@ impl ChangedFile {
             .collect();
 
         // The closer a fix is to the change, the more its tests have to say about it.
-        let mut closest_first: Vec<&Fix> = undone.iter().map(|place| place.fix).collect();
+        let mut closest_first: Vec<&Fix> = overlaps.iter().map(|place| place.fix).collect();
         for symbol in &symbols {
             closest_first.extend(&symbol.fixes);
         }
@@ -165,7 +165,7 @@ impl ChangedFile {
     }
 }
 
-fn overlap(place: &UndoneLines<'_>, new: &Lines<'_>, clock: &Clock) -> Overlap {
+fn overlap(place: &OverlappedLines<'_>, new: &Lines<'_>, clock: &Clock) -> Overlap {
     let lines = place.new_lines(new);
     Overlap {
         commit: place.fix.commit,

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::undone::find_undone;
+use super::overlap::find_overlaps;
 use crate::diff::{self, Hunk, Lines};
 use crate::ledger::{Fix, FixPart, FixedLine, View, fixed_lines};
 use crate::model::{Clock, Id};
@@ -35,8 +35,8 @@ struct GuardedLine {
     fix_index: usize,
 }
 
-/// One place where the buffer undoes lines of one fix.
-pub struct UndoneFix<'a> {
+/// One place where the buffer removes or rewrites lines of one fix.
+pub struct GuardHint<'a> {
     /// The lines in the buffer, from 0. Where lines were removed, it is the one that follows them.
     pub lines: Range<u32>,
     pub fix: &'a Fix,
@@ -91,26 +91,26 @@ impl FixGuard {
         })
     }
 
-    /// The fixes that `buffer` undoes, in order. This reads nothing from git: it costs one line
+    /// The fixed lines that `buffer` loses, in order. It reads nothing from git: it costs one line
     /// diff, and a pass of the lexer if the diff hits a guarded line.
-    pub fn check(&self, buffer: &[u8], clock: &Clock) -> Vec<UndoneFix<'_>> {
+    pub fn check(&self, buffer: &[u8], clock: &Clock) -> Vec<GuardHint<'_>> {
         let buffer_lines = Lines::new(buffer);
         let hunks = diff::diff(&Lines::new(&self.head_text), &buffer_lines);
         let mut lost = self.changed_lines(&hunks, clock);
         if lost.is_empty() {
             return Vec::new();
         }
-        // A line that was only moved or laid out anew is not undone.
+        // A line that was only moved or laid out anew is not lost.
         let mut moved = MovedCode::new(&self.path, &self.head_text, buffer, &hunks);
         lost.retain(|changed| moved.claim_line(changed.line) == LineFate::Lost);
 
-        find_undone(&hunks, &lost)
+        find_overlaps(&hunks, &lost)
             .into_iter()
-            .map(|undone| UndoneFix {
-                lines: undone.new_lines(&buffer_lines),
-                fix: undone.fix,
-                part: undone.part,
-                sentence: undone.sentence(&buffer_lines, clock),
+            .map(|overlap| GuardHint {
+                lines: overlap.new_lines(&buffer_lines),
+                fix: overlap.fix,
+                part: overlap.part,
+                sentence: overlap.sentence(&buffer_lines, clock),
             })
             .collect()
     }

@@ -15,7 +15,7 @@ const MAX_NAMED_TESTS: usize = 3;
 const MAX_SUBJECT_CHARS: usize = 120;
 
 /// The lines of one fix that one hunk replaces or deletes.
-pub struct UndoneLines<'a> {
+pub struct OverlappedLines<'a> {
     hunk: Hunk,
     pub fix: &'a Fix,
     /// What the fix changed in this file, as it was then.
@@ -26,8 +26,11 @@ pub struct UndoneLines<'a> {
 
 /// Groups those of the `fixed_lines` that `hunks` change, by hunk and by fix. The lines must be
 /// in order. The commits of a pull request are one fix.
-pub fn find_undone<'a>(hunks: &[Hunk], fixed_lines: &[FixedLine<'a>]) -> Vec<UndoneLines<'a>> {
-    let mut places: Vec<UndoneLines<'a>> = Vec::new();
+pub fn find_overlaps<'a>(
+    hunks: &[Hunk],
+    fixed_lines: &[FixedLine<'a>],
+) -> Vec<OverlappedLines<'a>> {
+    let mut places: Vec<OverlappedLines<'a>> = Vec::new();
     for fixed_line in fixed_lines {
         let MappedLine::ChangedBy(hunk) = diff::map_line(hunks, fixed_line.line) else {
             continue;
@@ -39,7 +42,7 @@ pub fn find_undone<'a>(hunks: &[Hunk], fixed_lines: &[FixedLine<'a>]) -> Vec<Und
         // The commits of one pull request share a `group`, and count as one fix.
         match in_this_hunk.find(|place| place.fix.group == fixed_line.fix.group) {
             Some(place) => place.old_lines.push(fixed_line.line),
-            None => places.push(UndoneLines {
+            None => places.push(OverlappedLines {
                 hunk: hunk.clone(),
                 fix: fixed_line.fix,
                 part: fixed_line.part,
@@ -50,7 +53,7 @@ pub fn find_undone<'a>(hunks: &[Hunk], fixed_lines: &[FixedLine<'a>]) -> Vec<Und
     places
 }
 
-impl UndoneLines<'_> {
+impl OverlappedLines<'_> {
     pub fn line_count(&self) -> usize {
         self.old_lines.len()
     }
