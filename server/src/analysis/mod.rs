@@ -24,3 +24,4 @@ mod rounding;
 pub mod show;
 pub mod systems;
 pub mod top;
+pub mod undo;

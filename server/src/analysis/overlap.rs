@@ -85,17 +85,24 @@ impl OverlappedLines<'_> {
         let mut replacement = new.range(self.hunk.new.clone());
         let is_removal = replacement.all(|line| line.trim_ascii().is_empty());
         format!(
-            "This {verb} {lines} written by the fix \"{subject}\" ({commit}, {age}{as_of}); \
-             {tests}.",
+            "This {verb} {lines} written by {fix}.",
             verb = if is_removal { "removes" } else { "rewrites" },
             lines = count(self.line_count(), "line"),
-            subject = printable(&clip(&self.fix.subject, MAX_SUBJECT_CHARS)),
-            commit = self.fix.commit.short(),
-            age = clock.age(self.fix.time),
-            as_of = clock.as_of_suffix(),
-            tests = tests_clause(&self.fix.tests),
+            fix = name_fix(self.fix, clock),
         )
     }
+}
+
+/// For example: the fix "fix: negative totals" (3f2a9c1d07, 2 weeks ago); its tests: test_pay.py
+pub(super) fn name_fix(fix: &Fix, clock: &Clock) -> String {
+    format!(
+        "the fix \"{subject}\" ({commit}, {age}{as_of}); {tests}",
+        subject = printable(&clip(&fix.subject, MAX_SUBJECT_CHARS)),
+        commit = fix.commit.short(),
+        age = clock.age(fix.time),
+        as_of = clock.as_of_suffix(),
+        tests = tests_clause(&fix.tests),
+    )
 }
 
 fn tests_clause(tests: &[String]) -> String {

@@ -48,6 +48,21 @@ pub fn diff(old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
         .collect()
 }
 
+/// The hunks that turn one list of tokens into another. Their ranges count tokens, not lines.
+pub fn diff_tokens(old: &[u32], new: &[u32]) -> Vec<Hunk> {
+    let mut input = InternedInput::<u32>::default();
+    input.update_before(old.iter().copied());
+    input.update_after(new.iter().copied());
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_no_heuristic(&input);
+    diff.hunks()
+        .map(|hunk| Hunk {
+            old: hunk.before,
+            new: hunk.after,
+        })
+        .collect()
+}
+
 /// Myers keeps as many lines as it can. In a text that is mostly blank, as a notebook's code is, it
 /// would keep the blank lines and take the code for moved. A histogram prefers rare lines.
 fn algorithm_for(text: &Lines<'_>, region: Range<u32>) -> Algorithm {

@@ -128,6 +128,21 @@ impl Scope {
         Scope::new(self.facts.clone(), self.settings(), options)
     }
 
+    /// This scope with an earlier commit as its head, to judge commits that lie far before the
+    /// window. The config, the release notes and the roles of paths stay those of the real head.
+    pub fn rewound_to(&self, commit: &CommitInfo) -> Scope {
+        Scope {
+            head: Some(Head {
+                id: commit.id,
+                tree: commit.tree,
+                time: commit.time,
+                branch: None,
+            }),
+            head_branch: HeadBranch::NoBranch,
+            ..self.clone()
+        }
+    }
+
     pub fn settings(&self) -> RepositorySettings {
         RepositorySettings {
             config: self.config.clone(),

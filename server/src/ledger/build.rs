@@ -95,7 +95,7 @@ fn build(candidates: &Candidates<'_>, commits: &[Node], files: FilesToRead<'_>) 
     ledger
 }
 
-fn describe_fix(history: &History<'_>, ruling: &Ruling) -> Fix {
+pub(super) fn describe_fix(history: &History<'_>, ruling: &Ruling) -> Fix {
     let commit = history.commit(ruling.node);
     let merge = history.branch(ruling.node).and_then(|branch| branch.merge);
     let first_of_branch = history

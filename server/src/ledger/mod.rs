@@ -4,6 +4,7 @@
 //! moment, which is why numbers age without a new commit. Every surface counts through a view.
 
 mod activity;
+mod any_age;
 mod build;
 mod fixed_file;
 mod fixed_lines;
@@ -11,6 +12,7 @@ mod records;
 mod view;
 
 pub use activity::{Activity, FileActivity, Modification, SymbolActivity};
+pub use any_age::fix_of_any_age;
 pub use fixed_file::{FixedFile, FixedSymbol};
 pub use fixed_lines::{FixedLine, fixed_lines};
 pub use records::{Fix, FixPart};

@@ -12,6 +12,8 @@ pub struct CodeToken<'a> {
     pub line: u32,
     /// Whether it is a name, a number or a string, and not punctuation.
     pub is_word: bool,
+    /// Whether it is a later line of a string that spans several.
+    pub continues_string: bool,
     /// Whether `text` is the contents of a string, without its quotes.
     is_unquoted: bool,
 }
@@ -49,6 +51,7 @@ pub fn code_tokens<'a>(path: &str, text: &'a [u8]) -> Vec<CodeToken<'a>> {
                 text: contents,
                 line,
                 is_word: true,
+                continues_string: false,
                 is_unquoted: true,
             });
         } else {
@@ -90,6 +93,7 @@ fn push_each_line<'a>(token: &Token<'a>, first_line: u32, tokens: &mut Vec<CodeT
                 text,
                 line,
                 is_word: token.kind != TokenKind::Punctuation,
+                continues_string: line > first_line,
                 is_unquoted: false,
             });
         }

@@ -4,7 +4,7 @@
 //!
 //! | What | One step | Walks built on it |
 //! |---|---|---|
-//! | a file | `file_step` | [`follow_path`] forward; [`trace`] and [`blame`] back |
+//! | a file | `file_step` | [`follow_path`] forward; [`trace`], [`blame`] and [`file_logs`] back |
 //! | a symbol | `symbol_step` | [`follow`] forward; [`trace`] back |
 //! | a line | the line diff, then `moved_lines` | [`blame`] back |
 //!
@@ -12,6 +12,7 @@
 //! [`place`] takes the last step, from the head to a working copy, which is no git object.
 
 mod blame;
+mod file_log;
 mod file_step;
 mod follow;
 mod follow_path;
@@ -24,6 +25,7 @@ mod trace;
 mod working_copy;
 
 pub use blame::{BlameQuery, BlamedLine, Suspect, blame};
+pub use file_log::{LoggedChange, file_logs};
 pub use follow::{Placement, follow};
 pub use follow_path::follow_path;
 pub use follow_symbol::SymbolAtHead;

@@ -1,0 +1,94 @@
+//! Says what became of one edit of a fix, from the four versions of its region.
+
+use super::bag::TermBag;
+use super::regions::{AlignedCode, Region};
+use super::tokens::{is_same_code, occurrences, terms_on};
+
+/// The base must still hold this share of what the fix added. Otherwise it is no longer the fix's.
+const MIN_STANDING: f32 = 0.6;
+/// So much of the fix must go, and so much of the old code come back.
+const MIN_REVERSED: f32 = 0.9;
+/// A neighbouring line may be edited by this many terms along with the undoing, unless the fix is
+/// smaller than [`MIN_SIZE_FOR_NEIGHBOURS`], in which case they may as well be its replacement.
+const MAX_NEIGHBOUR_TERMS: usize = 2;
+const MIN_SIZE_FOR_NEIGHBOURS: usize = 4;
+
+/// What the fix and the edit each did in one region.
+pub struct RegionEdits {
+    pub fix_added: TermBag,
+    pub fix_removed: TermBag,
+    pub lost: TermBag,
+    pub gained: TermBag,
+}
+
+impl RegionEdits {
+    pub fn of(code: &AlignedCode, region: &Region) -> RegionEdits {
+        let terms = code.terms_in(region);
+        let before = TermBag::of(terms.before);
+        let after = TermBag::of(terms.after);
+        let base = TermBag::of(terms.base);
+        let edited = TermBag::of(terms.edited);
+        RegionEdits {
+            fix_added: after.without(&before),
+            fix_removed: before.without(&after),
+            lost: base.without(&edited),
+            gained: edited.without(&base),
+        }
+    }
+
+    /// How much the fix changed here. An edit of brackets or of order alone counts as one term.
+    pub fn size(&self) -> usize {
+        (self.fix_added.size() + self.fix_removed.size()).max(1)
+    }
+}
+
+/// Whether the edit takes the region back to what it was before the fix.
+pub fn is_undone(code: &AlignedCode, region: &Region) -> bool {
+    let terms = code.terms_in(region);
+    if is_same_code(terms.base, terms.edited) {
+        return false;
+    }
+    let edits = RegionEdits::of(code, region);
+    let base = TermBag::of(terms.base);
+    let is_standing = edits.fix_added.share_in(&base) >= MIN_STANDING;
+    if is_same_code(terms.edited, terms.before) {
+        return is_standing || !edits.fix_removed.is_empty();
+    }
+    if !is_standing || (edits.fix_added.is_empty() && edits.fix_removed.is_empty()) {
+        return false;
+    }
+    let standing = edits.fix_added.shared_with(&base);
+    if standing.share_in(&edits.lost) < MIN_REVERSED
+        || edits.fix_removed.share_in(&edits.gained) < MIN_REVERSED
+    {
+        return false;
+    }
+    changes_little_else(&edits, &TermBag::of(terms.before)) || restores_whole_lines(code, region)
+}
+
+/// New code in the fix's place may do its job, and older code that goes with it may be what it
+/// guarded. Either way the bug need not be back.
+fn changes_little_else(edits: &RegionEdits, before: &TermBag) -> bool {
+    let new_code = edits.gained.without(&edits.fix_removed).size();
+    let lost_besides = edits.lost.without(&edits.fix_added);
+    let old_code_lost = lost_besides.shared_with(before).size();
+    let allowed = if edits.size() < MIN_SIZE_FOR_NEIGHBOURS {
+        0
+    } else {
+        MAX_NEIGHBOUR_TERMS
+    };
+    new_code <= old_code_lost && old_code_lost <= allowed
+}
+
+/// Whether the lines that the fix replaced stand in the region again as they were, whatever else
+/// was written next to them.
+fn restores_whole_lines(code: &AlignedCode, region: &Region) -> bool {
+    let terms = code.terms_in(region);
+    let (Some(first), Some(last)) = (terms.before.first(), terms.before.last()) else {
+        return false;
+    };
+    let old_lines = terms_on(&code.terms.before, &(first.line..last.line + 1));
+    old_lines.len() >= MIN_SIZE_FOR_NEIGHBOURS
+        && !RegionEdits::of(code, region).fix_removed.is_empty()
+        && occurrences(&code.terms.edited, old_lines) > occurrences(&code.terms.base, old_lines)
+}
