@@ -57,3 +57,4 @@ mod structure;
 mod surfaces;
 mod systems;
 mod tracker;
+mod undo;
