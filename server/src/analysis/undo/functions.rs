@@ -5,12 +5,14 @@
 use std::ops::Range;
 
 use super::regions::{AlignedCode, FourVersions};
-use super::tokens::{FileCode, Term, hashes, occurrences};
+use super::tokens::{FileCode, Term, hashes, name_hash, occurrences};
 use crate::diff;
 use crate::model::{Delta, Symbol};
 
 /// A function under another name must have a fix's edit with this many terms on either side.
 const CONTEXT_TERMS: usize = 8;
+/// Or it must have this share of all the code that the fixed function had.
+const MIN_KEPT_IF_RENAMED: f32 = 0.75;
 /// Outside functions nothing names a place, so this share of the terms around it must be unchanged.
 const MIN_ANCHORED_SHARE: f32 = 0.5;
 
@@ -84,6 +86,12 @@ pub fn compare(
             let is_namesake = namesake.is_some_and(|found| found.line == edited.old.line);
             if is_namesake || holds_fixed_code(fix, fixed, edit.old, edited.old) {
                 compared.push(compare_function(fix, fixed, edit, *edited));
+            } else if namesake.is_none() && !mentions(fix.new, &edited.old.name) {
+                // The function may have been renamed, along with its variables.
+                let renamed = compare_function(fix, fixed, edit, *edited);
+                if renamed.code.share_kept_since_fix() >= MIN_KEPT_IF_RENAMED {
+                    compared.push(renamed);
+                }
             }
         }
     }
@@ -200,6 +208,11 @@ fn holds_fixed_code(
         }
     }
     false
+}
+
+fn mentions(code: &FileCode<'_>, name: &str) -> bool {
+    let hash = name_hash(name.as_bytes());
+    code.terms.iter().any(|term| term.hash == hash)
 }
 
 pub fn lines_of(symbol: &Symbol) -> Range<u32> {

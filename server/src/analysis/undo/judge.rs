@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::fate::{RegionEdits, is_undone};
 use super::functions::{CodeChange, compare};
-use super::moved::NetLoss;
-use super::regions::Region;
+use super::moved::{NetLoss, is_moved_back};
+use super::regions::{AlignedCode, Region};
 use super::restore::{are_near, lines_of_regions, place, restoring_edits};
 use super::significance::is_significant;
 use super::suspects::{find_suspects, summarise};
@@ -231,10 +231,7 @@ impl UndoJudge<'_> {
         let mut reversal = Reversal::default();
         for compared in compare(past, edit, outline) {
             let code = &compared.code;
-            let mut regions: Vec<&Region> = code.regions.iter().collect();
-            regions.retain(|region| {
-                is_undone(code, region) && !self.net_loss().is_moved(code, region)
-            });
+            let regions = self.undone_regions(code);
             if regions.is_empty() {
                 continue;
             }
@@ -253,6 +250,16 @@ impl UndoJudge<'_> {
             }
         }
         reversal
+    }
+
+    fn undone_regions<'c>(&self, code: &'c AlignedCode) -> Vec<&'c Region> {
+        let mut reversed: Vec<&Region> = code.regions.iter().collect();
+        reversed.retain(|region| is_undone(code, region));
+        let mut undone = reversed.clone();
+        undone.retain(|region| {
+            is_moved_back(code, region, &reversed) || !self.net_loss().is_moved(code, region)
+        });
+        undone
     }
 
     fn net_loss(&self) -> &NetLoss {

@@ -11,6 +11,8 @@ use super::trigrams::{Surplus, trigrams, words};
 const MIN_OWN_TRIGRAMS: usize = 3;
 /// Code has moved if the change as a whole keeps more than this share of its trigrams.
 const MIN_KEPT_TRIGRAMS: f32 = 0.5;
+/// A fix moved code if it removed this share of it in another place.
+const MIN_SHARE_MOVED_BACK: f32 = 0.7;
 
 /// What a whole change has less of than its base.
 pub struct NetLoss {
@@ -62,6 +64,16 @@ impl NetLoss {
                 .iter()
                 .all(|word| self.words.binary_search(word).is_err())
     }
+}
+
+/// Whether the fix itself moved the code to `region`, from one of the `reversed` regions, so that
+/// the code is now back where it did harm.
+pub fn is_moved_back(code: &AlignedCode, region: &Region, reversed: &[&Region]) -> bool {
+    let added = RegionEdits::of(code, region).fix_added;
+    reversed.iter().any(|other| {
+        let removed = RegionEdits::of(code, other).fix_removed;
+        !removed.is_empty() && added.share_in(&removed) >= MIN_SHARE_MOVED_BACK
+    })
 }
 
 /// The trigrams that leave the region, when it is widened by `margin` terms on either side.

@@ -76,6 +76,12 @@ impl AlignedCode {
         }
     }
 
+    /// The share of the code after the fix that the base still has.
+    pub fn share_kept_since_fix(&self) -> f32 {
+        let in_base = counterparts(&self.terms.after, &self.terms.base);
+        in_base.iter().flatten().count() as f32 / in_base.len().max(1) as f32
+    }
+
     /// The share of anchors among the `reach` terms on either side of a region. It is low where
     /// the alignment is a matter of chance.
     pub fn anchored_share(&self, region: &Region, reach: usize) -> f32 {
