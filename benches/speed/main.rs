@@ -5,6 +5,7 @@
 mod editor;
 mod process;
 mod real;
+mod review;
 mod scale;
 
 use anyhow::Result;

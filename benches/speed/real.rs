@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::editor::Editor;
 use crate::process::{Scratch, median, megabytes, middle, output, seconds};
+use crate::review::{hook, typical_change};
 
 const LONG_FILE: &str = "long.rs";
 const LONG_RUBY_FILE: &str = "long.rb";
@@ -99,27 +100,6 @@ fn hover_beside_parse(scratch: &Scratch, other: &str) -> Result<f64> {
     })
 }
 
-/// A hook that speaks, as it does on a conversation's first edit of a file.
-fn hook(scratch: &Scratch, path: &str) -> Result<f64> {
-    let (file, mut sessions) = (scratch.root.join(".git/event.json"), 0..);
-    median(|| {
-        let session = format!("{:?}", sessions.next());
-        let event = serde_json::json!({"session_id": session, "tool_name": "Edit", "tool_input": {"file_path": path}});
-        std::fs::write(&file, event.to_string())?;
-        let start = Instant::now();
-        let said = output(
-            scratch
-                .fixlens(&["hook", "claude"])
-                .stdin(std::fs::File::open(&file)?),
-        )?;
-        ensure!(
-            said.contains("[fixlens]"),
-            "the hook was silent about {path}"
-        );
-        Ok(start.elapsed().as_secs_f64())
-    })
-}
-
 fn measure(source: &Path) -> Result<Measured> {
     let scratch = Scratch::new()?;
     output(scratch.git(&["clone", "--quiet"]).arg(source).arg("."))?;
@@ -140,6 +120,9 @@ fn measure(source: &Path) -> Result<Measured> {
     rows.push(("hover or lens while indexing", middle(waits)));
     rows.push(("warm `show`", median(|| run(&["show", &path]))?));
     rows.push(("warm `hook`", hook(&scratch, &path)?));
+    let change = typical_change(&scratch)?;
+    rows.push(("first `change` of a typical commit", change.first));
+    rows.push(("warm `change` of a typical commit", change.warm));
 
     rows.push(("cold `risk`", cold(&["risk"])?));
     rows.push(("warm `risk`", median(|| run(&["risk"]))?));
