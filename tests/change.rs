@@ -282,6 +282,8 @@ fn line_endings_are_no_change_and_nothing_is_run_or_written() {
     let before = index();
     repo.write(".git/index.lock", "");
     edit(&repo, "pay.py", "\n", "\r\n");
+    assert_eq!(repo.json(&["change"])["overlap_lines"], 0);
+    repo.git(&["config", "--unset", "filter.mark.clean"]);
     assert_eq!(repo.json(&["change"])["files"], json!([]));
     edit(&repo, "pay.py", "max(", "min(");
     assert_eq!(repo.json(&["change"])["overlap_lines"], 1);

@@ -26,6 +26,8 @@ mod faults_panics;
 mod faults_repository;
 mod forges;
 mod functions;
+mod git_filters;
+mod git_hooks;
 mod grammars;
 mod guard;
 mod hook;

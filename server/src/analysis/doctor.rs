@@ -66,7 +66,7 @@ pub fn diagnose(folder: &Path, options: &Options, build_view: fn(Scope) -> View)
 
 /// Opens the repository step by step, and adds a check for each step.
 fn open_scope(folder: &Path, options: &Options, checks: &mut Vec<DoctorCheck>) -> Option<Scope> {
-    let repo = match Repo::discover(folder) {
+    let repo = match Repo::discover_with_git_variables(folder) {
         Ok(repo) => repo,
         Err(error) => {
             checks.push(failed("repository", &error));

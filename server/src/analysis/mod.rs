@@ -13,6 +13,7 @@ pub mod history;
 pub mod index;
 pub mod links;
 pub mod lore;
+mod new_branch;
 mod overlap;
 pub mod pr;
 pub mod profile;

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::new_branch::{self, is_null_hash};
 use crate::history::Scope;
 use crate::model::{Change, Id, text};
 
@@ -21,6 +22,9 @@ impl CommitRange {
         let Some((from, to)) = sides else {
             return CommitRange::of_one_commit(scope, spec);
         };
+        if is_null_hash(from) || is_null_hash(to) {
+            return CommitRange::of_created_or_deleted_branch(scope, from, to);
+        }
         let from = resolve_side(scope, from)?;
         let tip = resolve_side(scope, to)?;
         let Some(base) = scope.repo().merge_base(&from, &tip) else {
@@ -38,6 +42,20 @@ impl CommitRange {
             base: Some(base),
             tip,
         })
+    }
+
+    /// Git's hooks give all zeros for the side on which a pushed branch does not exist.
+    fn of_created_or_deleted_branch(scope: &Scope, from: &str, to: &str) -> Result<CommitRange> {
+        if is_null_hash(to) {
+            let tip = resolve_side(scope, from)?;
+            return Ok(CommitRange {
+                base: Some(tip),
+                tip,
+            });
+        }
+        let tip = resolve_side(scope, to)?;
+        let base = new_branch::start_of(scope, tip)?;
+        Ok(CommitRange { base, tip })
     }
 
     fn of_one_commit(scope: &Scope, spec: &str) -> Result<CommitRange> {

@@ -53,7 +53,7 @@ impl ExplainArgs {
 /// Answers each line as it arrives, so that another program can ask one message at a time.
 fn explain_stdin(global: &GlobalArgs) -> Result<Exit> {
     let tracker_flag = global.options().tracker;
-    let settings = match Repo::discover(&global.folder()) {
+    let settings = match Repo::discover_with_git_variables(&global.folder()) {
         Ok(repo) => RepositorySettings::read(&repo, tracker_flag.as_deref())?,
         Err(error) => {
             tracing::debug!("judging with the default config: {error:#}");

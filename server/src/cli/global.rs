@@ -122,7 +122,7 @@ impl GlobalArgs {
 
     fn scope_in(&self, folder: &Path) -> Result<Scope> {
         threads::start_workers(Priority::Normal);
-        Scope::open(folder, &self.options())
+        Scope::of_repo(Repo::discover_with_git_variables(folder)?, &self.options())
     }
 }
 

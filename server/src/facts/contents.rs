@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::cache::Cache;
 use super::line_changes::LineChanges;
 use super::memory_cache::MemoryCache;
-use super::source_text::{encoding_note, size_limit, source_text};
+use super::source_text::{encoding_note, size_limit, source_text, unify_variants};
 use crate::git::{Blob, DeclaredEncodings, Repo};
 use crate::languages;
 use crate::model::{Change, Delta, Id, Shape, Symbol, SyntaxLimit};
@@ -66,7 +66,18 @@ impl ContentFacts {
     }
 
     pub fn decode(&self, path: &str, bytes: Vec<u8>) -> Vec<u8> {
-        source_text(path, bytes.into(), self.encodings.for_path(path)).into_owned()
+        let declared = self.encodings.for_path(path);
+        let text = source_text(path, bytes.into(), declared);
+        match declared {
+            Some(encoding) if self.encodings.is_converted_by_git(path) => {
+                unify_variants(text, encoding).into_owned()
+            }
+            _ => text.into_owned(),
+        }
+    }
+
+    pub fn has_known_encoding(&self, path: &str) -> bool {
+        self.encodings.for_path(path).is_some()
     }
 
     /// Only a file with a grammar gets a note, since any other may well be binary.

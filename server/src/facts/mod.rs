@@ -209,6 +209,11 @@ impl Facts {
         self.contents.decode(path, bytes)
     }
 
+    /// Whether the file has a declared encoding that [`Facts::decode`] can read.
+    pub fn has_known_encoding(&self, path: &str) -> bool {
+        self.contents.has_known_encoding(path)
+    }
+
     /// A sentence with the cause and the remedy, if a blob of source code cannot be decoded.
     pub fn encoding_note(&self, path: &str, blob: Id) -> Option<String> {
         self.contents.encoding_note(path, blob)

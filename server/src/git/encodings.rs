@@ -8,6 +8,7 @@ use gix::attrs::{StateRef, parse::Kind};
 use gix::glob::Pattern;
 
 use super::attributes::matches;
+use super::index::IndexChecksum;
 use super::objects::MAX_FILE_BYTES;
 use super::repo::Repo;
 use crate::model::{Id, text};
@@ -87,6 +88,12 @@ impl DeclaredEncodings {
             .or_else(|| self.value_of(EncodingAttribute::Display, path))
     }
 
+    /// Whether git keeps the file in another encoding on disk than in its blobs.
+    pub fn is_converted_by_git(&self, path: &str) -> bool {
+        self.value_of(EncodingAttribute::WorkingTree, path)
+            .is_some()
+    }
+
     /// `None` when a file has no declared encoding, or one of an unknown name.
     pub fn for_path(&self, path: &str) -> Option<&'static Encoding> {
         let name = self.name_for(path)?.to_ascii_lowercase();
@@ -153,7 +160,7 @@ impl DeclaredEncodings {
 /// all trees does, but a bare repository has none.
 fn tracked_attribute_files(repo: &Repo) -> Vec<(String, Id)> {
     if repo.root().is_some() {
-        match repo.index() {
+        match repo.read_index(IndexChecksum::Skip) {
             Ok(index) if !index.is_empty() => return index.files_named(FILE_NAME),
             Ok(_) => {}
             Err(error) => tracing::debug!("attributes are looked for in HEAD: {error:#}"),

@@ -10,7 +10,6 @@ use gix::index::{Entry, File};
 
 use super::handles::from_gix;
 use super::objects::ObjectDatabase;
-use super::real_path::real_path;
 use super::tree_diff;
 use crate::model::{Change, Id};
 use crate::paths;
@@ -35,10 +34,21 @@ pub struct TouchedFile {
     pub exists: bool,
 }
 
+/// Verifying hashes the whole file, which a reader that wants only a few names can do without.
+#[derive(PartialEq, Eq)]
+pub(super) enum IndexChecksum {
+    Verify,
+    Skip,
+}
+
 impl GitIndex {
-    pub(super) fn open(root: &Path, git_dir: &Path, hash: gix::hash::Kind) -> Result<GitIndex> {
-        let path = temporary_index(root, git_dir).unwrap_or_else(|| git_dir.join("index"));
-        let skip_checksum = false;
+    pub(super) fn open(
+        root: &Path,
+        path: &Path,
+        hash: gix::hash::Kind,
+        checksum: IndexChecksum,
+    ) -> Result<GitIndex> {
+        let skip_checksum = checksum == IndexChecksum::Skip;
         let file = File::at_or_default(path, hash, skip_checksum, Default::default()).map_err(
             |error| anyhow!("cannot read git's index: {error}; see what `git status` says"),
         )?;
@@ -128,11 +138,15 @@ impl GitIndex {
         false
     }
 
-    /// Whether a file that is too large to read has the size that it had when it was staged.
+    /// Whether a file has the size that it had when it was staged, for all that the index knows.
     pub fn has_same_size(&self, path: &str) -> bool {
         let Some(entry) = self.file.entry_by_path(paths::encode(path).as_ref().into()) else {
             return false;
         };
+        // An entry that was made from a tree, as by `git read-tree`, has no size yet.
+        if entry.stat.size == 0 && !entry.id.is_empty_blob() {
+            return true;
+        }
         // The index keeps only the low 32 bits of a size.
         self.metadata_on_disk(path)
             .is_some_and(|on_disk| on_disk.len() as u32 == entry.stat.size)
@@ -190,17 +204,6 @@ impl GitIndex {
         }
         Stat::from_fs(on_disk).is_ok_and(|stat| entry.stat.matches(&stat, STAT_OPTIONS))
     }
-}
-
-/// The index that `git commit -a` shows its hooks, if it belongs to this repository.
-fn temporary_index(root: &Path, git_dir: &Path) -> Option<PathBuf> {
-    let named = root.join(std::env::var_os("GIT_INDEX_FILE")?);
-    match real_path(&named) {
-        Ok(file) if file.starts_with(git_dir) => return Some(file),
-        Ok(_) => tracing::debug!("GIT_INDEX_FILE is not used: it is outside the git folder"),
-        Err(error) => tracing::debug!("GIT_INDEX_FILE is not used: {error}"),
-    }
-    None
 }
 
 /// A symbolic link or a submodule.

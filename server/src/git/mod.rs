@@ -5,11 +5,15 @@
 
 mod attributes;
 mod commit;
+mod conversion;
 mod encodings;
+mod environment;
 mod handles;
 mod index;
 mod mailmap;
+mod object_folders;
 mod objects;
+mod opening;
 mod real_path;
 mod refs;
 mod reftable;
@@ -20,6 +24,7 @@ mod tree;
 mod tree_diff;
 
 pub use attributes::Attributes;
+pub use conversion::FileConversion;
 pub use encodings::DeclaredEncodings;
 pub use index::{GitIndex, TouchedFile};
 pub use mailmap::{AuthorIdentity, Mailmap};

@@ -1,13 +1,12 @@
 //! Names of commits: HEAD, revisions and the base branch.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::handles::{GixHandles, from_gix};
-use super::reftable;
+use super::reftable::{self, GitFolders};
 use super::revision::{Reference, Revision, branch_name};
 use crate::model::{Id, text};
 
@@ -24,17 +23,12 @@ const REBASED_BRANCH_FILES: [&str; 2] = ["rebase-merge/head-name", "rebase-apply
 
 pub(super) struct GitRefs {
     handles: Arc<GixHandles>,
-    git_dir: PathBuf,
-    common_dir: PathBuf,
+    folders: GitFolders,
 }
 
 impl GitRefs {
-    pub fn new(handles: Arc<GixHandles>, git_dir: PathBuf, common_dir: PathBuf) -> GitRefs {
-        GitRefs {
-            handles,
-            git_dir,
-            common_dir,
-        }
+    pub fn new(handles: Arc<GixHandles>, folders: GitFolders) -> GitRefs {
+        GitRefs { handles, folders }
     }
 
     /// HEAD, or `None` before the first commit.
@@ -85,8 +79,8 @@ impl GitRefs {
 
     /// `origin/HEAD` is left out, since it repeats a branch.
     pub fn branches_and_tags(&self) -> Result<Vec<Reference>> {
-        let references = if reftable::is_used(&self.common_dir) {
-            reftable::branches_and_tags(&self.git_dir)?
+        let references = if reftable::is_used(&self.folders) {
+            reftable::branches_and_tags(&self.folders)?
         } else {
             self.handles.with(list_with_gix)?
         };
@@ -103,8 +97,8 @@ impl GitRefs {
     /// `None` when `spec` names no commit.
     fn look_up(&self, spec: &str) -> Result<Option<Revision>> {
         let is_full_hash = Id::from_hex(spec.as_bytes()).is_some();
-        if reftable::is_used(&self.common_dir) && !is_full_hash {
-            return reftable::look_up(&self.git_dir, spec);
+        if reftable::is_used(&self.folders) && !is_full_hash {
+            return reftable::look_up(&self.folders, spec);
         }
         // To gix, a name that does not exist is an error like any other.
         match self.handles.with(|repo| look_up_with_gix(repo, spec)) {
@@ -118,7 +112,7 @@ impl GitRefs {
 
     /// Whether a HEAD that names no commit is on a branch that has none yet.
     fn is_unborn(&self) -> bool {
-        if reftable::is_used(&self.common_dir) {
+        if reftable::is_used(&self.folders) {
             return true;
         }
         self.handles
@@ -127,7 +121,7 @@ impl GitRefs {
 
     fn branch_being_rebased(&self) -> Option<String> {
         for file in REBASED_BRANCH_FILES {
-            match std::fs::read_to_string(self.git_dir.join(file)) {
+            match std::fs::read_to_string(self.folders.git_dir.join(file)) {
                 Ok(reference) => return branch_name(reference.trim()),
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => tracing::warn!("cannot read git's {file}: {error}"),

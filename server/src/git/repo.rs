@@ -4,18 +4,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result};
 use gix::objs::Kind;
 use rustc_hash::FxHashSet;
+use tempfile::TempDir;
 
+use super::conversion::{ConversionRules, FileConversion};
 use super::handles::{GixHandles, from_gix, to_gix};
-use super::index::GitIndex;
+use super::index::{GitIndex, IndexChecksum};
 use super::objects::{Blob, MAX_FILE_BYTES, ObjectDatabase};
+use super::opening::{OpenedRepository, open_upwards, real_path_if_possible};
 use super::real_path::real_path;
 use super::refs::GitRefs;
+use super::reftable::GitFolders;
 use super::revision::{Reference, Revision};
 use super::tree::{self, ObjectAtPath, TreeChild};
-use super::{commit, tree_diff};
+use super::{commit, environment, tree_diff};
 use crate::model::{Change, Commit, Id};
 use crate::threads::failures::{self, PassingFailure};
 
@@ -27,17 +31,31 @@ pub struct Repo {
     root: Option<PathBuf>,
     git_dir: PathBuf,
     common_dir: PathBuf,
+    index_file: PathBuf,
+    /// Set when git's variables name the folders of objects.
+    object_list: Option<TempDir>,
+    /// A bare repository has none.
+    conversions: Option<ConversionRules>,
     shallow_boundary: FxHashSet<Id>,
     is_missing_commits: AtomicBool,
 }
 
 /// The repository and its folders.
 impl Repo {
-    /// Opens the repository that holds `folder`.
+    /// Opens the repository that holds `folder`. Git's variables, such as `GIT_DIR`, are ignored,
+    /// as they must be by whatever serves the files of many repositories.
     pub fn discover(folder: &Path) -> Result<Repo> {
-        let folder =
-            real_path(folder).with_context(|| format!("cannot open {}", folder.display()))?;
-        let repository = open_upwards(&folder)?;
+        Ok(Repo::new(open_upwards(&real_folder(folder)?)?.into()))
+    }
+
+    /// Like [`Repo::discover`], but as a git command would see the repository: under `GIT_DIR`,
+    /// `GIT_INDEX_FILE` and the other variables that git exports to its hooks.
+    pub fn discover_with_git_variables(folder: &Path) -> Result<Repo> {
+        Ok(Repo::new(environment::open(&real_folder(folder)?)?))
+    }
+
+    fn new(opened: OpenedRepository) -> Repo {
+        let repository = opened.repository;
         let root = repository.workdir().map(real_path_if_possible);
         let git_dir = real_path_if_possible(repository.git_dir());
         let common_dir = real_path_if_possible(repository.common_dir());
@@ -45,17 +63,27 @@ impl Repo {
         let hash = repository.object_hash();
         tracing::debug!("opened the repository in {}", git_dir.display());
 
+        let folders = GitFolders {
+            git_dir: git_dir.clone(),
+            common_dir: common_dir.clone(),
+            objects: repository.objects.store_ref().path().to_owned(),
+        };
         let handles = Arc::new(GixHandles::new(repository));
-        Ok(Repo {
+        Repo {
             objects: ObjectDatabase::new(handles.clone(), hash),
-            refs: GitRefs::new(handles.clone(), git_dir.clone(), common_dir.clone()),
+            refs: GitRefs::new(handles.clone(), folders),
+            index_file: opened.index_file.unwrap_or_else(|| git_dir.join("index")),
+            object_list: opened.object_list,
+            conversions: root
+                .as_ref()
+                .map(|root| ConversionRules::new(&common_dir, root)),
             handles,
             root,
             git_dir,
             common_dir,
             shallow_boundary,
             is_missing_commits: AtomicBool::new(false),
-        })
+        }
     }
 
     /// The working tree; a bare repository has none.
@@ -71,6 +99,20 @@ impl Repo {
     /// Holds the objects and branches that all worktrees share.
     pub fn common_dir(&self) -> &Path {
         &self.common_dir
+    }
+
+    /// Whether objects are also read from a folder apart, as those of a push are until git has
+    /// accepted it.
+    pub fn has_quarantine(&self) -> bool {
+        self.object_list.is_some()
+    }
+
+    /// How git converts the working tree's file at `path` into its blob.
+    pub fn conversion_of(&self, path: &str) -> FileConversion {
+        match &self.conversions {
+            Some(rules) => rules.of(path),
+            None => FileConversion::default(),
+        }
     }
 
     /// A value from the repository's own git config, such as `remote.origin.url`.
@@ -171,6 +213,13 @@ impl Repo {
             .context("cannot walk between the two commits; the clone may be too shallow")
     }
 
+    /// Every commit that `tip` reaches and none of `hidden` does.
+    pub fn commits_between_all(&self, hidden: &[Id], tip: &Id) -> Result<Vec<Id>> {
+        self.handles
+            .with(|repo| walk_between(repo, hidden, tip, usize::MAX))
+            .context("cannot walk from the commit to the branches; the clone may be too shallow")
+    }
+
     /// Whether `commit` is one of `tips` or lies in the history of one.
     pub fn is_reached_from(&self, tips: &[Id], commit: &Id) -> Result<bool> {
         let unreached = self
@@ -264,10 +313,14 @@ impl Repo {
 
     /// Git's index, which holds what is staged.
     pub fn index(&self) -> Result<GitIndex> {
+        self.read_index(IndexChecksum::Verify)
+    }
+
+    pub(super) fn read_index(&self, checksum: IndexChecksum) -> Result<GitIndex> {
         let root = self
             .root()
             .context("a bare repository has no uncommitted changes; name a range or a diff")?;
-        GitIndex::open(root, &self.git_dir, self.objects.hash())
+        GitIndex::open(root, &self.index_file, self.objects.hash(), checksum)
     }
 
     /// The files in which `index` differs from `tree`, in path order.
@@ -276,34 +329,8 @@ impl Repo {
     }
 }
 
-/// Opens the repository at `folder` or at the nearest folder above it.
-fn open_upwards(folder: &Path) -> Result<gix::Repository> {
-    let found = match gix::discover::upwards(folder) {
-        Ok((found, _trust)) => found,
-        Err(error) => {
-            tracing::debug!("the search for a repository failed: {error:#}");
-            bail!(
-                "{} is not in a git repository; run fixlens inside one, or pass -C DIR",
-                folder.display()
-            );
-        }
-    };
-    let (git_dir, root) = found.into_repository_and_work_tree_directories();
-    // The user's and the system's git settings bear on nothing that is read here.
-    let options = gix::open::Options::isolated();
-    options.open(root.unwrap_or(git_dir)).map_err(|error| {
-        anyhow!(
-            "cannot read the git repository at {}: {error}; see what `git status` says",
-            folder.display()
-        )
-    })
-}
-
-fn real_path_if_possible(path: &Path) -> PathBuf {
-    real_path(path).unwrap_or_else(|error| {
-        tracing::debug!("cannot resolve {}: {error}", path.display());
-        path.to_owned()
-    })
+fn real_folder(folder: &Path) -> Result<PathBuf> {
+    real_path(folder).with_context(|| format!("cannot open {}", folder.display()))
 }
 
 fn read_shallow_boundary(repository: &gix::Repository) -> FxHashSet<Id> {

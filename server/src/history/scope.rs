@@ -62,7 +62,11 @@ pub struct Scope {
 impl Scope {
     /// Opens the repository that holds `folder`, with its own config.
     pub fn open(folder: &Path, options: &Options) -> Result<Scope> {
-        let repo = Repo::discover(folder)?;
+        Scope::of_repo(Repo::discover(folder)?, options)
+    }
+
+    /// Like [`Scope::open`], for a repository that is open already.
+    pub fn of_repo(repo: Repo, options: &Options) -> Result<Scope> {
         let settings = RepositorySettings::read(&repo, options.tracker.as_deref())?;
         let facts = Facts::open(repo, options.cache_dir.as_deref());
         Scope::new(Arc::new(facts), settings, options)
@@ -230,12 +234,36 @@ impl Scope {
         files
     }
 
-    /// The text as the user sees it. `None` with `--rev`, which asks about a commit instead.
+    /// The text as the user sees it. `None` with `--rev`, which asks about a commit instead, and
+    /// for a file that [cannot be compared](Scope::why_not_comparable) with its blob.
     pub fn working_copy(&self, path: &str) -> Option<Vec<u8>> {
         if self.options.rev.is_some() {
             return None;
         }
-        Some(self.facts.decode(path, self.on_disk(path)?))
+        let bytes = self.on_disk(path)?;
+        if let Some(cause) = self.why_not_comparable(path) {
+            tracing::debug!("{cause}");
+            return None;
+        }
+        Some(self.facts.decode(path, bytes))
+    }
+
+    /// A sentence with the cause, if the text of this file on disk or in an editor says nothing
+    /// about its blob. Under git-crypt, for one, every line of a clean file differs from what is
+    /// committed. Ask this before comparing the two. It reads the attribute files above `path`.
+    pub fn why_not_comparable(&self, path: &str) -> Option<String> {
+        let conversion = self.repo().conversion_of(path);
+        let cause = if let Some(filter) = conversion.filter {
+            format!("git passes it through the filter \"{filter}\", which fixlens does not run")
+        } else if let Some(encoding) = conversion.encoding
+            && !self.facts.has_known_encoding(path)
+        {
+            format!("fixlens cannot decode its working-tree-encoding, \"{encoding}\"")
+        } else {
+            return None;
+        };
+        let sentence = format!("The working copy of {path} is not compared: {cause}.");
+        Some(text::printable(&sentence).into_owned())
     }
 
     /// The bytes of a regular file of the working tree, whatever the revision.

@@ -59,7 +59,12 @@ fn read_left_out_file(repo: &Repo, name: &str) -> Result<Option<Vec<u8>>> {
 }
 
 fn blob_at_head(repo: &Repo, name: &str) -> Result<Option<Id>> {
-    let commit = repo.head()?.and_then(|head| repo.commit(&head.id));
+    // On a server, HEAD often names a `master` that nobody ever pushed.
+    let head = match repo.head()? {
+        None if repo.root().is_none() => repo.base(None)?,
+        head => head,
+    };
+    let commit = head.and_then(|head| repo.commit(&head.id));
     Ok(commit.and_then(|commit| repo.file_at(&commit.tree, name)))
 }
 

@@ -247,6 +247,7 @@ fn existing_tests(base: &Scope, fixes: &[&Fix]) -> Vec<String> {
 fn unknown_overlap_note(path: &str, cause: UnknownText) -> String {
     let cause = match cause {
         UnknownText::BinaryInDiff => "the diff holds it as binary".to_owned(),
+        UnknownText::ConvertedByGit => "git converts it when it is staged".to_owned(),
         UnknownText::Limit(limit) => limit.to_string(),
     };
     format!(

@@ -10,6 +10,8 @@ pub struct PendingChange {
     /// The repository at the commit that the change starts from.
     pub base: Scope,
     pub files: Vec<PendingFile>,
+    /// Which files on disk could not be compared, and why.
+    pub note: Option<String>,
 }
 
 pub struct PendingFile {
@@ -34,6 +36,8 @@ pub enum NewContents {
 pub enum UnknownText {
     /// A saved diff says only that a binary file differs.
     BinaryInDiff,
+    /// Only git can tell what the file on disk will be as a blob.
+    ConvertedByGit,
     Limit(SyntaxLimit),
 }
 

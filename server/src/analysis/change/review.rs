@@ -78,6 +78,7 @@ pub fn review(scope: &Scope, folder: &str, source: &ChangeSource) -> Result<Chan
         overlap_lines: files.iter().map(|file| file.overlap_lines).sum(),
     };
     let frame = Frame::new(&view.scope.clock, completeness(&view))
+        .noting(change.note)
         .noting(rejected_hunks_note(&change.files))
         .noting(no_fixes_note(
             &view,

@@ -56,7 +56,11 @@ fn apply_all(base: Scope, folder: &str, patches: &[FilePatch]) -> PendingChange 
         .into_values()
         .filter(|file| !file.is_unchanged(&base))
         .collect();
-    PendingChange { base, files }
+    PendingChange {
+        base,
+        files,
+        note: None,
+    }
 }
 
 /// A file as the base has it. One that the base lacks counts as deleted, and so as empty.

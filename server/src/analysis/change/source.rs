@@ -48,5 +48,6 @@ fn read_range(scope: &Scope, spec: &str) -> Result<PendingChange> {
     Ok(PendingChange {
         base,
         files: changes.into_iter().map(PendingFile::from).collect(),
+        note: None,
     })
 }

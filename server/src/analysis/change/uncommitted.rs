@@ -9,6 +9,7 @@ use crate::analysis::range::MISSING_TREES;
 use crate::git::{GitIndex, TouchedFile};
 use crate::history::Scope;
 use crate::model::SyntaxLimit;
+use crate::model::text::count;
 
 /// What `git diff --cached` shows.
 pub fn read_staged(scope: &Scope) -> Result<PendingChange> {
@@ -17,6 +18,7 @@ pub fn read_staged(scope: &Scope) -> Result<PendingChange> {
     Ok(PendingChange {
         base: scope.clone(),
         files: files.into_values().collect(),
+        note: None,
     })
 }
 
@@ -24,9 +26,10 @@ pub fn read_staged(scope: &Scope) -> Result<PendingChange> {
 pub fn read_working_tree(scope: &Scope) -> Result<PendingChange> {
     let index = scope.repo().index()?;
     let mut files = staged_files(scope, &index)?;
+    let mut notes = Vec::new();
     // Only the files whose size or times differ from the index's record need to be read.
     for touched in index.touched_files() {
-        let Some(contents) = contents_on_disk(scope, &index, &touched) else {
+        let Some(contents) = contents_on_disk(scope, &index, &touched, &mut notes) else {
             continue;
         };
         let path = touched.path;
@@ -47,22 +50,47 @@ pub fn read_working_tree(scope: &Scope) -> Result<PendingChange> {
     Ok(PendingChange {
         base: scope.clone(),
         files: files.into_values().collect(),
+        note: joined_note(&notes),
     })
 }
 
-/// What a file holds on disk. `None` when it is too large to read and nothing but its times
-/// suggests an edit, so that it is taken for unchanged.
-fn contents_on_disk(scope: &Scope, index: &GitIndex, file: &TouchedFile) -> Option<NewContents> {
+/// What a file holds on disk. `None` when its text cannot be used and nothing but its times
+/// suggests an edit, so that it is taken for unchanged. `notes` gets the cause if git converts it.
+fn contents_on_disk(
+    scope: &Scope,
+    index: &GitIndex,
+    file: &TouchedFile,
+    notes: &mut Vec<String>,
+) -> Option<NewContents> {
     if !file.exists {
         return Some(NewContents::Deleted);
     }
-    if let Some(text) = scope.on_disk(&file.path) {
+    let text = scope.on_disk(&file.path);
+    let is_as_committed = text
+        .as_ref()
+        .is_some_and(|text| scope.repo().blob_id(text) == scope.blob(&file.path));
+    let cause = if !is_as_committed && let Some(note) = scope.why_not_comparable(&file.path) {
+        notes.push(note);
+        UnknownText::ConvertedByGit
+    } else if let Some(text) = text {
         return Some(NewContents::Text(text));
-    }
+    } else {
+        UnknownText::Limit(SyntaxLimit::Size)
+    };
     if index.has_same_size(&file.path) {
         return None;
     }
-    Some(NewContents::Unknown(UnknownText::Limit(SyntaxLimit::Size)))
+    Some(NewContents::Unknown(cause))
+}
+
+/// One note for all the files that were not compared, of which Git LFS can have thousands.
+fn joined_note(notes: &[String]) -> Option<String> {
+    let (first, others) = notes.split_first()?;
+    if others.is_empty() {
+        return Some(first.clone());
+    }
+    let others = count(others.len(), "other file");
+    Some(format!("{first} The like holds for {others}."))
 }
 
 /// The files in which the index differs from the head, by their paths in the index.

@@ -70,6 +70,9 @@ pub fn show(view: &View, path: &str, limit: usize) -> Result<FileReport> {
         && view.scope.is_product(path)
     {
         frame = frame.noting(view.scope.facts.encoding_note(path, blob));
+        if view.scope.options.rev.is_none() {
+            frame = frame.noting(view.scope.why_not_comparable(path));
+        }
     }
 
     let mut truncated = truncate(&mut fixes, limit);
