@@ -7,6 +7,7 @@ mod mcp_client;
 #[path = "support/repo.rs"]
 mod support;
 
+mod backports;
 mod callbacks;
 mod causes;
 mod change;

@@ -1,6 +1,7 @@
 //! The answers that the command line, the editor, agents and the dashboard share, as values ready
 //! to serialise.
 
+pub mod backports;
 pub mod backtest;
 pub mod change;
 pub mod doctor;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use super::backports::BackportsArgs;
 use super::backtest::BacktestArgs;
 use super::change::ChangeArgs;
 use super::completions::CompletionsArgs;
@@ -49,6 +50,7 @@ enum CliCommand {
     Lsp(LspArgs),
     Change(ChangeArgs),
     Record(RecordArgs),
+    Backports(BackportsArgs),
     Mcp(McpArgs),
     Hook(HookArgs),
     Risk(RiskArgs),
@@ -94,6 +96,7 @@ impl CommandLine {
             CliCommand::Lsp(args) => args.run(global),
             CliCommand::Change(args) => args.run(global),
             CliCommand::Record(args) => args.run(global),
+            CliCommand::Backports(args) => args.run(global),
             CliCommand::Mcp(args) => args.run(global),
             CliCommand::Hook(args) => args.run(global),
             CliCommand::Risk(args) => args.run(global),

@@ -9,7 +9,7 @@ const GROUPS: [HelpGroup; 5] = [
     },
     HelpGroup {
         heading: "Review a change",
-        commands: &["change", "record", "pr"],
+        commands: &["change", "record", "backports", "pr"],
     },
     HelpGroup {
         heading: "Find where bugs live, and learn from them",

@@ -3,6 +3,7 @@
 //! Each command has a file with its flags and its `run`. The answers come from `analysis` and
 //! `patterns`, and their wording from `render`.
 
+mod backports;
 mod backtest;
 mod change;
 mod command;

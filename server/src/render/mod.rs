@@ -1,6 +1,7 @@
 //! Turns answers into text for people: tables, Markdown, SARIF and the dashboard. It never prints.
 
 pub mod annotations;
+pub mod backports;
 pub mod backtest;
 pub mod commit_lists;
 pub mod dashboard;
