@@ -151,7 +151,7 @@ fn the_guard_holds_up_no_lens_and_its_outdated_result_is_dropped() {
     let repo = shop();
     let mut editor = editing_both(&repo);
     let hold = Hold::at(&repo, "guard");
-    editor.edit(ORDERS, Some([2, 8, 2, 10]), "41");
+    editor.edit(ORDERS, Some([2, 8, 2, 10]), "43");
     hold.wait_until_reached(&mut editor);
     editor.edit(ORDERS, Some([0, 0, 0, 0]), "# One.\n");
     assert_eq!(editor.lenses(ORDERS)[1], "2: 1 fix · last 3 days ago");
@@ -161,6 +161,22 @@ fn the_guard_holds_up_no_lens_and_its_outdated_result_is_dropped() {
     let mut published = editor.told("textDocument/publishDiagnostics");
     published.retain(|params| params["uri"] == editor.uri(ORDERS));
     assert_eq!(published.len(), 1);
+}
+
+#[test]
+fn the_judgement_of_undone_fixes_holds_up_no_lens_hover_or_hint() {
+    let repo = shop();
+    let mut editor = editing_both(&repo);
+    let hold = Hold::at(&repo, "undo");
+    editor.edit(ORDERS, Some([2, 8, 2, 10]), "41");
+    hold.wait_until_reached(&mut editor);
+    editor.edit(ORDERS, Some([0, 0, 0, 0]), "# One.\n");
+    assert_eq!(editor.lenses(ORDERS)[1], "2: 1 fix · last 3 days ago");
+    assert!(editor.hover(ORDERS, 2, 7).starts_with("total has been"));
+    editor.sees(|editor| editor.hints(ORDERS), ["fix-guard 3:4-10"]);
+
+    drop(hold);
+    editor.sees(|editor| editor.hints(ORDERS), ["fix-undone 3:4-10"]);
 }
 
 #[test]

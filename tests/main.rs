@@ -41,6 +41,7 @@ mod lsp;
 mod lsp_following;
 mod lsp_history;
 mod lsp_protocol;
+mod lsp_undo;
 mod lsp_workers;
 mod manual;
 mod mcp;

@@ -8,6 +8,7 @@ mod any_age;
 mod build;
 mod fixed_file;
 mod fixed_lines;
+mod logged_fix;
 mod records;
 mod view;
 
@@ -15,5 +16,6 @@ pub use activity::{Activity, FileActivity, Modification, SymbolActivity};
 pub use any_age::fix_of_any_age;
 pub use fixed_file::{FixedFile, FixedSymbol};
 pub use fixed_lines::{FixedLine, fixed_lines};
+pub use logged_fix::LoggedFix;
 pub use records::{Fix, FixPart};
 pub use view::{Totals, View};

@@ -41,6 +41,7 @@ impl DocumentEvents<'_> {
     /// Requests that still wait are answered from the file on disk.
     pub fn close(&mut self, uri: &Uri) {
         tracing::debug!("closing {}", uri.as_str());
+        self.documents.buffer_changed();
         for request in self.remove(uri) {
             self.request(uri.clone(), request.reply);
         }

@@ -11,6 +11,7 @@ use super::jobs::discovery::Discovery;
 use super::jobs::fix_guard::GuardOutcome;
 use super::jobs::indexing::IndexOutcome;
 use super::jobs::layout::FileLayout;
+use super::jobs::undo::UndoOutcome;
 use super::jobs::unopened_file::DiskReading;
 use super::protocol::capabilities::EditorSupport;
 use super::state::document::{DocumentId, SnapshotReply};
@@ -65,8 +66,10 @@ pub enum WorkerEvent {
     /// The fixed functions were looked for in a document's text. A file without a fix in the window
     /// has no layout.
     Placed(DocumentId, Option<FileLayout>),
-    /// A document's text was checked for edits that undo lines of a fix.
+    /// A document's text was checked for edits that remove or rewrite lines of a fix.
     Guarded(DocumentId, GuardOutcome),
+    /// A document's text was judged for undone fixes.
+    Judged(DocumentId, UndoOutcome),
     CommandDone(CommandOutcome),
 }
 

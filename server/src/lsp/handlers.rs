@@ -124,9 +124,14 @@ impl LanguageServer for Handlers {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        let document = self.document(&params.text_document.uri).await?;
-        Ok(document
-            .map(|document| code_actions::code_actions(&document, params.range, &params.context)))
+        let Some(mut document) = self.document(&params.text_document.uri).await? else {
+            return Ok(None);
+        };
+        if let Some(job) = code_actions::job_to_refresh_warnings(&document, params.range) {
+            document.undo_warnings = on_worker(|| Ok(job.run().warnings)).await?;
+        }
+        let actions = code_actions::code_actions(&document, params.range, &params.context);
+        Ok(Some(actions))
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

@@ -138,6 +138,7 @@ impl MainLoop {
                     Some(document) => document.edit(edited.version, params.content_changes),
                     None => tracing::debug!("{} is edited but not open", edited.uri.as_str()),
                 }
+                self.documents.buffer_changed();
             }
             EditorEvent::Saved(uri) => {
                 // Some network drives raise no file events.
@@ -185,6 +186,11 @@ impl MainLoop {
                     document.finish_guard(outcome);
                 }
             }
+            WorkerEvent::Judged(id, outcome) => {
+                if let Some(document) = self.documents.by_id(&id) {
+                    document.undo_check_mut().finish(outcome);
+                }
+            }
             WorkerEvent::CommandDone(outcome) => self.finish_command(outcome),
         }
     }
@@ -206,6 +212,7 @@ impl MainLoop {
             settings: self.configuration.settings(),
             events: &self.events,
         };
+        scheduler.start_undo_checks(&mut self.documents);
         for document in self.documents.iter_mut() {
             scheduler.advance(document);
         }
@@ -251,6 +258,7 @@ impl MainLoop {
     fn finish_locating(&mut self, discovery: &Discovery) {
         let repositories_before = self.workspace.repositories().len();
         self.assign_documents(discovery);
+        self.documents.buffer_changed();
         // Rediscovery updates what is watched: a new repository, or a folder that may become one.
         let is_outside_any_repository = discovery.by_file.values().any(Option::is_none);
         if is_outside_any_repository || self.workspace.repositories().len() > repositories_before {

@@ -11,13 +11,15 @@ use tower_lsp_server::ls_types::notification::PublishDiagnostics;
 use super::answers::diagnostics;
 use super::event::{EventSender, WorkerEvent};
 use super::jobs::indexing::IndexJob;
+use super::jobs::undo::UndoJob;
 use super::protocol::editor::Editor;
 use super::protocol::settings::EditorSettings;
-use super::state::document::{Document, TextOrigin};
+use super::state::document::{Document, DocumentId, TextOrigin};
 use super::state::document_set::DocumentSet;
 use super::state::repository::Repository;
 use super::state::workspace::Workspace;
 use crate::history::Options;
+use crate::ledger::View;
 
 pub fn start_index_jobs(
     workspace: &mut Workspace,
@@ -50,10 +52,13 @@ fn run_index_job(job: IndexJob, repository_serial: u64) -> WorkerEvent {
 /// When a job may become due without any event. `None` lets the server sleep for good.
 pub fn next_deadline(workspace: &Workspace, documents: &DocumentSet) -> Option<Instant> {
     let typing = documents.iter().filter_map(Document::typing_deadline);
+    let judging = documents
+        .iter()
+        .filter_map(|document| document.undo_check().deadline());
     let indexing = workspace
         .repositories()
         .filter_map(|repository| repository.deadline(documents));
-    typing.chain(indexing).min()
+    typing.chain(judging).chain(indexing).min()
 }
 
 /// All that it takes to bring a document up to date.
@@ -65,6 +70,46 @@ pub struct DocumentScheduler<'a> {
 }
 
 impl DocumentScheduler<'_> {
+    /// Starts the judgements of undone fixes that are due. Each reads the other documents too.
+    pub fn start_undo_checks(&self, documents: &mut DocumentSet) {
+        let mut due = Vec::new();
+        for document in documents.iter_mut() {
+            document.undo_check_mut().advance_clock(Instant::now());
+            if document.undo_check().is_due() && !self.is_head_in_doubt(document) {
+                due.push(document.id().clone());
+            }
+        }
+        for id in due {
+            let job = self.undo_job(&id, documents);
+            let Some(document) = documents.by_id(&id) else {
+                continue;
+            };
+            let Some(job) = job else {
+                document.undo_check_mut().skip();
+                continue;
+            };
+            document.undo_check_mut().start();
+            self.events.spawn(|| WorkerEvent::Judged(id, job.run()));
+        }
+    }
+
+    /// `None` for a document that is not judged.
+    fn undo_job(&self, id: &DocumentId, documents: &DocumentSet) -> Option<UndoJob> {
+        let document = documents.get(&id.uri)?;
+        let scope = self.view_for_guard(document)?.scope.clone();
+        let judged = document.open_buffer()?;
+        let others = documents
+            .in_repository(&document.file()?.root)
+            .filter_map(Document::open_buffer)
+            .filter(|other| other.path != judged.path)
+            .collect();
+        Some(UndoJob {
+            scope,
+            judged,
+            others,
+        })
+    }
+
     pub fn advance(&self, document: &mut Document) {
         document.advance_clock(Instant::now());
         self.start_placement(document);
@@ -99,24 +144,33 @@ impl DocumentScheduler<'_> {
         }
     }
 
-    /// Starts the search for edits that undo lines of a fix, if that is due.
+    /// Starts the search for edits to the lines of a fix, if that is due.
     fn start_guard(&self, document: &mut Document) {
-        let repository = self.workspace.repository_of(document);
-        // A running check of HEAD soon tells whether the text changed by an edit or a checkout.
-        if repository.is_some_and(Repository::is_checking) {
+        if self.is_head_in_doubt(document) {
             return;
         }
-        let view = match repository {
-            Some(repository) if self.settings.fix_guard => repository.view_for_guard(),
-            _ => None,
-        };
+        let view = self.view_for_guard(document);
         if let Some(job) = document.start_guard(view) {
             let id = document.id().clone();
             self.events.spawn(|| WorkerEvent::Guarded(id, job.run()));
         }
     }
 
-    /// Sends an open document's Hints, unless it has none and had none.
+    /// A running check of HEAD soon tells whether the text changed by an edit or a checkout.
+    fn is_head_in_doubt(&self, document: &Document) -> bool {
+        let repository = self.workspace.repository_of(document);
+        repository.is_some_and(Repository::is_checking)
+    }
+
+    /// `None` if the guard is off, or has nothing to compare the document with.
+    fn view_for_guard(&self, document: &Document) -> Option<&View> {
+        if !self.settings.fix_guard {
+            return None;
+        }
+        self.workspace.repository_of(document)?.view_for_guard()
+    }
+
+    /// Sends an open document's diagnostics, unless it has none and had none.
     fn publish_hints(&self, document: &mut Document) {
         let TextOrigin::Editor { version } = document.origin() else {
             return;
@@ -127,7 +181,7 @@ impl DocumentScheduler<'_> {
             self.editor.support(),
             self.workspace.history_of(document),
         );
-        let hints = diagnostics::hints(&snapshot);
+        let hints = diagnostics::all(&snapshot);
         if hints.is_empty() && !document.shows_hints() {
             return;
         }

@@ -16,7 +16,7 @@ use std::ops::Range;
 use crate::analysis::links::{forge_of, links_of_fix};
 use crate::diff::{self, Hunk, Lines};
 use crate::forge::{Forge, LinkKind};
-use crate::ledger::{Fix, FixPart, FixedFile, FixedSymbol, View};
+use crate::ledger::{Fix, FixPart, FixedFile, FixedSymbol, LoggedFix, View};
 use crate::model::text::{clip, count, printable, printable_code};
 use crate::model::{Id, Symbol, date};
 use crate::patterns::{CauseClass, cause_of};
@@ -52,24 +52,38 @@ impl PageTopic {
 
 /// The page on `topic` in the file at `path`, which the editor knows as `uri`.
 pub fn render(view: &View, path: &str, uri: &str, topic: &PageTopic) -> String {
-    let Some(file) = view.file(path) else {
-        return empty_page(view, path, uri, topic);
-    };
-    let Some(contents) = contents_of(view, &file, topic) else {
-        return empty_page(view, path, uri, topic);
-    };
+    if let Some(file) = view.file(path)
+        && let Some(contents) = contents_of(view, &file, topic)
+    {
+        return page_of(view, path, uri, contents);
+    }
+    // The editor also warns of undoing a fix that is older than the window.
+    if let PageTopic::Fix(commit) = topic
+        && let Some(older) = LoggedFix::in_view_or_older(view, path, &commit.to_string())
+    {
+        let contents = PageContents {
+            title: title_of_one_fix(view, path),
+            fixes: vec![&older.fix],
+            parts: &[(&older.fix, &older.part)],
+            symbols: &[],
+            note: None,
+        };
+        return page_of(view, path, uri, contents);
+    }
+    empty_page(view, path, uri, topic)
+}
+
+fn page_of(view: &View, path: &str, uri: &str, contents: PageContents<'_>) -> String {
     let mut page = PageWriter {
         view,
         forge: forge_of(&view.scope),
-        file: &file,
+        path,
+        symbols: contents.symbols,
         lines: vec![format!("# {}", contents.title)],
     };
     page.add_field("file", uri);
-    if let Some(limit) = file.limit
-        && *topic == PageTopic::File
-    {
-        let note = format!("Some or all fixes count for the file only: {limit}.");
-        page.add_field("note", &note);
+    if let Some(note) = &contents.note {
+        page.add_field("note", note);
     }
     if let Some(warning) = view.completeness().warning() {
         page.add_field("note", warning);
@@ -91,6 +105,9 @@ struct PageContents<'a> {
     fixes: Vec<&'a Fix>,
     /// What each commit changed.
     parts: &'a [(&'a Fix, &'a FixPart)],
+    /// The file's fixed symbols, which name the sections of the diffs.
+    symbols: &'a [FixedSymbol<'a>],
+    note: Option<String>,
 }
 
 /// `None` if the topic has no fix any more.
@@ -104,6 +121,10 @@ fn contents_of<'a>(
             title: file.line(),
             fixes: file.fixes.clone(),
             parts: &file.parts,
+            symbols: &file.symbols,
+            note: file
+                .limit
+                .map(|limit| format!("Some or all fixes count for the file only: {limit}.")),
         }),
         PageTopic::Symbol(_) => {
             let symbol = topic.symbol_in(file)?;
@@ -111,18 +132,26 @@ fn contents_of<'a>(
                 title: symbol.line(),
                 fixes: symbol.fixes.clone(),
                 parts: &symbol.parts,
+                symbols: &file.symbols,
+                note: None,
             })
         }
         PageTopic::Fix(commit) => {
             let (fix, _) = file.parts.iter().find(|(fix, _)| fix.commit == *commit)?;
-            let as_of = view.scope.clock.as_of_suffix();
             Some(PageContents {
-                title: format!("One fix of {}{as_of}.", printable(file.path)),
+                title: title_of_one_fix(view, file.path),
                 fixes: vec![fix],
                 parts: &file.parts,
+                symbols: &file.symbols,
+                note: None,
             })
         }
     }
+}
+
+fn title_of_one_fix(view: &View, path: &str) -> String {
+    let as_of = view.scope.clock.as_of_suffix();
+    format!("One fix of {}{as_of}.", printable(path))
 }
 
 fn empty_page(view: &View, path: &str, uri: &str, topic: &PageTopic) -> String {
@@ -141,7 +170,8 @@ fn field(name: &str, value: &str) -> String {
 struct PageWriter<'a> {
     view: &'a View,
     forge: Option<Forge>,
-    file: &'a FixedFile<'a>,
+    path: &'a str,
+    symbols: &'a [FixedSymbol<'a>],
     lines: Vec<String>,
 }
 
@@ -204,7 +234,7 @@ impl PageWriter<'_> {
     }
 
     fn add_diff(&mut self, fix: &Fix, part: &FixPart) {
-        if part.change.path != self.file.path {
+        if part.change.path != self.path {
             self.add_field("path", &part.change.path);
         }
         let (old, new) = match self.view.scope.facts.texts(&part.change) {
@@ -256,7 +286,7 @@ impl PageWriter<'_> {
     fn symbol_name_at(&self, fix: &Fix, lines: &Range<u32>) -> &str {
         let mut name = "";
         let mut fewest_lines = usize::MAX;
-        for symbol in &self.file.symbols {
+        for symbol in self.symbols {
             for (other, part) in &symbol.parts {
                 if other.commit == fix.commit
                     && let Some((_, after)) = &part.lines

@@ -1,15 +1,18 @@
-//! Code actions: from an edit that undoes a fix to that fix, from code to its history, and from an
-//! entry of a history to "not a fix".
+//! Code actions: restoring an undone fix, and going from an edit to the fix that it touches, from
+//! code to its history, and from an entry of a history to "not a fix".
+
+use std::ops;
 
 use tower_lsp_server::ls_types::{
     CodeAction, CodeActionContext, CodeActionKind, CodeActionOrCommand, CodeActionResponse,
-    CodeActionTriggerKind, Command, Position, Range,
+    CodeActionTriggerKind, Command, Diagnostic, Position, Range,
 };
 
-use super::diagnostics;
-use crate::lsp::jobs::fix_guard::GuardWarning;
+use super::{diagnostics, restore};
+use crate::lsp::jobs::undo::{OpenBuffer, RestoreEdits, UndoJob, UndoWarning};
 use crate::lsp::protocol::extensions::{CommandArgument, ServerCommand};
 use crate::lsp::state::snapshot::DocumentSnapshot;
+use crate::model::Id;
 use crate::model::text::printable;
 use crate::render::history_page;
 
@@ -18,7 +21,8 @@ pub fn code_actions(
     range: Range,
     context: &CodeActionContext,
 ) -> CodeActionResponse {
-    let mut actions = show_guarded_fixes(document, range);
+    let mut actions = undone_fix_actions(document, range);
+    actions.extend(show_guarded_fixes(document, range));
     actions.extend(show_histories(document, range.start, context));
     if let Some(action) = mark_as_not_a_fix(document, range.start) {
         actions.push(action);
@@ -38,22 +42,79 @@ pub fn code_actions(
     response
 }
 
-fn show_guarded_fixes(document: &DocumentSnapshot, range: Range) -> Vec<CodeAction> {
-    let mut warnings: Vec<&GuardWarning> = document.guard_warnings.iter().collect();
-    warnings.retain(|warning| {
-        warning.lines.start <= range.end.line && range.start.line < warning.lines.end
+/// The job that must run first, if `range` has a Warning that was found in an earlier text. It is
+/// quick, since the file's history was read for that Warning.
+pub fn job_to_refresh_warnings(document: &DocumentSnapshot, range: Range) -> Option<UndoJob> {
+    let needs_refresh = document.undo_warnings.iter().any(|warning| {
+        matches!(warning.restore, RestoreEdits::Outdated) && place_in(warning, range).is_some()
     });
+    if !needs_refresh {
+        return None;
+    }
+    let Ok(history) = &document.history else {
+        return None;
+    };
+    Some(UndoJob {
+        scope: history.view.scope.clone(),
+        judged: OpenBuffer {
+            path: history.file.path.clone(),
+            buffer: document.buffer.clone(),
+        },
+        others: Vec::new(),
+    })
+}
+
+fn undone_fix_actions(document: &DocumentSnapshot, range: Range) -> Vec<CodeAction> {
+    let mut actions = Vec::new();
+    for warning in document.undo_warnings.iter() {
+        let Some(lines) = place_in(warning, range) else {
+            continue;
+        };
+        let diagnostic = diagnostics::undo_warning(&document.buffer, warning, lines);
+        if let RestoreEdits::Ready(edits) = &warning.restore
+            && let Some(edit) = restore::workspace_edit(document, edits)
+        {
+            actions.push(CodeAction {
+                title: format!("Restore the fix {}", warning.commit.short()),
+                kind: Some(CodeActionKind::QUICKFIX),
+                diagnostics: Some(vec![diagnostic.clone()]),
+                edit: Some(edit),
+                is_preferred: Some(true),
+                ..CodeAction::default()
+            });
+        }
+        actions.push(show_diff(document, warning.commit, diagnostic));
+    }
+    actions
+}
+
+fn place_in(warning: &UndoWarning, range: Range) -> Option<&ops::Range<u32>> {
+    warning.places.iter().find(|lines| meets(lines, range))
+}
+
+fn meets(lines: &ops::Range<u32>, range: Range) -> bool {
+    lines.start <= range.end.line && range.start.line < lines.end
+}
+
+fn show_diff(document: &DocumentSnapshot, commit: Id, diagnostic: Diagnostic) -> CodeAction {
+    let title = format!("Show the diff of fix {}", commit.short());
+    let fix = CommandArgument::fix(&document.uri, &commit.to_string());
+    CodeAction {
+        kind: Some(CodeActionKind::QUICKFIX),
+        diagnostics: Some(vec![diagnostic]),
+        ..action(ServerCommand::ShowFix.titled(title, fix))
+    }
+}
+
+fn show_guarded_fixes(document: &DocumentSnapshot, range: Range) -> Vec<CodeAction> {
+    let mut warnings = diagnostics::shown_guard_warnings(document);
+    warnings.retain(|warning| meets(&warning.lines, range));
     warnings.dedup_by_key(|warning| warning.commit);
 
     let mut actions = Vec::new();
     for warning in warnings {
-        let title = format!("Show the diff of fix {}", warning.commit.short());
-        let fix = CommandArgument::fix(&document.uri, &warning.commit.to_string());
-        actions.push(CodeAction {
-            kind: Some(CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![diagnostics::guard_hint(&document.buffer, warning)]),
-            ..action(ServerCommand::ShowFix.titled(title, fix))
-        });
+        let hint = diagnostics::guard_hint(&document.buffer, warning);
+        actions.push(show_diff(document, warning.commit, hint));
     }
     actions
 }

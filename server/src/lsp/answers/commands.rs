@@ -51,7 +51,10 @@ pub fn run(
             target.fixed_file()?;
             write_page(target, target.topic.clone(), pages)
         }
-        ServerCommand::ShowFix => write_page(target, PageTopic::Fix(target.fix()?.commit), pages),
+        ServerCommand::ShowFix => {
+            let commit = target.fix()?.fix.commit;
+            write_page(target, PageTopic::Fix(commit), pages)
+        }
         ServerCommand::NotAFix => mark_as_not_a_fix(target),
     }
 }
@@ -75,12 +78,18 @@ fn write_page(
 /// Marks all commits of the fix's pull request that changed the file. Otherwise the next of them
 /// would take its place.
 fn mark_as_not_a_fix(target: &CommandTarget) -> Result<CommandOutcome> {
-    let marked = target.fix()?;
+    let marked = target.fix()?.fix;
     let mut commits: Vec<&Fix> = Vec::new();
-    for (fix, _) in target.fixed_file()?.parts {
-        if fix.group == marked.group {
-            commits.push(fix);
+    if let Some(file) = target.view.file(&target.file.path) {
+        for (fix, _) in file.parts {
+            if fix.group == marked.group {
+                commits.push(fix);
+            }
         }
+    }
+    // A fix that is older than the window is not in the view.
+    if !commits.iter().any(|fix| fix.commit == marked.commit) {
+        commits.push(&marked);
     }
     not_a_fix::add_to_config(target.view.scope.repo(), &target.file.root, &commits)?;
     Ok(CommandOutcome::ConfigChanged {

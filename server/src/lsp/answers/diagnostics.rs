@@ -1,6 +1,8 @@
-//! The Hints of a document, which are diagnostics of the lowest severity. They mark a bug magnet (a
-//! file fixed often and lately), give the numbers of fixes in editors without lenses, and carry the
-//! fix guard's warnings about edits that undo a fix.
+//! The diagnostics of a document. An edit that undoes a fix gets a Warning. All others are Hints,
+//! the lowest severity: they mark a bug magnet (a file fixed often and lately), give the numbers of
+//! fixes in editors without lenses, and mark an edit that only rewrites a fix's lines.
+
+use std::ops;
 
 use tower_lsp_server::ls_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Range,
@@ -9,12 +11,26 @@ use tower_lsp_server::ls_types::{
 
 use crate::lsp::jobs::fix_guard::GuardWarning;
 use crate::lsp::jobs::layout::FileLayout;
+use crate::lsp::jobs::undo::UndoWarning;
 use crate::lsp::protocol::buffer::Buffer;
 use crate::lsp::protocol::settings::{CountStyle, EditorSettings};
 use crate::lsp::state::snapshot::DocumentSnapshot;
 use crate::model::text::printable;
 
-pub fn hints(document: &DocumentSnapshot) -> Vec<Diagnostic> {
+pub fn all(document: &DocumentSnapshot) -> Vec<Diagnostic> {
+    let mut diagnostics = count_hints(document);
+    for warning in shown_guard_warnings(document) {
+        diagnostics.push(guard_hint(&document.buffer, warning));
+    }
+    for warning in document.undo_warnings.iter() {
+        for lines in &warning.places {
+            diagnostics.push(undo_warning(&document.buffer, warning, lines));
+        }
+    }
+    diagnostics
+}
+
+fn count_hints(document: &DocumentSnapshot) -> Vec<Diagnostic> {
     let Some(layout) = &document.layout else {
         return Vec::new();
     };
@@ -33,9 +49,6 @@ pub fn hints(document: &DocumentSnapshot) -> Vec<Diagnostic> {
         for symbol in &layout.symbols {
             hints.push(hint("fix-count", symbol.name_range, symbol.label()));
         }
-    }
-    for warning in document.guard_warnings.iter() {
-        hints.push(guard_hint(&document.buffer, warning));
     }
     hints
 }
@@ -64,6 +77,36 @@ fn other_fixed_symbols(uri: &Uri, layout: &FileLayout) -> Vec<DiagnosticRelatedI
         }
     }
     others
+}
+
+/// The fix guard's findings, but for those whose place has a Warning.
+pub fn shown_guard_warnings(document: &DocumentSnapshot) -> Vec<&GuardWarning> {
+    let mut shown = Vec::new();
+    for guarded in document.guard_warnings.iter() {
+        let mut warnings = document.undo_warnings.iter();
+        if !warnings.any(|undone| replaces(undone, guarded)) {
+            shown.push(guarded);
+        }
+    }
+    shown
+}
+
+/// Removed lines are marked on a line beside the gap, and the two checks need not take the same
+/// side. So for one and the same fix, a neighbouring line is the same place.
+fn replaces(undone: &UndoWarning, guarded: &GuardWarning) -> bool {
+    let margin = u32::from(undone.commit == guarded.commit);
+    undone.places.iter().any(|lines| {
+        lines.start < guarded.lines.end + margin && guarded.lines.start < lines.end + margin
+    })
+}
+
+/// The Warning at one of the places of an undone fix.
+pub fn undo_warning(buffer: &Buffer, warning: &UndoWarning, lines: &ops::Range<u32>) -> Diagnostic {
+    let range = buffer.range_of_lines(lines);
+    Diagnostic {
+        severity: Some(DiagnosticSeverity::WARNING),
+        ..hint("fix-undone", range, warning.sentence.clone())
+    }
 }
 
 pub fn guard_hint(buffer: &Buffer, warning: &GuardWarning) -> Diagnostic {

@@ -6,5 +6,6 @@ pub mod commands;
 pub mod counts;
 pub mod diagnostics;
 pub mod hover;
+mod restore;
 pub mod target;
 pub mod views;

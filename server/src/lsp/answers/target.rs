@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use tower_lsp_server::ls_types::Uri;
 
 use crate::analysis::show::why_silent;
-use crate::ledger::{Fix, FixedFile, View};
+use crate::ledger::{FixedFile, LoggedFix, View};
 use crate::lsp::jobs::discovery::RepositoryFile;
 use crate::lsp::protocol::extensions::CommandArgument;
 use crate::lsp::state::snapshot::DocumentSnapshot;
@@ -58,15 +58,15 @@ impl CommandTarget {
         }
     }
 
-    /// The fix of the file that the argument's commit abbreviates.
-    pub fn fix(&self) -> Result<&Fix> {
+    /// The fix of the file that the argument's commit abbreviates. It can be older than the window.
+    pub fn fix(&self) -> Result<LoggedFix> {
         let Some(commit) = &self.commit else {
             bail!("The argument needs a commit.");
         };
-        for (fix, _) in self.fixed_file()?.parts {
-            if commit.len() >= MIN_HASH_LENGTH && fix.commit.starts_with(commit) {
-                return Ok(fix);
-            }
+        if commit.len() >= MIN_HASH_LENGTH
+            && let Some(found) = LoggedFix::in_view_or_older(&self.view, &self.file.path, commit)
+        {
+            return Ok(found);
         }
         let path = printable(&self.file.path);
         bail!("{} is not a counted fix of {path}.", printable(commit))

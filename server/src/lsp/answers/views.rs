@@ -117,9 +117,10 @@ fn commits_as_listed(file: &FixedFile<'_>, symbol: &FixedSymbol<'_>) -> Vec<Id> 
 
 /// `fixlens/fixDiff`
 pub fn fix_diff(target: &CommandTarget) -> Result<FixDiff> {
-    let file = target.fixed_file()?;
-    let (fix, part) =
-        part_to_show(&file, &target.topic, target.fix()?).context("This fix has no diff here.")?;
+    let asked = target.fix()?;
+    let file = target.view.file(&target.file.path);
+    let in_symbol = file.and_then(|file| part_in_symbol(&file, &target.topic, &asked.fix));
+    let (fix, part) = in_symbol.unwrap_or((&asked.fix, &asked.part));
     let texts = target.view.scope.facts.texts(&part.change);
     let (old, new) = texts.map_err(|limit| anyhow!("No diff: {limit}."))?;
     let hunks = history_page::hunks_of(part, &Lines::new(&old), &Lines::new(&new));
@@ -138,27 +139,22 @@ pub fn fix_diff(target: &CommandTarget) -> Result<FixDiff> {
 }
 
 /// What the fix changed in the topic's symbol; else what another commit of its pull request changed
-/// there; else what it changed in the file.
-fn part_to_show<'a>(
+/// there.
+fn part_in_symbol<'a>(
     file: &FixedFile<'a>,
     topic: &PageTopic,
     asked: &Fix,
 ) -> Option<(&'a Fix, &'a FixPart)> {
-    if let Some(symbol) = topic.symbol_in(file) {
-        let same_commit = symbol
-            .parts
-            .iter()
-            .find(|(fix, _)| fix.commit == asked.commit);
-        let same_pull_request = symbol
-            .parts
-            .iter()
-            .find(|(fix, _)| fix.group == asked.group);
-        if let Some(found) = same_commit.or(same_pull_request) {
-            return Some(*found);
-        }
-    }
-    let mut parts = file.parts.iter().copied();
-    parts.find(|(fix, _)| fix.commit == asked.commit)
+    let symbol = topic.symbol_in(file)?;
+    let same_commit = symbol
+        .parts
+        .iter()
+        .find(|(fix, _)| fix.commit == asked.commit);
+    let same_pull_request = symbol
+        .parts
+        .iter()
+        .find(|(fix, _)| fix.group == asked.group);
+    same_commit.or(same_pull_request).copied()
 }
 
 /// `fixlens/report`

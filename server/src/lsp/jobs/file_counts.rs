@@ -61,17 +61,23 @@ impl FileCounts {
     /// The head's text beside the editor's. `None` if either is past the limits.
     pub fn texts<'a>(&'a self, edited: &'a str) -> Option<ComparableTexts<'a>> {
         let head = self.head_text.as_deref()?;
-        if edited.len() > size_limit(&self.path) {
-            return None;
-        }
-        // The editor has decoded its text already.
-        let declared_encoding = None;
-        let mut edited = source_text(&self.path, edited.as_bytes().into(), declared_encoding);
-        if std::str::from_utf8(head).is_err() {
-            edited = restore_legacy_lines(&edited, head).into();
-        }
+        let edited = comparable_text(&self.path, head, edited)?;
         Some(ComparableTexts { head, edited })
     }
+}
+
+/// The editor's text in the encoding of the head's. `None` if it is too large.
+pub fn comparable_text<'a>(path: &str, head: &[u8], edited: &'a str) -> Option<Cow<'a, [u8]>> {
+    if edited.len() > size_limit(path) {
+        return None;
+    }
+    // The editor has decoded its text already.
+    let declared_encoding = None;
+    let edited = source_text(path, edited.as_bytes().into(), declared_encoding);
+    if std::str::from_utf8(head).is_err() {
+        return Some(restore_legacy_lines(&edited, head).into());
+    }
+    Some(edited)
 }
 
 /// An editor decodes a file whose encoding is not declared too, and that is no edit. So lines are

@@ -33,7 +33,7 @@ pub struct GuardOutcome {
     pub warnings: Vec<GuardWarning>,
 }
 
-/// One place where the text undoes lines of one fix.
+/// One place where the text removes or rewrites lines of one fix.
 pub struct GuardWarning {
     /// In the buffer, from 0.
     pub lines: Range<u32>,

@@ -9,6 +9,7 @@ pub mod layout;
 pub mod not_a_fix;
 pub mod page_store;
 pub mod placement;
+pub mod undo;
 pub mod unopened_file;
 pub mod view_change;
 pub mod watcher;

@@ -5,6 +5,8 @@
 use line_index::{LineIndex, WideEncoding};
 use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// What the `character` of a position counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PositionEncoding {
@@ -53,6 +55,26 @@ impl Buffer {
         let text = &self.text[range];
         let text = text.strip_suffix('\n').unwrap_or(text);
         text.strip_suffix('\r').unwrap_or(text)
+    }
+
+    /// The ending of a line or, if it has none, of the text's last line that has one.
+    pub fn line_ending_near(&self, line: u32) -> &'static str {
+        let up_to_line = match self.lines.line(line) {
+            Some(range) => &self.text[..usize::from(range.end())],
+            None => &self.text,
+        };
+        match up_to_line.rfind('\n') {
+            Some(newline) if up_to_line[..newline].ends_with('\r') => "\r\n",
+            _ => "\n",
+        }
+    }
+
+    /// On the first line, this is after the byte order mark, which some editors send.
+    pub fn start_of_line(&self, line: u32) -> Position {
+        if line == 0 && self.text.starts_with(BYTE_ORDER_MARK) {
+            return self.position(0, BYTE_ORDER_MARK.len_utf8());
+        }
+        Position::new(line, 0)
     }
 
     pub fn end_of_line(&self, line: u32) -> Position {

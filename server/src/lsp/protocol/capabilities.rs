@@ -19,6 +19,8 @@ pub struct EditorSupport {
     pub needs_markdown: bool,
     pub refuses_related_information: bool,
     pub takes_code_action_literals: bool,
+    /// An edit can name the version of the text that it is for.
+    pub takes_versioned_edits: bool,
     /// The editor answers `workspace/configuration`.
     pub gives_settings: bool,
     /// The editor takes `fixlens/status`.
@@ -42,6 +44,7 @@ impl EditorSupport {
                 == false,
             takes_code_action_literals: !document["codeAction"]["codeActionLiteralSupport"]
                 .is_null(),
+            takes_versioned_edits: workspace["workspaceEdit"]["documentChanges"] == true,
             gives_settings: workspace["configuration"] == true,
             takes_status: all["experimental"]["fixlensStatus"] == true,
             refreshes_lenses: workspace["codeLens"]["refreshSupport"] == true,

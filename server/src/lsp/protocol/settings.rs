@@ -19,7 +19,7 @@ pub struct EditorSettings {
     pub hover: HoverArea,
     /// Mark a file that was fixed often and lately.
     pub magnet_hint: bool,
-    /// Warn of an edit that undoes lines of a fix.
+    /// Mark an edit that undoes a fix, or rewrites its lines.
     pub fix_guard: bool,
     as_of: Option<AsOf>,
     window: Option<u32>,

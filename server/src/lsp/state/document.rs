@@ -6,11 +6,11 @@
 //! 1. Discovery finds its repository.
 //! 2. Placement finds where the fixed functions of HEAD are in the editor's text. Its result is the
 //!    layout, from which lenses and hovers are made.
-//! 3. The fix guard looks for edits that undo lines of a fix. After that the Hints, which are
+//! 3. The fix guard looks for edits to the lines of a fix. After that the Hints, which are
 //!    diagnostics of the lowest severity, can be published.
 //!
 //! An edit repeats the last two. At most one job of each kind runs, so versions that come and go
-//! meanwhile cost nothing.
+//! meanwhile cost nothing. The judgement of undone fixes runs beside these steps (`undo_check`).
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,11 +20,13 @@ use tokio::sync::oneshot;
 use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, Uri};
 
 use super::snapshot::{DocumentSnapshot, FileInView, NoHistory};
+use super::undo_check::UndoCheck;
 use crate::ledger::View;
 use crate::lsp::jobs::discovery::RepositoryFile;
 use crate::lsp::jobs::fix_guard::{GuardCache, GuardJob, GuardOutcome, GuardWarning};
 use crate::lsp::jobs::layout::FileLayout;
 use crate::lsp::jobs::placement::{CountsOrigin, PlacementJob};
+use crate::lsp::jobs::undo::OpenBuffer;
 use crate::lsp::protocol::buffer::Buffer;
 use crate::lsp::protocol::capabilities::EditorSupport;
 use crate::lsp::protocol::settings::EditorSettings;
@@ -61,6 +63,7 @@ pub struct Document {
     guard_warnings: Arc<[GuardWarning]>,
     /// The layout that the running guard job checks; `None` while no such job runs.
     layout_being_checked: Option<Arc<FileLayout>>,
+    undo_check: UndoCheck,
     hints: HintsProgress,
     /// The last Hints that were sent were not empty.
     shows_hints: bool,
@@ -143,6 +146,7 @@ impl Document {
             fix_lines: GuardCache::NotRead,
             guard_warnings: Arc::default(),
             layout_being_checked: None,
+            undo_check: UndoCheck::default(),
             hints: HintsProgress::Published,
             shows_hints: false,
         }
@@ -176,12 +180,32 @@ impl Document {
         self.layout.as_deref()
     }
 
+    /// `None` unless this is the text of a repository's file that the editor has open.
+    pub fn open_buffer(&self) -> Option<OpenBuffer> {
+        if self.page_subject.is_some() || matches!(self.origin, TextOrigin::Disk { .. }) {
+            return None;
+        }
+        Some(OpenBuffer {
+            path: self.file.as_ref()?.path.clone(),
+            buffer: self.buffer.clone(),
+        })
+    }
+
+    pub fn undo_check(&self) -> &UndoCheck {
+        &self.undo_check
+    }
+
+    pub fn undo_check_mut(&mut self) -> &mut UndoCheck {
+        &mut self.undo_check
+    }
+
     pub fn edit(&mut self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
         for change in changes {
             self.buffer = Arc::new(self.buffer.edited(change));
         }
         self.origin = TextOrigin::Editor { version };
         self.typing_until = Some(Instant::now() + TYPING_PAUSE);
+        self.undo_check.pause_for_typing();
         self.invalidate_hints();
     }
 
@@ -215,6 +239,7 @@ impl Document {
 
     pub fn invalidate_hints(&mut self) {
         self.hints = HintsProgress::Outdated;
+        self.undo_check.invalidate();
         self.guard_warnings = Arc::default();
     }
 
@@ -327,8 +352,14 @@ impl Document {
             Some(last) if !last.is_for(&buffer) => Some(Arc::new(last.shifted_to(buffer.clone()))),
             last => last.clone(),
         };
+        let version = match self.origin {
+            TextOrigin::Editor { version } if Arc::ptr_eq(&buffer, &self.buffer) => Some(version),
+            _ => None,
+        };
         DocumentSnapshot {
             uri: self.id.uri.clone(),
+            undo_warnings: self.undo_check.warnings_in(&buffer),
+            version,
             buffer,
             layout,
             guard_warnings: self.guard_warnings.clone(),
@@ -373,13 +404,18 @@ impl Document {
         }
     }
 
-    /// Whether there are new Hints to publish.
+    /// Whether there are new Hints or Warnings to publish. They are sent as one list.
     pub fn has_ready_hints(&self) -> bool {
-        self.hints == HintsProgress::Ready
+        match self.hints {
+            HintsProgress::Ready => true,
+            HintsProgress::Published => self.undo_check.has_unpublished_result(),
+            HintsProgress::Outdated | HintsProgress::WaitingForGuard => false,
+        }
     }
 
     pub fn mark_hints_published(&mut self) {
         self.hints = HintsProgress::Published;
+        self.undo_check.mark_published();
     }
 
     pub fn shows_hints(&self) -> bool {

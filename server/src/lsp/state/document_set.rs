@@ -61,6 +61,13 @@ impl DocumentSet {
         self.iter().filter(move |document| document.is_in(root))
     }
 
+    /// A file was edited, opened or closed, which can change what the others undo.
+    pub fn buffer_changed(&mut self) {
+        for document in self.iter_mut() {
+            document.undo_check_mut().other_buffer_changed();
+        }
+    }
+
     pub fn disk_paths(&self) -> Vec<PathBuf> {
         let paths = self.iter().filter_map(Document::disk_path);
         paths.map(Path::to_owned).collect()

@@ -8,4 +8,5 @@ mod index_build;
 mod last_good_config;
 pub mod repository;
 pub mod snapshot;
+pub mod undo_check;
 pub mod workspace;

@@ -9,6 +9,7 @@ use crate::ledger::View;
 use crate::lsp::jobs::discovery::RepositoryFile;
 use crate::lsp::jobs::fix_guard::GuardWarning;
 use crate::lsp::jobs::layout::FileLayout;
+use crate::lsp::jobs::undo::UndoWarning;
 use crate::lsp::protocol::buffer::Buffer;
 use crate::lsp::protocol::capabilities::EditorSupport;
 use crate::lsp::protocol::settings::EditorSettings;
@@ -18,9 +19,13 @@ use crate::lsp::protocol::uri;
 pub struct DocumentSnapshot {
     pub uri: Uri,
     pub buffer: Arc<Buffer>,
+    /// The editor's version of `buffer`; `None` if it has a later text, or has not opened the file.
+    pub version: Option<i32>,
     /// The fix counts at their positions in `buffer`; `None` for a file that shows none.
     pub layout: Option<Arc<FileLayout>>,
     pub guard_warnings: Arc<[GuardWarning]>,
+    /// The undone fixes, at their lines in `buffer`.
+    pub undo_warnings: Arc<[UndoWarning]>,
     /// For a fix-history page, the file that it is about.
     pub page_subject: Option<Uri>,
     pub settings: EditorSettings,
