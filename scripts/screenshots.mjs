@@ -4,8 +4,15 @@ import { pathToFileURL } from "node:url";
 import { CodeServer } from "../tests/editors/code-server.mjs";
 import { launchChromium } from "../tests/support/chromium.mjs";
 import { Sandbox } from "../tests/support/sandbox.mjs";
-import { createDemo, DEMO_MAGNET } from "./demo/create.mjs";
+import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "./demo/create.mjs";
 import { main, projectRoot } from "./lib/process.mjs";
+
+const PLAIN = {
+  "breadcrumbs.enabled": false,
+  "editor.occurrencesHighlight": "off",
+  "workbench.activityBar.location": "hidden",
+  "diffEditor.useInlineViewWhenSpaceIsLimited": false,
+};
 
 await main(async () => {
   await renderIcon();
@@ -13,7 +20,9 @@ await main(async () => {
   const editor = new CodeServer(sandbox);
   try {
     await editor.start({ trusted: true });
-    await photograph(editor, createDemo(sandbox.path("billing")));
+    const repo = createDemo(sandbox.path("billing"));
+    await photographUndoneFix(editor, repo);
+    await photograph(editor, repo);
   } finally {
     await editor.stop();
     sandbox.remove();
@@ -29,18 +38,35 @@ async function renderIcon() {
 }
 
 /**
+ * The README's first picture: the Warning on an undone fix, and the menu that restores it.
+ * @param {CodeServer} editor
+ * @param {import("./lib/repository.mjs").Repository} repo
+ */
+async function photographUndoneFix(editor, repo) {
+  const window = await editor.open(repo.root, {
+    file: repo.path(DEMO_OLD_FIX.file),
+    settings: { ...PLAIN, "editor.stickyScroll.enabled": false },
+    view: { viewport: { width: 1100, height: 440 }, deviceScaleFactor: 1.5 },
+  });
+  await window.status.getByText("fixes in").waitFor();
+  await window.command("View: Toggle Primary Side Bar Visibility");
+  await window.line("import dataclass").click();
+  await window.typeBehind(repo, { file: DEMO_OLD_FIX.file, behind: "today >", text: "=" });
+  await window.hover(window.warnings);
+  await window.quickFix("Restore the fix");
+  await window.page.waitForTimeout(1500);
+  await window.page.screenshot({ path: path.join(projectRoot, "docs/images/vscode-undone.png") });
+  await window.close();
+}
+
+/**
  * @param {CodeServer} editor
  * @param {import("./lib/repository.mjs").Repository} repo
  */
 async function photograph(editor, repo) {
   const window = await editor.open(repo.root, {
     file: repo.path(DEMO_MAGNET),
-    settings: {
-      "breadcrumbs.enabled": false,
-      "editor.occurrencesHighlight": "off",
-      "workbench.activityBar.location": "hidden",
-      "diffEditor.useInlineViewWhenSpaceIsLimited": false,
-    },
+    settings: PLAIN,
     view: { viewport: { width: 1280, height: 740 }, deviceScaleFactor: 1.5 },
   });
   const { page } = window;
@@ -69,7 +95,7 @@ async function photograph(editor, repo) {
   await window.command("View: Toggle Primary Side Bar Visibility");
   await window.goTo(repo.lineOf(DEMO_MAGNET, "return max"));
   for (const key of ["Home", "Shift+End"]) await page.keyboard.press(key);
-  await page.keyboard.insertText("return remaining");
+  await page.keyboard.insertText("return max(remaining, 1)");
   await window.hints.nth(1).waitFor();
   await window.hover(await window.lowest(window.hints));
   await shoot("vscode-guard");

@@ -1,15 +1,19 @@
 // `npm start [-- REPO]`: builds everything and opens REPO, or a demo repository, in an editor profile of its own.
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { createDemo, DEMO_MAGNET } from "./demo/create.mjs";
+import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "./demo/create.mjs";
 import { installDependencies } from "./lib/dependencies.mjs";
 import { dist, freePort, main, run, which, withPath } from "./lib/process.mjs";
 import { serverBinary } from "./lib/server.mjs";
 
-/** @typedef {{ folder: string, file?: string }} Target */
+/** @typedef {{ folder: string, file?: string, isDemo?: boolean }} Target */
 
 // Relative to dist/: some code-server launchers split an argument at a space in the checkout's path.
 const PROFILE = ["--user-data-dir", "profile/data", "--extensions-dir", "profile/extensions"];
+
+const UNDO_TIP = `
+To bring an old bug back, change \`>\` to \`>=\` in the last line of ${DEMO_OLD_FIX.file}.`;
+const EDITOR_TIP = `${UNDO_TIP}\nA Warning names the fix that you undid, and its light bulb restores it.`;
 
 await main(async () => {
   const target = chooseTarget(process.argv.slice(2));
@@ -23,6 +27,7 @@ await main(async () => {
   seedProfile();
   if (path.parse(editor).name === "code-server") return serve(editor, install, target);
   run(editor, [...PROFILE, ...install], { cwd: dist });
+  if (target.isDemo) console.log(EDITOR_TIP);
   run(editor, [...PROFILE, "--new-window", target.folder, ...(target.file ? [target.file] : [])], { cwd: dist });
 });
 
@@ -41,7 +46,7 @@ function chooseTarget(args) {
   const folder = path.join(dist, "demo", "billing");
   if (!existsSync(folder)) createDemo(folder);
   console.log(`The demo repository is ${folder}. Delete it to get a fresh one.`);
-  return { folder, file: path.join(folder, DEMO_MAGNET) };
+  return { folder, file: path.join(folder, DEMO_MAGNET), isDemo: true };
 }
 
 function seedProfile() {
@@ -57,7 +62,7 @@ function seedProfile() {
  * @param {string[]} install
  * @param {Target} target
  */
-async function serve(editor, install, { folder, file }) {
+async function serve(editor, install, { folder, file, isDemo }) {
   // code-server needs the Node that it was installed with.
   const options = { cwd: dist, env: withPath(path.dirname(editor), process.env) };
   const profile = [...PROFILE, "--config", "profile/code-server.yaml"];
@@ -65,6 +70,7 @@ async function serve(editor, install, { folder, file }) {
   const address = `127.0.0.1:${await freePort()}`;
   const query = new URLSearchParams({ folder });
   if (file) query.set("payload", JSON.stringify([["openFile", `vscode-remote://${address}${encodeURI(file)}`]]));
+  if (isDemo) console.log(EDITOR_TIP);
   console.log(`\nOpen http://${address}/?${query}`);
   console.log(`The password is in ${path.join(dist, "profile/code-server.yaml")}. Ctrl+C stops the editor.\n`);
   run(editor, [...profile, "--bind-addr", address, "--disable-telemetry", "--disable-update-check"], options);
@@ -74,7 +80,7 @@ async function serve(editor, install, { folder, file }) {
  * @param {string} binary
  * @param {Target} target
  */
-function printHistory(binary, { folder }) {
+function printHistory(binary, { folder, isDemo }) {
   console.log("None of code, codium and code-server is on PATH, so here is the fix history in the terminal.\n");
   run(binary, ["top"], { cwd: folder });
   const top = run(binary, ["top", "--json", "--limit", "1"], { cwd: folder, stdio: "pipe" });
@@ -85,5 +91,6 @@ function printHistory(binary, { folder }) {
     console.log();
     run(binary, ["show", path.join(root, first.path)], { cwd: root });
   }
+  if (isDemo) console.log(`${UNDO_TIP}\nThen run: "${binary}" -C "${folder}" change --fail-on undo`);
   console.log(`\nMore: ${binary} --help`);
 }

@@ -3,6 +3,8 @@ import { Repository } from "../lib/repository.mjs";
 import { files } from "./files.mjs";
 
 export const DEMO_MAGNET = "billing/payments.py";
+/** A fix that is older than the window, and that one key undoes. */
+export const DEMO_OLD_FIX = { file: "billing/invoice.py", before: "today >= self", after: "today > self" };
 
 /** @typedef {Record<string, import("../lib/repository.mjs").Edit>} Edits */
 
@@ -34,7 +36,7 @@ const HISTORY = [
   [
     230,
     "Fix invoices turning overdue a day early (#9)",
-    { "billing/invoice.py": [["today >= self.due_date()", "today > self.due_date()"]] },
+    { [DEMO_OLD_FIX.file]: [[DEMO_OLD_FIX.before, DEMO_OLD_FIX.after]], ...added("tests/test_invoice.py") },
   ],
   [204, "Receive the provider's payment events (#12)", added("billing/webhooks.py")],
   [171, "Add the overdue report (#17)", added("reports/overdue.sql")],

@@ -136,6 +136,17 @@ FROM invoices
 WHERE due_date < CURRENT_DATE
 ORDER BY due_date;
 `,
+  "tests/test_invoice.py": `import unittest
+from datetime import date
+
+from billing.invoice import Invoice
+
+
+class InvoiceTest(unittest.TestCase):
+    def test_not_overdue_on_the_due_date(self):
+        invoice = Invoice("A-1", "EUR", date(2024, 1, 1))
+        self.assertFalse(invoice.is_overdue(invoice.due_date()))
+`,
   "tests/test_payments.py": `import unittest
 from datetime import date
 

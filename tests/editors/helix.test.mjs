@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { createDemo, DEMO_MAGNET } from "../../scripts/demo/create.mjs";
+import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "../../scripts/demo/create.mjs";
 import { run } from "../../scripts/lib/process.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { needs, onPath } from "../support/programs.mjs";
@@ -71,6 +71,20 @@ describe("Helix", needs(onPath("hx", "tmux")), () => {
     await sees(/Fix double charge when a payment is retried/);
     keys("u");
     await eventually(() => assert.doesNotMatch(screen(), /Fix double charge/));
+  });
+
+  it("warns when an old fix is undone, and restores it with Space a", async () => {
+    keys(`:open ${DEMO_OLD_FIX.file}`, "Enter");
+    await sees(/def is_overdue/);
+    keys(`${repo.lineOf(DEMO_OLD_FIX.file, DEMO_OLD_FIX.after)}gg`, "f>a=", "Escape");
+    await sees(/today >= self.*This undoes the fix "Fix invoices turning overdue/);
+    keys("Space", "a");
+    await sees(/Restore the fix[^]*Show the diff/);
+    keys("Enter");
+    await sees(/today > self/);
+    await eventually(() => assert.doesNotMatch(screen(), /This undoes/));
+    keys(":buffer-close!", "Enter");
+    await sees(/def refund/);
   });
 
   it("follows a new commit", async () => {

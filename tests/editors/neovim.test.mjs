@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { createDemo, DEMO_MAGNET } from "../../scripts/demo/create.mjs";
+import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "../../scripts/demo/create.mjs";
 import { run } from "../../scripts/lib/process.mjs";
 import { eventually, PATIENCE_MS } from "../support/eventually.mjs";
 import { needs, onPath } from "../support/programs.mjs";
@@ -84,14 +84,29 @@ describe("Neovim", needs(onPath("nvim")), () => {
 
   it("raises the fix guard on a rewritten line, and clears it on undo", async () => {
     const line = repo.lineOf(DEMO_MAGNET, "return max");
-    keys(`${line}Gccreturn remaining<Esc>`);
-    await eventually(() => assert.match(screen(), /return remaining.*Fix negative balance/));
+    keys(`${line}Gccreturn max(remaining, 1)<Esc>`);
+    await eventually(() => assert.match(screen(), /return max\(remaining, 1\).*Fix negative balance/));
     assert.deepEqual(
       diagnostics("fix-guard").map(({ lnum }) => lnum + 1),
       [line],
     );
     keys("u");
     await eventually(() => assert.deepEqual(diagnostics("fix-guard"), []));
+  });
+
+  it("warns when an old fix is undone, and restores it with gra", async () => {
+    keys(`:edit! ${DEMO_OLD_FIX.file}<CR>G0f>a=<Esc>`);
+    await eventually(() => assert.match(screen(), /today >= self.*This undoes the fix "Fix invoices turning overdue/));
+    assert.deepEqual(
+      diagnostics("fix-undone").map(({ severity }) => severity),
+      [2],
+    );
+    // Neovim's own menu would block the remote calls.
+    const pick = "function(items, _, choose) choose(items[1]) end";
+    keys(`:lua vim.ui.select = ${pick}<CR>gra`);
+    const text = () => `${lua("vim.api.nvim_buf_get_lines(0, 0, -1, true)").join("\n")}\n`;
+    await eventually(() => assert.equal(text(), repo.read(DEMO_OLD_FIX.file)));
+    await eventually(() => assert.deepEqual(diagnostics("fix-undone"), []));
   });
 
   it("is silent in an untracked copy", async () => {

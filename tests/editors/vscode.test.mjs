@@ -1,7 +1,7 @@
 // A working day in VS Code, in Restricted Mode, with the packaged extension. The tests share a window and run in order.
 import assert from "node:assert/strict";
 import { before } from "node:test";
-import { createDemo, DEMO_MAGNET } from "../../scripts/demo/create.mjs";
+import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "../../scripts/demo/create.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { describeVsCode } from "./vscode-suite.mjs";
 
@@ -56,9 +56,8 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     await window.command("View: Close Editor");
   });
 
-  test("the fix guard appears on a removed line, opens its fix, and clears on undo", async (window) => {
-    await window.goTo(repo.lineOf(DEMO_MAGNET, "seen.add"));
-    await window.page.keyboard.press("Control+Shift+k");
+  test("the fix guard appears on a rewritten line, opens its fix, and clears on undo", async (window) => {
+    await window.typeBehind(repo, { file: DEMO_MAGNET, behind: "seen.add(payment.id", text: "x" });
     await eventually(async () => assert.equal(await window.hints.count(), 2));
     const text = await window.hover(await window.lowest(window.hints));
     for (const part of [RETRY_FIX, "2 weeks ago", "test_payments.py"]) assert.ok(text.includes(part), text);
@@ -73,6 +72,28 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     await window.line("def settle").click();
     await window.page.keyboard.press("Control+z");
     await eventually(async () => assert.equal(await window.hints.count(), 1));
+  });
+
+  test("undoing an old fix warns, and the light bulb opens the fix and restores it", async (window) => {
+    await window.explorerItem("invoice.py").click();
+    await window.line("def is_overdue").click();
+    await window.typeBehind(repo, { file: DEMO_OLD_FIX.file, behind: "today >", text: "=" });
+    const text = await window.hover(window.warnings);
+    for (const part of ["overdue a day early", "7 months ago", "test_invoice.py"]) assert.ok(text.includes(part), text);
+
+    await window.quickFix("Show the diff");
+    await window.page.keyboard.press("ArrowDown");
+    await window.page.keyboard.press("Enter");
+    await eventually(async () => assert.match(await window.code(".editor.original"), /today >= self/));
+    await window.command("View: Close Editor");
+
+    await window.line("today >=").click();
+    await window.quickFix("Restore the fix");
+    await window.page.keyboard.press("Enter");
+    await window.line(DEMO_OLD_FIX.after).waitFor();
+    await window.warnings.waitFor({ state: "detached" });
+    await window.command("View: Revert and Close Editor");
+    await window.explorerItem("payments.py").click();
   });
 
   test("Bug Magnets lists files, their functions and their fixes", async (window) => {

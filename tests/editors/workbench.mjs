@@ -13,6 +13,7 @@ export class Workbench {
     this.notifications = page.locator(".notification-list-item-message");
     this.activeTab = page.locator(".editor-group-container.active .tab.active");
     this.hints = page.locator(".squiggly-hint");
+    this.warnings = page.locator(".squiggly-warning");
     this.lenses = page.locator(".codelens-decoration a:visible");
     this.picks = page.locator(".quick-input-list .monaco-list-row:visible");
     this.webview = page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
@@ -103,12 +104,38 @@ export class Workbench {
       .click({ position: { x: 12, y: 10 } });
   }
 
-  /** @param {number} line from 1 */
-  async goTo(line) {
+  /**
+   * @param {number} line from 1
+   * @param {number} [column] from 1
+   */
+  async goTo(line, column) {
     await this.page.keyboard.press("Control+g");
-    await this.page.locator(".quick-input-box input").fill(`:${line}`);
+    await this.page.locator(".quick-input-box input").fill(column ? `:${line}:${column}` : `:${line}`);
     await this.picks.filter({ hasText: `line ${line}` }).waitFor();
     await this.page.keyboard.press("Enter");
+  }
+
+  /**
+   * Opens the light bulb's menu at the cursor, and returns one of its entries.
+   * @param {string} title
+   */
+  async quickFix(title) {
+    await this.page.keyboard.press("Control+.");
+    const entry = this.page.locator(".action-widget .monaco-list-row.action", { hasText: title });
+    await entry.waitFor();
+    return entry;
+  }
+
+  /**
+   * Types at the end of some text of a file's line.
+   * @param {import("../../scripts/lib/repository.mjs").Repository} repo
+   * @param {{ file: string, behind: string, text: string }} edit
+   */
+  async typeBehind(repo, { file, behind, text }) {
+    const line = repo.lineOf(file, behind);
+    const column = (repo.read(file).split("\n")[line - 1] ?? "").indexOf(behind) + behind.length + 1;
+    await this.goTo(line, column);
+    await this.page.keyboard.type(text);
   }
 
   cursor() {
