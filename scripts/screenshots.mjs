@@ -45,14 +45,16 @@ async function renderIcon() {
 async function photographUndoneFix(editor, repo) {
   const window = await editor.open(repo.root, {
     file: repo.path(DEMO_OLD_FIX.file),
-    settings: { ...PLAIN, "editor.stickyScroll.enabled": false },
-    view: { viewport: { width: 1100, height: 440 }, deviceScaleFactor: 1.5 },
+    settings: { ...PLAIN, "editor.stickyScroll.enabled": false, "chat.disableAIFeatures": true },
+    view: { viewport: { width: 1200, height: 500 }, deviceScaleFactor: 1.5 },
   });
   await window.status.getByText("fixes in").waitFor();
   await window.command("View: Toggle Primary Side Bar Visibility");
+  // A hover closes when the menu opens, so the panel shows the Warning's text.
+  await window.command("View: Focus Problems");
   await window.line("import dataclass").click();
   await window.typeBehind(repo, { file: DEMO_OLD_FIX.file, behind: "today >", text: "=" });
-  await window.hover(window.warnings);
+  await window.warnings.waitFor();
   await window.quickFix("Restore the fix");
   await window.page.waitForTimeout(1500);
   await window.page.screenshot({ path: path.join(projectRoot, "docs/images/vscode-undone.png") });

@@ -226,3 +226,28 @@ fn code_that_moves_to_another_open_buffer_is_not_undone() {
     editor.edit("checks.py", None, "");
     editor.sees(codes, ["fix-undone"]);
 }
+
+#[test]
+fn a_file_behind_a_filter_is_not_compared() {
+    let repo = fixed(14, BEFORE, FIXED).with_git(&["config", "filter.secret.clean", "cat"]);
+    repo.write(".gitattributes", "pay.py filter=secret\n");
+    let repo = repo
+        .commit(days_ago(1), "Add a copy", "copy.py", BEFORE)
+        .commit(
+            days_ago(0),
+            "fix: negative totals again",
+            "copy.py",
+            &FIXED.replace('0', "1"),
+        );
+    let mut editor = Editor::with(&repo, json!({"initializationOptions": {"counts": "hint"}}));
+    editor.open_as(PAY, BEFORE);
+    editor.sees(codes, ["fix-count", "fix-count"]);
+    // This Warning comes after a pause, by when the first file has been judged.
+    editor.open_as("copy.py", "");
+    editor.edit("copy.py", None, BEFORE);
+    editor.sees(
+        |editor| editor.hints("copy.py").pop().unwrap_or_default(),
+        WARNING,
+    );
+    assert_eq!(codes(&mut editor), ["fix-count", "fix-count"]);
+}

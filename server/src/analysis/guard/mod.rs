@@ -50,6 +50,10 @@ impl FixGuard {
     /// so a request must not wait for it.
     pub fn of(view: &View, path: &str) -> Option<FixGuard> {
         let file = view.file(path)?;
+        if let Some(reason) = view.scope.why_not_comparable(path) {
+            tracing::debug!(path, "the file is not guarded: {reason}");
+            return None;
+        }
         let head_text = match view.scope.facts.text_or_empty(path, view.scope.blob(path)) {
             Ok(text) => text,
             Err(limit) => {

@@ -34,7 +34,7 @@ pub fn workspace_edit(document: &DocumentSnapshot, edits: &[LineEdit]) -> Option
     })
 }
 
-/// An edit at the end of the text can reach back into the line before it, and edits may not overlap.
+/// Edits may not overlap, but one at the end of the text can reach back into the line before it.
 fn join_adjacent(edits: &[LineEdit]) -> Vec<LineEdit> {
     let mut joined: Vec<LineEdit> = Vec::new();
     for edit in edits {

@@ -86,10 +86,14 @@ impl UndoJob {
         self.scope.facts.save_and_free_memory();
     }
 
-    /// `None` for a file that is unchanged, past the limits or not product code.
+    /// `None` for a file that is unchanged, not product code, or cannot be compared.
     fn changed_text<'a>(&self, open: &'a OpenBuffer) -> Option<ChangedText<'a>> {
         let path = &open.path;
         if !self.scope.is_product(path) {
+            return None;
+        }
+        if let Some(reason) = self.scope.why_not_comparable(path) {
+            tracing::debug!("{reason}");
             return None;
         }
         let blob = self.scope.blob(path);
