@@ -58,6 +58,9 @@ async function photographUndoneFix(editor, repo) {
   await window.quickFix("Restore the fix");
   await window.page.waitForTimeout(1500);
   await window.page.screenshot({ path: path.join(projectRoot, "docs/images/vscode-undone.png") });
+  await window.page.keyboard.press("Escape");
+  // The next window would bring the unsaved edit back.
+  await window.command("View: Revert and Close Editor");
   await window.close();
 }
 
