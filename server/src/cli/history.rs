@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::global::{GlobalArgs, ScopedPath};
 use super::output::Exit;
 use super::progress;
-use crate::analysis::history::{HistorySpan, HistoryTarget, history};
+use crate::analysis::history::{DetailsWanted, HistoryQuery, HistorySpan, HistoryTarget, history};
 use crate::render;
 
 /// The fixes of a file or a function
@@ -38,9 +38,13 @@ impl HistoryArgs {
     pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
         let ScopedPath { scope, path } = global.scope_at(&self.path)?;
         let view = progress::view_of(scope);
-        let answer = progress::during(&view.scope, || {
-            history(&view, &path, &self.target(), self.span(), self.limit)
-        })?;
+        let query = HistoryQuery {
+            target: self.target(),
+            span: self.span(),
+            details: DetailsWanted::None,
+            limit: self.limit,
+        };
+        let answer = progress::during(&view.scope, || history(&view, &path, &query))?;
         global.print(&answer, || render::history::text(&answer))
     }
 

@@ -8,7 +8,9 @@ use super::limits::{MAX_LIST_LENGTH, list_length};
 use super::runner::{ToolCall, unless_empty};
 use crate::analysis::change::{ChangeReview, ChangeSource, review};
 use crate::analysis::frame::truncate;
-use crate::analysis::history::{HistoryListing, HistorySpan, HistoryTarget, history};
+use crate::analysis::history::{
+    DetailsWanted, HistoryListing, HistoryQuery, HistorySpan, HistoryTarget, history,
+};
 use crate::analysis::profile::{ProfileListing, profiles};
 
 /// The descriptions of `limit` below state this number.
@@ -42,6 +44,11 @@ pub struct HistoryInput {
     /// Also fixes older than the window.
     #[serde(default)]
     all: bool,
+    /// Also each fix's explanation and hunks.
+    #[serde(default)]
+    details: bool,
+    /// Only the fix with this hash, of any age, with longer details.
+    commit: Option<String>,
     /// How many fixes to list; 20 by default, 200 at most.
     limit: Option<usize>,
 }
@@ -55,13 +62,24 @@ pub fn fix_history(call: &ToolCall, input: HistoryInput) -> Result<HistoryListin
     } else {
         HistoryTarget::File
     };
-    let span = if input.all {
+    let commit = unless_empty(input.commit);
+    let span = if input.all || commit.is_some() {
         HistorySpan::All
     } else {
         HistorySpan::Window
     };
-    let limit = list_length(input.limit, DEFAULT_LIMIT);
-    history(&call.view(), &path, &target, span, limit)
+    let details = match commit {
+        Some(hash) => DetailsWanted::OfCommit(hash),
+        None if input.details => DetailsWanted::OfEach,
+        None => DetailsWanted::None,
+    };
+    let query = HistoryQuery {
+        target,
+        span,
+        details,
+        limit: list_length(input.limit, DEFAULT_LIMIT),
+    };
+    history(&call.view(), &path, &query)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,4 +1,4 @@
-//! Keeps every answer small enough for an agent's context.
+//! How many items a list may hold. `pages` bounds the bytes of the whole answer.
 
 /// The longest list that a tool returns.
 pub const MAX_LIST_LENGTH: usize = 200;

@@ -6,6 +6,7 @@
 mod fix_tools;
 mod learning_tools;
 mod limits;
+mod pages;
 mod prompts;
 mod ranking_tools;
 mod runner;

@@ -8,8 +8,9 @@ use crate::model::text::printable;
 
 pub const FIND_WHERE_BUGS_LIVE: &str = "Call where_bugs_live, and backtest to learn how far its \
     order holds in this repository. For the top five entries, read the code and call \
-    get_fix_history. Say of each what keeps going wrong, and the one test or refactoring that \
-    would help most. Drop an entry whose fixes have nothing in common, and say why.";
+    get_fix_history with details. Say of each what keeps going wrong, and the one test or \
+    refactoring that would help most. Drop an entry whose fixes have nothing in common, and say \
+    why.";
 
 pub const REVIEW_CHURN: &str = "Call churn_hotspots. Compare each entry's changes with its \
     fixes, and read its recent commits. Sort the entries into new work, registries that every \

@@ -1,7 +1,5 @@
 //! The tools that tell where bugs live: the ranking, its backtest, systems and pull requests.
 
-use std::borrow::Cow;
-
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,14 +11,11 @@ use crate::analysis::frame::truncate;
 use crate::analysis::pr::{self, PullRequest};
 use crate::analysis::risk::{self, RankBy, RiskRanking, Signal};
 use crate::analysis::systems::{self, SystemsAnswer};
-use crate::model::text::clip;
 
 // The descriptions of the inputs below state these three numbers.
 const DEFAULT_LIMIT: usize = 10;
 const DEFAULT_DIFF_LINES: usize = 400;
 const MAX_DIFF_LINES: usize = 2_000;
-/// A limit on lines is not enough, since a line or a description can be of any length.
-const MAX_TEXT_CHARS: usize = 100_000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ListInput {
@@ -113,21 +108,5 @@ pub fn pull_request(call: &ToolCall, input: PullRequestInput) -> Result<PullRequ
     };
     let mut answer = pr::pull_request(call.scope(), &request)?;
     answer.truncated |= truncate(&mut answer.files, MAX_LIST_LENGTH);
-    if let Some(body) = shortened(&answer.body) {
-        answer.body = body;
-        answer.truncated = true;
-    }
-    if let Some(diff) = answer.diff.as_deref().and_then(shortened) {
-        answer.diff = Some(diff);
-        answer.truncated = true;
-    }
     Ok(answer)
-}
-
-/// The start of a text that is too long; `None` for one that fits.
-fn shortened(text: &str) -> Option<String> {
-    match clip(text, MAX_TEXT_CHARS) {
-        Cow::Owned(start) => Some(start),
-        Cow::Borrowed(_) => None,
-    }
 }

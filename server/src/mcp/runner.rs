@@ -6,11 +6,16 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use rmcp::Json;
 use rmcp::handler::server::wrapper::Parameters;
+use serde::Serialize;
 
+use super::pages::{PageOf, Paged};
 use crate::history::{Options, Scope};
 use crate::ledger::View;
 use crate::model::text;
 use crate::threads::lock;
+
+/// An error may quote an argument, which can be of any length.
+const MAX_ERROR_CHARS: usize = 2_000;
 
 #[derive(Clone)]
 pub struct ToolRunner {
@@ -36,18 +41,19 @@ impl ToolRunner {
         }
     }
 
-    /// Gives the tool's answer, or the one line with which it refuses.
-    pub async fn run<Input: Send + 'static, Answer: Send + 'static>(
+    /// Gives a page of the tool's answer, or the one line with which it refuses.
+    pub async fn run<Input: Send + 'static, Answer: Serialize + Send + 'static>(
         &self,
         tool: fn(&ToolCall, Input) -> Result<Answer>,
-        Parameters(input): Parameters<Input>,
-    ) -> Result<Json<Answer>, String> {
+        Parameters(arguments): Parameters<Paged<Input>>,
+    ) -> Result<Json<PageOf<Answer>>, String> {
         let runner = self.clone();
-        match tokio::task::spawn_blocking(move || runner.run_in_turn(tool, input)).await {
+        match tokio::task::spawn_blocking(move || runner.run_in_turn(tool, arguments)).await {
             Ok(Ok(answer)) => Ok(Json(answer)),
             Ok(Err(error)) => {
                 tracing::debug!("a tool refused: {error:#}");
-                Err(text::printable(&format!("{error:#}")).into_owned())
+                let cause = format!("{error:#}");
+                Err(text::printable(&text::clip(&cause, MAX_ERROR_CHARS)).into_owned())
             }
             Err(error) => {
                 tracing::warn!("a tool did not finish: {error}");
@@ -56,17 +62,19 @@ impl ToolRunner {
         }
     }
 
-    fn run_in_turn<Input, Answer>(
+    fn run_in_turn<Input, Answer: Serialize>(
         &self,
         tool: fn(&ToolCall, Input) -> Result<Answer>,
-        input: Input,
-    ) -> Result<Answer> {
+        arguments: Paged<Input>,
+    ) -> Result<PageOf<Answer>> {
         let _turn = lock(&self.turn);
         let call = ToolCall {
             folder: self.folder.clone(),
             scope: Scope::open(&self.folder, &self.options)?,
         };
-        tool(&call, input)
+        let answer = tool(&call, arguments.input)?;
+        // Agents often send 0 for a number that they mean to leave out.
+        PageOf::new(&answer, arguments.page.unwrap_or(1).max(1))
     }
 }
 

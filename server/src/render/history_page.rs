@@ -13,8 +13,9 @@
 
 use std::ops::Range;
 
+use crate::analysis::history::hunks_of;
 use crate::analysis::links::{forge_of, links_of_fix};
-use crate::diff::{self, Hunk, Lines};
+use crate::diff::{self, Lines};
 use crate::forge::{Forge, LinkKind};
 use crate::ledger::{Fix, FixPart, FixedFile, FixedSymbol, LoggedFix, View};
 use crate::model::text::{clip, count, printable, printable_code};
@@ -300,15 +301,6 @@ impl PageWriter<'_> {
             }
         }
         name
-    }
-}
-
-/// What a fix changed in a file or, cut to the symbol's lines, in a symbol.
-pub fn hunks_of(part: &FixPart, old: &Lines<'_>, new: &Lines<'_>) -> Vec<Hunk> {
-    let all = diff::diff(old, new);
-    match part.lines.clone() {
-        Some((old, new)) => diff::cut_to(&all, &Hunk { old, new }),
-        None => all,
     }
 }
 

@@ -1,16 +1,26 @@
 //! The answer of `fixlens history`: the commits of one file or symbol, newest first.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::details::{DetailsWanted, FixDetails};
 use super::target::HistoryTarget;
 use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::show::{paths_with_fixes, why_silent, why_unknown};
+use crate::facts::Facts;
 use crate::history::{Options, under_folder};
 use crate::ledger::{Fix, FixPart, View};
-use crate::model::{Completeness, DAY, Id, Symbol, timestamp};
+use crate::model::{Completeness, DAY, Id, Symbol, text, timestamp};
 use crate::tracking::{TracedCommit, trace};
+
+pub struct HistoryQuery {
+    pub target: HistoryTarget,
+    pub span: HistorySpan,
+    pub details: DetailsWanted,
+    /// How many commits to list, or 0 for all.
+    pub limit: usize,
+}
 
 /// Which commits are listed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,16 +61,12 @@ pub struct HistoryEntry {
     pub fix: bool,
     /// The test files that came with a fix.
     pub tests: Vec<String>,
+    #[serde(flatten)]
+    pub details: Option<FixDetails>,
 }
 
-/// Lists at most `limit` commits of the `target` in the file at `path`.
-pub fn history(
-    view: &View,
-    path: &str,
-    target: &HistoryTarget,
-    span: HistorySpan,
-    limit: usize,
-) -> Result<HistoryListing> {
+/// Lists the commits of the file at `path`, or of one symbol in it.
+pub fn history(view: &View, path: &str, query: &HistoryQuery) -> Result<HistoryListing> {
     let Some(blob) = view.scope.blob(path) else {
         return Ok(HistoryListing {
             path: path.to_owned(),
@@ -72,28 +78,39 @@ pub fn history(
             truncated: false,
         });
     };
-    let symbol = target.find(&view.scope, path, blob)?;
+    let symbol = query.target.find(&view.scope, path, blob)?;
     let symbol = symbol.as_ref();
     let in_window = TargetFixes::of(view, path, symbol);
-    let mut found = match span {
+    let mut found = match query.span {
         HistorySpan::Window => FoundCommits {
-            commits: in_window.fix_entries(path),
+            commits: in_window.fix_entries(&view.scope.facts, path, query),
             completeness: view.completeness(),
         },
-        HistorySpan::All | HistorySpan::Changes => commits_of_any_age(view, path, symbol, span)?,
+        HistorySpan::All | HistorySpan::Changes => commits_of_any_age(view, path, symbol, query)?,
     };
 
+    if let DetailsWanted::OfCommit(hash) = &query.details
+        && found.commits.is_empty()
+    {
+        let name = symbol.map_or(path, Symbol::display_name);
+        bail!(
+            "no counted fix of {} has the hash {}; leave out commit to list its fixes",
+            text::printable(name),
+            text::printable(hash)
+        );
+    }
+
     let mut note = None;
-    if let HistoryTarget::Line(line) = target
+    if let HistoryTarget::Line(line) = query.target
         && symbol.is_none()
     {
         note = Some(format!(
             "Line {line} is in no committed function, so this is the file's history."
         ));
     } else if found.commits.is_empty() {
-        note = Some(why_no_commits(view, path, symbol, span)?);
+        note = Some(why_no_commits(view, path, symbol, query.span)?);
     }
-    let truncated = truncate(&mut found.commits, limit);
+    let truncated = truncate(&mut found.commits, query.limit);
     Ok(HistoryListing {
         path: path.to_owned(),
         symbol: symbol.map(|symbol| symbol.qualified_name.clone()),
@@ -116,15 +133,15 @@ fn commits_of_any_age(
     view: &View,
     path: &str,
     symbol: Option<&Symbol>,
-    span: HistorySpan,
+    query: &HistoryQuery,
 ) -> Result<FoundCommits> {
     let steps = trace(&view.scope, path, symbol);
     let all_time = view_back_to_oldest(view, path, &steps)?;
     let fixes = TargetFixes::of(&all_time, path, symbol);
-    let commits = if span == HistorySpan::Changes {
+    let commits = if query.span == HistorySpan::Changes {
         steps.iter().map(|step| fixes.change_entry(step)).collect()
     } else {
-        fixes.fix_entries(path)
+        fixes.fix_entries(&view.scope.facts, path, query)
     };
 
     let is_shallow_clone = !view.scope.repo().shallow_boundary().is_empty();
@@ -218,9 +235,21 @@ impl<'a> TargetFixes<'a> {
     }
 
     /// An entry for each fix. `path` is the file's path at the head.
-    fn fix_entries(&self, path: &str) -> Vec<HistoryEntry> {
+    fn fix_entries(&self, facts: &Facts, path: &str, query: &HistoryQuery) -> Vec<HistoryEntry> {
         let mut entries = Vec::new();
         for fix in &self.fixes {
+            let parts = self.parts_of(fix);
+            if let DetailsWanted::OfCommit(hash) = &query.details
+                && !parts
+                    .iter()
+                    .any(|(fix, _part)| fix.commit.starts_with(hash))
+            {
+                continue;
+            }
+            let mut details = None;
+            if query.limit == 0 || entries.len() < query.limit {
+                details = FixDetails::read(facts, fix, &parts, &query.details);
+            }
             let path_then = match self.find_commit(fix.commit) {
                 Some((_fix, part)) => &part.change.path,
                 None => path,
@@ -232,9 +261,18 @@ impl<'a> TargetFixes<'a> {
                 path: path_then.to_owned(),
                 fix: true,
                 tests: fix.tests.clone(),
+                details,
             });
         }
         entries
+    }
+
+    /// The commits that make up a fix, oldest first.
+    fn parts_of(&self, fix: &Fix) -> Vec<(&'a Fix, &'a FixPart)> {
+        let mut parts = self.parts.clone();
+        parts.retain(|(other, _part)| other.group == fix.group);
+        parts.reverse();
+        parts
     }
 
     /// The entry for any change, which is marked as a fix if it is one of these.
@@ -246,6 +284,7 @@ impl<'a> TargetFixes<'a> {
             path: step.path.clone(),
             fix: false,
             tests: Vec::new(),
+            details: None,
         };
         if let Some((fix, _part)) = self.find_commit(step.commit) {
             entry.fix = true;

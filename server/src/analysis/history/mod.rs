@@ -1,7 +1,9 @@
 //! The fixes of a file or a function, or every commit that changed it.
 
+mod details;
 mod listing;
 mod target;
 
-pub use listing::{HistoryEntry, HistoryListing, HistorySpan, history};
+pub use details::{DetailsWanted, hunks_of};
+pub use listing::{HistoryEntry, HistoryListing, HistoryQuery, HistorySpan, history};
 pub use target::HistoryTarget;

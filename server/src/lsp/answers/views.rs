@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow};
 use tower_lsp_server::ls_types::Uri;
 
 use super::target::CommandTarget;
+use crate::analysis::history::hunks_of;
 use crate::analysis::links::{forge_of, links_of_fix};
 use crate::analysis::report::Report;
 use crate::diff::Lines;
@@ -19,7 +20,7 @@ use crate::model::text::printable;
 use crate::model::{FixNumbers, Id, timestamp};
 use crate::paths;
 use crate::render::dashboard;
-use crate::render::history_page::{self, PageTopic};
+use crate::render::history_page::PageTopic;
 
 /// `fixlens/files`
 pub fn files(workspace: &WorkspaceSnapshot) -> FileList {
@@ -123,7 +124,7 @@ pub fn fix_diff(target: &CommandTarget) -> Result<FixDiff> {
     let (fix, part) = in_symbol.unwrap_or((&asked.fix, &asked.part));
     let texts = target.view.scope.facts.texts(&part.change);
     let (old, new) = texts.map_err(|limit| anyhow!("No diff: {limit}."))?;
-    let hunks = history_page::hunks_of(part, &Lines::new(&old), &Lines::new(&new));
+    let hunks = hunks_of(part, &Lines::new(&old), &Lines::new(&new));
     Ok(FixDiff {
         title: format!("{} ({})", printable(&fix.subject), fix.commit.short()),
         before: FixDiffSide {
