@@ -17,7 +17,7 @@ fn fragile() -> Repo {
     indexed(fixed_on(&[60, 40, 14]))
 }
 
-fn event(repo: &Repo, session: &str, tool: &str, input: Value) -> String {
+pub fn event(repo: &Repo, session: &str, tool: &str, input: Value) -> String {
     let transcript = repo.beside(&format!("{session}.jsonl"));
     json!({
         "session_id": session, "transcript_path": transcript, "cwd": repo.root,

@@ -32,6 +32,7 @@ mod git_hooks;
 mod grammars;
 mod guard;
 mod hook;
+mod hook_edits;
 mod imports;
 mod languages;
 mod layers;

@@ -15,7 +15,7 @@ use crate::threads;
 /// The subcommands that a person runs. An agent runs the others.
 const ACTIONS_OF_PEOPLE: [&str; 3] = ["install", "uninstall", "stats"];
 
-/// Tell a coding agent when the file it edits keeps breaking
+/// Tell a coding agent when its edit undoes a fix, or the file keeps breaking
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
         fixlens hook install claude\n  \
@@ -48,6 +48,9 @@ struct EventArgs {
     /// Build the index of this repository instead of answering an event
     #[arg(long = hook::INDEX_FLAG, hide = true)]
     index: Option<PathBuf>,
+    /// With the index, also read the whole history of this file
+    #[arg(long = hook::READ_AHEAD_FLAG, hide = true)]
+    read_ahead: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -96,7 +99,7 @@ fn serve_agent(agent: Agent, args: &EventArgs, global: &GlobalArgs) -> Exit {
 fn answer_event(agent: Agent, args: &EventArgs, global: &GlobalArgs) -> Result<()> {
     let options = global.options();
     if let Some(root) = &args.index {
-        hook::build_index(root, &options);
+        hook::build_index(root, &args.read_ahead, &options);
         return Ok(());
     }
     if io::stdin().is_terminal() {

@@ -1,19 +1,15 @@
-//! Reads what an agent says before it runs a tool: the conversation, and the files concerned.
+//! Reads what an agent says before it runs a tool: the conversation, the files and the edits.
 //!
-//! The fuzzer compiles this file by itself, so it uses nothing else of the crate.
+//! The fuzzer compiles this file and those that it uses without the rest of the crate.
 
 use serde_json::Value;
+
+use super::codex_patch;
+use super::planned_edit::PlannedEdit;
 
 /// Each file costs a look at its repository while the edit waits, so further ones are ignored.
 const MAX_FILES: usize = 50;
 const EDITING_TOOLS: [&str; 4] = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
-/// The starts of the lines that name a file in a Codex patch.
-const PATCH_HEADERS: [&str; 4] = [
-    "*** Update File: ",
-    "*** Delete File: ",
-    "*** Add File: ",
-    "*** Move to: ",
-];
 /// The programs with which an agent that has only a shell reads a file.
 const READING_PROGRAMS: [&str; 8] = [
     "cat",
@@ -43,6 +39,8 @@ pub struct HookEvent {
     pub tool: String,
     /// Each is absolute, or relative to `cwd`.
     pub files: Vec<String>,
+    /// What is about to be done to them, as far as the event says.
+    pub edits: Vec<PlannedEdit>,
 }
 
 impl HookEvent {
@@ -60,7 +58,13 @@ impl HookEvent {
         let transcript = text_field(event, "transcript_path");
         let session = text_field(event, "session_id").or_else(|| transcript.clone())?;
 
-        let mut files = files_concerned(&tool, event.get("tool_input")?, trigger);
+        let input = event.get("tool_input")?;
+        let mut edits = planned_edits(&tool, input);
+        let mut files = files_concerned(&tool, input, &edits, trigger);
+        if edits.len() > MAX_FILES {
+            // Code that moves into one of the ignored files would be taken for lost.
+            edits.clear();
+        }
         files.retain(|file| !file.is_empty());
         files.truncate(MAX_FILES);
         Some(HookEvent {
@@ -70,6 +74,7 @@ impl HookEvent {
             cwd: text_field(event, "cwd"),
             tool,
             files,
+            edits,
         })
     }
 }
@@ -82,7 +87,28 @@ fn text_field(event: &Value, key: &str) -> Option<String> {
     }
 }
 
-fn files_concerned(tool: &str, input: &Value, trigger: HookTrigger) -> Vec<String> {
+fn planned_edits(tool: &str, input: &Value) -> Vec<PlannedEdit> {
+    if let Some(file) = input["file_path"].as_str() {
+        if EDITING_TOOLS.contains(&tool)
+            && let Some(edit) = PlannedEdit::from_tool_input(file, input)
+        {
+            return vec![edit];
+        }
+        return Vec::new();
+    }
+    let command = command_text(input);
+    if tool == "apply_patch" || command.contains("*** Begin Patch") {
+        return codex_patch::parse(&command);
+    }
+    Vec::new()
+}
+
+fn files_concerned(
+    tool: &str,
+    input: &Value,
+    edits: &[PlannedEdit],
+    trigger: HookTrigger,
+) -> Vec<String> {
     let includes_reads = trigger == HookTrigger::ReadOrEdit;
     let named_file = input["file_path"]
         .as_str()
@@ -94,12 +120,11 @@ fn files_concerned(tool: &str, input: &Value, trigger: HookTrigger) -> Vec<Strin
         return Vec::new();
     }
 
-    let command = command_text(input);
-    if tool == "apply_patch" || command.contains("*** Begin Patch") {
-        return files_in_patch(&command);
+    if !edits.is_empty() {
+        return files_edited_by(edits);
     }
     if includes_reads {
-        return files_read_by(&command);
+        return files_read_by(&command_text(input));
     }
     Vec::new()
 }
@@ -119,13 +144,12 @@ pub fn command_text(input: &Value) -> String {
     words.join(" ")
 }
 
-fn files_in_patch(patch: &str) -> Vec<String> {
+fn files_edited_by(edits: &[PlannedEdit]) -> Vec<String> {
     let mut files = Vec::new();
-    for line in patch.lines() {
-        for header in PATCH_HEADERS {
-            if let Some(file) = line.strip_prefix(header) {
-                files.push(file.trim().to_owned());
-            }
+    for edit in edits {
+        files.push(edit.file.clone());
+        if let Some(file) = &edit.moved_to {
+            files.push(file.clone());
         }
     }
     files

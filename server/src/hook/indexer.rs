@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::analysis::undo::read_ahead;
 use crate::history::{Options, Scope};
 use crate::ledger::View;
 use crate::threads::{self, Priority};
@@ -18,11 +19,14 @@ use crate::threads::{self, Priority};
 /// The hidden flag that turns the hook's own command line into the indexer's. This way the
 /// indexer has the same settings as the hook.
 pub const INDEX_FLAG: &str = "build-index";
+/// The hidden flag that names a file whose whole history the indexer is to read as well.
+pub const READ_AHEAD_FLAG: &str = "read-ahead";
 /// A marker older than this is taken to be left by an indexer that did not finish.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
-/// Starts the indexer for a repository, unless one is running.
-pub fn start(scope: &Scope) -> Result<()> {
+/// Starts the indexer for a repository, unless one is running. It first reads what the judgement
+/// of an edit needs to know of `paths`.
+pub fn start(scope: &Scope, paths: &[String]) -> Result<()> {
     if let Some(cause) = scope.facts.index_failure() {
         bail!("the index cannot be saved: {cause}");
     }
@@ -38,7 +42,7 @@ pub fn start(scope: &Scope) -> Result<()> {
         }
         return Err(error).with_context(|| format!("cannot create {}", marker.display()));
     }
-    let spawned = spawn_indexer(root, &marker.with_extension("log"));
+    let spawned = spawn_indexer(root, paths, &marker.with_extension("log"));
     if spawned.is_err() {
         remove_marker(&marker)?;
     }
@@ -46,15 +50,19 @@ pub fn start(scope: &Scope) -> Result<()> {
 }
 
 /// The indexer's work. Nobody waits for it, so a failure goes to its log.
-pub fn build_index(root: &Path, options: &Options) {
+pub fn build_index(root: &Path, paths: &[String], options: &Options) {
     threads::start_workers(Priority::Background);
-    if let Err(error) = index_and_remove_marker(root, options) {
+    if let Err(error) = index_and_remove_marker(root, paths, options) {
         tracing::error!("cannot index {}: {error:#}", root.display());
     }
 }
 
-fn index_and_remove_marker(root: &Path, options: &Options) -> Result<()> {
-    let view = View::of(Scope::open(root, options)?);
+fn index_and_remove_marker(root: &Path, paths: &[String], options: &Options) -> Result<()> {
+    let scope = Scope::open(root, options)?;
+    if !paths.is_empty() {
+        read_ahead(&scope, paths);
+    }
+    let view = View::of(scope);
     remove_marker(&marker_file(&view.scope)?)
 }
 
@@ -74,12 +82,15 @@ fn remove_marker(marker: &Path) -> Result<()> {
     fs::remove_file(marker).with_context(|| format!("cannot remove {}", marker.display()))
 }
 
-fn spawn_indexer(root: &Path, log_file: &Path) -> std::io::Result<()> {
+fn spawn_indexer(root: &Path, paths: &[String], log_file: &Path) -> std::io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     command
         .args(std::env::args_os().skip(1))
         .arg(format!("--{INDEX_FLAG}"))
         .arg(root);
+    for path in paths {
+        command.arg(format!("--{READ_AHEAD_FLAG}={path}"));
+    }
     // The agent waits for the hook's pipes to close, and may end its process group.
     command
         .stdin(Stdio::null())

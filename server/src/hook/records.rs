@@ -1,4 +1,4 @@
-//! What the hook has said: one small file for each time.
+//! What the hook has said: one small file for each thing that it told a conversation.
 //!
 //! Creating the file is the claim to speak, which the file system grants to one process only. The
 //! records are the user's data, so they lie outside the cache.
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::agent::Agent;
 use super::event::HookEvent;
+use crate::ledger::Fix;
 use crate::model::{now, timestamp};
 use crate::store::create_private;
 
@@ -23,6 +24,24 @@ const FNV_PRIME: u128 = 0x0100_0000_0000_0000_0000_013b;
 /// The folder of records.
 pub struct HookRecords {
     folder: PathBuf,
+}
+
+/// Claims the right to speak in answer to one event.
+pub struct EventClaims<'a> {
+    folder: PathBuf,
+    agent: Agent,
+    event: &'a HookEvent,
+    /// The file of each claim that was granted.
+    files_told: Vec<PathBuf>,
+}
+
+/// What a conversation is told once.
+#[derive(Clone, Copy)]
+pub enum NoticeTopic<'a> {
+    /// That a file keeps breaking.
+    File,
+    /// That an edit undoes this fix, in whichever file.
+    UndoneFix(&'a Fix),
 }
 
 /// One time that the hook spoke, which is the content of one record.
@@ -40,6 +59,12 @@ pub struct Firing {
     pub transcript: Option<PathBuf>,
     /// The transcript's length at that moment. What lies beyond it happened afterwards.
     pub transcript_bytes: u64,
+    /// The hash of the fix that the edit undoes, if that is what was said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undone_fix: Option<String>,
+    /// The same answer has an earlier record about this file, so the statistics count only that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub same_firing: bool,
 }
 
 /// All that the folder holds.
@@ -67,29 +92,6 @@ impl HookRecords {
         &self.folder
     }
 
-    /// Whether the event's conversation has been told of `file`.
-    pub fn has(&self, agent: Agent, event: &HookEvent, file: &Path) -> bool {
-        self.record_file(agent, event, file).exists()
-    }
-
-    /// Records that the conversation is told of `file`, which is `path` in its repository. Gives
-    /// false if another process was first.
-    pub fn claim(&self, agent: Agent, event: &HookEvent, file: &Path, path: &str) -> Result<bool> {
-        let content = serde_json::to_vec(&Firing::new(agent, event, file, path))?;
-        create_private(&self.folder)
-            .with_context(|| format!("cannot create {}", self.folder.display()))?;
-        let mut record = match File::create_new(self.record_file(agent, event, file)) {
-            Ok(record) => record,
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
-            Err(error) => return Err(error).context("cannot create the hook's record"),
-        };
-        // The claim stands even so. Only the statistics miss this record.
-        if let Err(error) = record.write_all(&content) {
-            tracing::warn!("cannot write the hook's record: {error}");
-        }
-        Ok(true)
-    }
-
     pub fn read_all(&self) -> RecordedFirings {
         let mut recorded = RecordedFirings::default();
         let entries = match fs::read_dir(&self.folder) {
@@ -110,29 +112,73 @@ impl HookRecords {
         }
         recorded
     }
-
-    /// Each conversation and file has one name, so that a second claim finds the first.
-    fn record_file(&self, agent: Agent, event: &HookEvent, file: &Path) -> PathBuf {
-        let subagent = event.subagent.as_deref().unwrap_or_default();
-        let mut key = format!("{agent}\0{}\0{subagent}\0", event.session).into_bytes();
-        key.extend_from_slice(file.as_os_str().as_encoded_bytes());
-        self.folder.join(format!("{:032x}.json", stable_hash(&key)))
-    }
 }
 
-impl Firing {
-    fn new(agent: Agent, event: &HookEvent, file: &Path, path: &str) -> Firing {
-        let transcript = transcript_file(event);
+impl<'a> EventClaims<'a> {
+    pub fn open(agent: Agent, event: &'a HookEvent) -> Result<EventClaims<'a>> {
+        Ok(EventClaims {
+            folder: HookRecords::open()?.folder,
+            agent,
+            event,
+            files_told: Vec::new(),
+        })
+    }
+
+    /// Whether the event's conversation has been told of `topic`.
+    pub fn is_taken(&self, topic: NoticeTopic<'_>, file: &Path) -> bool {
+        self.record_file(topic, file).exists()
+    }
+
+    /// Records that the conversation is told of `topic`, which concerns `file`, or `path` in its
+    /// repository. Gives false if another process was first.
+    pub fn claim(&mut self, topic: NoticeTopic<'_>, file: &Path, path: &str) -> Result<bool> {
+        let content = serde_json::to_vec(&self.firing(topic, file, path))?;
+        create_private(&self.folder)
+            .with_context(|| format!("cannot create {}", self.folder.display()))?;
+        let mut record = match File::create_new(self.record_file(topic, file)) {
+            Ok(record) => record,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
+            Err(error) => return Err(error).context("cannot create the hook's record"),
+        };
+        // The claim stands even so. Only the statistics miss this record.
+        if let Err(error) = record.write_all(&content) {
+            tracing::warn!("cannot write the hook's record: {error}");
+        }
+        self.files_told.push(file.to_owned());
+        Ok(true)
+    }
+
+    /// Each conversation and topic has one name, so that a second claim finds the first.
+    fn record_file(&self, topic: NoticeTopic<'_>, file: &Path) -> PathBuf {
+        let event = self.event;
+        let subagent = event.subagent.as_deref().unwrap_or_default();
+        let mut key = format!("{}\0{}\0{subagent}\0", self.agent, event.session).into_bytes();
+        match topic {
+            NoticeTopic::File => key.extend(file.as_os_str().as_encoded_bytes()),
+            // No path starts with a NUL. The commits of one pull request share a group.
+            NoticeTopic::UndoneFix(fix) => key.extend(format!("\0{}", fix.group).bytes()),
+        }
+        self.folder.join(format!("{:032x}.json", stable_hash(&key)))
+    }
+
+    fn firing(&self, topic: NoticeTopic<'_>, file: &Path, path: &str) -> Firing {
+        let transcript = transcript_file(self.event);
+        let undone_fix = match topic {
+            NoticeTopic::File => None,
+            NoticeTopic::UndoneFix(fix) => Some(fix.commit.to_string()),
+        };
         Firing {
             version: FORMAT_VERSION,
             time: timestamp(now()),
-            agent,
-            session: event.session.clone(),
-            tool: event.tool.clone(),
+            agent: self.agent,
+            session: self.event.session.clone(),
+            tool: self.event.tool.clone(),
             file: file.to_string_lossy().into_owned(),
             path: path.to_owned(),
             transcript_bytes: transcript.as_deref().map_or(0, length_so_far),
             transcript,
+            undone_fix,
+            same_firing: self.files_told.iter().any(|told| told == file),
         }
     }
 }

@@ -10,12 +10,18 @@ use super::agent::Agent;
 use super::records::{Firing, HookRecords, RecordedFirings};
 use super::transcript::Transcript;
 use crate::model::text::count;
+use crate::paths;
+
+/// Git abbreviates a hash to no fewer digits than this by default.
+const SHORTEST_HASH: usize = 7;
 
 #[derive(Serialize)]
 pub struct HookStats {
     #[serde(flatten)]
     pub all: FiringCounts,
     pub agents: BTreeMap<Agent, FiringCounts>,
+    /// How many times a conversation was told that it undoes a fix.
+    pub undone_fixes: usize,
     /// The folder of the records.
     pub records: PathBuf,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +41,9 @@ pub struct FiringCounts {
 pub fn stats() -> Result<HookStats> {
     let records = HookRecords::open()?;
     let recorded = records.read_all();
-    let all: Vec<&Firing> = recorded.firings.iter().collect();
+    let mut all: Vec<&Firing> = recorded.firings.iter().collect();
+    let undone_fixes = all.iter().filter(|one| one.undone_fix.is_some()).count();
+    all.retain(|firing| !firing.same_firing);
     let transcripts = read_transcripts(&all);
 
     let mut firings_by_agent: BTreeMap<Agent, Vec<&Firing>> = BTreeMap::new();
@@ -52,6 +60,7 @@ pub fn stats() -> Result<HookStats> {
     Ok(HookStats {
         all: count_firings(&all, &transcripts),
         agents,
+        undone_fixes,
         records: records.folder().to_owned(),
         note: note(&recorded),
     })
@@ -88,7 +97,7 @@ fn count_firings(firings: &[&Firing], transcripts: &BTreeMap<&Path, Transcript>)
             continue;
         };
         counts.with_transcript += 1;
-        if transcript.reads_history_from(firing.transcript_bytes, &firing.path) {
+        if reads_history_after(firing, transcript) {
             counts.read_history += 1;
         }
         if transcript.runs_tests_from(firing.transcript_bytes) {
@@ -96,6 +105,19 @@ fn count_firings(firings: &[&Firing], transcripts: &BTreeMap<&Path, Transcript>)
         }
     }
     counts
+}
+
+/// Whether the agent went on to read the history of the file, or the fix that it was told of.
+fn reads_history_after(firing: &Firing, transcript: &Transcript) -> bool {
+    let position = firing.transcript_bytes;
+    if let Some(hash) = &firing.undone_fix
+        && let Some(start) = hash.get(..SHORTEST_HASH)
+        && transcript.reads_history_from(position, start)
+    {
+        return true;
+    }
+    // The agent may be in any folder, so the file is recognised by its name alone.
+    transcript.reads_history_from(position, paths::file_name(&firing.path))
 }
 
 fn note(recorded: &RecordedFirings) -> Option<String> {

@@ -10,7 +10,6 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::event::command_text;
-use crate::paths;
 
 /// Matches what can stand before a program's name. With it, `cd x && pytest` runs tests and
 /// `grep -r pytest .` does not.
@@ -89,9 +88,8 @@ impl Transcript {
         self.last_test_run.is_some_and(|run| run >= position)
     }
 
-    /// The agent may be in any folder, so the file is recognised by its name alone.
-    pub fn reads_history_from(&self, position: u64, path: &str) -> bool {
-        let name = paths::file_name(path);
+    /// Whether a call that reads history mentions `name`, which is a file's or a commit's.
+    pub fn reads_history_from(&self, position: u64, name: &str) -> bool {
         let mut reads = self.history_reads.iter();
         reads.any(|read| read.position >= position && read.request.contains(name))
     }

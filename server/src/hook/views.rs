@@ -1,15 +1,14 @@
 //! Gets the counts of the repositories that one event concerns, without holding up the edit.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+use super::deadline::finish_before;
 use super::indexer;
 use crate::history::Scope;
 use crate::ledger::View;
-use crate::threads::{self, Priority};
 
 /// The longest that an edit waits, which only an index far behind HEAD can take.
 const MAX_WAIT: Duration = Duration::from_millis(1500);
@@ -41,32 +40,16 @@ fn load(scope: &Scope, deadline: Instant) -> Option<View> {
     if let Some(view) = View::stored(scope) {
         return Some(view);
     }
-    if View::is_warm(scope)
-        && let Some(view) = update_before(scope.clone(), deadline)
-    {
-        return Some(view);
+    // HEAD has moved away from a warm index, so only the new commits have to be read.
+    if View::is_warm(scope) {
+        let scope = scope.clone();
+        match finish_before(deadline, move || View::of(scope)) {
+            Ok(view) => return Some(view),
+            Err(error) => tracing::debug!("the index was not updated in time: {error}"),
+        }
     }
-    if let Err(error) = indexer::start(scope) {
+    if let Err(error) = indexer::start(scope, &[]) {
         tracing::warn!("cannot index in the background: {error:#}");
     }
     None
-}
-
-/// Brings an index that HEAD has moved away from up to date, on a thread that is left behind if
-/// the deadline passes first.
-fn update_before(scope: Scope, deadline: Instant) -> Option<View> {
-    let (sender, receiver) = mpsc::channel();
-    threads::start_workers(Priority::Normal);
-    threads::spawn(move || {
-        if sender.send(View::of(scope)).is_err() {
-            tracing::debug!("the index was updated after the hook had stopped waiting");
-        }
-    });
-    match receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-        Ok(view) => Some(view),
-        Err(error) => {
-            tracing::debug!("the index was not updated in time: {error}");
-            None
-        }
-    }
 }

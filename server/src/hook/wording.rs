@@ -3,7 +3,7 @@
 use super::agent::Agent;
 use super::settings::SettingsEdit;
 use super::stats::HookStats;
-use crate::model::text::printable;
+use crate::model::text::{count, printable};
 use crate::render::layout::{optional_line, paragraphs};
 use crate::render::table::{Heading, Table};
 
@@ -56,6 +56,10 @@ pub fn stats(stats: &HookStats) -> String {
         ]);
     }
     let mut parts = vec![table.text()];
+    if stats.undone_fixes > 0 {
+        let fixes = count(stats.undone_fixes, "undone fix");
+        parts.push(format!("It named {fixes}.\n"));
+    }
     if !stats.agents.is_empty() {
         let caveat = "Shares are of the firings whose transcript is still there. \
                       They say what followed, not why.\n";
