@@ -462,7 +462,7 @@ fn repository_text_stays_text_in_every_format() {
     assert!(!repo.text(&["change"]).contains('\x1b'));
     assert!(
         repo.text(&["change", "--format", "markdown"])
-            .contains(r"\<img\> \[a\](b)")
+            .contains("`fix: crash in <img> [a](b) {0}")
     );
     let github = repo.text(&["change", "--format", "github"]);
     assert!(

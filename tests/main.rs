@@ -63,3 +63,5 @@ mod surfaces;
 mod systems;
 mod tracker;
 mod undo;
+mod undo_gate;
+mod undo_merges;

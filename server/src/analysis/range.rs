@@ -71,6 +71,18 @@ impl CommitRange {
         Ok(CommitRange { base, tip })
     }
 
+    /// The commits that the tip adds to the base, newest first.
+    pub fn commits(&self, scope: &Scope) -> Result<Vec<Id>> {
+        let Some(base) = self.base else {
+            return Ok(vec![self.tip]);
+        };
+        let tip = scope.facts.commit_info(&self.tip);
+        if tip.is_some_and(|tip| tip.parents == [base]) {
+            return Ok(vec![self.tip]);
+        }
+        scope.repo().commits_between(&base, &self.tip, usize::MAX)
+    }
+
     /// The files whose contents or names differ between the base and the tip.
     pub fn changes(&self, scope: &Scope) -> Result<Vec<Change>> {
         let base_tree = match &self.base {

@@ -9,8 +9,10 @@ use anyhow::{Context, Result, ensure};
 use super::global::GlobalArgs;
 use super::output::{self, Exit};
 use super::progress;
-use crate::analysis::change::{ChangeReview, ChangeSource, review};
+use crate::analysis::change::{Acknowledgements, ChangeReview, ChangeSource, review_acknowledging};
 use crate::analysis::gate::Gate;
+use crate::history::Scope;
+use crate::model::text;
 use crate::render;
 
 /// A diff is held in memory whole, and standard input may never end.
@@ -20,7 +22,7 @@ const MAX_DIFF_BYTES: u64 = 256 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
         fixlens change\n  \
-        fixlens change --staged --fail-on overlap\n  \
+        fixlens change --staged --fail-on undo\n  \
         fixlens change origin/main..HEAD --format markdown")]
 pub struct ChangeArgs {
     /// A commit, or A..B for what B adds to A [default: the working tree]
@@ -35,15 +37,21 @@ pub struct ChangeArgs {
     /// Exit 1 when this holds
     #[arg(
         long,
-        value_name = "magnet|overlap",
+        value_name = "undo|magnet|overlap",
         value_delimiter = ',',
         hide_possible_values = true
     )]
     fail_on: Vec<Gate>,
+    /// Acknowledge that this fix is undone on purpose; may be repeated
+    #[arg(long, value_name = "HASH", value_delimiter = ',')]
+    allow: Vec<String>,
+    /// The message of the commit to be made, as a commit-msg hook gets it
+    #[arg(long, value_name = "FILE")]
+    message: Option<PathBuf>,
     /// Markdown for a comment, SARIF 2.1.0, or annotations for GitHub Actions
     #[arg(long)]
     format: Option<ReviewFormat>,
-    /// How many files, and places in each, to list; 0 for all
+    /// How many undone fixes, files, and places in each file to list; 0 for all
     #[arg(long, value_name = "N", default_value_t = 0)]
     limit: usize,
 }
@@ -68,18 +76,73 @@ impl ChangeArgs {
                 tracing::debug!("the paths of a diff start at the root: {error:#}");
                 String::new()
             });
-        let full_review = progress::during(&scope, || review(&scope, &folder, &source))?;
+        let given = self.acknowledgements(&scope, &here)?;
+        let full_review = progress::during(&scope, || {
+            review_acknowledging(&scope, &folder, &source, &given)
+        })?;
+        let failures = self.gate_failures(&full_review, &source);
         let answer = full_review.cut(self.limit);
 
         // `--fail-on` holds even if the answer cannot be printed, as when `head` closed the pipe.
         let printed = output::print(&self.formatted(&answer, global)?);
-        for gate in &self.fail_on {
-            if let Some(cause) = gate.why_tripped(&answer) {
-                output::warn(&format!("--fail-on {cause}."));
-                return Ok(Exit::Failed);
+        if failures.is_empty() {
+            return printed;
+        }
+        for failure in &failures {
+            output::warn(failure);
+        }
+        Ok(Exit::Failed)
+    }
+
+    fn acknowledgements(&self, scope: &Scope, here: &Path) -> Result<Acknowledgements> {
+        let mut given = Acknowledgements::default();
+        for name in &self.allow {
+            given.allow(scope, name).context("--allow")?;
+        }
+        if let Some(file) = &self.message {
+            let draft = File::open(here.join(file))
+                .and_then(read_past_limit)
+                .with_context(|| format!("cannot read the message {}", file.display()))?;
+            given.add_draft(scope, &text::decode(&draft))?;
+        }
+        Ok(given)
+    }
+
+    /// What to say about each condition of `--fail-on` that holds.
+    fn gate_failures(&self, review: &ChangeReview, source: &ChangeSource) -> Vec<String> {
+        let mut failures = Vec::new();
+        for &gate in &self.fail_on {
+            let Some(cause) = gate.why_tripped(review) else {
+                continue;
+            };
+            failures.push(format!("--fail-on {cause}."));
+            if gate == Gate::Undo {
+                failures.push(self.how_to_acknowledge(review, source));
             }
         }
-        printed
+        failures
+    }
+
+    /// Names only the ways that work where the check runs: a pre-commit hook sees no message.
+    fn how_to_acknowledge(&self, review: &ChangeReview, source: &ChangeSource) -> String {
+        let hashes = review.unacknowledged_hashes();
+        let trailer = format!("Undoes: {}", hashes.join(", "));
+        let flag = format!("--allow {}", hashes.join(","));
+        let remedy = match source {
+            _ if self.message.is_some() => format!(
+                "add the line `{trailer}` to the message, as `git commit --trailer \"{trailer}\"` \
+                 does"
+            ),
+            ChangeSource::Range(_) => {
+                format!("add the line `{trailer}` to a message of the range, or pass {flag}")
+            }
+            ChangeSource::Staged | ChangeSource::WorkingTree => format!(
+                "pass {flag}, or get past a hook with \
+                 `git commit --no-verify --trailer \"{trailer}\"`"
+            ),
+            ChangeSource::Diff(_) => format!("pass {flag}"),
+        };
+        format!("Restore what was lost. If it is meant to go, {remedy}.")
     }
 
     fn source(&self, here: &Path) -> Result<ChangeSource> {
@@ -103,7 +166,7 @@ impl ChangeArgs {
         Ok(match format {
             ReviewFormat::Text => render::review::text(review),
             ReviewFormat::Json => output::json(review)?,
-            ReviewFormat::Markdown => render::review::markdown(review),
+            ReviewFormat::Markdown => render::review_comment::comment(review),
             ReviewFormat::Sarif => render::annotations::sarif(review, &self.fail_on),
             ReviewFormat::Github => render::annotations::github(review, &self.fail_on),
         })

@@ -30,7 +30,7 @@ Examples:
   fixlens                            the most-fixed files of this repository
   fixlens show src/app.py            one file and its functions
   fixlens --as-of tip -C ../old      a repository whose last commit is long ago
-  fixlens change --fail-on overlap   stop a change that rewrites an earlier fix
+  fixlens change --fail-on undo      stop a change that undoes an earlier fix
 
 Exit status: 0 done, 1 a check failed or a gate tripped, 2 could not run.";
 

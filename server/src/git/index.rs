@@ -152,6 +152,15 @@ impl GitIndex {
             .is_some_and(|on_disk| on_disk.len() as u32 == entry.stat.size)
     }
 
+    /// The files whose conflict is not resolved yet.
+    pub fn conflicted_paths(&self) -> Vec<String> {
+        let entries = self.file.entries().iter();
+        let conflicted = entries.filter(|entry| entry.stage() != Stage::Unconflicted);
+        let mut paths: Vec<String> = conflicted.map(|entry| self.path_of(entry)).collect();
+        paths.dedup();
+        paths
+    }
+
     /// Every file that a commit would hold now, as an addition.
     fn staged_files(&self, objects: &ObjectDatabase) -> Option<Vec<Change>> {
         let mut files = Vec::new();

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use super::records::{Fix, FixPart, Ledger, SymbolRecord};
 use crate::history::{FileEdit, History, Node, Scope};
 use crate::model::Shape;
+use crate::paths;
 use crate::tracking::{Placement, follow, follow_path};
 use crate::verdicts::{Candidates, FilesToRead, Ruling, rule};
 
@@ -142,6 +143,9 @@ fn tests_of(history: &History<'_>, ruling: &Ruling) -> Vec<String> {
 }
 
 fn add_test(tests: &mut Vec<String>, path: &str) {
+    if paths::is_build_recipe(path) {
+        return;
+    }
     if tests.len() < MAX_TESTS && !tests.iter().any(|known| known == path) {
         tests.push(path.to_owned());
     }

@@ -1,11 +1,19 @@
 //! Small helpers that decode repository text, make it safe to show, and keep sentences grammatical.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use encoding_rs::Encoding;
+use regex::Regex;
 
 /// The characters that Markdown, or a forge that shows it, would act on.
 const MARKDOWN_SYNTAX: &str = "\\`*_[]<>|~&!#$@";
+/// `@name`, `#12`, `GH-12` and GitLab's `!12`. A forge looks for these after it has removed the
+/// backslashes, so only a code span keeps it from notifying a person or linking an issue.
+static FORGE_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:@[0-9A-Za-z_][0-9A-Za-z_/-]*|(?:[#!]|GH-)[0-9]+)+")
+        .expect("the pattern FORGE_REFERENCE is valid")
+});
 
 /// The text of a file: UTF-16 or UTF-8 as its byte order mark says, else UTF-8.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -54,14 +62,25 @@ pub fn printable_code(line: &str) -> String {
 
 /// [`printable`] text that Markdown shows as it is, in a paragraph or a table cell.
 pub fn markdown(text: &str) -> String {
+    let text = printable(text);
     let mut escaped = String::with_capacity(text.len());
-    for c in printable(text).chars() {
+    let mut done = 0;
+    for reference in FORGE_REFERENCE.find_iter(&text) {
+        push_escaped(&mut escaped, &text[done..reference.start()]);
+        escaped += &format!("`{}`", reference.as_str());
+        done = reference.end();
+    }
+    push_escaped(&mut escaped, &text[done..]);
+    escaped
+}
+
+fn push_escaped(escaped: &mut String, text: &str) {
+    for c in text.chars() {
         if MARKDOWN_SYNTAX.contains(c) {
             escaped.push('\\');
         }
         escaped.push(c);
     }
-    escaped
 }
 
 /// At most `limit` characters, the last an ellipsis when some were cut.

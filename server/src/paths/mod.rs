@@ -17,5 +17,5 @@ mod test_code;
 pub use crate::languages::extension;
 pub use folder_signs::{FolderSigns, HeadFiles};
 pub use parts::{file_name, is_within};
-pub use shape::{DeniedShapes, conventional_shape};
+pub use shape::{DeniedShapes, conventional_shape, is_build_recipe};
 pub use spelling::{decode, encode, from_relative, on_disk};

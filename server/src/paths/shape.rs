@@ -4,9 +4,10 @@ use super::conventions::*;
 use super::documentation::is_documentation;
 use super::folder_signs::HeadFiles;
 use super::generated::is_generated;
-use super::parts::words;
+use super::parts::{before_first_dot, file_name, words};
 use super::split_path::{PathFolder, SplitPath};
 use super::test_code::is_test;
+use crate::languages;
 use crate::model::Shape;
 
 /// What a file's git attributes say that it is not, whatever its name suggests.
@@ -32,6 +33,14 @@ pub fn conventional_shape(path: &str, denied: DeniedShapes, head: &dyn HeadFiles
     } else {
         Shape::CodeFix
     }
+}
+
+/// Whether a file says how to build a folder, as a Makefile does. Among tests, it is none to run.
+pub fn is_build_recipe(path: &str) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    let is_source = languages::for_path(&name).is_some();
+    let is_recipe = BUILD_RECIPES.contains(&before_first_dot(&name)) && !is_source;
+    is_recipe || BUILD_FILES.contains(&name.as_str()) || name.ends_with(".mk")
 }
 
 fn is_configuration(path: &SplitPath) -> bool {

@@ -1,9 +1,12 @@
 //! The review of a change as notes on lines: SARIF 2.1.0, and GitHub's workflow commands.
 
+use std::borrow::Cow;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use super::layout::MORE_TO_LIST;
+use super::undone;
 use crate::analysis::change::ChangeReview;
 use crate::analysis::gate::Gate;
 use crate::model::text::printable;
@@ -17,21 +20,32 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'.')
     .remove(b'_');
 
+const UNDONE: AnnotationRule = AnnotationRule {
+    id: "fix-undone",
+    title: "Undoes a fix",
+    description: "The change restores code that an earlier bug fix replaced or removed, or \
+        deletes what that fix added, so the bug may be back.",
+    help: "Restore the fix. If it is meant to go, add `Undoes: HASH` to a commit's message.",
+    gate: Some(Gate::Undo),
+};
 const OVERLAP: AnnotationRule = AnnotationRule {
     id: "fix-overlap",
     title: "Changes a line that a fix wrote",
+    description: "The change replaces or deletes a line that a recent bug fix wrote.",
     help: "Read the fix and run its tests, to see that the bug stays fixed.",
     gate: Some(Gate::Overlap),
 };
 const MAGNET: AnnotationRule = AnnotationRule {
     id: "bug-magnet",
     title: "Changes a bug magnet",
+    description: "The change touches a file that has had many bug fixes in recent months.",
     help: "This file has been fixed often and lately. `fixlens history` lists the fixes.",
     gate: Some(Gate::Magnet),
 };
 const FIXED: AnnotationRule = AnnotationRule {
     id: "fixed-file",
     title: "Changes a file with recent fixes",
+    description: "The change touches a file that has had a bug fix in recent months.",
     help: "`fixlens history` lists the fixes.",
     gate: None,
 };
@@ -39,6 +53,7 @@ const FIXED: AnnotationRule = AnnotationRule {
 struct AnnotationRule {
     id: &'static str,
     title: &'static str,
+    description: &'static str,
     help: &'static str,
     /// The condition of `--fail-on` that a finding of this rule meets, if any.
     gate: Option<Gate>,
@@ -49,12 +64,14 @@ struct Annotation<'a> {
     path: &'a str,
     line: u32,
     end_line: u32,
-    message: &'a str,
+    message: Cow<'a, str>,
+    /// An acknowledged finding trips no gate, whatever its rule.
+    is_acknowledged: bool,
 }
 
 /// `gates` are the conditions of `--fail-on`; a finding that meets one is an error.
 pub fn sarif(review: &ChangeReview, gates: &[Gate]) -> String {
-    let rules = [OVERLAP, MAGNET, FIXED].map(sarif_rule);
+    let rules = [UNDONE, OVERLAP, MAGNET, FIXED].map(sarif_rule);
     let mut results = Vec::new();
     for annotation in annotations(review) {
         results.push(sarif_result(&annotation, gates));
@@ -79,12 +96,12 @@ pub fn github(review: &ChangeReview, gates: &[Gate]) -> String {
     for annotation in annotations(review) {
         commands += &format!(
             "::{} file={},line={},endLine={},title={}::{}\n",
-            raised_level(annotation.rule, gates).unwrap_or("notice"),
+            raised_level(&annotation, gates).unwrap_or("notice"),
             github_property(annotation.path),
             annotation.line,
             annotation.end_line,
             annotation.rule.title,
-            github_data(annotation.message)
+            github_data(&annotation.message)
         );
     }
     for remark in remarks(review) {
@@ -93,9 +110,20 @@ pub fn github(review: &ChangeReview, gates: &[Gate]) -> String {
     commands
 }
 
-/// Overlaps come first, since GitHub shows only the first few of each level.
+/// Undone fixes come first and overlaps next, since GitHub shows only the first few of each
+/// level.
 fn annotations(review: &ChangeReview) -> Vec<Annotation<'_>> {
     let mut annotations = Vec::new();
+    for entry in &review.undone {
+        annotations.push(Annotation {
+            rule: &UNDONE,
+            path: &entry.path,
+            line: entry.line,
+            end_line: entry.end_line,
+            message: undone::one_line(entry).into(),
+            is_acknowledged: entry.acknowledged,
+        });
+    }
     for file in &review.files {
         for overlap in &file.overlaps {
             annotations.push(Annotation {
@@ -103,7 +131,8 @@ fn annotations(review: &ChangeReview) -> Vec<Annotation<'_>> {
                 path: &file.path,
                 line: overlap.line,
                 end_line: overlap.end_line,
-                message: &overlap.message,
+                message: Cow::from(&overlap.message),
+                is_acknowledged: false,
             });
         }
     }
@@ -117,7 +146,8 @@ fn annotations(review: &ChangeReview) -> Vec<Annotation<'_>> {
             path: &file.path,
             line: file.first_line,
             end_line: file.first_line,
-            message: sentence,
+            message: Cow::from(sentence),
+            is_acknowledged: false,
         });
     }
     annotations
@@ -138,8 +168,11 @@ fn remarks(review: &ChangeReview) -> Vec<&str> {
 
 /// A finding is an error where it fails the run, and a warning where it could. Any other has the
 /// mildest level, for which the two formats have different words.
-fn raised_level(rule: &AnnotationRule, gates: &[Gate]) -> Option<&'static str> {
-    match rule.gate {
+fn raised_level(annotation: &Annotation<'_>, gates: &[Gate]) -> Option<&'static str> {
+    if annotation.is_acknowledged {
+        return None;
+    }
+    match annotation.rule.gate {
         Some(gate) if gates.contains(&gate) => Some("error"),
         Some(_) => Some("warning"),
         None => None,
@@ -147,15 +180,20 @@ fn raised_level(rule: &AnnotationRule, gates: &[Gate]) -> Option<&'static str> {
 }
 
 fn sarif_rule(rule: AnnotationRule) -> Value {
-    json!({"id": rule.id, "shortDescription": {"text": rule.title}, "help": {"text": rule.help}})
+    json!({
+        "id": rule.id,
+        "shortDescription": {"text": rule.title},
+        "fullDescription": {"text": rule.description},
+        "help": {"text": rule.help},
+    })
 }
 
 fn sarif_result(annotation: &Annotation<'_>, gates: &[Gate]) -> Value {
     let uri = percent_encode(&paths::encode(annotation.path), ESCAPED_IN_URI).to_string();
     json!({
         "ruleId": annotation.rule.id,
-        "level": raised_level(annotation.rule, gates).unwrap_or("note"),
-        "message": sarif_message(annotation.message),
+        "level": raised_level(annotation, gates).unwrap_or("note"),
+        "message": sarif_message(&annotation.message),
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"},
             "region": {"startLine": annotation.line, "endLine": annotation.end_line},

@@ -1,17 +1,15 @@
-//! The review of a change in words: for a terminal, and as Markdown for a pull request's comment.
+//! The review of a change in words, for a terminal.
 
 use super::layout::{list_footer, paragraphs, printable_line};
-use super::missing_partner;
-use crate::analysis::change::{ChangeReview, ChangedFile};
+use super::{missing_partner, undone};
+use crate::analysis::change::{ChangeReview, ChangedFile, UndoneEntry};
 use crate::analysis::risk::MissingPartner;
-use crate::model::text::{self, count};
+use crate::model::text::count;
 
 /// Further tests and partners (files that usually change along with a changed one) are only
 /// counted, so that the overlaps (changed lines that a fix wrote) stay in sight.
 const MAX_NAMED_TESTS: usize = 8;
 const MAX_NAMED_PARTNERS: usize = 10;
-/// GitHub refuses a comment of over 65,536 characters. This leaves room for the closing remarks.
-const MAX_COMMENT_BYTES: usize = 60_000;
 
 /// A heading with the sentences under it.
 struct ReviewSection<'a> {
@@ -20,7 +18,7 @@ struct ReviewSection<'a> {
 }
 
 pub fn text(review: &ChangeReview) -> String {
-    let mut parts = Vec::new();
+    let mut parts: Vec<String> = review.undone.iter().map(undone_paragraph).collect();
     for section in sections(review) {
         let mut part = printable_line(section.heading);
         for sentence in &section.sentences {
@@ -37,38 +35,22 @@ pub fn text(review: &ChangeReview) -> String {
     paragraphs(&parts)
 }
 
-pub fn markdown(review: &ChangeReview) -> String {
-    let mut page = format!("### fixlens\n\n{}\n\n", review.summary);
-    let mut is_cut = review.truncated;
-    for item in markdown_list(review) {
-        if page.len() + item.len() > MAX_COMMENT_BYTES {
-            is_cut = true;
-            break;
-        }
-        page += &item;
+fn undone_paragraph(entry: &UndoneEntry) -> String {
+    let mut place = format!("{}:{}", entry.path, entry.line);
+    if let Some(function) = &entry.function {
+        place += &format!(", in {function}");
     }
-
-    let mut parts = vec![format!("{}\n", page.trim_end())];
-    if is_cut {
-        parts.push("There are more; `fixlens change` lists all.\n".to_owned());
+    let mut paragraph = printable_line(&format!("{place}: {}", entry.message));
+    if let Some(explanation) = &entry.explanation {
+        paragraph += &printable_line(&format!("  Why it was there: {explanation}"));
     }
-    if let Some(note) = &review.frame.note {
-        parts.push(format!("{}\n", text::markdown(note)));
+    for line in undone::diff_lines(entry) {
+        paragraph += &format!("  {line}\n");
     }
-    paragraphs(&parts)
-}
-
-/// The lines of a list with an item for each section, and its sentences nested in that.
-fn markdown_list(review: &ChangeReview) -> Vec<String> {
-    let mut lines = Vec::new();
-    for section in sections(review) {
-        let heading = text::markdown(section.heading.trim_start());
-        lines.push(format!("- **{heading}**\n"));
-        for sentence in &section.sentences {
-            lines.push(format!("  - {}\n", text::markdown(sentence)));
-        }
+    for remark in undone::remarks(entry) {
+        paragraph += &printable_line(&format!("  {remark}"));
     }
-    lines
+    paragraph
 }
 
 /// A section for each changed file that has fixes, and a last one for the partners left out.
@@ -109,7 +91,7 @@ fn file_sentences(file: &ChangedFile) -> Vec<String> {
     sentences
 }
 
-fn touched_functions(file: &ChangedFile) -> String {
+pub(super) fn touched_functions(file: &ChangedFile) -> String {
     let mut functions = Vec::new();
     for symbol in &file.symbols {
         functions.push(format!(
@@ -131,7 +113,7 @@ fn tests_of_fixes(tests: &[String]) -> String {
     format!("Tests that came with its fixes: {list}.")
 }
 
-fn partner_sentences(partners: &[MissingPartner]) -> Vec<String> {
+pub(super) fn partner_sentences(partners: &[MissingPartner]) -> Vec<String> {
     let named = partners.iter().take(MAX_NAMED_PARTNERS);
     let mut sentences: Vec<String> = named.map(missing_partner::sentence).collect();
     if partners.len() > MAX_NAMED_PARTNERS {

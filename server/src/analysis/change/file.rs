@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::merge::IncomingLines;
 use super::pending::{PendingFile, UnknownText};
 use crate::analysis::overlap::{OverlappedLines, find_overlaps};
 use crate::diff::{self, Hunk, Lines};
@@ -103,12 +104,14 @@ impl ChangedFile {
         }
     }
 
-    /// A file that has fixes at the base. Those fixes wrote its `fixed_lines`.
+    /// A file that has fixes at the base. Those fixes wrote its `fixed_lines`. In a merge, the
+    /// `incoming` edits of the other side are no part of the change.
     pub(super) fn with_fixes(
         base: &Scope,
         pending: &PendingFile,
         fixed: &FixedFile<'_>,
         fixed_lines: &[FixedLine<'_>],
+        incoming: Option<&IncomingLines>,
     ) -> ChangedFile {
         let mut file = ChangedFile {
             numbers: FixNumbers::of(Some(fixed.tally)),
@@ -116,10 +119,16 @@ impl ChangedFile {
             tally: Some(fixed.tally),
             ..ChangedFile::without_fixes(pending)
         };
-        if let Err(cause) = file.compare_versions(base, pending, fixed, fixed_lines) {
+        if let Err(cause) = file.compare_versions(base, pending, fixed, fixed_lines, incoming) {
             file.note = Some(unknown_overlap_note(&file.path, cause));
         }
         file
+    }
+
+    /// Whether the base's file at `path` is gone from there after this change.
+    pub fn takes_away(&self, path: &str) -> bool {
+        let is_deleted = self.status == FileStatus::Deleted && self.path == path;
+        is_deleted || self.renamed_from.as_deref() == Some(path)
     }
 
     /// Fills in all that takes a diff of the old and the new version.
@@ -129,6 +138,7 @@ impl ChangedFile {
         pending: &PendingFile,
         fixed: &FixedFile<'_>,
         fixed_lines: &[FixedLine<'_>],
+        incoming: Option<&IncomingLines>,
     ) -> Result<(), UnknownText> {
         let old = base
             .facts
@@ -136,7 +146,10 @@ impl ChangedFile {
             .map_err(UnknownText::Limit)?;
         let new = pending.text(base)?;
         let new_lines = Lines::new(&new);
-        let hunks = diff::diff(&Lines::new(&old), &new_lines);
+        let hunks = match incoming {
+            Some(incoming) => incoming.other_hunks(&Lines::new(&old), &new_lines),
+            None => diff::diff(&Lines::new(&old), &new_lines),
+        };
         if let Some(first) = hunks.first() {
             // Lines that are deleted from the end leave no line after them to point at.
             let last_line = new_lines.count().max(1);

@@ -1,17 +1,27 @@
-//! A change against the fixes before it: the files and functions that it touches, and the lines
-//! that it undoes.
+//! A change against the fixes before it: the fixes that it undoes, and the files, functions and
+//! lines of fixes that it touches.
 //!
 //! `source` brings each way to name a change to one form, a `PendingChange`. `file` compares each
-//! of its files with that file's fixes, and `review` adds them up.
+//! of its files with that file's fixes, `undone_list` finds the fixes that are undone, and `review`
+//! adds them up. `merge` tells what a merge did itself, and `dropped` which fixes that loses.
 
+mod acknowledgement;
 mod diff_paths;
+mod dropped;
 mod file;
+mod fix_tests;
+mod merge;
+mod open_merge;
 mod pending;
 mod review;
 mod saved_diff;
 mod source;
 mod uncommitted;
+mod undone;
+mod undone_list;
 
+pub use acknowledgement::Acknowledgements;
 pub use file::{ChangedFile, FileStatus, Overlap, TouchedSymbol};
-pub use review::{ChangeReview, review};
+pub use review::{ChangeReview, review, review_acknowledging};
 pub use source::ChangeSource;
+pub use undone::UndoneEntry;

@@ -8,9 +8,13 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::acknowledgement::Acknowledgements;
 use super::file::ChangedFile;
+use super::open_merge::OpenMerge;
 use super::pending::PendingFile;
 use super::source::ChangeSource;
+use super::undone::UndoneEntry;
+use super::undone_list::{UndoneList, count_fixes};
 use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::risk::{MissingPartner, missing_partners};
 use crate::history::Scope;
@@ -21,6 +25,13 @@ use crate::model::{Clock, Completeness, Id, Tally};
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Review")]
 pub struct ChangeReview {
+    /// The fixes of any age that the change undoes, one entry for each fix and file. Those that are
+    /// not acknowledged come first.
+    pub undone: Vec<UndoneEntry>,
+    /// Distinct fixes that the change undoes.
+    pub undone_count: usize,
+    /// How many of those are not acknowledged.
+    pub unacknowledged_count: usize,
     /// The commit that the change starts from, and whose history is counted.
     pub base: Option<Id>,
     pub files_changed: usize,
@@ -44,6 +55,7 @@ pub struct ChangeReview {
 impl ChangeReview {
     /// Keeps at most `limit` items in each list. The totals stay whole.
     pub fn cut(mut self, limit: usize) -> ChangeReview {
+        self.truncated |= truncate(&mut self.undone, limit);
         self.truncated |= truncate(&mut self.files, limit);
         self.truncated |= truncate(&mut self.missing_partners, limit);
         for file in &mut self.files {
@@ -53,11 +65,40 @@ impl ChangeReview {
         }
         self
     }
+
+    /// One abbreviated hash for each listed fix that is undone and not acknowledged.
+    pub fn unacknowledged_hashes(&self) -> Vec<String> {
+        let mut groups = FxHashSet::default();
+        let mut hashes = Vec::new();
+        for entry in &self.undone {
+            if !entry.acknowledged && groups.insert(entry.fix.group) {
+                hashes.push(entry.commit.short());
+            }
+        }
+        hashes
+    }
 }
 
 /// Reviews a change against the fixes that its base has. `folder` is where the user stands.
 pub fn review(scope: &Scope, folder: &str, source: &ChangeSource) -> Result<ChangeReview> {
-    let change = source.read(scope, folder)?;
+    review_acknowledging(scope, folder, source, &Acknowledgements::default())
+}
+
+/// Like [`review()`], with acknowledgements besides those in the change's own messages.
+pub fn review_acknowledging(
+    scope: &Scope,
+    folder: &str,
+    source: &ChangeSource,
+    given: &Acknowledgements,
+) -> Result<ChangeReview> {
+    let mut change = source.read(scope, folder)?;
+    let open_merge = OpenMerge::read(scope, folder, source)?;
+    let mut why_empty = source.why_empty();
+    if let Some(merge) = &open_merge {
+        merge.narrow(&change.base, &mut change.files);
+        why_empty = "The merge in progress holds only what its sides bring.";
+    }
+    let undone = UndoneList::find(scope, source, &change, open_merge.as_ref(), given)?;
     let view = View::of(change.base);
 
     let mut files = Vec::new();
@@ -68,7 +109,11 @@ pub fn review(scope: &Scope, folder: &str, source: &ChangeSource) -> Result<Chan
             None => files.push(ChangedFile::without_fixes(pending)),
         }
     }
-    files.extend(compare_with_fixes(&view.scope, &with_fixes));
+    files.extend(compare_with_fixes(
+        &view.scope,
+        &with_fixes,
+        open_merge.as_ref(),
+    ));
     files.sort_by(most_affected_first);
 
     let tallies: Vec<Tally> = files.iter().filter_map(|file| file.tally).collect();
@@ -80,9 +125,10 @@ pub fn review(scope: &Scope, folder: &str, source: &ChangeSource) -> Result<Chan
     let frame = Frame::new(&view.scope.clock, completeness(&view))
         .noting(change.note)
         .noting(rejected_hunks_note(&change.files))
+        .noting(undone.note)
         .noting(no_fixes_note(
             &view,
-            source,
+            why_empty,
             &change.files,
             totals.fix_count,
         ));
@@ -92,6 +138,9 @@ pub fn review(scope: &Scope, folder: &str, source: &ChangeSource) -> Result<Chan
         .filter_map(|file| file.old_path.as_deref())
         .collect();
     Ok(ChangeReview {
+        undone_count: count_fixes(undone.entries.iter()),
+        unacknowledged_count: count_fixes(undone.entries.iter().filter(|it| !it.acknowledged)),
+        undone: undone.entries,
         base: view.scope.head.as_ref().map(|head| head.id),
         files_changed: totals.files_changed,
         fix_count: totals.fix_count,
@@ -120,14 +169,21 @@ struct ReviewTotals {
     overlap_lines: usize,
 }
 
-fn compare_with_fixes(base: &Scope, files: &[FileWithFixes<'_>]) -> Vec<ChangedFile> {
+fn compare_with_fixes(
+    base: &Scope,
+    files: &[FileWithFixes<'_>],
+    open_merge: Option<&OpenMerge>,
+) -> Vec<ChangedFile> {
     // All files are blamed in one call, so that history is walked once.
     let fixed: Vec<&FixedFile<'_>> = files.iter().map(|file| &file.fixed).collect();
     let lines_by_file = fixed_lines(base, &fixed);
     files
         .par_iter()
         .zip(&lines_by_file)
-        .map(|(file, lines)| ChangedFile::with_fixes(base, file.pending, &file.fixed, lines))
+        .map(|(file, lines)| {
+            let incoming = open_merge.and_then(|merge| merge.incoming_lines(&file.pending.path));
+            ChangedFile::with_fixes(base, file.pending, &file.fixed, lines, incoming)
+        })
         .collect()
 }
 
@@ -173,12 +229,12 @@ fn rejected_hunks_note(files: &[PendingFile]) -> Option<String> {
 
 fn no_fixes_note(
     view: &View,
-    source: &ChangeSource,
+    why_empty: &str,
     files: &[PendingFile],
     fix_count: usize,
 ) -> Option<String> {
     if files.is_empty() {
-        return Some(source.why_empty().to_owned());
+        return Some(why_empty.to_owned());
     }
     if files.iter().all(|file| file.old_path.is_none()) {
         return Some("A new file has no fixes.".to_owned());

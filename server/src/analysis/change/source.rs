@@ -28,6 +28,10 @@ impl ChangeSource {
         }
     }
 
+    pub fn is_uncommitted(&self) -> bool {
+        matches!(self, ChangeSource::WorkingTree | ChangeSource::Staged)
+    }
+
     /// What to say when the change holds no file.
     pub(super) fn why_empty(&self) -> &'static str {
         match self {

@@ -16,6 +16,7 @@ mod lesson;
 mod location;
 mod period;
 mod section;
+mod why_fixed;
 mod wording;
 
 use anyhow::{Result, ensure};
@@ -27,6 +28,7 @@ use commits::FolderCommit;
 use lesson::Lesson;
 use period::LorePeriod;
 pub use section::Section;
+pub use why_fixed::why_fixed;
 
 use super::frame::{Frame, truncate};
 use crate::history::{History, Scope};
