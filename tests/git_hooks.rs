@@ -42,7 +42,7 @@ fn assert_stopped(ran: Ran) {
 #[track_caller]
 fn assert_passed(ran: Ran) {
     assert!(
-        ran.code == 0 && !ran.stderr.contains("fixlens:"),
+        ran.code == 0 && !ran.stderr.contains("error:"),
         "{}",
         ran.stderr
     );
