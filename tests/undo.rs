@@ -189,6 +189,20 @@ fn building_on_a_fix_moving_it_or_deleting_its_function_is_no_undoing() {
 }
 
 #[test]
+fn a_variable_of_a_fix_may_go_when_the_fix_is_rewritten() {
+    let after = BEFORE
+        .replace(
+            "    total = total - fee",
+            "    digits = precision(fee)\n    total = total - fee",
+        )
+        .replace("round(total, 2)", "round(total, digits)");
+    let repo = fixed_long_ago("pay.py", BEFORE, &after);
+    let reworked = BEFORE.replace("round(total, 2)", "round(total, fee.places)");
+    assert!(subjects(&repo, "pay.py", &reworked).is_empty());
+    assert_eq!(restored(&repo, "pay.py", BEFORE), after);
+}
+
+#[test]
 fn the_same_edit_in_a_twin_function_is_no_undoing() {
     let twin = "int NAME(int *a, int n) {\n  for (int i = 0; i < n; i++) use(a[i]);\n}\n";
     let first = twin.replace("NAME", "first");

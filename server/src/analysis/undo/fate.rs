@@ -6,6 +6,7 @@ use super::tokens::{is_same_code, occurrences, terms_on};
 
 /// The base must still hold this share of what the fix added. Otherwise it is no longer the fix's.
 const MIN_STANDING: f32 = 0.6;
+const MIN_NOVEL_STANDING: f32 = 0.5;
 /// So much of the fix must go, and so much of the old code come back.
 const MIN_REVERSED: f32 = 0.9;
 /// A neighbouring line may be edited by this many terms along with the undoing, unless the fix is
@@ -50,7 +51,7 @@ pub fn is_undone(code: &AlignedCode, region: &Region) -> bool {
     }
     let edits = RegionEdits::of(code, region);
     let base = TermBag::of(terms.base);
-    let is_standing = edits.fix_added.share_in(&base) >= MIN_STANDING;
+    let is_standing = is_standing(code, &edits, &base);
     if is_same_code(terms.edited, terms.before) {
         return is_standing || !edits.fix_removed.is_empty();
     }
@@ -64,6 +65,21 @@ pub fn is_undone(code: &AlignedCode, region: &Region) -> bool {
         return false;
     }
     changes_little_else(&edits, &TermBag::of(terms.before)) || restores_whole_lines(code, region)
+}
+
+/// Whether the edit puts other code in the place of what the fix added here.
+pub fn is_reworked(code: &AlignedCode, region: &Region) -> bool {
+    let edits = RegionEdits::of(code, region);
+    !is_undone(code, region)
+        && !edits.fix_added.shared_with(&edits.lost).is_empty()
+        && !edits.gained.without(&edits.fix_removed).is_empty()
+}
+
+/// Whether the `base` of a region still holds what the fix added. A line much like the fix's may
+/// stand there instead, so the terms that were new to the function must be there too.
+fn is_standing(code: &AlignedCode, edits: &RegionEdits, base: &TermBag) -> bool {
+    let novel = edits.fix_added.without(&TermBag::of(&code.terms.before));
+    edits.fix_added.share_in(base) >= MIN_STANDING && novel.share_in(base) >= MIN_NOVEL_STANDING
 }
 
 /// New code in the fix's place may do its job, and older code that goes with it may be what it

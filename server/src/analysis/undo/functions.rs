@@ -95,7 +95,9 @@ pub fn compare(
             }
         }
     }
-    if edits_outside_functions(fix) {
+    if (edits_outside_functions(fix) && edits_outside_functions(edit))
+        || brings_back_symbol(fix, edit)
+    {
         compared.push(compare_outside_functions(fix, edit));
     }
     compared
@@ -127,6 +129,21 @@ pub fn edits_outside_functions(change: &CodeChange<'_>) -> bool {
             Some(symbol) => !symbol.kind.is_callable(),
             None => edit.new.is_none(),
         })
+}
+
+/// Whether the edit adds a symbol of a name that the fix deleted.
+fn brings_back_symbol(fix: &CodeChange<'_>, edit: &CodeChange<'_>) -> bool {
+    for deletion in &fix.delta.edits {
+        for addition in &edit.delta.edits {
+            if let (Some(deleted), None) = (&deletion.old, &deletion.new)
+                && let (None, Some(added)) = (&addition.old, &addition.new)
+                && deleted.name == added.name
+            {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// Aligns the whole files, and keeps the regions that no function accounts for.

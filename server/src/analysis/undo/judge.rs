@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::fate::{RegionEdits, is_undone};
+use super::fate::{RegionEdits, is_reworked, is_undone};
 use super::functions::{CodeChange, compare};
 use super::moved::{NetLoss, is_moved_back};
 use super::regions::{AlignedCode, Region};
@@ -18,7 +18,8 @@ use crate::diff::{self, Hunk};
 use crate::facts::GeneratedHeader;
 use crate::history::Scope;
 use crate::ledger::fix_of_any_age;
-use crate::model::{Shape, Symbol};
+use crate::model::{Delta, Shape, Symbol};
+use crate::store::{Keep, Key};
 use crate::syntax::{self, ParseExtent};
 use crate::threads::catch_panic_in;
 use crate::tracking::{LoggedChange, file_logs};
@@ -168,8 +169,7 @@ impl UndoJudge<'_> {
             return Vec::new();
         }
 
-        let extent = ParseExtent::WholeOnError;
-        let delta = syntax::delta(file.path, file.old.lines.text, file.new.lines.text, extent);
+        let delta = self.delta_of(file);
         if delta.shape != Shape::CodeFix {
             return Vec::new();
         }
@@ -259,7 +259,23 @@ impl UndoJudge<'_> {
         undone.retain(|region| {
             is_moved_back(code, region, &reversed) || !self.net_loss().is_moved(code, region)
         });
+        // When the fix's code is rewritten, its variables and parameters go without a replacement.
+        if code.regions.iter().any(|region| is_reworked(code, region)) {
+            undone.retain(|region| !RegionEdits::of(code, region).fix_removed.is_empty());
+        }
         undone
+    }
+
+    /// An editor and a hook ask again and again about one text, and a parse takes the longest.
+    fn delta_of(&self, file: &FileVersions<'_>) -> Delta {
+        let old = file.old.lines.text;
+        let new = file.new.lines.text;
+        let repo = self.base.repo();
+        let inputs = (repo.blob_id(old), repo.blob_id(new), file.path);
+        let key = Key::new("delta of an edit", &inputs);
+        self.base.facts.memo(&key, Keep::ManyRecent, || {
+            syntax::delta(file.path, old, new, ParseExtent::WholeOnError)
+        })
     }
 
     fn net_loss(&self) -> &NetLoss {

@@ -13,7 +13,7 @@ use crate::diff::common;
 /// A change of more trigrams is a rewrite, which is kept in no summary.
 const MAX_TRIGRAMS: usize = 4_000;
 /// Where the neighbouring code has changed since, only one direction matches. That is enough with
-/// this many trigrams, if they are at least one in [`ONE_SIDED_ONE_IN`] of their kind.
+/// this many trigrams, if they are at least one in [`ONE_SIDED_ONE_IN`] of either change's.
 const MIN_ONE_SIDED: usize = 3;
 const ONE_SIDED_ONE_IN: usize = 4;
 
@@ -59,6 +59,7 @@ impl TrigramChange {
         let brought_back = common(&self.gained, &past.lost).count();
         (taken_out > 0 && brought_back > 0)
             || is_much_of(taken_out, &past.gained)
+            || is_much_of(taken_out, &self.lost)
             || is_much_of(brought_back, &past.lost)
     }
 }
