@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::hook::{event, said};
-use crate::support::{Repo, days_ago, feed};
+use crate::mcp_client::Mcp;
+use crate::support::{Repo, column, days_ago, feed};
 
 const GUARD: &str = "    if not items:\n        return 0\n";
 const BUGGY: &str = "\
@@ -197,4 +198,22 @@ fn a_file_behind_a_filter_is_not_judged() {
     let repo = fixed_once(7).with_git(&["config", "filter.crypt.clean", "cat"]);
     repo.write(".gitattributes", "pay.py filter=crypt\n");
     assert_eq!(claude(&repo, "one", "Edit", replace(GUARD, "")), "");
+}
+
+#[test]
+fn undone_fixes_come_before_all_else_in_a_long_answer() {
+    let (repo, _patch) = many_fixes(24);
+    for number in 0..24 {
+        repo.write(&format!("pay{number}.py"), BUGGY);
+    }
+    let mut mcp = Mcp::start(&repo);
+    let short = mcp.call("get_change_risk", json!({"limit": 1}));
+    let undone = &short["fix_history"]["overlap"]["undone"];
+    assert_eq!(column(undone, "path").len(), 24);
+
+    let answer = mcp.call("get_change_risk", json!({"limit": 200}));
+    let review = &answer["fix_history"]["overlap"];
+    assert_eq!(answer["paging"]["page"], 1);
+    assert_eq!(column(&review["undone"], "path").len(), 24);
+    assert!(column(&review["files"], "path").len() < 24);
 }

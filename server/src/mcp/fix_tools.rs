@@ -119,8 +119,11 @@ pub fn change_risk(call: &ToolCall, input: ChangeInput) -> Result<ChangeRisk> {
         tracing::debug!("the paths of a diff start at the root: {error:#}");
         String::new()
     });
-    let full_review = review(call.scope(), &folder, &source)?;
-    let overlap = full_review.cut(list_length(input.limit, DEFAULT_LIMIT));
+    let mut full_review = review(call.scope(), &folder, &source)?;
+    // No limit hides an undone fix. If there are too many for one answer, they fill further pages.
+    let undone = std::mem::take(&mut full_review.undone);
+    let mut overlap = full_review.cut(list_length(input.limit, DEFAULT_LIMIT));
+    overlap.undone = undone;
     Ok(ChangeRisk {
         fix_history: FixHistory { overlap },
     })
