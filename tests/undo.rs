@@ -176,6 +176,11 @@ fn building_on_a_fix_moving_it_or_deleting_its_function_is_no_undoing() {
         text.replace("total < 0", "total < 0 or fee < 0"),
         text.replace("total", "amount"),
         text.replace(GUARD, "    total = max(total, 0)\n"),
+        BEFORE.replace(
+            "    return round",
+            "    total = abs(total)\n    return round",
+        ),
+        BEFORE.replace("round(total, 2)", "round(total or 0, 2)"),
         text.replace(GUARD, "    check(total)\n") + "\n\ndef check(total):\n" + GUARD,
         BEFORE.replace("    return round", &format!("{GUARD}    return round")),
         text[text.find("def refund").unwrap()..].to_owned(),
@@ -200,6 +205,19 @@ fn a_variable_of_a_fix_may_go_when_the_fix_is_rewritten() {
     let reworked = BEFORE.replace("round(total, 2)", "round(total, fee.places)");
     assert!(subjects(&repo, "pay.py", &reworked).is_empty());
     assert_eq!(restored(&repo, "pay.py", BEFORE), after);
+}
+
+#[test]
+fn one_of_two_guards_is_enough_and_so_is_a_move_that_drops_one() {
+    let second = "    if fee > 100:\n        raise HighFee(fee)\n";
+    let both = guarded().replace(GUARD, &format!("{GUARD}{second}"));
+    let repo = fixed_long_ago("pay.py", BEFORE, &both);
+    assert_eq!(restored(&repo, "pay.py", &guarded()), both);
+
+    let (settle, refund) = BEFORE.split_at(BEFORE.find("def refund").unwrap());
+    let undone = judge(&repo, &[("pay.py", refund), ("core.py", settle)]);
+    assert_eq!(undone.len(), 1);
+    assert_eq!(undone[0].path, "core.py");
 }
 
 #[test]

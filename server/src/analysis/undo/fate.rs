@@ -9,6 +9,9 @@ const MIN_STANDING: f32 = 0.6;
 const MIN_NOVEL_STANDING: f32 = 0.5;
 /// So much of the fix must go, and so much of the old code come back.
 const MIN_REVERSED: f32 = 0.9;
+/// Deleting a part of an addition counts from this many terms, and this share of it.
+const MIN_PART_TERMS: usize = 3;
+const MIN_PART_SHARE: f32 = 0.4;
 /// A neighbouring line may be edited by this many terms along with the undoing, unless the fix is
 /// smaller than [`MIN_SIZE_FOR_NEIGHBOURS`], in which case they may as well be its replacement.
 const MAX_NEIGHBOUR_TERMS: usize = 2;
@@ -41,6 +44,26 @@ impl RegionEdits {
     pub fn size(&self) -> usize {
         (self.fix_added.size() + self.fix_removed.size()).max(1)
     }
+
+    /// How much of that the edit takes back, likewise.
+    pub fn reversed_size(&self) -> usize {
+        self.reversed_terms().max(1)
+    }
+
+    pub fn reversed_terms(&self) -> usize {
+        let taken_out = self.fix_added.shared_with(&self.lost).size();
+        taken_out + self.fix_removed.shared_with(&self.gained).size()
+    }
+
+    /// Whether the edit does nothing but delete a good part of what the fix only added, such as
+    /// one of two guards in a row.
+    fn deletes_a_part(&self) -> bool {
+        self.fix_removed.is_empty()
+            && self.gained.is_empty()
+            && self.lost.without(&self.fix_added).is_empty()
+            && self.lost.size() >= MIN_PART_TERMS
+            && self.fix_added.share_in(&self.lost) >= MIN_PART_SHARE
+    }
 }
 
 /// Whether the edit takes the region back to what it was before the fix.
@@ -57,6 +80,9 @@ pub fn is_undone(code: &AlignedCode, region: &Region) -> bool {
     }
     if !is_standing || (edits.fix_added.is_empty() && edits.fix_removed.is_empty()) {
         return false;
+    }
+    if edits.deletes_a_part() {
+        return true;
     }
     let standing = edits.fix_added.shared_with(&base);
     if standing.share_in(&edits.lost) < MIN_REVERSED

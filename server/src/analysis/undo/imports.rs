@@ -3,13 +3,14 @@
 //! Imports look alike across languages: a line that starts with one of a few words, and the lines
 //! up to its closing bracket. No parse is needed, so this also works on a half-typed buffer.
 
+use crate::diff::Lines;
 use crate::syntax::CodeToken;
 
-pub fn without_imports(tokens: Vec<CodeToken<'_>>) -> Vec<CodeToken<'_>> {
+pub fn without_imports<'a>(tokens: &[CodeToken<'a>], text: &Lines<'_>) -> Vec<CodeToken<'a>> {
     let mut kept = Vec::with_capacity(tokens.len());
     let mut open_brackets = 0;
     for line in tokens.chunk_by(|one, next| one.line == next.line) {
-        if open_brackets > 0 || is_import(line) {
+        if open_brackets > 0 || is_import(line, text.get(line[0].line)) {
             open_brackets = bracket_balance(line, open_brackets);
         } else {
             kept.extend_from_slice(line);
@@ -18,7 +19,7 @@ pub fn without_imports(tokens: Vec<CodeToken<'_>>) -> Vec<CodeToken<'_>> {
     kept
 }
 
-fn is_import(line: &[CodeToken<'_>]) -> bool {
+fn is_import(line: &[CodeToken<'_>], text: &[u8]) -> bool {
     let [first, second, ..] = line else {
         return false;
     };
@@ -30,9 +31,10 @@ fn is_import(line: &[CodeToken<'_>]) -> bool {
         b"import" => second.is_word || matches!(second.text, b"{" | b"*") || line.len() == 2,
         b"from" => has(line, b"import"),
         b"#" => matches!(second.text, b"include" | b"import"),
-        b"use" | b"alias" | b"require" | b"require_relative" => {
-            second.is_word && !has(line, b"(") && !has(line, b"=")
-        }
+        // Ruby's `use` adds a middleware, and its `alias` a method. Elixir's `alias` names a module.
+        b"use" => second.is_word && (text.contains(&b';') || has(line, b"{")),
+        b"alias" => second.text.first().is_some_and(u8::is_ascii_uppercase),
+        b"require" | b"require_relative" => second.is_word && !has(line, b"(") && !has(line, b"="),
         b"pub" => line.iter().take(5).any(|token| token.text == b"use"),
         b"extern" => second.text == b"crate",
         // In C#, `using (…)` and `using var x = …` dispose of something.
@@ -44,12 +46,14 @@ fn is_import(line: &[CodeToken<'_>]) -> bool {
 
 /// As in `const fs = require("fs")`, and Zig's `const std = @import("std")`.
 fn assigns_a_module(line: &[CodeToken<'_>]) -> bool {
-    line.windows(2).any(|pair| {
-        matches!(
-            (pair[0].text, pair[1].text),
-            (b"=", b"require") | (b"@", b"import")
-        )
-    })
+    let calls = line.iter().filter(|token| token.text == b"(").count();
+    calls <= 1
+        && line.windows(2).any(|pair| {
+            matches!(
+                (pair[0].text, pair[1].text),
+                (b"=", b"require") | (b"@", b"import")
+            )
+        })
 }
 
 fn has(line: &[CodeToken<'_>], text: &[u8]) -> bool {

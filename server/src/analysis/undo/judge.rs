@@ -4,17 +4,15 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::fate::{RegionEdits, is_reworked, is_undone};
-use super::functions::{CodeChange, compare};
-use super::moved::{NetLoss, is_moved_back};
-use super::regions::{AlignedCode, Region};
-use super::restore::{are_near, lines_of_regions, place, restoring_edits};
-use super::significance::is_significant;
+use super::functions::CodeChange;
+use super::moved::NetLoss;
+use super::restore::{place, restoring_edits};
+use super::reversal::find_reversal;
 use super::suspects::{find_suspects, summarise};
-use super::tokens::{FileCode, Term};
+use super::tokens::{FileCode, Term, name_hash};
 use super::trigrams::TrigramChange;
 use super::undone_fix::UndoneFix;
-use crate::diff::{self, Hunk};
+use crate::diff;
 use crate::facts::GeneratedHeader;
 use crate::history::Scope;
 use crate::ledger::fix_of_any_age;
@@ -140,21 +138,18 @@ impl<'a> FileVersions<'a> {
 struct UndoJudge<'a> {
     base: &'a Scope,
     versions: &'a [FileVersions<'a>],
-    /// Worked out when a fix first seems undone.
+    /// Worked out when a fix is first compared.
     net_loss: OnceLock<NetLoss>,
 }
 
-/// Where an edit reverses one past change.
-#[derive(Default)]
-struct Reversal {
-    /// The lines of the base and of the edited text, each with the name of their function.
-    hunks: Vec<(Hunk, Option<String>)>,
-    /// How many terms of the past change are reversed.
-    size: usize,
+/// An edit of one file's code, whose result may lie in another file.
+struct JudgedEdit<'a> {
+    result: &'a FileVersions<'a>,
+    delta: Delta,
 }
 
-impl UndoJudge<'_> {
-    fn judge_file(&self, file: &FileVersions<'_>, log: Vec<LoggedChange>) -> Vec<UndoneFix> {
+impl<'a> UndoJudge<'a> {
+    fn judge_file(&self, file: &'a FileVersions<'a>, log: Vec<LoggedChange>) -> Vec<UndoneFix> {
         let facts = &self.base.facts;
         let outline = self.outline_at_base(file.base_path);
         let functions = file.touched_functions(&outline);
@@ -168,45 +163,76 @@ impl UndoJudge<'_> {
         if fixes.is_empty() {
             return Vec::new();
         }
-
         let delta = self.delta_of(file);
         if delta.shape != Shape::CodeFix {
             return Vec::new();
         }
-        let edit = CodeChange {
-            old: &file.old,
-            new: &file.new,
-            delta: &delta,
-        };
-        let mut undone: Vec<UndoneFix> = Vec::new();
+        let mut edits = self.moves_out_of(file, &delta);
+        edits.push(JudgedEdit {
+            result: file,
+            delta,
+        });
+
+        let mut undone = Vec::new();
         for (fix, change) in fixes {
             let Ok((before, after)) = facts.texts(&change) else {
                 continue; // Its summary was made when the clone still had these blobs.
             };
-            let fix_delta = facts.file_delta(&change, GeneratedHeader::Ignore);
             let past = CodeChange {
                 old: &FileCode::new(change.old_path(), &before),
                 new: &FileCode::new(&change.path, &after),
-                delta: &fix_delta,
+                delta: &facts.file_delta(&change, GeneratedHeader::Ignore),
             };
-            let mut reversal = self.reversal(&past, &edit, &outline);
-            tracing::debug!(commit = %fix.commit, file.path, reversal.size, "compared with a fix");
-            if reversal.hunks.is_empty() || !is_significant(&past, reversal.size) {
-                continue;
+            tracing::debug!(commit = %fix.commit, file.path, "comparing with a fix");
+            for JudgedEdit { result, delta } in &edits {
+                let edit = CodeChange {
+                    old: &file.old,
+                    new: &result.new,
+                    delta,
+                };
+                let Some(reversal) = find_reversal(&past, &edit, &outline, self.net_loss()) else {
+                    continue;
+                };
+                undone.push(UndoneFix {
+                    fix: fix.clone(),
+                    change: change.clone(),
+                    path: result.path.to_owned(),
+                    function: reversal.function,
+                    places: reversal.hunks.iter().map(|it| place(&edit, it)).collect(),
+                    restore: restoring_edits(&past, &edit, &reversal.hunks),
+                });
             }
-            reversal.hunks.sort_by_key(|(hunk, _)| hunk.new.start);
-            let function = reversal.hunks.iter().find_map(|(_, name)| name.clone());
-            let hunks: Vec<Hunk> = reversal.hunks.into_iter().map(|(hunk, _)| hunk).collect();
-            undone.push(UndoneFix {
-                fix,
-                change,
-                path: file.path.to_owned(),
-                function,
-                places: hunks.iter().map(|hunk| place(&edit, hunk)).collect(),
-                restore: restoring_edits(&past, &edit, &hunks),
-            });
         }
         undone
+    }
+
+    /// An edit for each other file of the change that gains a function which `file` loses.
+    fn moves_out_of(&self, file: &FileVersions<'_>, delta: &Delta) -> Vec<JudgedEdit<'a>> {
+        let mut moves = Vec::new();
+        let deleted = delta.edits.iter().filter(|edit| edit.new.is_none());
+        let deleted: Vec<&Symbol> = deleted.filter_map(|edit| edit.old.as_ref()).collect();
+        for other in self.versions {
+            let mut names = deleted.iter().map(|old| name_hash(old.name.as_bytes()));
+            if other.path == file.path || !names.any(|name| other.trigrams.gains_word(name)) {
+                continue;
+            }
+            let mut moved = Delta::without_edits(Shape::CodeFix, None);
+            moved.changes_top_level_code = false;
+            for mut added in self.delta_of(other).edits {
+                if let (None, Some(new)) = (&added.old, &added.new)
+                    && new.kind.is_callable()
+                    && let Some(old) = deleted.iter().find(|old| old.name == new.name)
+                {
+                    added.old = Some((*old).clone());
+                    moved.edits.push(added);
+                }
+            }
+            moves.push(JudgedEdit {
+                result: other,
+                delta: moved,
+            });
+        }
+        moves
     }
 
     /// It is empty for a file without a grammar.
@@ -220,50 +246,6 @@ impl UndoJudge<'_> {
             }
             None => Vec::new(),
         }
-    }
-
-    fn reversal(
-        &self,
-        past: &CodeChange<'_>,
-        edit: &CodeChange<'_>,
-        outline: &[Symbol],
-    ) -> Reversal {
-        let mut reversal = Reversal::default();
-        for compared in compare(past, edit, outline) {
-            let code = &compared.code;
-            let regions = self.undone_regions(code);
-            if regions.is_empty() {
-                continue;
-            }
-            for region in &regions {
-                reversal.size += RegionEdits::of(code, region).size();
-            }
-            for hunk in lines_of_regions(edit, code, &regions) {
-                // A nested function is compared by itself, and as part of the one around it.
-                if !reversal
-                    .hunks
-                    .iter()
-                    .any(|(known, _)| are_near(known, &hunk))
-                {
-                    reversal.hunks.push((hunk, compared.function.clone()));
-                }
-            }
-        }
-        reversal
-    }
-
-    fn undone_regions<'c>(&self, code: &'c AlignedCode) -> Vec<&'c Region> {
-        let mut reversed: Vec<&Region> = code.regions.iter().collect();
-        reversed.retain(|region| is_undone(code, region));
-        let mut undone = reversed.clone();
-        undone.retain(|region| {
-            is_moved_back(code, region, &reversed) || !self.net_loss().is_moved(code, region)
-        });
-        // When the fix's code is rewritten, its variables and parameters go without a replacement.
-        if code.regions.iter().any(|region| is_reworked(code, region)) {
-            undone.retain(|region| !RegionEdits::of(code, region).fix_removed.is_empty());
-        }
-        undone
     }
 
     /// An editor and a hook ask again and again about one text, and a parse takes the longest.

@@ -4,10 +4,12 @@
 //! change, and the *edited* text.
 //!
 //! 1. `suspects` finds the past changes of a file that the edit seems to reverse, by `trigrams`.
-//! 2. `functions` pairs each function that such a change edited with the same function today.
+//!    `judge` keeps those that were fixes, and `reversal` takes each through the next steps.
+//! 2. `functions` pairs each function that the fix edited with the same function today.
 //! 3. `regions` aligns the four versions token by token, and `fate` says what became of each edit.
-//! 4. `moved` excuses code that only went elsewhere, and `significance` a trifle of a large fix.
-//! 5. Only then does `judge` ask whether the commit was a fix, and `restore` how to bring it back.
+//! 4. `moved` excuses code that only went elsewhere, `replaced` code that has a successor, and
+//!    `significance` a trifle of a large fix.
+//! 5. `restore` says how to bring the fix back.
 
 mod bag;
 mod fate;
@@ -17,7 +19,9 @@ mod judge;
 mod moved;
 mod presence;
 mod regions;
+mod replaced;
 mod restore;
+mod reversal;
 mod significance;
 mod suspects;
 mod tokens;

@@ -102,7 +102,7 @@ impl FixPresence {
         for region in &code.regions {
             let edits = RegionEdits::of(code, region);
             let terms = code.terms_in(region);
-            let reversed = reversed_share(&edits);
+            let reversed = edits.reversed_terms() as f32 / edits.size() as f32;
             if is_same_code(terms.base, terms.edited) {
                 self.held += edits.size();
             } else if is_undone(code, region)
@@ -116,12 +116,6 @@ impl FixPresence {
             }
         }
     }
-}
-
-fn reversed_share(edits: &RegionEdits) -> f32 {
-    let taken_out = edits.fix_added.shared_with(&edits.lost).size();
-    let brought_back = edits.fix_removed.shared_with(&edits.gained).size();
-    (taken_out + brought_back) as f32 / edits.size() as f32
 }
 
 fn has_old_code(code: &AlignedCode, region: &Region) -> bool {

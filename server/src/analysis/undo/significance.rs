@@ -10,12 +10,27 @@ use crate::diff;
 
 /// An undoing must be at least one in this many of the terms that the fix changed in the file.
 const MIN_ONE_IN: usize = 5;
+/// Or it must take back all that the fix did in some function, if that is this many terms: a fix
+/// that guards six functions is undone in each.
+const MIN_TERMS_IN_FUNCTION: usize = 5;
 
-/// Whether `undone_terms` are enough of the fix to matter.
-pub fn is_significant(fix: &CodeChange<'_>, undone_terms: usize) -> bool {
+/// How many of a fix's terms an edit reverses.
+#[derive(Default)]
+pub struct UndoneSize {
+    pub terms: usize,
+    /// The most in one function that keeps nothing of the fix.
+    pub in_whole_function: usize,
+}
+
+pub fn is_significant(fix: &CodeChange<'_>, undone: &UndoneSize) -> bool {
     let total = size_in_older_code(fix);
-    tracing::debug!(undone_terms, total, "weighed an undoing");
-    undone_terms * MIN_ONE_IN >= total
+    tracing::debug!(
+        undone.terms,
+        undone.in_whole_function,
+        total,
+        "weighed an undoing"
+    );
+    undone.terms * MIN_ONE_IN >= total || undone.in_whole_function >= MIN_TERMS_IN_FUNCTION
 }
 
 /// How many terms a change adds and removes, without its tests and the functions that it adds.

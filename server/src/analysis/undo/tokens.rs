@@ -48,7 +48,7 @@ pub struct FileCode<'a> {
 impl<'a> FileCode<'a> {
     pub fn new(path: &str, text: &'a [u8]) -> FileCode<'a> {
         let lines = Lines::new(text);
-        let tokens = without_imports(code_tokens(path, text));
+        let tokens = without_imports(&code_tokens(path, text), &lines);
         let terms = if languages::style_of(path, text).is_indented {
             terms_with_block_ends(&tokens, &lines)
         } else {

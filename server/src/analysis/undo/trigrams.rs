@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::tokens::{Term, hash_of};
+use super::tokens::{Term, TermKind, hash_of};
 use crate::diff::common;
 
 /// A change of more trigrams is a rewrite, which is kept in no summary.
@@ -29,7 +29,7 @@ pub struct TrigramChange {
 impl TrigramChange {
     pub fn between(old: &[Term], new: &[Term]) -> TrigramChange {
         let (old, new) = without_common_ends(old, new);
-        let trigrams = Surplus::between(trigrams(old), trigrams(new));
+        let trigrams = Surplus::between(trigrams(&padded(old)), trigrams(&padded(new)));
         TrigramChange {
             gained: trigrams.gained,
             lost: trigrams.lost,
@@ -104,8 +104,19 @@ impl Surplus {
     }
 }
 
+/// A term at the very start or end of a file would otherwise be in one trigram only, or in none.
+fn padded(terms: &[Term]) -> Vec<Term> {
+    let edge = [Term {
+        hash: 0,
+        kind: TermKind::Delimiter,
+        line: 0,
+    }; 2];
+    [&edge, terms, &edge].concat()
+}
+
 fn is_much_of(matched: usize, trigrams: &[u32]) -> bool {
-    matched >= MIN_ONE_SIDED && matched * ONE_SIDED_ONE_IN >= trigrams.len()
+    let is_all = matched > 0 && matched == trigrams.len();
+    is_all || (matched >= MIN_ONE_SIDED && matched * ONE_SIDED_ONE_IN >= trigrams.len())
 }
 
 /// Both versions from two terms before their first difference to two after their last.
