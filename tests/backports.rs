@@ -310,3 +310,33 @@ fn what_cannot_be_compared_names_its_cause() {
     let error = repo.switch("main").error(&["backports", "pages"]);
     assert!(error.contains("no common history"), "{error}");
 }
+
+#[test]
+fn a_fix_with_a_commit_that_cannot_be_read_does_not_apply() {
+    let topic = parted().branch("topic");
+    let repo = edit(topic, 800, EMPTY_CART, DIVISION, SAFE_DIVISION)
+        .commit(
+            days_ago(799),
+            "Add a test",
+            "tests/test_pay.py",
+            "assert 1\n",
+        )
+        .commit(
+            days_ago(798),
+            "Extend the test",
+            "tests/test_pay.py",
+            "assert 2\n",
+        )
+        .switch("main")
+        .merge(
+            days_ago(797),
+            "topic",
+            "Merge pull request #12 from shop/topic",
+        );
+    let tree = repo.git(&["rev-parse", "topic~:tests"]);
+    let object = format!(".git/objects/{}/{}", &tree[..2], &tree[2..]);
+    std::fs::remove_file(repo.root.join(object)).unwrap();
+    let found = answer(&repo);
+    assert_eq!(found["fixes"][0]["applies"], false, "{found}");
+    assert!(repo.text(&["backports", "release"]).contains("not tried"));
+}

@@ -217,3 +217,12 @@ fn undone_fixes_come_before_all_else_in_a_long_answer() {
     assert_eq!(column(&review["undone"], "path").len(), 24);
     assert!(column(&review["files"], "path").len() < 24);
 }
+
+#[test]
+fn it_names_a_renamed_test_as_it_is_called_today() {
+    let repo = fixed_once(7)
+        .with_git(&["mv", "tests/test_pay.py", "tests/test_cart.py"])
+        .commit(days_ago(2), "Rename a test", "README.md", "Billing\n");
+    let line = claude(&repo, "one", "Edit", replace(GUARD, ""));
+    assert!(line.contains("its tests: tests/test_cart.py."), "{line}");
+}

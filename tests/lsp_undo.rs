@@ -251,3 +251,32 @@ fn a_file_behind_a_filter_is_not_compared() {
     );
     assert_eq!(codes(&mut editor), ["fix-count", "fix-count"]);
 }
+
+#[test]
+fn a_fix_is_shown_after_its_function_and_its_test_have_moved() {
+    let rest = "def refund(order):\n    audit(order.number)\n    return order.amount\n";
+    let after = format!("{FIXED}\n\n{rest}");
+    let repo = fixed(400, &format!("{BEFORE}\n\n{rest}"), &after);
+    let commit = repo.hash("HEAD~");
+    let repo = repo
+        .with_git(&["mv", "tests/test_pay.py", "tests/test_settle.py"])
+        .commit_files(
+            days_ago(1),
+            "Split billing",
+            &[(PAY, rest), ("settle.py", FIXED)],
+        );
+    let mut editor = Editor::start(&repo);
+    editor.open_as("settle.py", BEFORE);
+    editor.sees(|editor| editor.hints("settle.py"), [WARNING]);
+    let message = editor.diagnostics("settle.py")[0]["message"].to_string();
+    assert!(message.contains("tests/test_settle.py"), "{message}");
+
+    let argument = json!({"uri": editor.uri("settle.py"), "commit": commit});
+    let diff = editor.ask("fixlens/fixDiff", argument.clone());
+    assert_eq!(diff["after"]["text"], after);
+    let command = json!({"command": "fixlens.showFix", "arguments": [argument]});
+    let opened = editor.ask("workspace/executeCommand", command);
+    let uri: tower_lsp_server::ls_types::Uri = opened["uri"].as_str().unwrap().parse().unwrap();
+    let page = fs::read_to_string(uri.to_file_path().unwrap()).unwrap();
+    assert!(page.contains("+    return max("), "{page}");
+}

@@ -266,3 +266,50 @@ fn a_large_comment_leads_with_the_undone_fix_and_folds_the_rest() {
     assert!(!comment.contains("Makefile") && !comment.contains("\\@"));
     assert!(comment.lines().count() < 60, "{comment}");
 }
+
+#[test]
+fn a_shallow_clone_that_covers_the_window_says_that_older_fixes_are_not_seen() {
+    let repo = fix(unfixed(), 390)
+        .commit(days_ago(380), "Add a readme", "README.md", "Billing\n")
+        .commit(days_ago(370), "Add notes", "NOTES.md", "Notes\n");
+    let clone = repo.cloned("shallow", &["--depth=2"]);
+    clone.write("pay.py", BROKEN);
+    assert_eq!(clone.json(&["change"])["history"], "complete");
+    for format in ["text", "markdown"] {
+        let ran = clone.run(&["change", "--format", format]);
+        let output = ran.stdout + &ran.stderr;
+        assert_eq!(output.matches("--unshallow").count(), 1, "{output}");
+    }
+}
+
+#[test]
+fn a_reverted_revert_acknowledges_nothing() {
+    let revert = ["revert", "--no-edit", "HEAD"];
+    let repo = fix(unfixed(), 30).with_git(&revert).with_git(&revert);
+    let repo = repo.with_git(&revert);
+    assert_eq!(gate(&repo, &["HEAD~3..HEAD"]), 0);
+    repo.git(&["commit", "--amend", "-qm", "Simplify billing"]);
+    assert_eq!(gate(&repo, &["HEAD~3..HEAD"]), 1);
+}
+
+#[test]
+fn the_comment_says_how_to_acknowledge_every_fix_whatever_the_limit() {
+    let paths: Vec<String> = (0..11).map(|number| format!("pay{number}.py")).collect();
+    let mut repo = Repo::new();
+    for path in &paths {
+        repo = repo.commit(days_ago(40), "Add billing", path, BROKEN);
+    }
+    for path in &paths {
+        let subject = format!("fix: crash in {path}");
+        repo = repo.commit(days_ago(30), &subject, path, &with_guard());
+    }
+    for path in &paths {
+        repo.write(path, BROKEN);
+    }
+    let comment = repo.text(&["change", "--format", "markdown", "--limit", "1"]);
+    let line = comment.lines().find(|line| line.contains("`Undoes: "));
+    for back in 0..paths.len() {
+        let hash = repo.hash(&format!("HEAD~{back}"));
+        assert!(line.unwrap().contains(&hash[..10]), "{comment}");
+    }
+}

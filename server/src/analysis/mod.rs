@@ -15,7 +15,7 @@ pub mod index;
 pub mod links;
 pub mod lore;
 mod new_branch;
-mod overlap;
+pub mod overlap;
 pub mod pr;
 pub mod profile;
 mod range;

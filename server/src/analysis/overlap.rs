@@ -105,7 +105,8 @@ pub(super) fn name_fix(fix: &Fix, clock: &Clock) -> String {
     )
 }
 
-fn tests_clause(tests: &[String]) -> String {
+/// For example: its tests: test_pay.py
+pub fn tests_clause(tests: &[String]) -> String {
     if tests.is_empty() {
         return "it came without a test".to_owned();
     }

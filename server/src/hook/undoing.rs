@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::deadline::finish_before;
 use super::edited_texts::{EditedRepository, EditedText};
 use super::indexer;
+use crate::analysis::change::update_test_paths;
 use crate::analysis::undo::{EditedFile, UndoneFix, find_undone};
 use crate::facts::size_limit;
 use crate::history::Scope;
@@ -45,7 +46,14 @@ pub fn undone_by_edit(repository: &EditedRepository, deadline: Instant) -> Vec<U
     }
 
     let head = scope.clone();
-    match finish_before(deadline, move || newly_undone(&head, &files)) {
+    let judged = finish_before(deadline, move || {
+        let mut fixes = newly_undone(&head, &files);
+        for undone in &mut fixes {
+            update_test_paths(&head, &mut undone.fix);
+        }
+        fixes
+    });
+    match judged {
         Ok(undone) => return undone,
         Err(RecvTimeoutError::Disconnected) => tracing::warn!("the edit could not be judged"),
         Err(RecvTimeoutError::Timeout) => {

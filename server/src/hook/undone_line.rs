@@ -1,12 +1,10 @@
 //! Words the line about undone fixes. It has no commit text, which anyone may have written.
 
+use crate::analysis::overlap::tests_clause;
 use crate::analysis::undo::UndoneFix;
-use crate::history::under_folder;
 use crate::model::Clock;
 use crate::model::text::{clip, count, printable};
 
-/// A wide fix can come with dozens of tests, which would bury the line.
-const MAX_TESTS_NAMED: usize = 3;
 /// Generated code can have names of any length.
 const MAX_NAME_CHARS: usize = 120;
 
@@ -22,7 +20,7 @@ pub fn sentence(undone: &UndoneFix, clock: &Clock) -> String {
         hash = undone.fix.commit.short(),
         age = clock.age(undone.fix.time),
         as_of = clock.as_of_suffix(),
-        tests = tests_clause(undone),
+        tests = tests_clause(&undone.fix.tests),
     );
     printable(&sentence).into_owned()
 }
@@ -35,20 +33,4 @@ pub fn line(sentences: &[String], unnamed: usize) -> String {
         line += &format!(" It undoes {fixes}, which `fixlens change` lists.");
     }
     line + " Unless that is intended, keep the fixed code."
-}
-
-fn tests_clause(undone: &UndoneFix) -> String {
-    let fix = &undone.fix;
-    if fix.tests.is_empty() {
-        return "it came without a test".to_owned();
-    }
-    let mut named = Vec::new();
-    for test in fix.tests.iter().take(MAX_TESTS_NAMED) {
-        named.push(under_folder(&fix.imported_under, test));
-    }
-    let mut clause = format!("its tests: {}", named.join(", "));
-    if fix.tests.len() > named.len() {
-        clause += &format!(" and {} more", fix.tests.len() - named.len());
-    }
-    clause
 }

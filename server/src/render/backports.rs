@@ -86,6 +86,9 @@ fn outcome(fix: &MissingFix) -> String {
     if fix.applies {
         return "applies as it is".to_owned();
     }
+    if fix.conflicts.is_empty() {
+        return "not tried, since one of its commits cannot be read".to_owned();
+    }
     format!("conflicts in {}", path_list(&fix.conflicts))
 }
 

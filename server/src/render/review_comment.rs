@@ -100,7 +100,7 @@ fn how_to_acknowledge(review: &ChangeReview) -> String {
     }
     format!(
         "If this is meant, add the line `Undoes: {}` to a commit's message.\n",
-        hashes[..hashes.len().min(MAX_UNDONE_ENTRIES)].join(", ")
+        hashes.join(", ")
     )
 }
 

@@ -12,7 +12,8 @@ use crate::history::{History, Node};
 use crate::model::{Change, Id, SyntaxLimit};
 
 /// The files that would conflict if the commits `nodes` were cherry-picked in order, sorted.
-pub(super) fn conflicts(history: &History<'_>, fork: &Fork, nodes: &[Node]) -> Vec<String> {
+/// `None` when this clone does not hold what one of them changed.
+pub(super) fn conflicts(history: &History<'_>, fork: &Fork, nodes: &[Node]) -> Option<Vec<String>> {
     let mut trial = CherryPick {
         history,
         fork,
@@ -20,7 +21,11 @@ pub(super) fn conflicts(history: &History<'_>, fork: &Fork, nodes: &[Node]) -> V
     };
     let mut conflicts = Vec::new();
     for &node in nodes {
-        let changes = history.changes_with_renames(node).unwrap_or_default();
+        let Some(changes) = history.changes_with_renames(node) else {
+            let commit = history.commit(node).id;
+            tracing::warn!("{commit} cannot be read, so it is not tried on the branch");
+            return None;
+        };
         for change in changes.iter() {
             if !trial.apply(node, change) {
                 conflicts.push(change.path.clone());
@@ -29,7 +34,7 @@ pub(super) fn conflicts(history: &History<'_>, fork: &Fork, nodes: &[Node]) -> V
     }
     conflicts.sort();
     conflicts.dedup();
-    conflicts
+    Some(conflicts)
 }
 
 struct CherryPick<'a> {

@@ -179,8 +179,8 @@ impl BackportListing<'_> {
             merge: merge.map(|merge| history.commit(merge).id),
             paths: paths.into_iter().collect(),
             branch_paths: branch_paths.into_iter().collect(),
-            applies: conflicts.is_empty(),
-            conflicts,
+            applies: conflicts.as_ref().is_some_and(Vec::is_empty),
+            conflicts: conflicts.unwrap_or_default(),
             partly_present: has_state(group, BranchState::Present)
                 || missing.iter().any(|fix| fix.content.has_partly_arrived()),
             builds_on: self.cite(&builds_on),

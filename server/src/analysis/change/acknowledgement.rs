@@ -42,19 +42,25 @@ impl Acknowledgements {
         Ok(())
     }
 
-    /// Adds the message of a commit of the change that starts from `base`.
-    pub(super) fn add_message_of(&mut self, base: &Scope, id: &Id) {
-        for hash in message::undone_hashes(&base.facts.message(id)) {
-            match resolve(base, hash) {
-                Ok(commit) => self.commits.push(commit),
-                Err(error) => self.mistakes.push(format!(
-                    "The `Undoes:` line of {} is not used: {error}.",
-                    id.short()
-                )),
+    /// Adds the messages of the change's `commits`, which are newest first and start from `base`.
+    /// A commit that a later one reverts acknowledges nothing.
+    pub(super) fn add_messages_of(&mut self, base: &Scope, commits: &[Id]) {
+        let mut taken_back = Vec::new();
+        for (index, id) in commits.iter().enumerate() {
+            if taken_back.contains(id) {
+                continue;
             }
-        }
-        if let Some(commit) = base.facts.commit_info(id) {
-            self.add_revert(base, base.facts.message_facts(&commit));
+            self.add_undoes_lines(base, id);
+            let Some(commit) = base.facts.commit_info(id) else {
+                continue;
+            };
+            let said = base.facts.message_facts(&commit);
+            let reverted = reverted_among(base, said, &commits[index + 1..]);
+            // The revert of a revert quotes the fix's title too, but it brings the fix back.
+            if !reverted.iter().any(|earlier| is_revert(base, earlier)) {
+                self.add_revert(base, said);
+            }
+            taken_back.extend(reverted);
         }
     }
 
@@ -82,6 +88,18 @@ impl Acknowledgements {
             }
         }
         self.describe(scope, fix.commit) || fix.merge.is_some_and(|it| self.describe(scope, it))
+    }
+
+    fn add_undoes_lines(&mut self, base: &Scope, id: &Id) {
+        for hash in message::undone_hashes(&base.facts.message(id)) {
+            match resolve(base, hash) {
+                Ok(commit) => self.commits.push(commit),
+                Err(error) => self.mistakes.push(format!(
+                    "The `Undoes:` line of {} is not used: {error}.",
+                    id.short()
+                )),
+            }
+        }
     }
 
     fn add_revert(&mut self, scope: &Scope, revert: &MessageFacts) {
@@ -131,6 +149,35 @@ fn resolve(scope: &Scope, name: &str) -> Result<Id> {
         text::printable(name)
     );
     Ok(scope.repo().resolve(name)?.id)
+}
+
+/// Those of the `earlier` commits that a message reverts: by hash, or else the newest by title.
+fn reverted_among(scope: &Scope, said: &MessageFacts, earlier: &[Id]) -> Vec<Id> {
+    let mut reverted = Vec::new();
+    for hash in &said.reverts {
+        reverted.extend(earlier.iter().copied().find(|id| id.starts_with(hash)));
+    }
+    if reverted.is_empty()
+        && let Some(quoted) = &said.reverted_subject
+    {
+        let title = message::without_request_number(quoted);
+        for id in earlier {
+            if let Some(commit) = scope.facts.commit_info(id)
+                && message::without_request_number(&commit.subject) == title
+            {
+                return vec![*id];
+            }
+        }
+    }
+    reverted
+}
+
+fn is_revert(scope: &Scope, id: &Id) -> bool {
+    let Some(commit) = scope.facts.commit_info(id) else {
+        return false;
+    };
+    let said = scope.facts.message_facts(&commit);
+    !said.reverts.is_empty() || said.reverted_subject.is_some()
 }
 
 fn is_in_history(scope: &Scope, commit: Id) -> bool {

@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::pending::PendingFile;
 use crate::analysis::undo::UndoneFix;
 use crate::diff::{self, Lines, map_line};
-use crate::history::Scope;
+use crate::history::{Scope, under_folder};
 use crate::ledger::Fix;
 use crate::model::{Change, Shape};
 use crate::syntax::code_tokens;
@@ -60,8 +60,28 @@ impl FixTests {
     }
 }
 
+/// Gives the fix's tests the paths that they have at `base`. If all are deleted, their old paths
+/// stay, since the fix did not come without a test.
+pub fn update_test_paths(base: &Scope, fix: &mut Fix) {
+    let mut paths = Vec::new();
+    for path_then in &fix.tests {
+        if let Some(path) = path_at_base(base, fix, path_then)
+            && !paths.contains(&path)
+        {
+            paths.push(path);
+        }
+    }
+    if !paths.is_empty() {
+        fix.tests = paths;
+    }
+}
+
 /// `None` when the file has been deleted since the fix.
 fn path_at_base(base: &Scope, fix: &Fix, path_then: &str) -> Option<String> {
+    let imported = under_folder(&fix.imported_under, path_then);
+    if base.blob(&imported).is_some() {
+        return Some(imported);
+    }
     if base.blob(path_then).is_some() {
         return Some(path_then.to_owned());
     }

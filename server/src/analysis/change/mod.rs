@@ -22,6 +22,7 @@ mod undone_list;
 
 pub use acknowledgement::Acknowledgements;
 pub use file::{ChangedFile, FileStatus, Overlap, TouchedSymbol};
+pub use fix_tests::update_test_paths;
 pub use review::{ChangeReview, review, review_acknowledging};
 pub use source::ChangeSource;
 pub use undone::UndoneEntry;

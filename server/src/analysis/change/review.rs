@@ -50,6 +50,9 @@ pub struct ChangeReview {
     /// Files that usually change with these and are not in the change, the most usual first.
     pub missing_partners: Vec<MissingPartner>,
     pub truncated: bool,
+    /// One abbreviated hash for each fix that is undone and not acknowledged. It is never cut.
+    #[serde(skip)]
+    unacknowledged_hashes: Vec<String>,
 }
 
 impl ChangeReview {
@@ -66,16 +69,8 @@ impl ChangeReview {
         self
     }
 
-    /// One abbreviated hash for each listed fix that is undone and not acknowledged.
-    pub fn unacknowledged_hashes(&self) -> Vec<String> {
-        let mut groups = FxHashSet::default();
-        let mut hashes = Vec::new();
-        for entry in &self.undone {
-            if !entry.acknowledged && groups.insert(entry.fix.group) {
-                hashes.push(entry.commit.short());
-            }
-        }
-        hashes
+    pub fn unacknowledged_hashes(&self) -> &[String] {
+        &self.unacknowledged_hashes
     }
 }
 
@@ -123,6 +118,7 @@ pub fn review_acknowledging(
         overlap_lines: files.iter().map(|file| file.overlap_lines).sum(),
     };
     let frame = Frame::new(&view.scope.clock, completeness(&view))
+        .noting(shallow_note(&view))
         .noting(change.note)
         .noting(rejected_hunks_note(&change.files))
         .noting(undone.note)
@@ -140,6 +136,7 @@ pub fn review_acknowledging(
     Ok(ChangeReview {
         undone_count: count_fixes(undone.entries.iter()),
         unacknowledged_count: count_fixes(undone.entries.iter().filter(|it| !it.acknowledged)),
+        unacknowledged_hashes: unacknowledged_hashes(&undone.entries),
         undone: undone.entries,
         base: view.scope.head.as_ref().map(|head| head.id),
         files_changed: totals.files_changed,
@@ -216,6 +213,16 @@ fn completeness(view: &View) -> Completeness {
     }
 }
 
+/// A fix of any age can be undone, so a clone that covers the window is still too short. One that
+/// does not cover it has this warning in its frame already.
+fn shallow_note(view: &View) -> Option<String> {
+    let is_shallow = !view.scope.repo().shallow_boundary().is_empty();
+    if !is_shallow || completeness(view) == Completeness::Shallow {
+        return None;
+    }
+    Completeness::Shallow.warning().map(str::to_owned)
+}
+
 fn rejected_hunks_note(files: &[PendingFile]) -> Option<String> {
     let rejected: usize = files.iter().map(|file| file.rejected_hunks).sum();
     if rejected == 0 {
@@ -243,6 +250,17 @@ fn no_fixes_note(
         return Some(view.why_empty("the changed files"));
     }
     None
+}
+
+fn unacknowledged_hashes(entries: &[UndoneEntry]) -> Vec<String> {
+    let mut groups = FxHashSet::default();
+    let mut hashes = Vec::new();
+    for entry in entries {
+        if !entry.acknowledged && groups.insert(entry.fix.group) {
+            hashes.push(entry.commit.short());
+        }
+    }
+    hashes
 }
 
 /// `tallies` has one entry for each changed file that has fixes.

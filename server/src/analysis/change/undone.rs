@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::fix_tests::FixTests;
+use super::fix_tests::{FixTests, update_test_paths};
 use super::pending::PendingFile;
 use crate::analysis::lore::why_fixed;
 use crate::analysis::undo::{EditedFile, UndoneFix, find_undone};
@@ -116,10 +116,7 @@ fn join_pull_requests(fixes: Vec<UndoneFix>) -> Vec<UndoneFix> {
 
 fn entry(base: &Scope, files: &[PendingFile], mut undone: UndoneFix) -> UndoneEntry {
     let tests = FixTests::find(base, files, &undone);
-    // The sentence should name the tests as they are called today.
-    if !tests.at_base.is_empty() {
-        undone.fix.tests = tests.at_base.clone();
-    }
+    update_test_paths(base, &mut undone.fix);
     let places = &undone.places;
     let lost: Vec<&String> = places.iter().flat_map(|place| &place.lost).collect();
     let came_back: Vec<&String> = places.iter().flat_map(|place| &place.came_back).collect();

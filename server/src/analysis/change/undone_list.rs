@@ -53,9 +53,7 @@ impl UndoneList {
         }
 
         let mut acknowledgements = given.clone();
-        for commit in &commits {
-            acknowledgements.add_message_of(base, commit);
-        }
+        acknowledgements.add_messages_of(base, &commits);
         if source.is_uncommitted()
             && let Some(reverted) = git::revert_head(scope.repo())
         {

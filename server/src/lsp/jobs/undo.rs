@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::file_counts::comparable_text;
+use crate::analysis::change::update_test_paths;
 use crate::analysis::undo::{EditedFile, LineEdit, UndoneFix, find_undone};
 use crate::diff::{self, Hunk, Lines};
 use crate::history::Scope;
@@ -132,7 +133,8 @@ impl UndoJob {
         undone
     }
 
-    fn warning(&self, undone: UndoneFix) -> UndoWarning {
+    fn warning(&self, mut undone: UndoneFix) -> UndoWarning {
+        update_test_paths(&self.scope, &mut undone.fix);
         let places = undone.places.iter().map(|place| place.lines.clone());
         UndoWarning {
             commit: undone.fix.commit,
