@@ -221,6 +221,18 @@ fn one_of_two_guards_is_enough_and_so_is_a_move_that_drops_one() {
 }
 
 #[test]
+fn a_helper_in_place_of_a_fix_s_calls_is_no_undoing() {
+    let before = "def run(name, path):\n    start(name, 1)\n    finish(path, 2)\n";
+    let escaped = before
+        .replace("name, 1", "name.replace('a', 'b', ALL), 1")
+        .replace("path, 2", "path.replace('a', 'b', ALL), 2");
+    let repo = fixed_long_ago("a.py", before, &escaped);
+    let by_helper = escaped.replace("replace('a', 'b', ALL)", "escape()");
+    assert!(subjects(&repo, "a.py", &by_helper).is_empty());
+    assert_eq!(restored(&repo, "a.py", before), escaped);
+}
+
+#[test]
 fn the_same_edit_in_a_twin_function_is_no_undoing() {
     let twin = "int NAME(int *a, int n) {\n  for (int i = 0; i < n; i++) use(a[i]);\n}\n";
     let first = twin.replace("NAME", "first");

@@ -90,7 +90,7 @@ pub fn is_undone(code: &AlignedCode, region: &Region) -> bool {
     {
         return false;
     }
-    changes_little_else(&edits, &TermBag::of(terms.before)) || restores_whole_lines(code, region)
+    changes_little_else(code, region, &edits) || restores_whole_lines(code, region)
 }
 
 /// Whether the edit puts other code in the place of what the fix added here.
@@ -110,16 +110,28 @@ fn is_standing(code: &AlignedCode, edits: &RegionEdits, base: &TermBag) -> bool 
 
 /// New code in the fix's place may do its job, and older code that goes with it may be what it
 /// guarded. Either way the bug need not be back.
-fn changes_little_else(edits: &RegionEdits, before: &TermBag) -> bool {
+fn changes_little_else(code: &AlignedCode, region: &Region, edits: &RegionEdits) -> bool {
+    let before = &TermBag::of(code.terms_in(region).before);
     let new_code = edits.gained.without(&edits.fix_removed).size();
     let lost_besides = edits.lost.without(&edits.fix_added);
     let old_code_lost = lost_besides.shared_with(before).size();
-    let allowed = if edits.size() < MIN_SIZE_FOR_NEIGHBOURS {
+    let allowed = if edits.size() < MIN_SIZE_FOR_NEIGHBOURS || !adds_whole_line(code, region) {
         0
     } else {
         MAX_NEIGHBOUR_TERMS
     };
     new_code <= old_code_lost && old_code_lost <= allowed
+}
+
+/// Whether the fix wrote a line of its own here that opens with a word, as a statement does.
+fn adds_whole_line(code: &AlignedCode, region: &Region) -> bool {
+    let mut lines = code.terms.after.chunk_by(|one, next| one.line == next.line);
+    let in_region = code.terms_in(region).after;
+    lines.any(|line| {
+        line[0].is_word()
+            && occurrences(in_region, line) > 0
+            && occurrences(&code.terms.before, line) == 0
+    })
 }
 
 /// Whether the lines that the fix replaced stand in the region again as they were, whatever else

@@ -50,8 +50,10 @@ impl AlignedCode {
         rename(&mut terms.before, &since_fix);
         rename(&mut terms.after, &since_fix);
         let mut back_to_base = renames(&terms.edited, &terms.base);
-        // Going back to a word from before the fix may be the very undoing that is looked for.
-        back_to_base.retain(|word, _| terms.before.iter().all(|term| term.hash != *word));
+        // Only an older name can be renamed to a new one. A word from before the fix may be the
+        // very undoing that is looked for, and one in place of the fix's own is other code.
+        let older: FxHashSet<u32> = terms.before.iter().map(|term| term.hash).collect();
+        back_to_base.retain(|word, at_base| !older.contains(word) && older.contains(&at_base.hash));
         rename(&mut terms.edited, &back_to_base);
 
         let anchors = find_anchors(&terms);

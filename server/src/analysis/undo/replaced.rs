@@ -25,8 +25,10 @@ static COMMON_HASHES: LazyLock<FxHashSet<u32>> = LazyLock::new(|| {
 });
 
 /// Whether `region`, whose edit by the fix is reversed, has a successor or has lost its purpose.
-/// Where the fix's old code is back in place, it has neither.
 pub fn is_replaced(code: &AlignedCode, region: &Region) -> bool {
+    if is_on_reworked_line(code, region) {
+        return true;
+    }
     if !RegionEdits::of(code, region).fix_removed.is_empty() {
         return false;
     }
@@ -34,7 +36,20 @@ pub fn is_replaced(code: &AlignedCode, region: &Region) -> bool {
         return true;
     }
     let addition = Addition::of(code, region);
-    addition.has_lost_subject(code, region) || addition.has_successor(code)
+    addition.has_lost_subject(code, region)
+        || addition.declares_name_in_use(code, region)
+        || addition.has_successor(code)
+}
+
+/// A line that is written anew may regain a word that the fix had replaced, by chance.
+fn is_on_reworked_line(code: &AlignedCode, region: &Region) -> bool {
+    let Some(own) = code.terms_in(region).after.first() else {
+        return false;
+    };
+    code.regions.iter().any(|other| {
+        let added = code.terms_in(other).after;
+        added.iter().any(|term| term.line == own.line) && is_reworked(code, other)
+    })
 }
 
 /// Whether the addition is a declaration or a part of a line, such as a parameter. Those go when
@@ -73,6 +88,14 @@ impl Addition {
         elsewhere.extend(names(&code.terms.base[region.base.end..]));
         let left = &elsewhere - &names(&code.terms.edited);
         !left.is_disjoint(&self.subjects)
+    }
+
+    /// A variable that is still used after its declaration has gone is declared elsewhere now.
+    fn declares_name_in_use(&self, code: &AlignedCode, region: &Region) -> bool {
+        let terms = code.terms_in(region);
+        let in_use = &names(&code.terms.edited) - &names(terms.edited);
+        assigned_names(terms.after)
+            .any(|name| self.own_names.contains(&name) && in_use.contains(&name))
     }
 
     fn has_successor(&self, code: &AlignedCode) -> bool {
