@@ -22,6 +22,10 @@ use crate::syntax::{self, ParseExtent};
 use crate::threads::catch_panic_in;
 use crate::tracking::{LoggedChange, file_logs};
 
+/// Following a function back to another file takes a walk of history by itself. In a change of
+/// more files than this, hundreds of such walks would take minutes.
+const MAX_FILES_TO_FOLLOW_MOVES: usize = 50;
+
 /// One file of a change. Added files belong here too, since code that moves into one is not undone.
 pub struct EditedFile<'a> {
     /// Its path at the base, unless the change adds it.
@@ -152,7 +156,10 @@ impl<'a> UndoJudge<'a> {
     fn judge_file(&self, file: &'a FileVersions<'a>, log: Vec<LoggedChange>) -> Vec<UndoneFix> {
         let facts = &self.base.facts;
         let outline = self.outline_at_base(file.base_path);
-        let functions = file.touched_functions(&outline);
+        let mut functions = Vec::new();
+        if self.versions.len() <= MAX_FILES_TO_FOLLOW_MOVES {
+            functions = file.touched_functions(&outline);
+        }
         let suspects = find_suspects(facts, &summarise(facts, log), &file.trigrams, &functions);
         let mut fixes = Vec::new();
         for suspect in suspects {
