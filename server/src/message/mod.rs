@@ -25,6 +25,7 @@ mod quotable;
 mod references;
 mod request_number;
 mod revert_trailers;
+pub mod stack_trace;
 mod subject;
 mod title;
 mod tracker_keys;

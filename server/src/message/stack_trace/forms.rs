@@ -1,0 +1,231 @@
+//! Knows how each language prints a frame.
+//!
+//! A pattern captures what it can of `path`, `line`, `name` and the `message` that shares the
+//! line. Few are tied to the start of the line, so that a log's prefix does not hide a frame.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::frame::StackFrame;
+use crate::message::pattern::wording_patterns;
+
+wording_patterns! {
+    /// `File "app.py", line 3, in run`
+    PYTHON = r#"File\ \\?"(?<path>[^"]+?)\\?",\ line\ (?<line>[0-9]+)(?:,?\ in\ (?<name>\S+))?"#;
+    /// `app.py:3: in run`
+    PYTEST = r"(?<path>\S+\.py):(?<line>[0-9]+):\ in\ (?<name>\S+)$";
+    /// `1: from app.rb:3:in 'run'`, as Ruby 2.5 to 2.7 print to a terminal.
+    RUBY_REVERSED = r"
+        ^[0-9]+:\ from\ (?<path>.+?):(?<line>[0-9]+):in\ [`'](?<name>[^']+)'";
+    /// `app.rb:3:in 'Shop::Cart#total': message`
+    RUBY = r"(?<path>\S+):(?<line>[0-9]+):in\ [`'](?<name>[^']+)'(?::\ (?<message>.*))?";
+    /// `at java.base/java.util.List.get(List.java:3)`
+    JVM = r"
+        (?:(?:^|\s)at\ +|^)(?:[\w.@$-]*/)*(?<name>[\w$]+\.[\w$.<>-]+)\ ?\(
+        (?: (?<path>[\w$-]+\.(?:java|kts?|scala|groovy|clj))(?::(?<line>[0-9]+))?
+          | native\ method | unknown\ source(?::[0-9]+)? | SourceFile(?::[0-9]+)? )\)";
+    /// `at Shop.Cart.Total(Int32 n) in C:\src\Cart.cs:line 3`
+    DOTNET = r"
+        (?:^|\s)at\ (?<name>\w+\.[^\s(]+)\ ?\([^()]*\)(?:\+\S+)?
+        (?:(?:\ \[0x\w+\])?\ in\ (?<path>.+?):(?:line\ )?(?<line>[0-9]+))?$";
+    /// `at async Cart.total [as sum] (/app/cart.js:3:7)`
+    V8 = r"
+        (?:^|\s)at\ (?:async\ )?(?:new\ |get\ |set\ )?(?<name>\S+)(?:\ \[as\ \S+\])?\ \(
+        (?: (?<path>.+?):(?<line>[0-9]+)(?::[0-9]+)? | <anonymous> | native | index\ [0-9]+ )\)";
+    /// `at /app/cart.js:3:7`
+    V8_UNNAMED = r"
+        (?:^|[\s\]|:]\s)at\ (?:async\ )?(?<path>\S+?):(?<line>[0-9]+):[0-9]+(?:\ \{)?$";
+    /// `total@https://example.com/cart.js:3:7`
+    FIREFOX = r"
+        (?:^|\s)(?:async\*)?(?<name>[\w$.<>/]*)@
+        (?<path>(?:[a-z-]+://|/)\S+?):(?<line>[0-9]+):[0-9]+$";
+    /// `#0 /app/Cart.php(3): Shop\Cart->total()`, which names the function called on that line.
+    PHP = r"
+        \#[0-9]+\ (?:(?<path>.+?)\((?<line>[0-9]+)\)|\[internal\ function\]):\ (?<name>[^\s(]+)";
+    /// `Warning: message in /app/Cart.php on line 3`
+    PHP_ERROR = r"^(?<message>.*)\ in\ (?<path>\S+\.php)\ (?:on\ )?line\ (?<line>[0-9]+)";
+    /// `#0      Cart.total (package:shop/cart.dart:3:7)`
+    DART = r"
+        \#[0-9]+\s+(?:new\ )?(?<name>\S.*?)\ \(
+        (?<path>dart:[^\s:]+|\S+\.dart)(?::(?<line>[0-9]+))?(?::[0-9]+)?\)";
+    /// `package:shop/cart.dart 3:7  Cart.total`
+    DART_TERSE = r"(?<path>\S+\.dart)\ (?<line>[0-9]+):[0-9]+\s+(?<name>\S+)";
+    /// `#1  0x4005d4 in total (n=1) at cart.c:3` from gdb, or `#1 0x4005d4 in total cart.c:3:7`
+    /// from a sanitizer.
+    NATIVE = r"
+        \#[0-9]+\s+(?:0x[0-9a-f]+\ in\ )?(?<name>[a-z_(].*?)\ (?:at\ )?
+        (?<path>\S+\.\w+):(?<line>[0-9]+)(?::[0-9]+)?(?:\ \(\S+\+0x\w+\).*)?$";
+    /// The same without debugging information.
+    NATIVE_SYMBOL = r"\#[0-9]+\s+0x[0-9a-f]+\ in\ (?<name>.+?)\ \(";
+    /// `./shop(total+0x1a)[0x4005d4]`
+    GLIBC_BACKTRACE = r"\((?<name>\w*)\+0x[0-9a-f]+\)\ ?\[0x[0-9a-f]+\]";
+    /// ``shop: cart.c:3: int total(int): Assertion `n > 0' failed.``
+    GLIBC_ASSERTION = r"
+        (?<path>\S+\.\w+):(?<line>[0-9]+):\ (?<name>.+?):\ (?<message>Assertion\ .*)";
+    /// `Assertion failed: (n > 0), function total, file cart.c, line 3.`
+    BSD_ASSERTION = r"
+        (?<message>Assertion\ failed:.*?),\ (?:function\ (?<name>\S+),\ )?
+        file\ (?<path>.+),\ line\ (?<line>[0-9]+)";
+    /// `(shop 1.0.0) lib/cart.ex:3: Shop.Cart.total/1`
+    ELIXIR = r"
+        (?<path>\S+\.(?:exs?|erl|h?eex)):(?<line>[0-9]+):\ (?:anonymous\ fn/[0-9]+\ in\ )?
+        (?<name>\S+)/[0-9]+$";
+    /// `cart.lua:3: in function 'total'`
+    LUA = r"
+        (?<path>\S+\.lua):(?<line>[0-9]+):\ in
+        \ (?:main\ chunk|function\ <.*>|\w+\ '(?<name>[^']+)')";
+    /// `thread 'main' panicked at src/cart.rs:3:7:`. Older versions quote the message first.
+    RUST_PANIC = r"
+        (?<message>panicked)\ at\ (?<path>[^'\s]\S*\.rs):(?<line>[0-9]+):[0-9]+:?$";
+    /// `3: shop::cart::total`, which the place may follow on the next line.
+    RUST_FUNCTION = r"
+        (?:^|\s)[0-9]+:\s+(?:0x[0-9a-f]+\ -\ )?
+        (?<name><.+>::\S+ | [\w\[\]]+::(?:\S|\ as\ |\ for\ |impl\ |,\ )+ | rust_begin_unwind)$";
+    RUST_PLACE = r"(?:^|\s)at\ (?<path>.+\.rs):(?<line>[0-9]+)(?::[0-9]+)?$";
+    /// `example.com/shop.(*Cart).Total(0x1)`, which the place follows on the next line.
+    GO_FUNCTION = r"
+        created\ by\ (?<creator>\S+) | (?:^|\s)(?<name>\S+)\([^()]*\)$";
+    GO_PLACE = r"
+        (?:^|\s)(?<path>\S+\.(?:go|s)):(?<line>[0-9]+)(?:\ \+0x[0-9a-f]+.*)?$";
+    /// `src/cart.c:3` or `Cart.cs(3,7)` anywhere in a line. The list of extensions keeps out
+    /// hosts with ports, such as `example.com:80`.
+    PLACE = r"
+        (?<path>(?:\b[a-z-]+://[\w.:-]*|\b[a-z]:)?[\w./\\@~+-]*\w\.
+          (?:py[ix]?|[cm]?[jt]sx?|vue|svelte|java|kts?|scala|cs|go|rs|rb|erb|rake|php
+            |[ch](?:c|h|pp|xx)?|mm?|exs?|erl|dart|lua|swift|zig|sh|bash|pl|pm))
+        (?::|\(|\#L)(?<line>[0-9]+)(?:[:,][0-9]+)?\)?";
+}
+
+/// The forms that fit on one line. A form precedes those that would also match its lines.
+static ONE_LINE_FORMS: &[FrameForm] = &[
+    FrameForm::InnermostLast(&PYTHON),
+    FrameForm::InnermostLast(&PYTEST),
+    FrameForm::InnermostLast(&RUBY_REVERSED),
+    FrameForm::Plain(&RUBY),
+    FrameForm::PathFromPackage(&JVM),
+    FrameForm::Plain(&V8),
+    FrameForm::Plain(&DOTNET),
+    FrameForm::Plain(&RUST_PANIC),
+    FrameForm::Plain(&V8_UNNAMED),
+    FrameForm::Plain(&FIREFOX),
+    FrameForm::NamesCallee(&PHP),
+    FrameForm::Plain(&PHP_ERROR),
+    FrameForm::Plain(&DART),
+    FrameForm::Plain(&DART_TERSE),
+    FrameForm::Plain(&NATIVE),
+    FrameForm::Plain(&NATIVE_SYMBOL),
+    FrameForm::Plain(&GLIBC_BACKTRACE),
+    FrameForm::Plain(&GLIBC_ASSERTION),
+    FrameForm::Plain(&BSD_ASSERTION),
+    FrameForm::Plain(&ELIXIR),
+    FrameForm::Plain(&LUA),
+    FrameForm::Plain(&RUST_FUNCTION),
+];
+
+/// A pattern, and how to read what it captures.
+enum FrameForm {
+    Plain(&'static LazyLock<Regex>),
+    /// The trace starts with the outermost frame.
+    InnermostLast(&'static LazyLock<Regex>),
+    /// The path is a file's name, whose folders are those of the package.
+    PathFromPackage(&'static LazyLock<Regex>),
+    /// The name is that of the function called at the place, so it belongs to the frame before.
+    NamesCallee(&'static LazyLock<Regex>),
+}
+
+/// A frame, with what else its line tells.
+pub(super) struct PrintedFrame {
+    pub frame: StackFrame,
+    pub order: FrameOrder,
+    /// The function that this frame calls, where a language prints that instead of its own.
+    pub callee: Option<StackFrame>,
+    /// The words on the line that describe the failure.
+    pub message: String,
+}
+
+pub(super) enum FrameOrder {
+    InnermostFirst,
+    InnermostLast,
+}
+
+/// The frame that Go and Rust print as a function on one line and its place on the next.
+pub(super) fn two_line_frame(line: &str, next: &str) -> Option<StackFrame> {
+    if next.contains(".rs:")
+        && let Some(place) = RUST_PLACE.captures(next)
+        && let Some(function) = RUST_FUNCTION.captures(line)
+    {
+        return Some(captured_place(&place).named(&function["name"]));
+    }
+    let place = GO_PLACE.captures(next)?;
+    let function = GO_FUNCTION.captures(line)?;
+    let name = function.name("name").or(function.name("creator"))?;
+    let without_import_path = name.as_str().rsplit('/').next()?;
+    Some(captured_place(&place).named(without_import_path))
+}
+
+pub(super) fn one_line_frame(line: &str) -> Option<PrintedFrame> {
+    // Every form has one of these. Plain words then cost no compiling of patterns.
+    if !line.contains([':', '(', '"']) {
+        return None;
+    }
+    ONE_LINE_FORMS.iter().find_map(|form| form.read(line))
+}
+
+impl FrameForm {
+    fn read(&self, line: &str) -> Option<PrintedFrame> {
+        let (Self::Plain(pattern)
+        | Self::InnermostLast(pattern)
+        | Self::PathFromPackage(pattern)
+        | Self::NamesCallee(pattern)) = self;
+        let captures = pattern.captures(line)?;
+        let name = captured(&captures, "name");
+        let mut printed = PrintedFrame {
+            frame: captured_place(&captures).named(name),
+            order: FrameOrder::InnermostFirst,
+            callee: None,
+            message: captured(&captures, "message").to_owned(),
+        };
+        match self {
+            Self::Plain(_) => {}
+            Self::InnermostLast(_) => printed.order = FrameOrder::InnermostLast,
+            Self::PathFromPackage(_) => printed.frame.prepend_package(name),
+            Self::NamesCallee(_) => {
+                printed.frame = captured_place(&captures);
+                printed.callee = Some(StackFrame::default().named(name));
+            }
+        }
+        Some(printed)
+    }
+}
+
+/// Each `path:line` in a line that is no frame.
+pub(super) fn mentioned_places(line: &str) -> Vec<StackFrame> {
+    if !has_digit(line) {
+        return Vec::new();
+    }
+    let places = PLACE.captures_iter(line);
+    places.map(|place| captured_place(&place)).collect()
+}
+
+pub(super) fn without_places(line: &str) -> Cow<'_, str> {
+    if !has_digit(line) {
+        return line.into();
+    }
+    PLACE.replace_all(line, "")
+}
+
+fn has_digit(line: &str) -> bool {
+    line.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+fn captured_place(captures: &Captures) -> StackFrame {
+    // A number too large for a line leaves the frame without one.
+    let line = captured(captures, "line").parse().ok();
+    StackFrame::at(captured(captures, "path"), line)
+}
+
+fn captured<'a>(captures: &Captures<'a>, group: &str) -> &'a str {
+    captures.name(group).map_or("", |found| found.as_str())
+}
