@@ -20,7 +20,7 @@ wording_patterns! {
     RUBY_REVERSED = r"
         ^[0-9]+:\ from\ (?<path>.+?):(?<line>[0-9]+):in\ [`'](?<name>[^']+)'";
     /// `app.rb:3:in 'Shop::Cart#total': message`
-    RUBY = r"(?<path>\S+):(?<line>[0-9]+):in\ [`'](?<name>[^']+)'(?::\ (?<message>.*))?";
+    RUBY = r"(?<path>\S+):(?<line>[0-9]+):in\ ?[`'](?<name>[^']+)'(?::\ (?<message>.*))?";
     /// `at java.base/java.util.List.get(List.java:3)`
     JVM = r"
         (?:(?:^|\s)at\ +|^)(?:[\w.@$-]*/)*(?<name>[\w$]+\.[\w$.<>-]+)\ ?\(
@@ -45,19 +45,24 @@ wording_patterns! {
     PHP = r"
         \#[0-9]+\ (?:(?<path>.+?)\((?<line>[0-9]+)\)|\[internal\ function\]):\ (?<name>[^\s(]+)";
     /// `Warning: message in /app/Cart.php on line 3`
-    PHP_ERROR = r"^(?<message>.*)\ in\ (?<path>\S+\.php)\ (?:on\ )?line\ (?<line>[0-9]+)";
+    PHP_ERROR = r"\bin\ (?<path>\S+\.php)\ (?:on\ )?line\ (?<line>[0-9]+):?";
+    /// `Shop\Cart->total() at /app/Till.php:3`, from Symfony's console. It too names the callee.
+    SYMFONY = r"(?:^|\s)(?<name>\S*)\(\)\ at\ (?<path>\S+\.php):(?<line>[0-9]+)$";
     /// `#0      Cart.total (package:shop/cart.dart:3:7)`
     DART = r"
         \#[0-9]+\s+(?:new\ )?(?<name>\S.*?)\ \(
         (?<path>dart:[^\s:]+|\S+\.dart)(?::(?<line>[0-9]+))?(?::[0-9]+)?\)";
     /// `package:shop/cart.dart 3:7  Cart.total`
     DART_TERSE = r"(?<path>\S+\.dart)\ (?<line>[0-9]+):[0-9]+\s+(?<name>\S+)";
-    /// `#1  0x4005d4 in total (n=1) at cart.c:3` from gdb, or `#1 0x4005d4 in total cart.c:3:7`
-    /// from a sanitizer.
-    NATIVE = r"
-        \#[0-9]+\s+(?:0x[0-9a-f]+\ in\ )?(?<name>[a-z_(].*?)\ (?:at\ )?
-        (?<path>\S+\.\w+):(?<line>[0-9]+)(?::[0-9]+)?(?:\ \(\S+\+0x\w+\).*)?$";
-    /// The same without debugging information.
+    /// `#1  0x4005d4 in total (n=1) at cart.c:3`
+    GDB = r"
+        \#[0-9]+\s+(?:0x[0-9a-f]+\ in\ )?(?<name>(?:\S|,\ |\ >)+)\ \(.*\)\ at
+        \ (?<path>\S+\.\w+):(?<line>[0-9]+)$";
+    /// `#1 0x4005d4 in total cart.c:3:7`
+    SANITIZER = r"
+        \#[0-9]+\s+0x[0-9a-f]+\ in\ (?<name>.+?)
+        \ (?<path>\S+\.\w+):(?<line>[0-9]+)(?::[0-9]+)?$";
+    /// Either of those without debugging information.
     NATIVE_SYMBOL = r"\#[0-9]+\s+0x[0-9a-f]+\ in\ (?<name>.+?)\ \(";
     /// `./shop(total+0x1a)[0x4005d4]`
     GLIBC_BACKTRACE = r"\((?<name>\w*)\+0x[0-9a-f]+\)\ ?\[0x[0-9a-f]+\]";
@@ -74,7 +79,7 @@ wording_patterns! {
         (?<name>\S+)/[0-9]+$";
     /// `cart.lua:3: in function 'total'`
     LUA = r"
-        (?<path>\S+\.lua):(?<line>[0-9]+):\ in
+        (?<path>\S+\.lua)(?::(?<line>[0-9]+))?:\ in
         \ (?:main\ chunk|function\ <.*>|\w+\ '(?<name>[^']+)')";
     /// `thread 'main' panicked at src/cart.rs:3:7:`. Older versions quote the message first.
     RUST_PANIC = r"
@@ -82,7 +87,7 @@ wording_patterns! {
     /// `3: shop::cart::total`, which the place may follow on the next line.
     RUST_FUNCTION = r"
         (?:^|\s)[0-9]+:\s+(?:0x[0-9a-f]+\ -\ )?
-        (?<name><.+>::\S+ | [\w\[\]]+::(?:\S|\ as\ |\ for\ |impl\ |,\ )+ | rust_begin_unwind)$";
+        (?<name><.+>::\S+ | [\w\[\]]+::(?:\S|\ as\ |\ for\ |impl\ |,\ )+ | _?rust_begin_unwind)$";
     RUST_PLACE = r"(?:^|\s)at\ (?<path>.+\.rs):(?<line>[0-9]+)(?::[0-9]+)?$";
     /// `example.com/shop.(*Cart).Total(0x1)`, which the place follows on the next line.
     GO_FUNCTION = r"
@@ -98,41 +103,57 @@ wording_patterns! {
         (?::|\(|\#L)(?<line>[0-9]+)(?:[:,][0-9]+)?\)?";
 }
 
-/// The forms that fit on one line. A form precedes those that would also match its lines.
-static ONE_LINE_FORMS: &[FrameForm] = &[
-    FrameForm::InnermostLast(&PYTHON),
-    FrameForm::InnermostLast(&PYTEST),
-    FrameForm::InnermostLast(&RUBY_REVERSED),
-    FrameForm::Plain(&RUBY),
-    FrameForm::PathFromPackage(&JVM),
-    FrameForm::Plain(&V8),
-    FrameForm::Plain(&DOTNET),
-    FrameForm::Plain(&RUST_PANIC),
-    FrameForm::Plain(&V8_UNNAMED),
-    FrameForm::Plain(&FIREFOX),
-    FrameForm::NamesCallee(&PHP),
-    FrameForm::Plain(&PHP_ERROR),
-    FrameForm::Plain(&DART),
-    FrameForm::Plain(&DART_TERSE),
-    FrameForm::Plain(&NATIVE),
-    FrameForm::Plain(&NATIVE_SYMBOL),
-    FrameForm::Plain(&GLIBC_BACKTRACE),
-    FrameForm::Plain(&GLIBC_ASSERTION),
-    FrameForm::Plain(&BSD_ASSERTION),
-    FrameForm::Plain(&ELIXIR),
-    FrameForm::Plain(&LUA),
-    FrameForm::Plain(&RUST_FUNCTION),
+const JVM_MARKERS: &[&str] = &[
+    ".java", ".kt", ".scala", ".groovy", ".clj", "Method)", "Source",
 ];
 
-/// A pattern, and how to read what it captures.
-enum FrameForm {
-    Plain(&'static LazyLock<Regex>),
+/// The forms that fit on one line. A form precedes those that would also match its lines.
+static ONE_LINE_FORMS: &[FrameForm] = &[
+    FrameForm::new(&PYTHON, &["File "], FormKind::InnermostLast),
+    FrameForm::new(&PYTEST, &[".py:"], FormKind::InnermostLast),
+    FrameForm::new(&RUBY_REVERSED, &[": from "], FormKind::InnermostLast),
+    FrameForm::new(&RUBY, &[":in"], FormKind::Plain),
+    FrameForm::new(&JVM, JVM_MARKERS, FormKind::PathFromPackage),
+    FrameForm::new(&V8, &["at "], FormKind::Plain),
+    FrameForm::new(&DOTNET, &["at "], FormKind::Plain),
+    FrameForm::new(&RUST_PANIC, &["panicked"], FormKind::Plain),
+    FrameForm::new(&V8_UNNAMED, &["at "], FormKind::Plain),
+    FrameForm::new(&FIREFOX, &["@"], FormKind::Plain),
+    FrameForm::new(&PHP, &["#"], FormKind::NamesCallee),
+    FrameForm::new(&SYMFONY, &[".php:"], FormKind::NamesCallee),
+    FrameForm::new(&PHP_ERROR, &[".php "], FormKind::InsideMessage),
+    FrameForm::new(&DART, &["dart"], FormKind::Plain),
+    FrameForm::new(&DART_TERSE, &[".dart "], FormKind::Plain),
+    FrameForm::new(&GDB, &[") at "], FormKind::Plain),
+    FrameForm::new(&SANITIZER, &[" 0x"], FormKind::Plain),
+    FrameForm::new(&NATIVE_SYMBOL, &[" 0x"], FormKind::Plain),
+    FrameForm::new(&GLIBC_BACKTRACE, &["[0x"], FormKind::Plain),
+    FrameForm::new(&GLIBC_ASSERTION, &["Assertion"], FormKind::Plain),
+    FrameForm::new(&BSD_ASSERTION, &["Assertion"], FormKind::Plain),
+    FrameForm::new(&ELIXIR, &[".ex", ".erl", ".eex", ".heex"], FormKind::Plain),
+    FrameForm::new(&LUA, &[".lua:"], FormKind::Plain),
+    FrameForm::new(&RUST_FUNCTION, &["::", "rust_begin"], FormKind::Plain),
+];
+
+struct FrameForm {
+    pattern: &'static LazyLock<Regex>,
+    /// A frame of this form holds one of these. Compiling every pattern takes tens of
+    /// milliseconds, so a pattern is compiled only once a line has its marker.
+    markers: &'static [&'static str],
+    kind: FormKind,
+}
+
+/// How to read what a pattern captures.
+enum FormKind {
+    Plain,
     /// The trace starts with the outermost frame.
-    InnermostLast(&'static LazyLock<Regex>),
+    InnermostLast,
     /// The path is a file's name, whose folders are those of the package.
-    PathFromPackage(&'static LazyLock<Regex>),
+    PathFromPackage,
     /// The name is that of the function called at the place, so it belongs to the frame before.
-    NamesCallee(&'static LazyLock<Regex>),
+    NamesCallee,
+    /// The rest of the line, on both sides, is the message.
+    InsideMessage,
 }
 
 /// A frame, with what else its line tells.
@@ -158,6 +179,9 @@ pub(super) fn two_line_frame(line: &str, next: &str) -> Option<StackFrame> {
     {
         return Some(captured_place(&place).named(&function["name"]));
     }
+    if !next.contains(".go:") && !next.contains(".s:") {
+        return None;
+    }
     let place = GO_PLACE.captures(next)?;
     let function = GO_FUNCTION.captures(line)?;
     let name = function.name("name").or(function.name("creator"))?;
@@ -166,20 +190,27 @@ pub(super) fn two_line_frame(line: &str, next: &str) -> Option<StackFrame> {
 }
 
 pub(super) fn one_line_frame(line: &str) -> Option<PrintedFrame> {
-    // Every form has one of these. Plain words then cost no compiling of patterns.
-    if !line.contains([':', '(', '"']) {
-        return None;
-    }
     ONE_LINE_FORMS.iter().find_map(|form| form.read(line))
 }
 
 impl FrameForm {
+    const fn new(
+        pattern: &'static LazyLock<Regex>,
+        markers: &'static [&'static str],
+        kind: FormKind,
+    ) -> Self {
+        Self {
+            pattern,
+            markers,
+            kind,
+        }
+    }
+
     fn read(&self, line: &str) -> Option<PrintedFrame> {
-        let (Self::Plain(pattern)
-        | Self::InnermostLast(pattern)
-        | Self::PathFromPackage(pattern)
-        | Self::NamesCallee(pattern)) = self;
-        let captures = pattern.captures(line)?;
+        if !self.markers.iter().any(|marker| line.contains(marker)) {
+            return None;
+        }
+        let captures = self.pattern.captures(line)?;
         let name = captured(&captures, "name");
         let mut printed = PrintedFrame {
             frame: captured_place(&captures).named(name),
@@ -187,11 +218,14 @@ impl FrameForm {
             callee: None,
             message: captured(&captures, "message").to_owned(),
         };
-        match self {
-            Self::Plain(_) => {}
-            Self::InnermostLast(_) => printed.order = FrameOrder::InnermostLast,
-            Self::PathFromPackage(_) => printed.frame.prepend_package(name),
-            Self::NamesCallee(_) => {
+        match self.kind {
+            FormKind::Plain => {}
+            FormKind::InnermostLast => printed.order = FrameOrder::InnermostLast,
+            FormKind::PathFromPackage => printed.frame.prepend_package(name),
+            FormKind::InsideMessage => {
+                printed.message = self.pattern.replace(line, "").into_owned()
+            }
+            FormKind::NamesCallee => {
                 printed.frame = captured_place(&captures);
                 printed.callee = Some(StackFrame::default().named(name));
             }
@@ -205,8 +239,13 @@ pub(super) fn mentioned_places(line: &str) -> Vec<StackFrame> {
     if !has_digit(line) {
         return Vec::new();
     }
-    let places = PLACE.captures_iter(line);
-    places.map(|place| captured_place(&place)).collect()
+    let found = PLACE.captures_iter(line);
+    let mut places: Vec<StackFrame> = found.map(|place| captured_place(&place)).collect();
+    // Each Lua function that passes an error on puts its own place before the message.
+    if line.contains(".lua:") {
+        places.reverse();
+    }
+    places
 }
 
 pub(super) fn without_places(line: &str) -> Cow<'_, str> {

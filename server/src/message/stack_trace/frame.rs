@@ -20,6 +20,8 @@ wording_patterns! {
     TRAIT_METHOD = r"^<&?(?:mut\ |dyn\ )?([^\ <>]+).*>::([^<>]+)$";
     /// C# puts the name in the source between brackets: `Cart.<TotalAsync>d__3.MoveNext`.
     DOTNET_GENERATED = r"^([^<]*)(?:<>c[^.]*\.)?<+([^<>]+)>[bdg]__";
+    /// What Rust's symbols have on Windows for an `impl` block or a closure: `::impl$0`.
+    MSVC_GENERATED = r"::(?:impl|closure|async_fn|async_block)\$[0-9]+";
     /// Go's `func1`, a number, or the hash of a Rust symbol.
     NUMBERED_NAME = r"^(?:(?:func|gowrap|deferwrap)?[0-9]+|h[0-9a-f]{16})$";
 }
@@ -48,7 +50,8 @@ impl StackFrame {
 
     /// Takes the function and its owner from a name such as `shop::Cart<T>::total(int)`.
     pub(super) fn named(mut self, printed_name: &str) -> Self {
-        let name = qualified_name(without_kotlin_suffix(printed_name));
+        let portable = MSVC_GENERATED.replace_all(printed_name, "");
+        let name = qualified_name(without_kotlin_suffix(&portable));
         let mut parts: Vec<&str> = name.split(is_separator).filter(is_source_name).collect();
         // Java calls a constructor `<init>`, and C# calls it `.ctor`. Both have the class's name.
         if printed_name.ends_with("init>") || printed_name.ends_with("ctor") && name.contains("..")

@@ -13,6 +13,11 @@ wording_patterns! {
     COLOUR_CODE = r"(?:\x1b|\\u001b|\\x1b|\\033)\[[0-9;]*[a-z]";
     /// A log in JSON has a whole trace on one line. The indent tells `\n` from `C:\new`.
     ESCAPED_LINE_BREAK = r"(?:\\r)?\\n(?:\\t|\ \ )";
+    /// The time and the process that a log puts before a line, in the form of syslog or as digits.
+    LOG_PREFIX = r"
+        ^(?: [a-z]{3}\ +[0-9]+\ [0-9:]{8}\ \S+\ \S+:
+           | \[?(?:[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}[T\ ])?[0-9]{2}:[0-9]{2}:[0-9.,]+Z?\]?
+           | INTERNALERROR> )(?:\s+|$)";
     CODE_FENCE = r"^(?:```|~~~)\w*$";
     /// Lines that every trace has, and that say nothing of the failure.
     BOILERPLATE = r"
@@ -36,7 +41,7 @@ pub struct ParsedQuery {
 pub fn parse_query(text: &str) -> ParsedQuery {
     let plain = COLOUR_CODE.replace_all(text, "");
     let plain = ESCAPED_LINE_BREAK.replace_all(&plain, "\n");
-    let lines: Vec<&str> = plain.lines().map(without_quoting).collect();
+    let lines: Vec<&str> = plain.lines().map(without_prefixes).collect();
     let mut builder = QueryBuilder::default();
     let mut position = 0;
     while let Some(line) = lines.get(position) {
@@ -55,9 +60,13 @@ pub fn parse_query(text: &str) -> ParsedQuery {
     builder.finish()
 }
 
-/// The line without its indent and the `>` of a Markdown quotation.
-fn without_quoting(line: &str) -> &str {
-    line.trim_start_matches(['>', ' ', '\t']).trim()
+/// The line without its indent, the `>` of a Markdown quotation and a log's prefix.
+fn without_prefixes(line: &str) -> &str {
+    let mut rest = line.trim_start_matches(['>', ' ', '\t']).trim();
+    while let Some(prefix) = LOG_PREFIX.find(rest) {
+        rest = &rest[prefix.end()..];
+    }
+    rest
 }
 
 #[derive(Default)]

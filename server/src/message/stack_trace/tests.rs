@@ -224,7 +224,40 @@ fn colours_quotations_and_logs_hide_no_frame() {
 }
 
 #[test]
+fn a_log_s_time_and_process_are_no_words() {
+    check(
+        "Apr 02 13:23:12 web shop[35]: [13:23:12] no price\nINTERNALERROR>     ^^^^",
+        &[],
+        "no price",
+    );
+}
+
+#[test]
+fn symfony_rust_on_windows_and_nested_lua_errors() {
+    check(
+        "In Cart.php line 3: no price\n Shop\\Cart->total() at /app/Till.php:4",
+        &["Cart.php:3 Cart.total", "/app/Till.php:4 -.-"],
+        "no price",
+    );
+    check(
+        "2: 0x7ff7 - shop::cart::impl$0::total::async_fn$0<T>\n at C:\\shop\\cart.rs:3",
+        &["C:/shop/cart.rs:3 cart.total"],
+        "",
+    );
+    check(
+        "async.lua:9: cart.lua:3: no price\ncart.lua: in function 'total'",
+        &["cart.lua:3 -.-", "async.lua:9 -.-", "cart.lua:0 -.total"],
+        ": : no price",
+    );
+}
+
+#[test]
 fn words_stay_words() {
+    check(
+        "Argument #1 must be a list in Cart.php:3",
+        &["Cart.php:3 -.-"],
+        "Argument #1 must be a list in",
+    );
     check(
         "see `src\\cart.ts:3:7` again",
         &["src/cart.ts:3 -.-"],
