@@ -16,14 +16,14 @@ fn count(editor: &mut Editor, path: &str) -> String {
         .replace("0: File: ", "")
 }
 
-fn with_status(repo: &Repo) -> Editor {
+pub fn with_status(repo: &Repo) -> Editor {
     Editor::with(
         repo,
         json!({"capabilities": {"experimental": {"fixlensStatus": true}}}),
     )
 }
 
-fn statuses(editor: &Editor) -> Value {
+pub fn statuses(editor: &Editor) -> Value {
     editor
         .told("fixlens/status")
         .last()

@@ -52,6 +52,7 @@ mod once;
 mod parse_budget;
 mod patterns;
 mod pr;
+mod quiet;
 mod record;
 mod release;
 mod release_notes;

@@ -51,6 +51,10 @@ export interface RepositoryStatus {
    */
   stale: boolean;
   /**
+   * The day of the newest commit, if that is old enough to bend the counts.
+   */
+  quiet_since: string | null;
+  /**
    * The last day of the window, unless that is today.
    */
   as_of: string | null;

@@ -64,10 +64,12 @@ export function summarize(health: Health, repositories: RepositoryStatus[], file
   if (ready.every((repository) => repository.stale)) {
     return { state: "stale", text: "$(history) No recent history", detail };
   }
-  const moment = [...new Set(ready.map(asOf))].filter(Boolean).join(", ");
+  const quiet = ready.filter((repository) => repository.quiet_since);
+  const moments = [...ready.map(asOf), ...quiet.map((repository) => `last commit ${repository.quiet_since ?? ""}`)];
+  const moment = [...new Set(moments)].filter(Boolean).join(", ");
   if (file) {
     const text = `$(${file.bug_magnet ? "magnet" : "bug"}) ${joined(countAndAge(file), moment)}`;
-    return { state: "ready", text, detail: file.line };
+    return { state: "ready", text, detail: [file.line, ...quiet.map((it) => it.message)].join("\n") };
   }
   return { state: "ready", text: `$(bug) ${joined(totals(ready), moment)}`, detail };
 }

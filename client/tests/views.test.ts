@@ -15,6 +15,7 @@ const repository: RepositoryStatus = {
   magnets: 1,
   as_of: null,
   stale: false,
+  quiet_since: null,
 };
 const magnet: ListedFile = {
   uri: "file:///r/a.py",
@@ -38,6 +39,7 @@ test("the status bar shows a count, or why there is none", () => {
   assert.equal(status([{}]), "$(bug) 1,200 fixes in 1 file");
   assert.equal(status([{ fixes: 0, files: 0 }]), "$(bug) No recent fixes");
   assert.equal(status([{ stale: true }]), "$(history) No recent history");
+  assert.equal(status([{ quiet_since: "2026-08-22" }]), "$(bug) 1,200 fixes in 1 file · last commit 2026-08-22");
   assert.equal(status([{ state: "unavailable" }]), "$(circle-slash) fixlens");
 });
 

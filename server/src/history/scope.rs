@@ -84,9 +84,9 @@ impl Scope {
             Some(_) => find_base(repo, &config, options)?,
             None => None,
         };
-        let moment = match (options.as_of, &head) {
-            (AsOf::Date(time), _) => time,
-            (AsOf::Tip, Some(head)) => head.tip_time(repo),
+        let newest_commit = head.as_ref().map(|head| head.tip_time(repo));
+        let moment = match (options.as_of, newest_commit) {
+            (AsOf::Date(time), _) | (AsOf::Tip, Some(time)) => time,
             (AsOf::Tip, None) | (AsOf::Now, _) => now(),
         };
         let clock = Clock {
@@ -97,6 +97,7 @@ impl Scope {
                 .unwrap_or(config.thresholds.window_days.get()),
             half_life_days: config.thresholds.half_life_days.get(),
             magnet_mass: config.thresholds.magnet_mass.get(),
+            newest_commit,
         };
         tracing::debug!(
             head = ?head.as_ref().map(|head| head.id),

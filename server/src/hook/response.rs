@@ -34,6 +34,7 @@ const MAX_FIXES_NAMED: usize = 5;
 struct FileNotice {
     /// The sentence about its fixes that every surface shows.
     fixes: String,
+    quiet_note: Option<String>,
     /// The sentence about an accepted decision that covers it.
     decision: Option<String>,
 }
@@ -151,6 +152,7 @@ fn claim_file_notice(
     };
     let notice = FileNotice {
         fixes: fixed.line(),
+        quiet_note: view.scope.clock.quiet_note(),
         decision: decisions::sentence_about(&file.root, path),
     };
     if !claims.claim(NoticeTopic::File, &on_disk, path)? {
@@ -167,7 +169,12 @@ fn at_most_two_lines(undone: Option<String>, notices: &[FileNotice]) -> Vec<Stri
         lines.push(line);
     }
     if !notices.is_empty() {
-        let sentences: Vec<&str> = notices.iter().map(|notice| notice.fixes.as_str()).collect();
+        let mut sentences: Vec<&str> = notices.iter().map(|notice| notice.fixes.as_str()).collect();
+        sentences.extend(
+            notices
+                .iter()
+                .find_map(|notice| notice.quiet_note.as_deref()),
+        );
         lines.push(sentences.join(" "));
     }
     if let Some(decision) = notices.iter().find_map(|notice| notice.decision.as_ref()) {

@@ -11,7 +11,7 @@ use super::build::{build_for_paths, build_whole};
 use super::fixed_file::{FixedFile, FixedSymbol};
 use super::records::{FileRecord, Fix, FixPart, Ledger, SymbolRecord};
 use crate::history::Scope;
-use crate::model::{AsOf, Completeness, Id, Tally, date, now, text};
+use crate::model::{AsOf, Completeness, Id, Tally, now, text};
 use crate::store::{Keep, Key};
 
 #[derive(Clone)]
@@ -153,12 +153,7 @@ impl View {
             return "This repository has no commits yet.".to_owned();
         };
         if self.is_stale() {
-            return format!(
-                "The newest commit ({}) is older than the window of {}; \
-                 use --as-of tip to count back from it.",
-                date(head.time),
-                clock.window()
-            );
+            return clock.describe_silence(head.time);
         }
         format!(
             "No counted fix in {} in the last {}{}.",

@@ -17,6 +17,12 @@ const YEAR_DAYS: u32 = 365;
 /// Months and years are used from two on, since "1 month" would be too rough for 59 days.
 const TWO_MONTHS: u32 = 2 * MONTH_DAYS;
 const TWO_YEARS: u32 = 2 * YEAR_DAYS;
+/// A silence bends an answer once it fills this share of the window, or has taken so many
+/// half-lives off every mass. By default both are 45 days.
+const QUIET_SHARE_OF_WINDOW: f64 = 0.25;
+const QUIET_HALF_LIVES: f64 = 0.5;
+/// A week without a commit is no silence, however short the window is.
+const MIN_QUIET_DAYS: f64 = 7.0;
 
 /// Everything that turns commit times into numbers, fixed for one answer.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +35,8 @@ pub struct Clock {
     pub half_life_days: f64,
     /// The mass (the sum of its fixes' weights) at which a file is flagged as a bug magnet.
     pub magnet_mass: f64,
+    /// The time of the head, if there is one.
+    pub newest_commit: Option<i64>,
 }
 
 impl Clock {
@@ -58,6 +66,37 @@ impl Clock {
     pub fn weight(&self, time: i64) -> f64 {
         let Age(days) = self.age(time);
         0.5_f64.powf(f64::from(days) / self.half_life_days)
+    }
+
+    /// The time of the newest commit, if it is old enough to bend an answer. A clone that was not
+    /// pulled, or a project at rest, has fewer recent fixes without getting any better.
+    pub fn quiet_since(&self) -> Option<i64> {
+        let newest = self.newest_commit?;
+        let quiet_days = (f64::from(self.window_days) * QUIET_SHARE_OF_WINDOW)
+            .min(self.half_life_days * QUIET_HALF_LIVES)
+            .max(MIN_QUIET_DAYS);
+        if f64::from(self.age(newest).days()) < quiet_days {
+            return None;
+        }
+        Some(newest)
+    }
+
+    /// The sentence that every surface gives on a quiet history.
+    pub fn quiet_note(&self) -> Option<String> {
+        Some(self.describe_silence(self.quiet_since()?))
+    }
+
+    /// Says that there is no commit after the time `newest`, and how to count back from then.
+    pub fn describe_silence(&self, newest: i64) -> String {
+        let age = if newest < self.window_start() {
+            format!("is older than the window of {}", self.window())
+        } else {
+            format!("was made {}, so recent counts are low", self.age(newest))
+        };
+        format!(
+            "The newest commit ({}) {age}; use --as-of tip to count back from it.",
+            date(newest)
+        )
     }
 
     /// The date that every surface must state, unless the moment is now.

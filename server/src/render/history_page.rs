@@ -89,6 +89,11 @@ fn page_of(view: &View, path: &str, uri: &str, contents: PageContents<'_>) -> St
     if let Some(warning) = view.completeness().warning() {
         page.add_field("note", warning);
     }
+    if let Some(quiet) = view.scope.clock.quiet_note()
+        && contents.note.as_ref() != Some(&quiet)
+    {
+        page.add_field("note", &quiet);
+    }
     for fix in contents.fixes {
         page.add_entry(fix, contents.parts);
     }

@@ -28,7 +28,7 @@ fn summary(record: &ChangeRecord, clock: &Clock) -> String {
         count(record.files_changed, "changed file")
     );
     if !record.is_30d_over {
-        text += " so far; they are not over";
+        text += ", which have not yet passed";
     }
     text += &format!("{}.\n", clock.as_of_suffix());
     if record.named_by.is_empty() {

@@ -116,8 +116,11 @@ pub fn scope_at(scope: &Scope, base: Option<Id>) -> Result<Scope> {
         // A scope that is opened by an id would not know the head's branch.
         return Ok(scope.clone());
     }
-    scope.with_options(&Options {
+    let mut at_base = scope.with_options(&Options {
         rev: Some(base.to_string()),
         ..scope.options.clone()
-    })
+    })?;
+    // An old base does not make the history quiet.
+    at_base.clock.newest_commit = scope.clock.newest_commit;
+    Ok(at_base)
 }

@@ -52,7 +52,7 @@ impl Trend {
         let recent = timeline.period(0..middle);
         let earlier = timeline.period(middle..window_days);
 
-        let verdict = match why_not_comparable(view, recent.fixes + earlier.fixes) {
+        let verdict = match why_not_comparable(view, &earlier, &recent) {
             Some(verdict) => verdict,
             None => compare_halves(&earlier, &recent, burstiness(periods)),
         };
@@ -73,7 +73,7 @@ impl Trend {
 }
 
 /// The verdict when the halves cannot be compared; `None` when they can.
-fn why_not_comparable(view: &View, fixes: usize) -> Option<TrendVerdict> {
+fn why_not_comparable(view: &View, earlier: &Period, recent: &Period) -> Option<TrendVerdict> {
     if view.completeness() != Completeness::Complete {
         return Some(TrendVerdict {
             direction: TrendDirection::Unknown,
@@ -81,11 +81,18 @@ fn why_not_comparable(view: &View, fixes: usize) -> Option<TrendVerdict> {
             remark: Some("It lacks part of the history."),
         });
     }
-    if fixes < MIN_FIXES {
+    if earlier.fixes + recent.fixes < MIN_FIXES {
         return Some(TrendVerdict {
             direction: TrendDirection::Unknown,
             headline: "Too few fixes to tell",
             remark: None,
+        });
+    }
+    if view.scope.clock.quiet_since().is_some() {
+        return Some(TrendVerdict {
+            direction: TrendDirection::Unknown,
+            headline: "No recent changes to tell by",
+            remark: Some("A stretch without changes says nothing about their quality."),
         });
     }
     let has_two_halves = view.scope.clock.window_days >= 2;
@@ -94,6 +101,13 @@ fn why_not_comparable(view: &View, fixes: usize) -> Option<TrendVerdict> {
             direction: TrendDirection::Unknown,
             headline: "Too early to tell",
             remark: Some("The history is shorter than the window."),
+        });
+    }
+    if earlier.changes == 0 || recent.changes == 0 {
+        return Some(TrendVerdict {
+            direction: TrendDirection::Unknown,
+            headline: "Too little activity to tell",
+            remark: Some("One half of the window has no changes."),
         });
     }
     None

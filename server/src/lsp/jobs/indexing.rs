@@ -176,6 +176,7 @@ fn have_same_numbers(old: &View, new: &View) -> bool {
         && old.scope.clock.as_of_date() == new.scope.clock.as_of_date()
         && old.scope.clock.window_days == new.scope.clock.window_days
         && old.is_stale() == new.is_stale()
+        && old.scope.clock.quiet_note() == new.scope.clock.quiet_note()
         && old.completeness() == new.completeness()
 }
 
@@ -257,12 +258,20 @@ impl CompleteView {
 }
 
 fn describe_totals(view: &View, totals: StatusTotals) -> String {
+    const REMEDY: &str = "In the editor, set asOf to tip.";
+    if totals.is_stale {
+        return format!("{} {REMEDY}", view.why_empty("this repository"));
+    }
+    let counts = describe_counts(view, totals);
+    match view.scope.clock.quiet_note() {
+        Some(note) => format!("{counts} {note} {REMEDY}"),
+        None => counts,
+    }
+}
+
+fn describe_counts(view: &View, totals: StatusTotals) -> String {
     if totals.files == 0 {
-        let reason = view.why_empty("this repository");
-        if totals.is_stale {
-            return format!("{reason} In the editor, set asOf to tip.");
-        }
-        return reason;
+        return view.why_empty("this repository");
     }
     format!(
         "{} in {} in the last {}; {}{}.",

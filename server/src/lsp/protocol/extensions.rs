@@ -119,6 +119,8 @@ pub struct RepositoryStatus {
     pub magnets: usize,
     /// All history is older than the window.
     pub stale: bool,
+    /// The day of the newest commit, if that is old enough to bend the counts.
+    pub quiet_since: Option<String>,
     /// The last day of the window, unless that is today.
     pub as_of: Option<String>,
 }

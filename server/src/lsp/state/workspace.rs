@@ -18,6 +18,7 @@ use crate::lsp::jobs::discovery::{Discovery, RepositoryFolders};
 use crate::lsp::jobs::indexing::CompleteView;
 use crate::lsp::jobs::watcher::WatchList;
 use crate::lsp::protocol::extensions::{Readiness, RepositoryStatus, StatusParams};
+use crate::model::date;
 use crate::model::text::printable;
 
 /// Repositories that nothing needs stay ready, up to this many, since files are closed and opened
@@ -284,6 +285,7 @@ fn status_without_totals(root: Uri, state: Readiness, message: &str) -> Reposito
         files: 0,
         magnets: 0,
         stale: false,
+        quiet_since: None,
         as_of: None,
     }
 }
@@ -293,5 +295,6 @@ fn add_totals(status: &mut RepositoryStatus, complete: &CompleteView) {
     status.files = complete.totals.files;
     status.magnets = complete.totals.magnets;
     status.stale = complete.totals.is_stale;
+    status.quiet_since = complete.view.scope.clock.quiet_since().map(date);
     status.as_of = complete.view.scope.clock.as_of_date();
 }
