@@ -63,7 +63,8 @@ fn each_kind_of_commit_teaches_its_section() {
         "web/page.py",
         &function("page", 2),
     );
-    let found = &repo.json(&["lore", "pay"])["findings"];
+    assert_eq!(repo.findings(&[]).len(), 4);
+    let found = &repo.json(&["lore", "pay", "--limit", "0"])["findings"];
     let parts = ["section", "function", "finding"].map(|field| column(found, field));
     let mut rows: Vec<String> = (0..parts[0].len())
         .map(|at| parts.each_ref().map(|part| &part[at][..]).join(" | "))
@@ -122,7 +123,10 @@ fn findings_follow_renames_and_drop_out_with_their_code() {
         .with_git(&["rm", "-q", "pay/refund.py"])
         .commit(days_ago(20), "wip", "pay/both.py", &function("keep", 1));
     assert_eq!(
-        column(&repo.json(&["lore", "pay"])["findings"], "path"),
+        column(
+            &repo.json(&["lore", "pay", "--limit", "0"])["findings"],
+            "path"
+        ),
         ["pay/clear.py"]
     );
 }
@@ -134,18 +138,18 @@ fn since_and_grep_narrow_the_history() {
         .rework(40, "settle", "fix: settle counts coupons twice")
         .with_git(&["tag", "v1"])
         .rework(30, "refund", "fix: refunds ignore the currency");
-    assert_eq!(repo.findings(&[]).len(), 2);
+    assert_eq!(repo.findings(&["--limit=0"]).len(), 2);
     assert_eq!(
-        repo.findings(&["--since", &fixlens::model::date(days_ago(400))])
+        repo.findings(&["--limit=0", "--since", &fixlens::model::date(days_ago(400))])
             .len(),
         3
     );
     assert_eq!(
-        repo.findings(&["--since", "v1"]),
+        repo.findings(&["--limit=0", "--since", "v1"]),
         ["refunds ignore the currency"]
     );
     assert_eq!(
-        repo.findings(&["--grep", "COUPON"]),
+        repo.findings(&["--limit=0", "--grep", "COUPON"]),
         ["settle counts coupons twice"]
     );
     assert!(
@@ -196,30 +200,76 @@ fn tidying_and_reverts_within_a_squash_are_not_lessons() {
         "Enable RET501\n\nBoth functions must return nothing, so a bare return says it.",
     );
     assert_eq!(
-        column(&repo.json(&["lore", "pay"])["findings"], "section"),
+        column(
+            &repo.json(&["lore", "pay", "--limit=0"])["findings"],
+            "section"
+        ),
         ["pitfalls"]
     );
 }
 
 #[test]
-fn bare_subjects_only_fill_a_short_list() {
-    let add = |repo: Repo, at: i64| {
-        let name = format!("report{at}");
-        repo.commit(
-            days_ago(30 - at),
-            &format!("feat: export {name}"),
-            &format!("pay/{name}.py"),
-            &function(&name, 1),
-        )
-    };
-    let repo = (0..12).fold(shop(), add);
-    assert_eq!(
-        (
-            repo.findings(&[]).len(),
-            repo.findings(&["--limit", "0"]).len()
-        ),
-        (10, 12)
+fn no_wording_of_a_repaired_fault_passes_for_todays_behaviour() {
+    let faults = [
+        "The settler reads the total before it takes the lock, because the bank calls it early.",
+        "Currently every caller must round the total, because the ledger compares exactly.",
+        "Before this, the total always had to be rounded twice.",
+        "The settler used to round totals so that the ledger can compare them.",
+        "We used to round totals so that the ledger can compare them.",
+        "The total should be rounded, but the settler passes it on as it is.",
+        "Since the rewrite the settler now crashes on an empty basket.",
+        "Each lookup must scan every order, because the index is not kept. Fix this by keeping it.",
+        "Use of a closed ledger always gives a zero total.",
+    ];
+    let mut repo = shop();
+    for (day, fault) in (1..20).rev().zip(faults) {
+        repo = repo.rework(day, "settle", &format!("fix: bad sums\n\n{fault}"));
+        let since = ["lore", "pay", "--limit=0", "--since", "HEAD~1"];
+        let found = &repo.json(&since)["findings"][0];
+        assert_eq!(found["fixed"], true, "{fault}: {found}");
+        assert_ne!(found["confidence"], "high", "{fault}");
+    }
+}
+
+#[test]
+fn the_remedy_is_quoted_rather_than_the_problem_before_it() {
+    let problem = "Each caller must always round `total`, because the ledger cannot do it.";
+    let remedy = "Round-trip errors stay out, so that every ledger gets whole cents.";
+    let message = format!("refactor: one rounding\n\n{problem}\n\nUse cents. {remedy}");
+    let repo = shop().rework(9, "settle", &message);
+    assert_eq!(repo.findings(&[]), [remedy]);
+
+    let message = format!("refactor: one rounding\n\n{problem}\n\nUse cents.");
+    let repo = shop().rework(9, "settle", &message);
+    assert_eq!(repo.findings(&[]), [""; 0]);
+    let text = repo.text(&["lore", "pay", "--limit=0"]);
+    assert!(text.contains("| Before this commit: Each caller"), "{text}");
+}
+
+#[test]
+fn weak_findings_are_listed_only_without_a_limit() {
+    let leaning = "fix: lost cents\n\nThese two cases must be rounded, because banks differ.";
+    let repo = shop()
+        .rework(40, "audit", &format!("fix: wrong totals\n\n{CACHE}"))
+        .rework(30, "audit", "wip")
+        .rework(20, "settle", leaning)
+        .rework(10, "refund", "fix: refunds are paid twice");
+    let text = repo.text(&["lore", "pay"]);
+    assert!(
+        text.starts_with("No findings worth pasting in 4 commits") && text.contains("--limit 0"),
+        "{text}"
     );
+    let all = &repo.json(&["lore", "pay", "--limit=0"])["findings"];
+    assert_eq!(column(all, "confidence"), ["low"; 3]);
+    let text = repo.text(&["lore", "pay", "--limit=0"]);
+    assert!(text.contains("| Fixed: refunds are paid twice |"), "{text}");
+}
+
+#[test]
+fn a_rollback_in_the_product_is_no_revert() {
+    let message = format!("fix: rollback the lock on errors\n\n{CACHE}");
+    let found = shop().rework(9, "settle", &message).json(&["lore", "pay"]);
+    assert_eq!(column(&found["findings"], "section"), ["pitfalls"]);
 }
 
 #[test]
@@ -255,7 +305,7 @@ fn prs_reads_descriptions_through_gh_and_says_when_it_cannot() {
         std::fs::write(&gh, format!("#!/bin/sh\n{script}\n")).unwrap();
         std::fs::set_permissions(&gh, std::fs::Permissions::from_mode(0o755)).unwrap();
         let output = repo
-            .fixlens(&["lore", "pay", "--prs"])
+            .fixlens(&["lore", "pay", "--prs", "--limit=0"])
             .env("PATH", gh.parent().unwrap())
             .output()
             .unwrap();

@@ -142,6 +142,33 @@ fn a_diff_from_the_commit_has_git_s_hunks() {
 }
 
 #[test]
+fn a_commit_that_closes_the_number_stands_in_unless_one_is_its_own() {
+    let repo = merged().commit(
+        days_ago(5),
+        "Retry on resets\n\nCloses #7, #9. See #11.",
+        "reset.py",
+        "r = 1\n",
+    );
+    let closing = repo.hash("HEAD");
+    let repo = repo.commit(
+        days_ago(4),
+        "Revert \"Wait, closes #9\"",
+        "wait.py",
+        "w = 1\n",
+    );
+
+    let read = answer(&repo, None, &["pr", "9"]);
+    assert_eq!(read["commit"], closing);
+    assert_eq!(read["files"], json!(["reset.py"]));
+    assert_eq!(read["state"], Value::Null);
+    assert!(read["note"].as_str().unwrap().contains("closes #9"));
+
+    assert_eq!(answer(&repo, None, &["pr", "7"])["title"], "Fix retries");
+    assert_eq!(with_gh(&repo, None, &["pr", "11"]).code, 2);
+    assert_eq!(with_gh(&repo, Some(UNKNOWN), &["pr", "9"]).code, 2);
+}
+
+#[test]
 fn a_number_that_nothing_knows_gets_one_line() {
     let ran = with_gh(&merged(), Some(UNKNOWN), &["pr", "9"]);
     let line = "error: no merge or squash commit here names pull request #9, and gh finds no pull request #9\n";

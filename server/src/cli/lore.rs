@@ -28,7 +28,7 @@ pub struct LoreArgs {
     /// Read pull requests' descriptions too, through gh
     #[arg(long)]
     prs: bool,
-    /// How many findings to list; 0 for all
+    /// How many findings to list; 0 for all, with those of low confidence
     #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT)]
     limit: usize,
 }
@@ -45,10 +45,13 @@ impl LoreArgs {
             grep: self.grep.as_deref(),
             prs: self.prs,
             limit: self.limit,
+            with_low_confidence: self.limit == 0,
         };
         let answer = progress::during(&scope, || lore(&scope, &request))?;
         global.print(&answer, || {
-            let footer = list_footer(&answer.frame, answer.truncated);
+            // The note of an empty answer already says how to see more.
+            let has_more = answer.truncated && !answer.findings.is_empty();
+            let footer = list_footer(&answer.frame, has_more);
             paragraphs(&[render::lore::markdown(&answer), footer])
         })
     }

@@ -41,7 +41,7 @@ pub struct LoreInput {
     /// Also read pull requests' descriptions from GitHub, through gh.
     #[serde(default)]
     prs: bool,
-    /// How many findings to list; 25 by default, 200 at most.
+    /// How many findings to list; 15 by default, 200 at most. 0 adds those of low confidence.
     limit: Option<usize>,
 }
 
@@ -54,6 +54,7 @@ pub fn lore(call: &ToolCall, input: LoreInput) -> Result<Lore> {
         grep: input.grep.as_deref(),
         prs: input.prs,
         limit: list_length(input.limit, lore::DEFAULT_LIMIT),
+        with_low_confidence: input.limit == Some(0),
     };
     lore::lore(call.scope(), &request)
 }

@@ -21,6 +21,11 @@ static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern of a reference to issues is valid")
 });
 
+/// A reference that makes a forge close what it names.
+static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)^(?:fix|close|resolve)").expect("the pattern of a closing word is valid")
+});
+
 /// The numbers in order, with repeats. Any `#12` counts in the subject. In the body, where `#3`
 /// may be a frame of a stack trace, it counts only after a word such as "fixes" or "see".
 pub fn issue_numbers(message: &str) -> Vec<u32> {
@@ -31,6 +36,17 @@ pub fn issue_numbers(message: &str) -> Vec<u32> {
     }
     for reference in REFERENCE.find_iter(message.body) {
         numbers.extend(numbers_in(reference.as_str()));
+    }
+    numbers
+}
+
+/// The issues and pull requests that the message closes, as "Closes #12" or "fixes #12" does.
+pub fn closed_numbers(message: &str) -> Vec<u32> {
+    let mut numbers = Vec::new();
+    for reference in REFERENCE.find_iter(message) {
+        if CLOSING.is_match(reference.as_str()) {
+            numbers.extend(numbers_in(reference.as_str()));
+        }
     }
     numbers
 }

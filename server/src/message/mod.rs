@@ -39,10 +39,10 @@ pub use classifier::{
     Classification, DiffSize, LineCounts, MessageVerdict, classify, classify_in_module, scoring,
 };
 pub use facts::{MessageFacts, ModuleReading};
-pub use issues::issue_numbers;
+pub use issues::{closed_numbers, issue_numbers};
 pub use merge::MergeMessage;
 pub use parsed::ParsedMessage;
-pub use quotable::{headline, sentences};
+pub use quotable::{headline, sentences, sentences_by_paragraph};
 pub use references::{blamed_commits, reference_words, reverted_subject};
 pub use request_number::without_request_number;
 pub use tracker_keys::tracker_keys;

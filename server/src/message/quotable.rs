@@ -67,12 +67,18 @@ pub fn headline(subject: &str) -> String {
 
 /// The sentences of a body that its author wrote about the change, each on one line.
 pub fn sentences(body: &str) -> Vec<String> {
-    let mut sentences = Vec::new();
+    sentences_by_paragraph(body).concat()
+}
+
+/// The same sentences, in one list for each paragraph or list item that has any.
+pub fn sentences_by_paragraph(body: &str) -> Vec<Vec<String>> {
+    let mut by_paragraph = Vec::new();
     for paragraph in paragraphs(body) {
         let paragraph = REVERT_NOTICE.replace_all(&paragraph, "");
         let paragraph = PARAGRAPH_LABEL.replace_all(paragraph.trim(), "");
         let paragraph = CITATION.replace_all(&paragraph, "");
 
+        let mut sentences = Vec::new();
         let mut sentence = String::new();
         for word in paragraph.split_whitespace() {
             if !sentence.is_empty() {
@@ -84,9 +90,12 @@ pub fn sentences(body: &str) -> Vec<String> {
             }
         }
         sentences.push(sentence);
+        sentences.retain(|sentence| !sentence.is_empty() && !TRAILER.is_match(sentence));
+        if !sentences.is_empty() {
+            by_paragraph.push(sentences);
+        }
     }
-    sentences.retain(|sentence| !sentence.is_empty() && !TRAILER.is_match(sentence));
-    sentences
+    by_paragraph
 }
 
 /// The body's paragraphs and list items, each on one line, without trailers, templates, code and

@@ -53,7 +53,12 @@ fn heading(lore: &Lore) -> String {
 }
 
 fn row(finding: &Finding, folder: &str) -> String {
-    let label = if finding.fixed { "Fixed: " } else { "" };
+    let label = match finding.section {
+        _ if !finding.fixed => "",
+        Section::Pitfalls | Section::Contracts => "Fixed: ",
+        Section::AntiPatterns => "Before the revert: ",
+        Section::Decisions | Section::EntryPoints => "Before this commit: ",
+    };
     format!(
         "| {label}{} | {} | {} | {} |\n",
         prose(&finding.finding),

@@ -29,7 +29,7 @@ pub struct Finding {
     pub commit: Id,
     /// Quoted from the message or pull request.
     pub finding: String,
-    /// It describes the fault that the commit repaired, not today's code.
+    /// It describes the code before the commit, such as the fault that was repaired.
     pub fixed: bool,
     pub confidence: Confidence,
     /// What it concerns, as that is called today.
@@ -46,15 +46,16 @@ pub struct Finding {
     pub also: Vec<Id>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Confidence {
+    /// Only a subject, a sentence that explains little alone, or code that has changed since.
+    Low,
+    /// It gives the cause of a repaired fault, and the repair is still there.
+    Medium,
     /// It gives a reason or a rule, and the code that it speaks of is still there.
     High,
-    Medium,
-    /// Only a subject, or the code has been rewritten since.
-    Low,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]

@@ -1,25 +1,25 @@
-//! Picks the sentence of a message's body that explains most.
+//! Scores the sentences of a message's body by how much they explain.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use super::section::Section;
+use super::tense::describes_fault;
 use super::wording::{key_words, words_and_names};
 use crate::message::{self, pattern::wording_patterns};
 
-/// From this score on, a sentence gives a reason or a rule outright.
-pub const GIVES_REASON: f32 = 3.0;
 /// The score of a plain sentence, with nothing for or against it.
 pub const PLAIN_SENTENCE: f32 = 1.0;
 /// A sentence that scores less is no explanation, except in a revert.
 const MIN_SCORE: f32 = -0.45;
 
 /// A longer text is hard to read in a table, so two sentences are joined only up to this length.
-const MAX_TEXT_BYTES: usize = 380;
+pub const MAX_TEXT_BYTES: usize = 380;
 /// A sentence needs this many key words, and of them this many that the title lacks.
 const MIN_KEY_WORDS: usize = 3;
 const MIN_NEW_KEY_WORDS: usize = 2;
 /// A sentence with fewer key words than this says little.
-const SUBSTANTIAL_KEY_WORDS: usize = 5;
+pub const SUBSTANTIAL_KEY_WORDS: usize = 5;
 /// A shorter word, such as "iOS", is too often no name of code.
 const MIN_CODE_NAME_BYTES: usize = 4;
 
@@ -74,15 +74,6 @@ wording_patterns! {
     COMPLAINT = r"
         \b( unfortunately | tedious | awkward | unnecessar\w+ | confusing | cumbersome
             | not\ very | we\ already | a\ bit | somewhat )\b";
-    /// The sentence says what went wrong.
-    FAULT = r"
-        \b( caus(e|es|ed|ing) | le(ads?|d|ading)\ to | result(s|ed|ing)\ in | fail(s|ed|ing)?
-            | crash\w* | panic\w* | segfault\w* | leak(s|ed|ing) | bypass\w* | incorrect\w*
-            | wrong\w* | silently | blocked | deadlock\w* | dangling | never\ \w+ed | broke
-            | breaks | forg[eo]t\w* | currently | previously | end(s|ed)?\ up
-            | (can|could)\ (yield|trigger|produce) )\b";
-    /// The sentence says what would go wrong without the code.
-    PREVENTION = r"\b(otherwise|would|must|avoid\w*|prevent\w*|ensur\w+|no\ longer)\b";
 
     /// The text starts in the middle of a sentence.
     FRAGMENT = r"^(?-i:from|which|and|or|but|that|of|with|as|than|into|by|where|so)\ ";
@@ -101,27 +92,39 @@ wording_patterns! {
 }
 
 /// A sentence, maybe with the one before it, and how much it explains.
-pub struct ScoredText {
+pub struct Explanation {
     pub text: String,
     pub score: f32,
+    /// The positions of its sentences among those of the body.
+    pub positions: RangeInclusive<usize>,
 }
 
 /// The sentence of `body` that scores best, and of equals the first. Returns `None` if none
 /// explains anything that the title does not say.
-pub fn best_explanation(title: &str, body: &str, section: Section) -> Option<ScoredText> {
-    let sentences = message::sentences(body);
+pub fn best_explanation(title: &str, body: &str, section: Section) -> Option<Explanation> {
+    let mut best: Option<Explanation> = None;
+    for found in explanations(title, &message::sentences(body), section) {
+        if best.as_ref().is_none_or(|best| found.score > best.score) {
+            best = Some(found);
+        }
+    }
+    best
+}
+
+/// Each of the sentences that explains something that the title does not say.
+pub fn explanations(title: &str, sentences: &[String], section: Section) -> Vec<Explanation> {
     let title_words = key_words(title);
-    let mut best: Option<ScoredText> = None;
+    let mut found = Vec::new();
     for (position, sentence) in sentences.iter().enumerate() {
         if !adds_to_title(sentence, &title_words) {
             continue;
         }
-        let scored = score_in_context(&sentences, position, section);
-        if best.as_ref().is_none_or(|best| scored.score > best.score) {
-            best = Some(scored);
+        let explanation = score_in_context(sentences, position, section);
+        if explanation.score >= MIN_SCORE || section == Section::AntiPatterns {
+            found.push(explanation);
         }
     }
-    best.filter(|best| best.score >= MIN_SCORE || section == Section::AntiPatterns)
+    found
 }
 
 fn adds_to_title(sentence: &str, title_words: &BTreeSet<String>) -> bool {
@@ -132,15 +135,17 @@ fn adds_to_title(sentence: &str, title_words: &BTreeSet<String>) -> bool {
 
 /// Scores `sentences[position]`. "This breaks the cache" means nothing alone, so a sentence that
 /// refers back is quoted together with the one before it.
-fn score_in_context(sentences: &[String], position: usize, section: Section) -> ScoredText {
+fn score_in_context(sentences: &[String], position: usize, section: Section) -> Explanation {
     let sentence = &sentences[position];
     let mut text = sentence.clone();
+    let mut first = position;
     let mut context_penalty = 0.0;
     if position > 0 && REFERS_BACK.is_match(sentence) && !REFERS_TO_COMMIT.is_match(sentence) {
         let previous = &sentences[position - 1];
         context_penalty = DANGLING_PENALTY;
         if previous.len() + sentence.len() < MAX_TEXT_BYTES {
             text = format!("{previous} {sentence}");
+            first = position - 1;
             let previous_refers_back = position > 1 && REFERS_BACK.is_match(previous);
             if !previous_refers_back && !previous.ends_with(':') {
                 context_penalty = JOINED_PENALTY;
@@ -148,7 +153,8 @@ fn score_in_context(sentences: &[String], position: usize, section: Section) -> 
         }
     }
     let position_penalty = POSITION_PENALTY * position.min(MAX_PENALISED_POSITION) as f32;
-    ScoredText {
+    Explanation {
+        positions: first..=position,
         score: score_wording(&text, section) - context_penalty - position_penalty,
         text,
     }
@@ -217,10 +223,19 @@ fn score_wording(text: &str, section: Section) -> f32 {
     score
 }
 
-/// Whether a text describes what went wrong, and not the remedy. Messages often do that in the
-/// present tense: "The reader crashes on an empty file."
-pub fn describes_fault(text: &str) -> bool {
-    FAULT.is_match(text) && !REMEDY.is_match(text) && !PREVENTION.is_match(text)
+/// Whether a text says why, or what must hold.
+pub fn gives_reason_or_rule(text: &str) -> bool {
+    REASON.is_match(text) || RULE.is_match(text)
+}
+
+/// Whether a text speaks of the author or the review, or complains of the code that it replaced.
+pub fn is_aside(text: &str) -> bool {
+    ABOUT_PROCESS.is_match(text) || COMPLAINT.is_match(text)
+}
+
+/// Whether a text opens in the middle of a sentence or of a thought.
+pub fn opens_with_reference(text: &str) -> bool {
+    FRAGMENT.is_match(text) || (REFERS_BACK.is_match(text) && !REFERS_TO_COMMIT.is_match(text))
 }
 
 /// The words of a text that look like names in code.

@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::answer::{Confidence, Finding, LessonSource};
-use super::explanation::{GIVES_REASON, PLAIN_SENTENCE, describes_fault};
+use super::answer::{Confidence, Finding};
 use super::lesson::Lesson;
 use super::location::{LessonLocation, locate};
 use super::section::Section;
@@ -18,6 +17,8 @@ use crate::model::{Id, date, text};
 
 /// What a lesson loses if its code has been rewritten since, as it may no longer be true.
 const REWRITTEN_PENALTY: f32 = 2.0;
+/// What a lesson loses if it has no function, as a reader must then search the file for its code.
+const NO_FUNCTION_PENALTY: f32 = 1.0;
 /// What a lesson gains for each of the first few other commits that say the same.
 const BONUS_PER_REPEAT: f32 = 0.2;
 const MAX_REWARDED_REPEATS: usize = 3;
@@ -29,8 +30,6 @@ const ALIKE_IN_ONE_PLACE: f32 = 0.6;
 /// Two lessons about different code must have more in common to be one.
 const ALIKE_ANYWHERE: f32 = 0.85;
 
-/// Findings of low confidence only fill a list up to this length.
-const SHORT_LIST: usize = 10;
 /// Longer texts are cut, so that each fits into a cell of a table.
 const MAX_FINDING_CHARS: usize = 500;
 const MAX_HEADLINE_CHARS: usize = 100;
@@ -40,6 +39,7 @@ struct RankedLesson<'a> {
     location: LessonLocation,
     /// The merge that brought its commit in.
     merge: Option<Node>,
+    confidence: Confidence,
     merit: f32,
     /// The other commits that say the same.
     repeats: Vec<Id>,
@@ -67,28 +67,11 @@ pub fn rank(history: &History<'_>, lessons: &[Lesson<'_>], folder: &str) -> Vec<
         .collect()
 }
 
-/// Drops the findings of low confidence that better ones make needless. Returns how many it
-/// dropped.
-pub fn drop_needless(findings: &mut Vec<Finding>) -> usize {
-    let count_before = findings.len();
-    let confident = findings
-        .iter()
-        .filter(|finding| finding.confidence != Confidence::Low)
-        .count();
-    let mut room = SHORT_LIST.saturating_sub(confident);
-    findings.retain(|finding| {
-        if finding.confidence != Confidence::Low {
-            return true;
-        }
-        let fits = room > 0;
-        room = room.saturating_sub(1);
-        fits
-    });
-    count_before - findings.len()
-}
-
 fn sort_best_first(lessons: &mut [RankedLesson<'_>]) {
-    lessons.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    lessons.sort_by(|a, b| {
+        let by_confidence = b.confidence.cmp(&a.confidence);
+        by_confidence.then(b.merit.total_cmp(&a.merit))
+    });
 }
 
 /// Keeps the first of each group of lessons that say the same, with the commits of the others.
@@ -108,27 +91,33 @@ impl<'a> RankedLesson<'a> {
     fn locate(history: &History<'_>, lesson: &'a Lesson<'a>, folder: &str) -> Option<Self> {
         let location = locate(history, lesson, folder)?;
         let mut merit = lesson.merit(history.scope.clock.moment);
+        let mut confidence = lesson.confidence;
         if !location.is_intact {
+            confidence = Confidence::Low;
             merit -= REWRITTEN_PENALTY;
+        }
+        if location.function.is_none() {
+            merit -= NO_FUNCTION_PENALTY;
         }
         let branch = history.branch(lesson.origin.node);
         Some(RankedLesson {
             lesson,
             location,
             merge: branch.and_then(|branch| branch.merge),
+            confidence,
             merit,
             repeats: Vec::new(),
         })
     }
 
     fn says_the_same(&self, other: &RankedLesson<'_>) -> bool {
-        if self.lesson.section != other.lesson.section {
-            return false;
-        }
         let ours = &self.lesson.key_words;
         let theirs = &other.lesson.key_words;
         if ours == theirs {
             return true;
+        }
+        if self.lesson.section != other.lesson.section {
+            return false;
         }
         let in_common =
             ours.intersection(theirs).count() as f32 / ours.union(theirs).count() as f32;
@@ -150,8 +139,8 @@ impl<'a> RankedLesson<'a> {
             section: lesson.section,
             commit: commit.id,
             finding: text::clip(&lesson.text, MAX_FINDING_CHARS).into_owned(),
-            fixed: describes_repaired_fault(lesson),
-            confidence: self.confidence(),
+            fixed: lesson.is_fixed,
+            confidence: self.confidence,
             function: self.location.function,
             display_name: self.location.display_name,
             path: self.location.path,
@@ -162,27 +151,4 @@ impl<'a> RankedLesson<'a> {
             also: self.repeats,
         }
     }
-
-    fn confidence(&self) -> Confidence {
-        if self.lesson.source == LessonSource::Subject {
-            return Confidence::Low;
-        }
-        let gives_reason = self.lesson.score >= GIVES_REASON;
-        let is_intact = self.location.is_intact;
-        if gives_reason && is_intact {
-            Confidence::High
-        } else if gives_reason || (is_intact && self.lesson.score >= PLAIN_SENTENCE) {
-            Confidence::Medium
-        } else {
-            Confidence::Low
-        }
-    }
-}
-
-/// Whether a reader must be told that the text is about a fault which is no longer there.
-fn describes_repaired_fault(lesson: &Lesson<'_>) -> bool {
-    lesson.origin.is_fix
-        && lesson.source != LessonSource::Subject
-        && lesson.section != Section::AntiPatterns
-        && describes_fault(&lesson.text)
 }

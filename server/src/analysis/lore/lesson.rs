@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::answer::LessonSource;
-use super::commits::FolderCommit;
-use super::explanation::{PLAIN_SENTENCE, ScoredText, best_explanation};
-use super::section::Section;
+use super::answer::{Confidence, LessonSource};
+use super::commits::{CommitText, FolderCommit};
+use super::confidence::confidence_in_wording;
+use super::explanation::{PLAIN_SENTENCE, explanations};
+use super::section::{Section, purpose_of};
+use super::tense::{Tense, is_imperative, tenses};
 use super::wording::key_words;
 use crate::message;
 use crate::model::DAY;
@@ -31,6 +33,10 @@ pub struct Lesson<'a> {
     pub section: Section,
     pub source: LessonSource,
     pub text: String,
+    /// The text describes the code before the commit.
+    pub is_fixed: bool,
+    /// By its words alone. It is lower in the end if the code has changed since.
+    pub confidence: Confidence,
     /// How much the text explains, by its words alone.
     pub score: f32,
     pub key_words: BTreeSet<String>,
@@ -50,10 +56,10 @@ impl<'a> Lesson<'a> {
     fn from_bodies(origin: &'a FolderCommit, section: Section) -> Option<Lesson<'a>> {
         let mut best: Option<Lesson<'a>> = None;
         for text in &origin.texts {
-            if let Some(sentence) = best_explanation(&text.title, &text.body, section)
-                && best.as_ref().is_none_or(|best| sentence.score > best.score)
-            {
-                best = Some(Lesson::new(origin, section, text.source, sentence));
+            for lesson in Lesson::all_in(origin, text, section) {
+                if best.as_ref().is_none_or(|best| lesson.beats(best)) {
+                    best = Some(lesson);
+                }
             }
         }
         let mut lesson = best?;
@@ -64,27 +70,72 @@ impl<'a> Lesson<'a> {
         Some(lesson)
     }
 
-    /// The first title that says anything.
-    fn from_titles(origin: &'a FolderCommit, section: Section) -> Option<Lesson<'a>> {
-        let mut titles = origin.texts.iter().map(|text| text.title.as_str());
-        let title = titles.find_map(score_title)?;
-        Some(Lesson::new(origin, section, LessonSource::Subject, title))
+    /// A lesson for each sentence that explains something, and whose tense is known.
+    fn all_in(origin: &'a FolderCommit, text: &CommitText, section: Section) -> Vec<Lesson<'a>> {
+        let purpose = purpose_of(&text.title, section, origin.is_fix);
+        let paragraphs = message::sentences_by_paragraph(&text.body);
+        let tenses = tenses(&paragraphs, purpose);
+
+        let mut lessons = Vec::new();
+        for explanation in explanations(&text.title, &paragraphs.concat(), section) {
+            let quoted = &tenses[explanation.positions];
+            // A revert's reason is quoted in any case, as it is about the change that is gone.
+            if quoted.contains(&Tense::Unknown) && section != Section::AntiPatterns {
+                continue;
+            }
+            let tense = if quoted.iter().all(|tense| *tense == Tense::Today) {
+                Tense::Today
+            } else {
+                Tense::Before
+            };
+            lessons.push(Lesson {
+                origin,
+                section,
+                source: text.source,
+                is_fixed: tense == Tense::Before,
+                confidence: confidence_in_wording(&explanation.text, tense, section),
+                key_words: key_words(&explanation.text),
+                text: explanation.text,
+                score: explanation.score,
+            });
+        }
+        lessons
     }
 
-    fn new(
-        origin: &'a FolderCommit,
-        section: Section,
-        source: LessonSource,
-        scored: ScoredText,
-    ) -> Lesson<'a> {
-        Lesson {
-            origin,
-            section,
-            source,
-            key_words: key_words(&scored.text),
-            text: scored.text,
-            score: scored.score,
+    fn beats(&self, other: &Lesson<'_>) -> bool {
+        if self.confidence != other.confidence {
+            return self.confidence > other.confidence;
         }
+        self.score > other.score
+    }
+
+    /// The first title that says anything. One such as "Fix bug" does not.
+    fn from_titles(origin: &'a FolderCommit, section: Section) -> Option<Lesson<'a>> {
+        for CommitText { title, .. } in &origin.texts {
+            let reverted_title = message::reverted_subject(title);
+            let headline = message::headline(reverted_title.unwrap_or(title));
+            let word_count = key_words(&headline).len();
+            if word_count < MIN_SUBJECT_WORDS {
+                continue;
+            }
+            // Without its "fix:", the subject "fix: refunds are paid twice" is a claim about today.
+            let is_fixed = origin.is_fix && reverted_title.is_none() && !is_imperative(&headline);
+            let text = match reverted_title {
+                Some(_) => format!("Reverted without a stated reason: {headline}"),
+                None => headline,
+            };
+            return Some(Lesson {
+                origin,
+                section,
+                source: LessonSource::Subject,
+                is_fixed,
+                confidence: Confidence::Low,
+                key_words: key_words(&text),
+                text,
+                score: SCORE_PER_SUBJECT_WORD * word_count.min(MAX_SCORED_SUBJECT_WORDS) as f32,
+            });
+        }
+        None
     }
 
     /// How telling the lesson is before its code is looked at: by its words, by how much of its
@@ -97,22 +148,4 @@ impl<'a> Lesson<'a> {
             - OUTSIDE_FOLDER_PENALTY * share_outside
             - PENALTY_PER_YEAR * years.min(MAX_PENALISED_YEARS)
     }
-}
-
-/// Returns `None` for a title that says nothing, such as "Fix bug".
-fn score_title(title: &str) -> Option<ScoredText> {
-    let reverted_title = message::reverted_subject(title);
-    let headline = message::headline(reverted_title.unwrap_or(title));
-    let word_count = key_words(&headline).len();
-    if word_count < MIN_SUBJECT_WORDS {
-        return None;
-    }
-    let text = match reverted_title {
-        Some(_) => format!("Reverted without a stated reason: {headline}"),
-        None => headline,
-    };
-    Some(ScoredText {
-        text,
-        score: SCORE_PER_SUBJECT_WORD * word_count.min(MAX_SCORED_SUBJECT_WORDS) as f32,
-    })
 }

@@ -26,6 +26,8 @@ const MIN_NAME_BYTES: usize = 4;
 const MIN_DECISIVE_NAME_BYTES: usize = 5;
 /// A shorter line, such as a closing brace, is in every file and proves nothing.
 const MIN_LINE_BYTES: usize = 4;
+/// Code counts as unchanged while it keeps this many of a commit's lines for each that it has lost.
+const KEPT_PER_LOST_LINE: usize = 3;
 
 pub struct LessonLocation {
     pub path: String,
@@ -249,7 +251,7 @@ fn contains(contents: &[u8], name: &str) -> bool {
     memmem::find(contents, name.as_bytes()).is_some()
 }
 
-/// Whether `today` has at least half of the lines that the change from `before` to `after` wrote.
+/// Whether `today` still has most of the lines that the change from `before` to `after` wrote.
 fn keeps_most_written_lines(before: &[u8], after: &[u8], today: &[u8]) -> bool {
     let lines_today: FxHashSet<u64> = today.split(|byte| *byte == b'\n').map(diff::hash).collect();
     let after = Lines::new(after);
@@ -267,5 +269,5 @@ fn keeps_most_written_lines(before: &[u8], after: &[u8], today: &[u8]) -> bool {
             }
         }
     }
-    kept >= lost
+    kept >= KEPT_PER_LOST_LINE * lost
 }

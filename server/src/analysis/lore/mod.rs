@@ -3,12 +3,14 @@
 //! 1. `commits` finds the commits of a `period` that changed the folder, and what was written about
 //!    each. `descriptions` adds to that from `gh`.
 //! 2. `lesson` takes one lesson from each: its `section`, and the best `explanation` in its texts.
+//!    `tense` says whether that is about today's code, and `confidence` if it is worth pasting.
 //! 3. `cited` drops the lessons that AGENTS.md has already.
 //! 4. `location` finds what each lesson is about in today's code, and `findings` ranks them.
 
 mod answer;
 mod cited;
 mod commits;
+mod confidence;
 mod descriptions;
 mod explanation;
 mod findings;
@@ -16,6 +18,7 @@ mod lesson;
 mod location;
 mod period;
 mod section;
+mod tense;
 mod why_fixed;
 mod wording;
 
@@ -35,7 +38,7 @@ use crate::history::{History, Scope};
 use crate::model::{DAY, date, text};
 
 /// How many findings are listed unless the caller says otherwise.
-pub const DEFAULT_LIMIT: usize = 25;
+pub const DEFAULT_LIMIT: usize = 15;
 /// Following a lesson to today's code is costly, and many turn out to be gone or to be repeats. So
 /// only this many of the most telling are followed for each finding that is asked for.
 const FOLLOWED_PER_FINDING: usize = 10;
@@ -51,6 +54,8 @@ pub struct LoreOptions<'a> {
     pub prs: bool,
     /// How many findings to list, or 0 for all.
     pub limit: usize,
+    /// Lists the findings of low confidence too.
+    pub with_low_confidence: bool,
 }
 
 pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
@@ -72,7 +77,10 @@ pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
     let mut lessons = lessons_of(&commits, options.grep);
     let already_cited = AgentNotes::read(scope, folder).remove_cited(&mut lessons);
     let moment = scope.clock.moment;
-    lessons.sort_by(|a, b| b.merit(moment).total_cmp(&a.merit(moment)));
+    lessons.sort_by(|a, b| {
+        let by_confidence = b.confidence.cmp(&a.confidence);
+        by_confidence.then(b.merit(moment).total_cmp(&a.merit(moment)))
+    });
 
     let mut truncated = false;
     if options.limit > 0 {
@@ -80,11 +88,13 @@ pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
         truncated |= truncate(&mut lessons, wanted.saturating_mul(FOLLOWED_PER_FINDING));
     }
     let mut findings = findings::rank(&history, &lessons, folder);
-    if options.limit > 0 {
-        let dropped = findings::drop_needless(&mut findings);
-        truncated |= dropped > 0;
-        truncated |= truncate(&mut findings, options.limit);
+    let located = findings.len();
+    if !options.with_low_confidence {
+        findings.retain(|finding| finding.confidence != Confidence::Low);
     }
+    let has_only_weak_findings = findings.is_empty() && located > 0;
+    truncated |= findings.len() < located;
+    truncated |= truncate(&mut findings, options.limit);
 
     // What the clone lacks is known only now that everything has been read.
     let mut frame = Frame::new(&scope.clock, history.completeness()).noting(note_from_gh);
@@ -98,7 +108,10 @@ pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
         findings,
         truncated,
     };
-    if lore.findings.is_empty() {
+    if has_only_weak_findings {
+        let reason = why_only_weak(&lore, options);
+        lore.frame = lore.frame.noting(Some(reason));
+    } else if lore.findings.is_empty() {
         let reason = why_empty(scope, &lore, options, &period);
         lore.frame = lore.frame.noting(Some(reason));
     }
@@ -112,6 +125,19 @@ fn lessons_of<'a>(commits: &'a [FolderCommit], grep: Option<&str>) -> Vec<Lesson
         .filter(|commit| grep.is_none_or(|wanted| commit.mentions(wanted)))
         .filter_map(Lesson::of)
         .collect()
+}
+
+fn why_only_weak(lore: &Lore, options: &LoreOptions<'_>) -> String {
+    let mut reason = format!(
+        "No findings worth pasting in {} {}: there are only bare subjects, sentences that explain \
+         little alone, or lessons about code that has changed. --limit 0 lists those",
+        text::count(lore.commits, "commit"),
+        lore.span
+    );
+    if !options.prs {
+        reason += ", and --prs also reads the pull requests";
+    }
+    reason + "."
 }
 
 fn why_empty(scope: &Scope, lore: &Lore, options: &LoreOptions<'_>, period: &LorePeriod) -> String {

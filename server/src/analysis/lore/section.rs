@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::tense::CommitPurpose;
 use crate::message::{self, pattern::wording_patterns};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -21,7 +22,10 @@ pub enum Section {
 }
 
 wording_patterns! {
-    REVERT_VERB = r"^(revert(s|ed)?|back\ ?out|roll\ ?back|undo)\b";
+    /// "Roll back the lock on errors" is something that the product does, and names no change.
+    REVERT_VERB = r"
+        ^revert(s|ed)?\b
+        | ^(back\ ?out|roll\ ?back|undo)\b .* (\x22 | \#\d | \b([0-9a-f]{7,}|commit|changes?)\b)";
     REVERT_NOTICE = r"(?m)^this\ reverts\ commit";
     /// An item in a list of squashed commits.
     SQUASHED_COMMIT = r"(?m)^\*\ ";
@@ -46,6 +50,7 @@ wording_patterns! {
         | (path|directory)\ traversal | drop\ support";
     CONTRACT_BODY = r"(?m)^\W*breaking([\ -]changes?)?\W*: | \bCVE-\d | \bGHSA-
         | this\ is\ a\ breaking\ change";
+    SECURITY = r"\b(security|CVE-\d+|GHSA|xss|csrf|ssrf|injection|traversal)\b|vulnerab";
     SPEED_UP = r"^perf\b | \b(speed(s|ed)?\ ?up|faster|optimi[sz]e[sd]?|performance|quadratic)\b
         | \b(avoid|reduce)\ .{0,30}(alloc|cop(y|ies)|memory)";
 
@@ -97,6 +102,18 @@ impl Section {
             return Some(Section::EntryPoints);
         }
         None
+    }
+}
+
+/// What the commit with this subject was made for, which tells how to read its body.
+pub(super) fn purpose_of(subject: &str, section: Section, is_fix: bool) -> CommitPurpose {
+    if section == Section::Pitfalls && SPEED_UP.is_match(subject) {
+        return CommitPurpose::SpeedUp;
+    }
+    match section {
+        Section::Pitfalls | Section::AntiPatterns => CommitPurpose::Fix,
+        Section::Contracts if is_fix || SECURITY.is_match(subject) => CommitPurpose::Fix,
+        _ => CommitPurpose::OtherWork,
     }
 }
 

@@ -1,4 +1,5 @@
-//! A merged pull request as the repository itself records it: its merge or squash commit.
+//! A merged pull request as the repository itself records it: its merge or squash commit, or
+//! else a commit that closes it.
 
 use std::collections::VecDeque;
 
@@ -8,18 +9,29 @@ use crate::diff::patch::FileDiffText;
 use crate::diff::unified;
 use crate::facts::Facts;
 use crate::history::Scope;
-use crate::message::{MessageFacts, UnwrappedMessage};
+use crate::message::{self, MessageFacts, UnwrappedMessage};
 use crate::model::{Change, Commit};
 
 pub struct LandedRequest {
     pub commit: Commit,
     pub title: String,
     pub description: String,
+    pub link: RequestLink,
+}
+
+/// How a commit is tied to the number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RequestLink {
+    /// It merged or squashed the pull request.
+    Own,
+    /// It says "Closes #12", as a patch that was applied by hand does. The number may be an issue.
+    Closes,
 }
 
 impl LandedRequest {
     /// Searches the history of the base, then of the head. First parents come before the branches
-    /// that they merged, because a commit on a branch may mention the same number.
+    /// that they merged, because a commit on a branch may mention the same number. A commit that
+    /// only closes the number is taken if none is the pull request's own.
     pub fn find(scope: &Scope, number: u32) -> Option<LandedRequest> {
         let mut pending = VecDeque::new();
         if let Some(base) = &scope.base {
@@ -31,6 +43,7 @@ impl LandedRequest {
 
         let digits = number.to_string();
         let mut seen = FxHashSet::default();
+        let mut closing = None;
         while let Some(id) = pending.pop_front() {
             if !seen.insert(id) {
                 continue;
@@ -42,26 +55,42 @@ impl LandedRequest {
             if commit.message.contains(&digits)
                 && let Some(landed) = LandedRequest::in_commit(&commit, number)
             {
-                return Some(landed);
+                if landed.link == RequestLink::Own {
+                    return Some(landed);
+                }
+                closing.get_or_insert(landed);
             }
             if let Some((first_parent, merged_parents)) = commit.parents.split_first() {
                 pending.push_front(*first_parent);
                 pending.extend(merged_parents);
             }
         }
-        None
+        closing
     }
 
-    /// Returns `None` unless `commit` squashed or merged the pull request with this number.
+    /// Returns `None` unless `commit` squashed, merged or closed the pull request with this number.
     fn in_commit(commit: &Commit, number: u32) -> Option<LandedRequest> {
-        if MessageFacts::of(&commit.message, commit.is_merge()).pull_request != Some(number) {
-            return None;
-        }
+        let facts = MessageFacts::of(&commit.message, commit.is_merge());
+        // A revert quotes the subject of the commit that it takes back, with any "closes #12".
+        let quotes_subject = facts.reverted_subject.is_some();
         let message = UnwrappedMessage::parse(&commit.message);
+        let own_words = if quotes_subject {
+            message.body
+        } else {
+            commit.message.as_str()
+        };
+        let link = if facts.pull_request == Some(number) {
+            RequestLink::Own
+        } else if message::closed_numbers(own_words).contains(&number) {
+            RequestLink::Closes
+        } else {
+            return None;
+        };
         Some(LandedRequest {
             commit: commit.clone(),
             title: message.title().to_owned(),
             description: message.body.trim().to_owned(),
+            link,
         })
     }
 

@@ -6,7 +6,7 @@ mod landed;
 use anyhow::{Result, bail};
 
 pub use answer::{DescriptionSource, PullRequest, PullRequestOptions};
-use landed::LandedRequest;
+use landed::{LandedRequest, RequestLink};
 
 use super::links::forge_of;
 use crate::diff::patch::split_by_file;
@@ -44,30 +44,44 @@ pub fn pull_request(scope: &Scope, options: &PullRequestOptions) -> Result<PullR
     Ok(answer)
 }
 
-/// Answers from the merge or squash commit, because `gh` failed with `error`.
+/// Answers from the commit that landed or closed it, because `gh` failed with `error`.
 fn read_from_commit(
     scope: &Scope,
     options: &PullRequestOptions,
     error: &GhError,
 ) -> Result<PullRequest> {
     let number = options.number;
-    let Some(landed) = LandedRequest::find(scope, number) else {
+    let mut found = LandedRequest::find(scope, number);
+    // The forge knows that the number is no pull request, so "Closes #12" closed an issue.
+    if matches!(error, GhError::NoSuchPullRequest(_)) {
+        found = found.filter(|landed| landed.link == RequestLink::Own);
+    }
+    let Some(landed) = found else {
         bail!("no merge or squash commit here names pull request #{number}, and {error}");
     };
     let forge =
         forge_of(scope).map(|forge| forge.with_software_from_messages(&[&landed.commit.message]));
-    let info = PullRequestInfo {
+    let mut info = PullRequestInfo {
         title: landed.title.clone(),
         body: landed.description.clone(),
         url: forge.map(|forge| forge.pull_request(number).url),
         state: Some("MERGED".to_owned()),
         merged_at: Some(timestamp(landed.commit.time)),
     };
+    if landed.link == RequestLink::Closes {
+        info.state = None;
+        info.merged_at = None;
+    }
 
     let commit = landed.commit.id;
     let mut answer = PullRequest::new(number, info, DescriptionSource::Commit);
     answer.commit = Some(commit);
     answer.add_note(format!("Read from commit {}, as {error}.", commit.short()));
+    if landed.link == RequestLink::Closes {
+        answer.add_note(format!(
+            "That commit says that it closes #{number}, which may be an issue."
+        ));
+    }
     if !options.no_diff {
         add_diff_of_commit(&mut answer, scope, &landed, options);
     }
