@@ -16,8 +16,8 @@ use fixlens::model::{AsOf, DAY};
 use fixlens::threads::{self, Priority};
 use serde_json::json;
 
-/// The weights of the score were fitted on these.
-const TUNED: [&str; 8] = [
+/// The weights or the bands of the score were chosen on these.
+const TUNED: [&str; 10] = [
     "git",
     "vite",
     "helix",
@@ -26,16 +26,11 @@ const TUNED: [&str; 8] = [
     "rubocop",
     "fmt",
     "commons-io",
-];
-/// Set aside before any ranking was looked at.
-const HELD_OUT: [&str; 6] = [
-    "rust-analyzer",
     "redis",
     "caddy",
-    "nginx",
-    "composer",
-    "okhttp",
 ];
+/// Neither the weights nor the bands were chosen on these.
+const HELD_OUT: [&str; 4] = ["nginx", "composer", "okhttp", "zookeeper"];
 const PERIOD_COUNT: i64 = 3;
 const PERIOD_SECONDS: i64 = 180 * DAY;
 

@@ -58,6 +58,7 @@ mod release;
 mod release_notes;
 mod report;
 mod risk;
+mod risk_order;
 mod shapes;
 mod structure;
 mod surfaces;

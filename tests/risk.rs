@@ -6,7 +6,7 @@ use crate::mcp_client::Mcp;
 use crate::support::{Repo, column, days_ago, fixed_on};
 
 /// A Python function with `branches` branches, in its `version`.
-fn function(name: &str, branches: usize, version: i64) -> String {
+pub fn function(name: &str, branches: usize, version: i64) -> String {
     format!(
         "def {name}(x):\n{}    return {version}\n\n",
         "    if x:\n        x = next(x)\n".repeat(branches)

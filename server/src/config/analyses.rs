@@ -24,7 +24,7 @@ pub struct RiskConfig {
     pub coupling_support: Count,
     /// The share of one's commits that must also change the other. Default: 0.5.
     pub coupling_confidence: Share,
-    /// An author with no commit in this many days is not active. Default: 90.
+    /// An author with no commit in this many days up to the newest is not active. Default: 90.
     pub active_days: Count,
 }
 

@@ -1,4 +1,6 @@
 //! Every change of the window, fix or not, entered under the head's product files and symbols.
+//!
+//! Releases and sweeps are left out, because they say nothing about the code that they touch.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,7 +12,7 @@ use crate::history::{FileEdit, History, Node, Scope};
 use crate::model::{Delta, Id, NamePosition, Shape, Symbol};
 use crate::store::Keep;
 use crate::tracking::{Placement, follow};
-use crate::verdicts::{FilesToRead, sweep_reason};
+use crate::verdicts::{FilesToRead, is_release, sweep_reason};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Activity {
@@ -20,13 +22,11 @@ pub struct Activity {
     pub files: BTreeMap<String, FileActivity>,
 }
 
-/// A commit, other than a merge, that changed product code.
+/// A commit, other than a merge, a release or a sweep, that changed product code.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Modification {
     pub commit: Id,
     pub time: i64,
-    /// The commit is too wide to say anything about one file, as a reformatting is.
-    pub is_sweep: bool,
 }
 
 /// The commits that changed a file's code, as ascending indexes in [`Activity::commits`]. Creating
@@ -131,7 +131,9 @@ fn read_commit(history: &History<'_>, node: Node, files: FilesToRead<'_>) -> Com
     let scope = history.scope;
     let commit = history.commit(node);
     let changes = history.changes_with_renames(node).unwrap_or_default();
-    let edits = if changes.len() > MAX_COMMIT_FILES && files.is_all() {
+    let mut edits = if sweep_reason(scope, commit, &changes).is_some() {
+        Vec::new()
+    } else if changes.len() > MAX_COMMIT_FILES && files.is_all() {
         // These are too many files to parse, so each counts by its path alone.
         let no_syntax_limit = None;
         let unread = Arc::new(Delta::without_edits(Shape::CodeFix, no_syntax_limit));
@@ -144,10 +146,12 @@ fn read_commit(history: &History<'_>, node: Node, files: FilesToRead<'_>) -> Com
     } else {
         history.code_edits(node, &changes, files.only_paths())
     };
+    if !edits.is_empty() && is_release(scope, commit, &changes) {
+        edits.clear();
+    }
     let modification = Modification {
         commit: commit.id,
         time: commit.time,
-        is_sweep: sweep_reason(scope, commit, &changes).is_some(),
     };
     CommitEdits {
         modification,

@@ -35,7 +35,7 @@ pub struct Period {
     pub fixes: usize,
     /// Commits that say "fix", before any filter.
     candidates: usize,
-    /// Commits that changed product code, sweeps aside.
+    /// Commits that changed product code, releases and sweeps aside.
     pub changes: usize,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Timeline<'a> {
         let change_ages = activity
             .commits
             .iter()
-            .filter(|commit| !commit.is_sweep && clock.in_window(commit.time))
+            .filter(|commit| clock.in_window(commit.time))
             .map(|commit| age_in_days(clock, commit.time))
             .collect();
         Timeline {

@@ -28,7 +28,7 @@ pub struct CodeUnit<'a> {
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Churn {
-    /// Commits in the window that changed its code.
+    /// Commits in the window that changed its code, releases and sweeps aside.
     pub change_count: usize,
     /// The same, each fading with age like a fix.
     pub weighted: f64,

@@ -16,6 +16,7 @@ use crate::analysis::rounding::rounded;
 use crate::history::Scope;
 use crate::ledger::Activity;
 use crate::model::Symbol;
+use crate::verdicts::FilesToRead;
 
 /// A commit that changes more functions than this says nothing about any two of them.
 const MAX_FUNCTIONS_IN_COMMIT: usize = 50;
@@ -67,12 +68,15 @@ pub struct CoupledCode {
 }
 
 impl<'a> CouplingGraph<'a> {
-    pub fn of_files(scope: &Scope, log: &'a FileLog) -> CouplingGraph<'a> {
+    /// Only the partners of the `wanted` files are right, since only their releases are left out.
+    pub fn of_files(scope: &Scope, log: &'a FileLog, wanted: FilesToRead<'_>) -> CouplingGraph<'a> {
+        let releases = log.releases_in_window(scope, wanted);
         let mut vertices = Vec::new();
         for (path, edits) in log.edits_by_file() {
             let mut commits = Vec::new();
             for &index in edits {
-                if scope.clock.in_window(log.commits()[index as usize].time) {
+                let commit = &log.commits()[index as usize];
+                if scope.clock.in_window(commit.time) && !releases.contains(&commit.id) {
                     commits.push(index);
                 }
             }
@@ -96,8 +100,7 @@ impl<'a> CouplingGraph<'a> {
                 let mut commits = Vec::new();
                 for &index in &function.commits {
                     let commit = &activity.commits[index as usize];
-                    // A sweep, such as a reformatting, changes unrelated functions together.
-                    if scope.clock.in_window(commit.time) && !commit.is_sweep {
+                    if scope.clock.in_window(commit.time) {
                         commits.push(index);
                     }
                 }

@@ -33,8 +33,8 @@ pub struct RiskEntry {
     /// Its own lines, without nested functions and tests.
     pub lines: u32,
     pub granularity: Granularity,
-    /// From 0 to 100, over 50 where several signals agree. In one signal's listing, that signal's
-    /// strength.
+    /// From 0 to 100, and over 50 only for fixed code on which signals agree or that keeps
+    /// breaking. In one signal's listing, that signal's strength.
     pub score: f64,
     pub signals: SignalValues,
     pub fired: Vec<Signal>,

@@ -8,14 +8,15 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::history::{History, Node, Scope};
 use crate::model::Id;
 use crate::store::Keep;
 use crate::tracking::follow_path;
-use crate::verdicts::sweep_reason;
+use crate::verdicts::{FilesToRead, is_release, sweep_reason};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct FileLog {
@@ -90,6 +91,28 @@ impl FileLog {
         Some(&self.commits[index as usize])
     }
 
+    /// The window's releases that edited one of the `wanted` files. Finding them reads blobs, so
+    /// the log itself does not hold them.
+    pub fn releases_in_window(&self, scope: &Scope, wanted: FilesToRead<'_>) -> FxHashSet<Id> {
+        let key = scope.key("releases", &wanted.only_paths());
+        let releases: Vec<Id> = scope.facts.memo(&key, Keep::ManyRecent, || {
+            let mut commits = Vec::new();
+            for path in self.files.keys().filter(|path| wanted.includes(path)) {
+                let recent = self
+                    .edits_of(path)
+                    .filter(|edit| edit.time >= scope.since());
+                commits.extend(recent.map(|edit| edit.id));
+            }
+            commits.sort_unstable();
+            commits.dedup();
+            commits
+                .into_par_iter()
+                .filter(|id| is_known_release(scope, id))
+                .collect()
+        });
+        releases.into_iter().collect()
+    }
+
     fn read(history: &History<'_>) -> FileLog {
         history.read_changes();
         let nodes = history.commits();
@@ -135,6 +158,17 @@ impl FileLog {
         known.insert(author, index);
         index
     }
+}
+
+/// A commit that the clone cannot show is taken for no release.
+fn is_known_release(scope: &Scope, id: &Id) -> bool {
+    let Some(commit) = scope.facts.commit_info(id) else {
+        return false;
+    };
+    let Some(changes) = scope.facts.changes_with_renames(&commit) else {
+        return false;
+    };
+    is_release(scope, &commit, &changes)
 }
 
 /// What the clone lacks is left empty. Of a sweep, only the additions count.

@@ -10,6 +10,7 @@ use super::coupling::{CouplingGraph, Partner};
 use super::file_log::FileLog;
 use super::location::CodeLocation;
 use crate::history::Scope;
+use crate::verdicts::FilesToRead;
 
 /// A file that usually changes with one of a change's files, and is not in that change.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -26,7 +27,8 @@ pub fn missing_partners(scope: &Scope, changed: &[&str]) -> Vec<MissingPartner> 
         return Vec::new();
     }
     let log = FileLog::since(scope, scope.since());
-    let graph = CouplingGraph::of_files(scope, &log);
+    let wanted: Vec<String> = changed.iter().map(|path| path.to_string()).collect();
+    let graph = CouplingGraph::of_files(scope, &log, FilesToRead::Only(&wanted));
     let changed_paths: FxHashSet<&str> = changed.iter().copied().collect();
 
     let mut missing = Vec::new();

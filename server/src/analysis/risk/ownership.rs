@@ -64,11 +64,10 @@ struct Contribution<'a> {
 
 impl People {
     pub fn of(scope: &Scope, log: &FileLog, author_names: AuthorNames) -> People {
-        let active_days = i64::from(scope.config.risk.active_days.get());
         let mut people = People {
             all: Vec::new(),
             by_commit: FxHashMap::default(),
-            active_since: scope.clock.moment - active_days * DAY,
+            active_since: i64::MIN,
             author_names,
         };
         let person_of_author = people.add_authors(log.authors(), &read_mailmap(scope));
@@ -80,7 +79,15 @@ impl People {
             person.last_commit_time = person.last_commit_time.max(commit.time);
             people.by_commit.insert(commit.id, index);
         }
+        let active_days = i64::from(scope.config.risk.active_days.get());
+        people.active_since = people.newest_commit_time(scope) - active_days * DAY;
         people
+    }
+
+    /// Activity is measured back from here, since nobody has left just because all work paused.
+    fn newest_commit_time(&self, scope: &Scope) -> i64 {
+        let newest = self.all.iter().map(|person| person.last_commit_time).max();
+        newest.map_or(scope.clock.moment, |time| time.min(scope.clock.moment))
     }
 
     pub fn are_several(&self) -> bool {

@@ -9,6 +9,7 @@
 //! - *ownership*: how few people made most of its commits.
 //!
 //! A *sweep* is a commit too wide to say anything about one file, such as a reformatting.
+//! Sweeps and releases are neither churn nor coupling.
 
 use rayon::prelude::*;
 
@@ -27,6 +28,7 @@ use crate::ledger::{Activity, FixedFile, View};
 use crate::model::NamePosition;
 use crate::model::{MeasuredSymbol, Tally};
 use crate::paths;
+use crate::verdicts::FilesToRead;
 
 /// A function with fewer commits has too few of its own to tell its ownership from its file's.
 const MIN_COMMITS_FOR_OWN_OWNERSHIP: usize = 3;
@@ -110,7 +112,7 @@ impl<'a> Survey<'a> {
 
     pub(super) fn coupling_graph(&self, by: RankBy) -> CouplingGraph<'_> {
         match by {
-            RankBy::File => CouplingGraph::of_files(&self.view.scope, &self.log),
+            RankBy::File => CouplingGraph::of_files(&self.view.scope, &self.log, FilesToRead::All),
             RankBy::Symbol => CouplingGraph::of_functions(&self.view.scope, &self.activity),
         }
     }
@@ -231,10 +233,7 @@ impl<'a> Survey<'a> {
 
     /// `None` when the function has too few commits to tell.
     fn function_ownership(&self, commits: &[u32]) -> Option<Ownership> {
-        let edits = self
-            .activity
-            .within(&self.view.scope, commits)
-            .filter(|edit| !edit.is_sweep);
+        let edits = self.activity.within(&self.view.scope, commits);
         self.people
             .ownership(edits.map(|edit| edit.commit))
             .filter(|ownership| ownership.commits >= MIN_COMMITS_FOR_OWN_OWNERSHIP)
