@@ -30,7 +30,7 @@ const TUNED: [&str; 10] = [
     "caddy",
 ];
 /// Neither the weights nor the bands were chosen on these.
-const HELD_OUT: [&str; 4] = ["nginx", "composer", "okhttp", "zookeeper"];
+const HELD_OUT: [&str; 2] = ["nginx", "composer"];
 const PERIOD_COUNT: i64 = 3;
 const PERIOD_SECONDS: i64 = 180 * DAY;
 

@@ -111,7 +111,7 @@ pub(super) fn score(unit: &CodeUnit<'_>, by: RankBy, thresholds: SignalThreshold
     let band = band_of(unit, by, thresholds);
     let place_in_band = match band {
         ScoreBand::Leading | ScoreBand::KeepsBreaking => {
-            // The estimate adds less than any signal does, so with the same fixes more signals lead.
+            // The estimate adds less than any signal, so with the same fixes more signals lead.
             let points = points(unit, thresholds) + OWNERSHIP_POINTS * logistic(estimate);
             points / (points + POINTS_AT_MIDDLE)
         }
