@@ -59,6 +59,7 @@ mod release_notes;
 mod report;
 mod risk;
 mod risk_order;
+mod search;
 mod shapes;
 mod structure;
 mod surfaces;

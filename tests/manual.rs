@@ -32,7 +32,7 @@ fn every_command_and_flag_is_in_the_manual() {
         .map(|found| vec![found.get(1).unwrap().as_str()])
         .collect();
     commands.extend(["claude", "install", "uninstall", "stats"].map(|action| vec!["hook", action]));
-    assert_eq!(commands.len(), 24, "{help}");
+    assert_eq!(commands.len(), 25, "{help}");
     let mut missing = Vec::new();
     for command in commands {
         let (name, help) = (

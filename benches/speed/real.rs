@@ -13,6 +13,7 @@ use crate::review::{hook, typical_change};
 const LONG_FILE: &str = "long.rs";
 const LONG_RUBY_FILE: &str = "long.rb";
 const LONG_FUNCTIONS: usize = 2_000;
+const SEARCH_TEXT: &str = "crash when the config file is empty or has an invalid path";
 
 struct Measured {
     baseline: f64,
@@ -127,6 +128,9 @@ fn measure(source: &Path) -> Result<Measured> {
     rows.push(("cold `risk`", cold(&["risk"])?));
     rows.push(("warm `risk`", median(|| run(&["risk"]))?));
     rows.push(("cold `systems`", cold(&["systems"])?));
+    let search = ["search", SEARCH_TEXT];
+    rows.push(("cold `search`", cold(&search)?));
+    rows.push(("warm `search`", median(|| run(&search))?));
     run(&["index"])?;
 
     let (start, mut text) = (

@@ -23,6 +23,7 @@ pub mod record;
 pub mod report;
 pub mod risk;
 mod rounding;
+pub mod search;
 pub mod show;
 pub mod systems;
 pub mod top;

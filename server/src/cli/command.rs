@@ -22,6 +22,7 @@ use super::pr::PrArgs;
 use super::record::RecordArgs;
 use super::report::ReportArgs;
 use super::risk::RiskArgs;
+use super::search::SearchArgs;
 use super::show::ShowArgs;
 use super::systems::SystemsArgs;
 use super::top::TopArgs;
@@ -46,6 +47,7 @@ enum CliCommand {
     Top(TopArgs),
     Show(ShowArgs),
     History(HistoryArgs),
+    Search(SearchArgs),
     Explain(ExplainArgs),
     Lsp(LspArgs),
     Change(ChangeArgs),
@@ -92,6 +94,7 @@ impl CommandLine {
             CliCommand::Top(args) => args.run(global),
             CliCommand::Show(args) => args.run(global),
             CliCommand::History(args) => args.run(global),
+            CliCommand::Search(args) => args.run(global),
             CliCommand::Explain(args) => args.run(global),
             CliCommand::Lsp(args) => args.run(global),
             CliCommand::Change(args) => args.run(global),

@@ -5,7 +5,7 @@ use clap::Command;
 const GROUPS: [HelpGroup; 5] = [
     HelpGroup {
         heading: "See what keeps breaking",
-        commands: &["top", "show", "history", "explain", "report"],
+        commands: &["top", "show", "history", "search", "explain", "report"],
     },
     HelpGroup {
         heading: "Review a change",

@@ -25,6 +25,7 @@ mod progress;
 mod record;
 mod report;
 mod risk;
+mod search;
 mod show;
 mod start;
 mod systems;

@@ -101,7 +101,8 @@ impl Cache {
         self.store.failure()
     }
 
-    fn full_key<'a>(&self, key: &'a Key) -> Cow<'a, Key> {
+    /// `key`, with what every value depends on.
+    pub fn full_key<'a>(&self, key: &'a Key) -> Cow<'a, Key> {
         if self.encodings.is_empty() {
             return Cow::Borrowed(key);
         }

@@ -7,6 +7,7 @@ mod cache;
 mod commit_info;
 mod commits;
 mod contents;
+mod documents;
 mod line_changes;
 mod memory_cache;
 mod metrics;
@@ -32,6 +33,7 @@ pub use commit_info::CommitInfo;
 use commits::CommitFacts;
 use contents::ContentFacts;
 pub use contents::GeneratedHeader;
+pub use documents::{DocumentFacts, DocumentSource, FoundWords, SearchDocument};
 pub use line_changes::{LineChanges, SMALL_FILE_LINES};
 pub(crate) use memory_cache::MemoryCache;
 pub use metrics::FileMetrics;
@@ -110,6 +112,16 @@ impl Facts {
         self.renames.free_memory();
         self.moves.free_memory();
         self.repo.release_memory();
+    }
+
+    /// The full-text index.
+    pub fn documents(&self) -> DocumentFacts<'_> {
+        DocumentFacts {
+            cache: &self.cache,
+            commits: &self.commits,
+            contents: &self.contents,
+            progress: &self.progress,
+        }
     }
 
     /// The folder of this repository's index, when there is one.

@@ -19,6 +19,7 @@ pub mod record;
 pub mod review;
 pub mod review_comment;
 pub mod risk;
+pub mod search;
 pub mod show;
 pub mod systems;
 pub mod table;

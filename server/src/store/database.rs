@@ -110,14 +110,13 @@ impl Database {
     }
 
     fn connect(file: &Path) -> rusqlite::Result<Database> {
-        let mut connection = Connection::open(file)?;
-        connection.busy_timeout(BUSY_TIMEOUT)?;
+        let mut connection = open_file(file)?;
         // Values carry checksums, so a power cut can lose them but not falsify them.
         connection.pragma_update(None, "synchronous", "OFF")?;
         let is_new = !is_set_up(&connection)?;
         if is_new {
             tracing::debug!("starting a new index in {}", file.display());
-            set_up(&mut connection)?;
+            set_up(&mut connection, SCHEMA)?;
         }
         Ok(Database {
             file: file.to_owned(),
@@ -172,8 +171,23 @@ impl Database {
     }
 }
 
+/// Opens another file of the index, and gives it `schema` if it is new.
+pub(super) fn connect_with_schema(file: &Path, schema: &str) -> rusqlite::Result<Connection> {
+    let mut connection = open_file(file)?;
+    if !is_set_up(&connection)? {
+        set_up(&mut connection, schema)?;
+    }
+    Ok(connection)
+}
+
+fn open_file(file: &Path) -> rusqlite::Result<Connection> {
+    let connection = Connection::open(file)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(connection)
+}
+
 /// Whether the file's contents are at fault, rather than the disk or another process.
-fn is_damage(error: &rusqlite::Error) -> bool {
+pub(super) fn is_damage(error: &rusqlite::Error) -> bool {
     match error.sqlite_error_code() {
         // `Unknown` is SQLite's code for a table or column that is not there.
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => true,
@@ -188,12 +202,12 @@ fn is_set_up(connection: &Connection) -> rusqlite::Result<bool> {
     Ok(version == SET_UP)
 }
 
-fn set_up(connection: &mut Connection) -> rusqlite::Result<()> {
+fn set_up(connection: &mut Connection, schema: &str) -> rusqlite::Result<()> {
     switch_to_write_ahead_log(connection);
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Another process may have done it while this one waited for the lock.
     if !is_set_up(&transaction)? {
-        transaction.execute_batch(SCHEMA)?;
+        transaction.execute_batch(schema)?;
         transaction.pragma_update(None, "user_version", SET_UP)?;
     }
     transaction.commit()
@@ -210,7 +224,7 @@ fn switch_to_write_ahead_log(connection: &Connection) {
     }
 }
 
-fn remove_with_journals(file: &Path) {
+pub(super) fn remove_with_journals(file: &Path) {
     for suffix in ["-wal", "-shm", "-journal", ""] {
         let mut name = file.as_os_str().to_owned();
         name.push(suffix);

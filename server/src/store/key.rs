@@ -34,7 +34,7 @@ impl Key {
     }
 
     /// The row that holds this key. A collision costs only a miss: the checksum covers the key.
-    pub(super) fn row_id(&self) -> i64 {
+    pub fn row_id(&self) -> i64 {
         let mut hasher = DefaultHasher::new();
         hasher.write(&self.0);
         hasher.finish() as i64

@@ -9,7 +9,9 @@ mod folder;
 mod index;
 mod key;
 mod stamp;
+mod word_index;
 
 pub use folder::{create_private, default_cache_dir, prepare_shared};
 pub use index::Store;
 pub use key::{Keep, Key};
+pub use word_index::{IndexedDocument, WordCounts, WordIndex};

@@ -1,0 +1,84 @@
+"""Cuts a history 180 days back, and searches it for the subject of each later fix.
+
+    python3 benches/search/later_fixes.py FIXLENS CLONE...
+
+A search succeeds when a product file that the fix changed is among the first files of the answer.
+The later fixes are those that `fixlens report` counts. One whose files did not exist at the cut
+cannot succeed, and is counted as a miss. The clones are not changed.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+CUT_DAYS = 180
+DAY = 86_400
+TOPS = [1, 5, 10]
+
+
+def output(*command, text=""):
+    return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+
+
+class Clone:
+    def __init__(self, fixlens, folder, cache):
+        self.git = ["git", "-C", folder]
+        self.fixlens = [fixlens, "-C", folder, "--cache-dir", cache, "--as-of", "tip", "--json"]
+        tip = int(output(*self.git, "log", "-1", "--format=%ct"))
+        before = f"--before=@{tip - CUT_DAYS * DAY} +0000"
+        self.cut = output(*self.git, "rev-list", "-1", "--first-parent", before, "HEAD").strip()
+
+    def later_fixes(self):
+        """The subject and the product files of each fix. A pull request is one fix."""
+        report = json.loads(output(*self.fixlens, "report", "--window", str(CUT_DAYS)))
+        later = set(output(*self.git, "rev-list", f"{self.cut}..HEAD").split())
+        fixes = {fix["commit"]: fix for fix in report["fixes"] if fix["commit"] in later}
+        paths = defaultdict(set)
+        for file in report["files"]:
+            for commit in fixes.keys() & file["fixes"]:
+                paths[fixes[commit]["group"]] |= self.names_of(file["path"], commit)
+        subjects = {fix["group"]: fix["subject"] for fix in fixes.values()}
+        return [(subjects[group], names) for group, names in paths.items()]
+
+    def names_of(self, path, commit):
+        """The report has today's path, and the file may have moved since the commit."""
+        changed = output(*self.git, "show", "--format=", "--name-only", commit).splitlines()
+        if path in changed:
+            return {path}
+        return {path} | {other for other in changed if Path(other).name == Path(path).name}
+
+    def files_for(self, text):
+        answer = json.loads(output(*self.fixlens, "--rev", self.cut, "search", "-", text=text))
+        return [file["path"] for file in answer["files"]]
+
+
+def print_row(name, count, hits):
+    shares = [f"{hits[top] / max(count, 1):.0%}" for top in TOPS]
+    print(f"| {name} | {count} | {' | '.join(shares)} |", flush=True)
+
+
+def main(fixlens, *folders):
+    print("| Repository | Later fixes | First | Top five | Top ten |\n|---|--:|--:|--:|--:|")
+    total = 0
+    all_hits = defaultdict(int)
+    for folder in folders:
+        with tempfile.TemporaryDirectory() as cache:
+            clone = Clone(fixlens, folder, cache)
+            fixes = clone.later_fixes()
+            hits = defaultdict(int)
+            for subject, paths in fixes:
+                found = clone.files_for(subject)
+                for top in TOPS:
+                    if paths.intersection(found[:top]):
+                        hits[top] += 1
+                        all_hits[top] += 1
+        total += len(fixes)
+        print_row(Path(folder).name, len(fixes), hits)
+    print_row("all", total, all_hits)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
