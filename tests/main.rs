@@ -60,6 +60,7 @@ mod report;
 mod risk;
 mod risk_order;
 mod search;
+mod search_servers;
 mod shapes;
 mod structure;
 mod surfaces;

@@ -4,6 +4,7 @@ import type { Dashboards } from "./dashboard";
 import { showFixDiff } from "./fixDiff";
 import { inform, reportingErrors } from "./notify";
 import { fileRequest, type Link, type Place, type RepositoryStatus, serverCommands } from "./protocol";
+import { searchFixes, textToSearch } from "./search";
 import type { Server } from "./server";
 import { setForWorkspace } from "./settings";
 import { nameOf, type Store } from "./store";
@@ -30,6 +31,12 @@ export function registerCommands({ server, store, dashboards, log }: Parts): vsc
     "fixlens.openHistory": (node?: { place?: Place }) => openHistory(server, store, node?.place ?? cursorPlace()),
     "fixlens.pickFix": () => pickFix(server, store, cursorPlace()),
     "fixlens.pickFile": () => pickFile(store),
+    "fixlens.searchFixes": async () => {
+      const text = await textToSearch();
+      if (!text) return;
+      const repository = await pickRepository(store, (candidate) => candidate.state === "ready");
+      if (repository) await searchFixes(server, { root: repository.root, text, all: false });
+    },
     "fixlens.openDashboard": async () => {
       const repository = await pickRepository(store, (candidate) => candidate.state === "ready");
       if (repository) await dashboards.open(repository);

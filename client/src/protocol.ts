@@ -1,6 +1,16 @@
 // What the client and `fixlens lsp` say to each other beyond plain LSP.
 import { NotificationType, RequestType } from "vscode-languageclient/node";
-import type { CommandArgument, FileFixes, FileList, FixDiff, ReportPage, ReportParams, StatusParams } from "./payloads";
+import type {
+  CommandArgument,
+  FileFixes,
+  FileList,
+  FixDiff,
+  ReportPage,
+  ReportParams,
+  SearchParams,
+  SearchResults,
+  StatusParams,
+} from "./payloads";
 
 export type * from "./payloads";
 
@@ -15,6 +25,7 @@ export const filesRequest = new RequestType<object, FileList, void>("fixlens/fil
 export const fileRequest = new RequestType<{ uri: string }, FileFixes | null, void>("fixlens/file");
 export const fixDiffRequest = new RequestType<FixAt, FixDiff, void>("fixlens/fixDiff");
 export const reportRequest = new RequestType<ReportParams, ReportPage, void>("fixlens/report");
+export const searchRequest = new RequestType<SearchParams, SearchResults, void>("fixlens/search");
 
 /** Commands that the server executes. */
 export const serverCommands = {

@@ -60,6 +60,29 @@ describeVsCode("VS Code workspaces", { trusted: true }, ({ sandbox, editor, open
     await eventually(async () => assert.match(await window.code(".output-view"), /\[debug\]/));
   });
 
+  test("a search opens a fix from before the window, and says when nothing is similar", async () => {
+    const shop = new Repository(sandbox.path("shop"))
+      .commit(1500, "Add the parser", { "parse.py": "def parse(text):\n    return int(text)\n" })
+      .commit(1400, "Fix ValueError on empty input", { "parse.py": [["int(text)", "int(text or 0)"]] })
+      .commit(1, "Add a greeting", { "greet.py": "print('hello')\n" });
+    const trace = '  File "/srv/parse.py", line 2, in parse\nValueError: empty input\n';
+    writeFileSync(shop.path("crash.log"), trace);
+    const window = await open(shop.root, { file: shop.path("crash.log") });
+    await window.status.getByText("No recent fixes").waitFor();
+
+    await window.command("fixlens: Search Past Fixes");
+    await window.page.getByPlaceholder("Words or an error message").fill("zebra");
+    await window.page.keyboard.press("Enter");
+    await window.notifications.filter({ hasText: "No recent fix is similar" }).waitFor();
+
+    await window.line("ValueError").click();
+    await window.page.keyboard.press("Control+a");
+    await window.command("fixlens: Search Past Fixes");
+    await window.pick("Search All History");
+    await window.pick("Fix ValueError on empty input");
+    await eventually(async () => assert.match(await window.code(".editor.modified"), /text or 0/));
+  });
+
   test("several folders each get their own entry", async () => {
     const workspace = sandbox.path("both.code-workspace");
     const folders = [{ path: demo.root }, { path: dormant.root }];

@@ -11,12 +11,13 @@ use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::answers::target::CommandTarget;
-use super::answers::{code_actions, commands, counts, hover, views};
+use super::answers::{code_actions, commands, counts, hover, search, views};
 use super::event::{EditorEvent, EventSender, WorkerEvent};
 use super::jobs::page_store::PageStore;
 use super::protocol::capabilities::{EditorSupport, server_capabilities};
 use super::protocol::extensions::{
-    CommandArgument, FileFixes, FileList, FixDiff, ReportPage, ReportParams, ServerCommand,
+    CommandArgument, FileFixes, FileList, FixDiff, ReportPage, ReportParams, SearchParams,
+    SearchResults, ServerCommand,
 };
 use super::protocol::{parent_process, settings, uri};
 use super::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot};
@@ -36,6 +37,7 @@ pub fn service(start: impl FnOnce(Client) -> Handlers) -> (LspService<Handlers>,
         .custom_method("fixlens/file", Handlers::file)
         .custom_method("fixlens/fixDiff", Handlers::fix_diff)
         .custom_method("fixlens/report", Handlers::report)
+        .custom_method("fixlens/search", Handlers::search)
         .finish()
 }
 
@@ -182,6 +184,11 @@ impl Handlers {
     async fn report(&self, params: ReportParams) -> Result<ReportPage> {
         let workspace = self.workspace().await?;
         on_worker(move || views::report(&workspace, &params.root)).await
+    }
+
+    async fn search(&self, params: SearchParams) -> Result<SearchResults> {
+        let workspace = self.workspace().await?;
+        on_worker(move || search::similar_fixes(&workspace, params)).await
     }
 
     fn send(&self, event: EditorEvent) {

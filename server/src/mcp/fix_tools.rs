@@ -1,4 +1,4 @@
-//! The tools that tell of past fixes: of files, of one function, and under a change.
+//! The tools that tell of past fixes: of files, of one function, like a text, and under a change.
 
 use anyhow::{Result, bail, ensure};
 use schemars::JsonSchema;
@@ -12,9 +12,13 @@ use crate::analysis::history::{
     DetailsWanted, HistoryListing, HistoryQuery, HistorySpan, HistoryTarget, history,
 };
 use crate::analysis::profile::{ProfileListing, profiles};
+use crate::analysis::search::{SearchAnswer, SearchRequest, search};
 
 /// The descriptions of `limit` below state this number.
 const DEFAULT_LIMIT: usize = 20;
+
+/// The description of a search's `limit` states this number. Similarity falls off quickly.
+const DEFAULT_SEARCH_LIMIT: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RiskInput {
@@ -80,6 +84,37 @@ pub fn fix_history(call: &ToolCall, input: HistoryInput) -> Result<HistoryListin
         limit: list_length(input.limit, DEFAULT_LIMIT),
     };
     history(&call.view(), &path, &query)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SearchInput {
+    /// Words, an error message, a whole stack trace or an issue's text.
+    #[serde(alias = "query")]
+    text: String,
+    /// Only fixes in this file or folder.
+    path: Option<String>,
+    /// Only fixes of this function.
+    symbol: Option<String>,
+    /// Also fixes older than three years.
+    #[serde(default)]
+    all: bool,
+    /// How many fixes to list; 10 by default, 200 at most.
+    limit: Option<usize>,
+}
+
+pub fn search_fixes(call: &ToolCall, input: SearchInput) -> Result<SearchAnswer> {
+    let path = match unless_empty(input.path) {
+        Some(sent) => unless_empty(Some(call.path(&sent)?)),
+        None => None,
+    };
+    let request = SearchRequest {
+        text: input.text,
+        all: input.all,
+        path,
+        symbol: unless_empty(input.symbol),
+        limit: list_length(input.limit, DEFAULT_SEARCH_LIMIT),
+    };
+    search(call.scope(), &request)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -35,7 +35,8 @@ const REVIEW_SYSTEMS: &str = "Call systems. Each verdict is a lead: read the fix
     share a cause or undo each other; name that cause and what would remove it. Say which \
     verdicts did not hold.";
 
-const INVESTIGATE_BUG: &str = "Find the files involved in the bug, and call systems with them as \
+const INVESTIGATE_BUG: &str = "Call search_fixes with the symptom, and with its stack trace if \
+    there is one. Find the files involved in the bug, and call systems with them as \
     `focus` and a few words of the symptom as `keywords`. The regression candidates are \
     unranked: read their diffs with get_pull_request or `git show`, and test any suspicion. Then \
     read the system's fixes and the keyword matches: has this been fixed before, and where else \

@@ -1,5 +1,5 @@
-//! What the editor gets, as functions of a snapshot. `commands` and `views` read git, and so run
-//! on workers; the rest only looks at the snapshot.
+//! What the editor gets, as functions of a snapshot. `commands`, `search` and `views` read git,
+//! and so run on workers; the rest only looks at the snapshot.
 
 pub mod code_actions;
 pub mod commands;
@@ -7,5 +7,6 @@ pub mod counts;
 pub mod diagnostics;
 pub mod hover;
 mod restore;
+pub mod search;
 pub mod target;
 pub mod views;

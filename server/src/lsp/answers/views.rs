@@ -1,6 +1,6 @@
 //! The requests behind VS Code's own views: fixed files, a file's fixes, a diff, the dashboard.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use tower_lsp_server::ls_types::Uri;
 
 use super::target::CommandTarget;
@@ -8,13 +8,12 @@ use crate::analysis::history::hunks_of;
 use crate::analysis::links::{forge_of, links_of_fix};
 use crate::analysis::report::Report;
 use crate::diff::Lines;
-use crate::history::{Scope, resolve_links};
+use crate::history::Scope;
 use crate::ledger::{Fix, FixPart, FixedFile, FixedSymbol};
 use crate::lsp::jobs::layout::FileLayout;
 use crate::lsp::protocol::extensions::{
     FileFixes, FileList, FixDiff, FixDiffSide, ListedFile, ListedFix, ListedSymbol, ReportPage,
 };
-use crate::lsp::protocol::uri;
 use crate::lsp::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot, editor_uri};
 use crate::model::text::printable;
 use crate::model::{FixNumbers, Id, timestamp};
@@ -160,12 +159,7 @@ fn part_in_symbol<'a>(
 
 /// `fixlens/report`
 pub fn report(workspace: &WorkspaceSnapshot, root: &Uri) -> Result<ReportPage> {
-    let root = uri::to_path(root).map(|root| resolve_links(&root));
-    let repository = workspace
-        .repositories
-        .iter()
-        .find(|repository| Some(&repository.root) == root.as_ref())
-        .context("This repository's history has not been read yet.")?;
+    let repository = workspace.repository_at(root)?;
     let html = dashboard::page(Report::of(&repository.view)?)?;
     repository.view.scope.facts.save_and_free_memory();
     Ok(ReportPage { html })

@@ -23,6 +23,8 @@ pub fn schema() -> Value {
         generator.subschema_for::<FixDiff>(),
         generator.subschema_for::<ReportParams>(),
         generator.subschema_for::<ReportPage>(),
+        generator.subschema_for::<SearchParams>(),
+        generator.subschema_for::<SearchResults>(),
     ];
     json!({ "anyOf": payloads, "definitions": generator.take_definitions(true) })
 }
@@ -213,4 +215,44 @@ pub struct ReportParams {
 #[derive(Serialize, JsonSchema)]
 pub struct ReportPage {
     pub html: String,
+}
+
+/// The parameters of `fixlens/search`.
+#[derive(Deserialize, JsonSchema)]
+pub struct SearchParams {
+    #[schemars(with = "String")]
+    pub root: Uri,
+    /// Words, an error message or a stack trace.
+    pub text: String,
+    /// Also fixes older than three years.
+    #[serde(default)]
+    pub all: bool,
+}
+
+/// The result of `fixlens/search`.
+#[derive(Serialize, JsonSchema)]
+pub struct SearchResults {
+    /// The most similar first.
+    pub fixes: Vec<FoundFix>,
+    /// The places to look first.
+    pub files: Vec<FoundFile>,
+    /// A sentence if the clone lacks part of the history.
+    pub warning: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FoundFix {
+    pub commit: Id,
+    pub subject: String,
+    pub age: String,
+    pub explanation: Option<String>,
+    /// Those of its files that still exist. `fixlens/fixDiff` gives the diff of each.
+    pub files: Vec<FoundFile>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FoundFile {
+    #[schemars(with = "String")]
+    pub uri: Uri,
+    pub path: String,
 }

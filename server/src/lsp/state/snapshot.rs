@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::Context;
 use tower_lsp_server::ls_types::Uri;
 
+use crate::history::resolve_links;
 use crate::ledger::View;
 use crate::lsp::jobs::discovery::RepositoryFile;
 use crate::lsp::jobs::fix_guard::GuardWarning;
@@ -58,6 +60,17 @@ pub struct FileInView {
 pub struct WorkspaceSnapshot {
     pub repositories: Vec<IndexedRepository>,
     pub folders: Vec<FolderPaths>,
+}
+
+impl WorkspaceSnapshot {
+    /// The repository that the editor names by its root.
+    pub fn repository_at(&self, root: &Uri) -> anyhow::Result<&IndexedRepository> {
+        let root = uri::to_path(root).map(|root| resolve_links(&root));
+        self.repositories
+            .iter()
+            .find(|repository| Some(&repository.root) == root.as_ref())
+            .context("This repository's history has not been read yet.")
+    }
 }
 
 pub struct IndexedRepository {
