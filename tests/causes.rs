@@ -215,6 +215,47 @@ fn other_languages_use_the_message_alone_and_say_so() {
 }
 
 #[test]
+fn one_word_is_no_cause_and_a_phrase_that_names_the_fault_is() {
+    let cases = [
+        (
+            "unclassified",
+            "fix: overflow of the sidebar on small screens",
+        ),
+        ("unclassified", "fix: deprecate leaking variables"),
+        ("unclassified", "fix: close the dialog on escape"),
+        ("unclassified", "fix: show the quoted reply"),
+        ("unclassified", "fix: the start time of a race"),
+        ("unclassified", "fix: rounding of the corners"),
+        ("unclassified", "fix: copy and paste in the editor"),
+        ("numeric", "fix: integer overflow in the total"),
+        ("resource-leak", "fix: memory leak in the cache"),
+        ("concurrency", "fix: race condition at shutdown"),
+    ];
+    let version = |number: usize| format!("def run():\n    return {number}\n");
+    let mut repo = Repo::new().commit(days_ago(50), "Start", "a.py", &version(99));
+    for (at, (_, subject)) in cases.iter().enumerate().rev() {
+        repo = repo.commit(days_ago(at as i64), subject, "a.py", &version(at));
+    }
+    let evidence = &repo.json(&["patterns"])["evidence"];
+    assert_eq!(column(evidence, "class"), cases.map(|case| case.0));
+}
+
+#[test]
+fn an_edit_that_many_causes_share_needs_a_subject_that_agrees() {
+    let before = "def run(a):\n    if a.paid:\n        send(a)\n";
+    let after = "def run(a):\n    if a.paid and a.packed:\n        send(a)\n";
+    let repo = Repo::new()
+        .commit_files(days_ago(9), "Start", &[("a.py", before), ("b.py", before)])
+        .commit(days_ago(3), "fix: parcels", "a.py", after)
+        .commit(days_ago(2), "fix: send only what is packed", "b.py", after);
+    let evidence = &repo.json(&["patterns"])["evidence"];
+    assert_eq!(
+        column(evidence, "class"),
+        ["wrong-condition", "unclassified"]
+    );
+}
+
+#[test]
 fn every_rule_for_causes_compiles() {
     compile_cause_rules();
 }

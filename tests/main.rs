@@ -66,6 +66,7 @@ mod structure;
 mod surfaces;
 mod systems;
 mod tracker;
+mod tried;
 mod undo;
 mod undo_gate;
 mod undo_merges;

@@ -248,6 +248,7 @@ pub struct Quirks {
     pub find_symbols: Option<FindSymbols>,
     /// Lets `patterns` read the edits of a fix. Without it, a fix is judged by its message alone.
     pub causes: Option<CauseFiles>,
+    pub ast_grep: AstGrepDialect,
 }
 
 impl Quirks {
@@ -259,6 +260,26 @@ impl Quirks {
         declaration_keywords: &[],
         find_symbols: None,
         causes: None,
+        ast_grep: AstGrepDialect::USUAL,
+    };
+}
+
+/// What it takes to run a user's rule for ast-grep on the language.
+pub struct AstGrepDialect {
+    /// The names in lower case that a rule may give it, besides its name and its extensions.
+    pub aliases: &'static [&'static str],
+    /// Stands for the `$` of `$NAME` while a pattern is parsed, so a name must be able to start
+    /// with it.
+    pub metavariable_letter: char,
+    /// The grammar that ast-grep uses, if it is another.
+    pub grammar: Option<fn() -> tree_sitter::Language>,
+}
+
+impl AstGrepDialect {
+    pub const USUAL: AstGrepDialect = AstGrepDialect {
+        aliases: &[],
+        metavariable_letter: 'µ',
+        grammar: None,
     };
 }
 

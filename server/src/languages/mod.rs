@@ -10,7 +10,9 @@ pub mod prepared;
 pub mod style;
 mod without_grammar;
 
-pub use language::{CauseFiles, ComponentSyntax, FileNames, Language, Naming, NodeKinds, Quirks};
+pub use language::{
+    AstGrepDialect, CauseFiles, ComponentSyntax, FileNames, Language, Naming, NodeKinds, Quirks,
+};
 use style::Style;
 
 /// Declares each folder as a module, and lists the `LANGUAGE` that it defines.

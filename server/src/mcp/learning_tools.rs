@@ -1,15 +1,16 @@
 //! The tools that learn from past fixes: checks to add, and lessons to write down.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::limits::list_length;
 use super::runner::{ToolCall, unless_empty};
 use crate::analysis::lore::{self, Lore};
-use crate::patterns::{self, PatternsAnswer};
+use crate::patterns::{self, PatternsAnswer, TriedAnswer};
+use crate::syntax::rules::RuleSet;
 
-/// The description of `limit` below states this number.
+/// The descriptions of `limit` below state this number.
 const DEFAULT_EVIDENCE: usize = 30;
 
 #[derive(Deserialize, JsonSchema)]
@@ -21,12 +22,32 @@ pub struct PatternsInput {
 }
 
 pub fn patterns(call: &ToolCall, input: PatternsInput) -> Result<PatternsAnswer> {
-    let request = patterns::PatternsRequest {
-        commits: list_length(input.commits, patterns::DEFAULT_COMMITS),
-        limit: list_length(input.limit, DEFAULT_EVIDENCE),
-        max_hits: patterns::DEFAULT_MAX_HITS,
-    };
+    let request = bounded_request(input.commits, input.limit);
     Ok(patterns::patterns(&call.view(), &request))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct TryRuleInput {
+    /// The YAML text of an ast-grep rule, with `language` and `rule`.
+    rule: String,
+    /// How many of the newest fixes to read; 100 by default, 200 at most.
+    commits: Option<usize>,
+    /// How many hits to list; 30 by default, 200 at most.
+    limit: Option<usize>,
+}
+
+pub fn try_rule(call: &ToolCall, input: TryRuleInput) -> Result<TriedAnswer> {
+    let rules = RuleSet::parse(input.rule.as_bytes()).context("cannot use the rule")?;
+    let request = bounded_request(input.commits, input.limit);
+    Ok(patterns::try_rules(&call.view(), &rules, &request))
+}
+
+fn bounded_request(commits: Option<usize>, limit: Option<usize>) -> patterns::PatternsRequest {
+    patterns::PatternsRequest {
+        commits: list_length(commits, patterns::DEFAULT_COMMITS),
+        limit: list_length(limit, DEFAULT_EVIDENCE),
+        max_hits: patterns::DEFAULT_MAX_HITS,
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -45,7 +45,10 @@ const INVESTIGATE_BUG: &str = "Call search_fixes with the symptom, and with its 
 const PROPOSE_CHECKS: &str = "Call patterns. For each pattern, read three of its commits with \
     `git show` and confirm that they share a cause; read some unclassified fixes too. Where a \
     class is checked and still shipped, find out why the check missed it. For each proposal, \
-    read the sample hits and run the real tool with the proposed setting. Recommend at most two \
+    read the sample hits and run the real tool with the proposed setting. Where fixes repair the \
+    same form of code, write an ast-grep rule for the faulty form and call try_rule with it. \
+    Narrow it until it catches those fixes, leaves the repaired code alone, and has few hits \
+    today; read the hits, since each may be the same bug. Recommend at most two \
     checks, each with the fixes it would have caught, its false alarms and the lines to add. \
     Recommending nothing is a valid answer. Change no settings until the user agrees.";
 

@@ -9,7 +9,7 @@ use rmcp::{
 };
 
 use super::fix_tools::{self, ChangeInput, ChangeRisk, HistoryInput, RiskInput, SearchInput};
-use super::learning_tools::{self, LoreInput, PatternsInput};
+use super::learning_tools::{self, LoreInput, PatternsInput, TryRuleInput};
 use super::pages::{PageOf, Paged};
 use super::prompts::{self, BugArguments, FolderArgument, PathArgument};
 use super::ranking_tools::{self, BacktestInput, ListInput, PullRequestInput};
@@ -23,7 +23,7 @@ use crate::analysis::profile::ProfileListing;
 use crate::analysis::risk::RiskRanking;
 use crate::analysis::search::SearchAnswer;
 use crate::analysis::systems::{SystemsAnswer, SystemsRequest};
-use crate::patterns::PatternsAnswer;
+use crate::patterns::{PatternsAnswer, TriedAnswer};
 
 const INSTRUCTIONS: &str = "fixlens counts past bug fixes per file and function, from git \
     history. Call get_risk before editing files, get_fix_history to read the fixes of a bug-prone \
@@ -206,6 +206,16 @@ impl McpServer {
         input: Parameters<Paged<PatternsInput>>,
     ) -> Result<Json<PageOf<PatternsAnswer>>, String> {
         self.runner.run(learning_tools::patterns, input).await
+    }
+
+    /// Tries an ast-grep rule on history: the fixes that it would have caught, the share of
+    /// repaired code that it still flags, and its hits today.
+    #[tool(title = "Try a rule on past fixes")]
+    async fn try_rule(
+        &self,
+        input: Parameters<Paged<TryRuleInput>>,
+    ) -> Result<Json<PageOf<TriedAnswer>>, String> {
+        self.runner.run(learning_tools::try_rule, input).await
     }
 
     /// What a folder's history teaches: pitfalls, anti-patterns, decisions, entry points and

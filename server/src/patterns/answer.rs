@@ -115,7 +115,7 @@ pub fn patterns(view: &View, request: &PatternsRequest) -> PatternsAnswer {
 }
 
 /// The commits of each fix, newest first. A pull request is one fix of several commits.
-fn commits_of_each_fix(view: &View) -> Vec<Vec<Id>> {
+pub(super) fn commits_of_each_fix(view: &View) -> Vec<Vec<Id>> {
     let mut fixes: Vec<Vec<Id>> = Vec::new();
     let mut index_of_group = FxHashMap::default();
     for fix in view.fixes() {

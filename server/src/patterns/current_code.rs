@@ -20,7 +20,7 @@ use crate::syntax::is_generated;
 /// for a noisy rule stops early.
 const FILES_PER_BATCH: usize = 32;
 /// How much of a flagged line is quoted.
-const QUOTED_CHARS: usize = 120;
+pub(super) const QUOTED_CHARS: usize = 120;
 
 pub(super) struct CurrentCode<'a> {
     files: FileSnapshot<'a>,

@@ -25,6 +25,7 @@ mod selection;
 mod settings;
 mod snapshot;
 mod study;
+mod tried;
 mod vetting;
 
 pub use answer::{
@@ -37,4 +38,5 @@ pub use fix::cause_of;
 pub use habit::Habit;
 pub use recurring::{RecurringClass, Severity};
 pub use settings::CheckState;
+pub use tried::{CaughtFix, TriedAnswer, TriedRule, try_rules};
 pub use vetting::{DroppedCheck, Proposal};

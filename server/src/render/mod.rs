@@ -24,4 +24,5 @@ pub mod show;
 pub mod systems;
 pub mod table;
 pub mod top;
+pub mod tried;
 mod undone;

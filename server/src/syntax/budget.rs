@@ -52,6 +52,15 @@ thread_local! {
 
 /// The tree of `text`, or the limit that it passes.
 pub fn parse_within_budget(language: &Language, text: &[u8]) -> Result<Tree, SyntaxLimit> {
+    parse_with_grammar(language, &(language.grammar)(), text)
+}
+
+/// Like [`parse_within_budget`], for a language that has more than one grammar.
+pub fn parse_with_grammar(
+    language: &Language,
+    grammar: &tree_sitter::Language,
+    text: &[u8],
+) -> Result<Tree, SyntaxLimit> {
     if nests_too_deep(text) {
         return Err(SyntaxLimit::Nesting);
     }
@@ -60,10 +69,10 @@ pub fn parse_within_budget(language: &Language, text: &[u8]) -> Result<Tree, Syn
         tracing::debug!("parsing {} bytes of {}", text.len(), language.name);
     }
     let mut meter = WorkMeter::new(RecoveryCount::Estimated);
-    let mut tree = run_parser(language, text, &meter);
+    let mut tree = run_parser(grammar, text, &meter);
     if meter.is_exhausted() {
         meter = WorkMeter::new(RecoveryCount::FromLog);
-        tree = run_parser(language, text, &meter);
+        tree = run_parser(grammar, text, &meter);
     }
     if is_logged {
         let work = meter.spent.load(Relaxed);
@@ -93,11 +102,15 @@ fn nests_too_deep(text: &[u8]) -> bool {
     false
 }
 
-fn run_parser(language: &Language, text: &[u8], meter: &Arc<WorkMeter>) -> Option<Tree> {
+fn run_parser(
+    grammar: &tree_sitter::Language,
+    text: &[u8],
+    meter: &Arc<WorkMeter>,
+) -> Option<Tree> {
     PARSER.with_borrow_mut(|parser| {
         // This also resets the parser, which would otherwise resume a parse that was given up.
         parser
-            .set_language(&(language.grammar)())
+            .set_language(grammar)
             .expect("every grammar fits this version of tree-sitter");
         parser.set_logger(match meter.recovery {
             RecoveryCount::Estimated => None,

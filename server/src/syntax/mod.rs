@@ -28,6 +28,7 @@ mod parse;
 mod queries;
 mod quoting;
 mod repair;
+pub mod rules;
 mod similarity;
 mod spelling;
 mod symbols;

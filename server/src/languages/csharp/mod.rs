@@ -1,7 +1,7 @@
 //! C#.
 
 use crate::languages::style::{Delimiters, Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{AstGrepDialect, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "C#",
@@ -44,5 +44,11 @@ pub const LANGUAGE: Language = Language {
         generated: &["*.g.cs", "*.g.i.cs", "*.designer.cs"],
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        ast_grep: AstGrepDialect {
+            aliases: &["csharp"],
+            ..AstGrepDialect::USUAL
+        },
+        ..Quirks::NONE
+    },
 };

@@ -1,7 +1,7 @@
 //! Dart.
 
 use crate::languages::style::{Delimiters, Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{AstGrepDialect, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "Dart",
@@ -93,7 +93,13 @@ pub const LANGUAGE: Language = Language {
         ],
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        ast_grep: AstGrepDialect {
+            metavariable_letter: '$',
+            ..AstGrepDialect::USUAL
+        },
+        ..Quirks::NONE
+    },
 };
 
 const fn string(quote: &'static str) -> Delimiters {

@@ -1,7 +1,9 @@
 //! Go.
 
 use crate::languages::style::{Delimiters, Statements, Style};
-use crate::languages::{CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{
+    AstGrepDialect, CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks,
+};
 
 pub const LANGUAGE: Language = Language {
     name: "Go",
@@ -41,6 +43,10 @@ pub const LANGUAGE: Language = Language {
             causes_toml: include_str!("causes.toml"),
             checks_toml: Some(include_str!("checks.toml")),
         }),
+        ast_grep: AstGrepDialect {
+            aliases: &["golang"],
+            ..AstGrepDialect::USUAL
+        },
         ..Quirks::NONE
     },
 };

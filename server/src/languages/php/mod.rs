@@ -3,7 +3,7 @@
 mod closures;
 
 use crate::languages::style::{Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{AstGrepDialect, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "PHP",
@@ -44,6 +44,11 @@ pub const LANGUAGE: Language = Language {
     },
     quirks: Quirks {
         find_symbols: Some(closures::find),
+        ast_grep: AstGrepDialect {
+            // With this one, a pattern needs no `<?php`.
+            grammar: Some(|| tree_sitter_php::LANGUAGE_PHP_ONLY.into()),
+            ..AstGrepDialect::USUAL
+        },
         ..Quirks::NONE
     },
 };

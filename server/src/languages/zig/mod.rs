@@ -1,7 +1,7 @@
 //! Zig.
 
 use crate::languages::style::{Delimiters, Statements, Style};
-use crate::languages::{FileNames, Language, Naming, NodeKinds, Quirks};
+use crate::languages::{AstGrepDialect, FileNames, Language, Naming, NodeKinds, Quirks};
 
 pub const LANGUAGE: Language = Language {
     name: "Zig",
@@ -36,7 +36,14 @@ pub const LANGUAGE: Language = Language {
         build_scripts: &["build.zig"],
         ..FileNames::USUAL
     },
-    quirks: Quirks::NONE,
+    quirks: Quirks {
+        ast_grep: AstGrepDialect {
+            // Names are ASCII, and hold no `$`.
+            metavariable_letter: 'z',
+            ..AstGrepDialect::USUAL
+        },
+        ..Quirks::NONE
+    },
 };
 
 /// Each line of a long string starts with `\\`, and runs to the line break.

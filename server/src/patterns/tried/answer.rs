@@ -1,0 +1,167 @@
+//! The answer of `fixlens patterns --try`.
+
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::past_fixes::FixTrial;
+use super::todays_hits::TodaysHits;
+use crate::analysis::frame::{Frame, truncate};
+use crate::history::Scope;
+use crate::ledger::View;
+use crate::message;
+use crate::model::{Id, SyntaxLimit, date, text};
+use crate::patterns::answer::{PatternsRequest, commits_of_each_fix};
+use crate::patterns::current_code::FlaggedLine;
+use crate::syntax::rules::RuleSet;
+
+#[derive(Serialize, JsonSchema)]
+pub struct TriedAnswer {
+    #[serde(flatten)]
+    pub frame: Frame,
+    /// Fixes in the window, and those read.
+    pub fixes: usize,
+    pub analyzed: usize,
+    pub tried: TriedRule,
+    pub truncated: bool,
+}
+
+/// The rules of one file count as one rule.
+#[derive(Serialize, JsonSchema)]
+pub struct TriedRule {
+    pub ids: Vec<String>,
+    /// The fixes that changed a file which the rule applies to.
+    pub applicable: usize,
+    /// The fixes that took away something which it flags, newest first.
+    pub caught: Vec<CaughtFix>,
+    /// The fixes whose changed functions it flags before or after, and those that it flags after.
+    pub flagged: usize,
+    pub flagged_after: usize,
+    /// `flagged_after` of `flagged`; null when it flags no fix.
+    pub still_flagged_share: Option<f64>,
+    /// Today's product files that it applies to, and how many of their lines it flags.
+    pub files: usize,
+    pub hit_count: usize,
+    pub hits: Vec<FlaggedLine>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CaughtFix {
+    pub commit: Id,
+    pub date: String,
+    pub subject: String,
+    /// The files in which the rule flags less after the fix.
+    pub paths: Vec<String>,
+    /// It flags something else in the repaired functions.
+    pub still_flagged: bool,
+}
+
+pub fn try_rules(view: &View, rules: &RuleSet, request: &PatternsRequest) -> TriedAnswer {
+    let scope = &view.scope;
+    let mut fixes = commits_of_each_fix(view);
+    let fixes_in_window = fixes.len();
+    let skips_fixes = truncate(&mut fixes, request.commits);
+
+    scope.facts.progress.add_steps(fixes.len());
+    let trials: Vec<FixTrial> = fixes
+        .par_iter()
+        .map(|commits| {
+            let trial = FixTrial::of(scope, rules, commits);
+            scope.facts.progress.advance();
+            trial
+        })
+        .collect();
+    let today = TodaysHits::search(scope, rules);
+
+    let mut frame = Frame::of(view)
+        .noting(unsearched_files_note(&today))
+        .noting(unread_fixes_note(&trials));
+    let mut tried = sum_up(scope, rules, &trials, today);
+    if fixes.is_empty() {
+        frame = frame.noting(Some(view.why_empty("this repository")));
+    }
+    frame = frame.noting(reach_note(&tried, request.max_hits));
+    let skips_hits = truncate(&mut tried.hits, request.limit);
+    TriedAnswer {
+        frame,
+        fixes: fixes_in_window,
+        analyzed: fixes.len(),
+        tried,
+        truncated: skips_fixes || skips_hits,
+    }
+}
+
+fn unsearched_files_note(today: &TodaysHits) -> Option<String> {
+    let first = today.unread.first()?;
+    let why = match first.why {
+        SyntaxLimit::Missing => "it is missing from this clone, or over the size limit".to_owned(),
+        other => other.to_string(),
+    };
+    Some(format!(
+        "{} of today's code could not be searched, such as {}: {why}.",
+        text::count(today.unread.len(), "file"),
+        text::printable(&first.path)
+    ))
+}
+
+fn unread_fixes_note(trials: &[FixTrial]) -> Option<String> {
+    let limits: Vec<SyntaxLimit> = trials.iter().filter_map(|trial| trial.unread).collect();
+    let first = limits.first()?;
+    Some(format!(
+        "The rule could not be tried on {}; of one file, {first}.",
+        text::count(limits.len(), "fix")
+    ))
+}
+
+fn sum_up(scope: &Scope, rules: &RuleSet, trials: &[FixTrial], today: TodaysHits) -> TriedRule {
+    let mut tried = TriedRule {
+        ids: rules.ids(),
+        applicable: 0,
+        caught: Vec::new(),
+        flagged: 0,
+        flagged_after: 0,
+        still_flagged_share: None,
+        files: today.files,
+        hit_count: today.hits.len(),
+        hits: today.hits,
+    };
+    for trial in trials {
+        tried.applicable += usize::from(trial.applies);
+        tried.flagged += usize::from(trial.flagged_before || trial.flagged_after);
+        tried.flagged_after += usize::from(trial.flagged_after);
+        if let Some(catch) = &trial.catch
+            && let Some(commit) = scope.repo().commit(&catch.commit)
+        {
+            tried.caught.push(CaughtFix {
+                commit: commit.id,
+                date: date(commit.time),
+                subject: message::shown_subject(&commit),
+                paths: catch.paths.clone(),
+                still_flagged: trial.flagged_after,
+            });
+        }
+    }
+    if tried.flagged > 0 {
+        tried.still_flagged_share = Some(tried.flagged_after as f64 / tried.flagged as f64);
+    }
+    tried
+}
+
+/// A sentence for a rule that flags nothing at all, or too much.
+fn reach_note(tried: &TriedRule, max_hits: usize) -> Option<String> {
+    if tried.hit_count > max_hits {
+        return Some(format!(
+            "It flags over {max_hits} places today, too many to review."
+        ));
+    }
+    if tried.hit_count > 0 || tried.flagged > 0 {
+        return None;
+    }
+    let sentence = if tried.files == 0 && tried.applicable == 0 {
+        "The rule applies to no product file: check its `language`, `files` and `ignores`."
+    } else {
+        "The rule flags nothing. If it should, its pattern may parse as something else, as a lone \
+         call can in C and Go: give the pattern a `context` and a `selector`."
+    };
+    Some(sentence.to_owned())
+}

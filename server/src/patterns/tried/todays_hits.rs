@@ -1,0 +1,80 @@
+//! Searches today's product code for what the rules flag.
+
+use rayon::prelude::*;
+
+use crate::diff::Lines;
+use crate::history::Scope;
+use crate::languages;
+use crate::model::{SyntaxLimit, text};
+use crate::patterns::current_code::{FlaggedLine, QUOTED_CHARS};
+use crate::patterns::snapshot::FileSnapshot;
+use crate::syntax::is_generated;
+use crate::syntax::rules::{RuleSet, scan};
+use crate::threads::catch_panic_in;
+
+#[derive(Default)]
+pub(super) struct TodaysHits {
+    /// How many product files a rule applies to.
+    pub files: usize,
+    pub hits: Vec<FlaggedLine>,
+    /// The files among them that could not be searched.
+    pub unread: Vec<UnsearchedFile>,
+}
+
+pub(super) struct UnsearchedFile {
+    pub path: String,
+    pub why: SyntaxLimit,
+}
+
+impl TodaysHits {
+    pub fn search(scope: &Scope, rules: &RuleSet) -> TodaysHits {
+        let mut paths = Vec::new();
+        for (path, _blob) in scope.product_files() {
+            if rules.may_apply_to(&path) {
+                paths.push(path);
+            }
+        }
+        paths.sort();
+        let snapshot = FileSnapshot::today(scope);
+        let outcomes: Vec<_> = paths
+            .par_iter()
+            .map(|path| catch_panic_in(path, || search_file(snapshot, rules, path)))
+            .collect();
+
+        let mut found = TodaysHits::default();
+        for (path, outcome) in paths.into_iter().zip(outcomes) {
+            found.files += 1;
+            match outcome.unwrap_or(Err(SyntaxLimit::Failed)) {
+                Ok(hits) => found.hits.extend(hits),
+                Err(why) => found.unread.push(UnsearchedFile { path, why }),
+            }
+        }
+        found
+    }
+}
+
+fn search_file(
+    snapshot: FileSnapshot<'_>,
+    rules: &RuleSet,
+    path: &str,
+) -> Result<Vec<FlaggedLine>, SyntaxLimit> {
+    let source = snapshot.read(path).ok_or(SyntaxLimit::Missing)?;
+    if is_generated(path, &source) {
+        return Ok(Vec::new());
+    }
+    let language = languages::for_text(path, &source).ok_or(SyntaxLimit::NoGrammar)?;
+    let mut matches = scan(rules, path, language, &source)?;
+    matches.dedup_by_key(|found| found.row);
+
+    let lines = Lines::new(&source);
+    let mut hits = Vec::new();
+    for found in matches {
+        let line = text::decode(lines.get(found.row));
+        hits.push(FlaggedLine {
+            path: path.to_owned(),
+            line: found.row + 1,
+            text: text::clip(line.trim(), QUOTED_CHARS).into_owned(),
+        });
+    }
+    Ok(hits)
+}
