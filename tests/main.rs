@@ -26,6 +26,7 @@ mod faults_limits;
 mod faults_panics;
 mod faults_repository;
 mod forges;
+mod forms;
 mod functions;
 mod git_filters;
 mod git_hooks;

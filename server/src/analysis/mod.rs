@@ -7,6 +7,7 @@ pub mod change;
 pub mod doctor;
 pub mod explain;
 mod first_parents;
+pub mod forms;
 pub mod frame;
 pub mod gate;
 pub mod guard;

@@ -14,6 +14,7 @@ use super::current_code::CurrentCode;
 use super::fix::FixCommit;
 use super::recurring::{RecurringClass, recurring_classes};
 use super::selection::select_checks;
+use super::standing::{StillStanding, still_standing};
 use super::study::FixStudy;
 use super::vetting::{DroppedCheck, Proposal};
 use crate::analysis::frame::{Frame, truncate};
@@ -48,6 +49,8 @@ pub struct PatternsAnswer {
     pub classified: usize,
     pub patterns: Vec<RecurringClass>,
     pub proposals: Vec<Proposal>,
+    /// The forms that fixes repaired, and that stand unrepaired elsewhere in today's code.
+    pub still_stands: Vec<StillStanding>,
     /// Checks that were tried and are not proposed.
     pub dropped: Vec<DroppedCheck>,
     pub evidence: Vec<FixEvidence>,
@@ -92,6 +95,8 @@ pub fn patterns(view: &View, request: &PatternsRequest) -> PatternsAnswer {
         .collect();
     let selection = select_checks(&studies, &current_code, request.max_hits);
 
+    let fixes_read: Vec<&FixCommit> = studies.iter().map(|study| &study.fix).collect();
+
     let mut evidence = Vec::new();
     for (study, coverage) in studies.iter().zip(&coverages) {
         evidence.push(evidence_of(study, coverage));
@@ -105,6 +110,7 @@ pub fn patterns(view: &View, request: &PatternsRequest) -> PatternsAnswer {
         classified: studies.iter().filter(|study| study.is_classified()).count(),
         patterns: recurring_classes(&studies, &coverages),
         proposals: selection.proposals,
+        still_stands: still_standing(scope, &fixes_read),
         dropped: selection.dropped,
         evidence,
         truncated: skips_fixes || skips_evidence,

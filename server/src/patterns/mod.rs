@@ -8,6 +8,8 @@
 //! 3. `recurring` lists the classes of cause that come up again and again.
 //! 4. `selection` picks the few rules that would have caught several fixes and that `vetting`
 //!    finds quiet enough on today's code.
+//!
+//! Apart from rules, `standing` lists the places that still have a form which a fix repaired.
 
 mod answer;
 mod candidate;
@@ -24,6 +26,7 @@ mod rule_file;
 mod selection;
 mod settings;
 mod snapshot;
+mod standing;
 mod study;
 mod tried;
 mod vetting;
@@ -39,4 +42,5 @@ pub use habit::Habit;
 pub use recurring::{RecurringClass, Severity};
 pub use settings::CheckState;
 pub use tried::{CaughtFix, TriedAnswer, TriedRule, try_rules};
+pub use standing::{FormFix, StillStanding};
 pub use vetting::{DroppedCheck, Proposal};

@@ -6,6 +6,7 @@ use crate::model::Clock;
 use crate::model::text::{clip, count};
 use crate::patterns::{
     CauseClass, CheckState, FixEvidence, PatternsAnswer, Proposal, RecurringClass, Severity,
+    StillStanding,
 };
 
 /// These two texts stand in middle columns, which must leave room for the last.
@@ -13,11 +14,10 @@ const MAX_SUBJECT_CHARS: usize = 56;
 const MAX_SEVERE_WORDS_CHARS: usize = 30;
 
 pub fn text(answer: &PatternsAnswer, clock: &Clock) -> String {
-    let mut parts = vec![
-        introduction(answer, clock),
-        evidence_table(&answer.evidence),
-        classes_table(&answer.patterns),
-    ];
+    let mut parts = vec![introduction(answer, clock)];
+    parts.extend(answer.still_stands.iter().map(standing_text));
+    parts.push(evidence_table(&answer.evidence));
+    parts.push(classes_table(&answer.patterns));
     parts.extend(answer.proposals.iter().map(proposal_text));
     parts.push(dropped_table(answer));
     let truncated = answer.evidence.len() < answer.analyzed;
@@ -38,6 +38,24 @@ fn introduction(answer: &PatternsAnswer, clock: &Clock) -> String {
         last_window(clock),
         answer.classified
     )
+}
+
+fn standing_text(standing: &StillStanding) -> String {
+    let form = &standing.form;
+    let mut lines = vec![format!("A form that was repaired in {}:", form.path)];
+    lines.push(format!("  Form:   {}", form.before));
+    lines.push(format!("  Repair: {}", form.after));
+    for fix in &standing.fixes {
+        lines.push(format!("  Fixed by {} {}", fix.commit.short(), fix.subject));
+    }
+    lines.push("  It still stands at:".to_owned());
+    for place in &form.places {
+        lines.push(format!(
+            "    {}:{}, in {}  {}",
+            place.path, place.line, place.function, place.text
+        ));
+    }
+    lines.iter().map(|text| printable_line(text)).collect()
 }
 
 fn evidence_table(fixes: &[FixEvidence]) -> String {

@@ -3,6 +3,7 @@
 use super::layout::{list_footer, paragraphs, printable_line};
 use super::{missing_partner, undone};
 use crate::analysis::change::{ChangeReview, ChangedFile, UndoneEntry};
+use crate::analysis::forms::StandingForm;
 use crate::analysis::risk::MissingPartner;
 use crate::model::text::count;
 
@@ -19,6 +20,7 @@ struct ReviewSection<'a> {
 
 pub fn text(review: &ChangeReview) -> String {
     let mut parts: Vec<String> = review.undone.iter().map(undone_paragraph).collect();
+    parts.extend(review.also_stands.iter().map(same_form_paragraph));
     for section in sections(review) {
         let mut part = printable_line(section.heading);
         for sentence in &section.sentences {
@@ -51,6 +53,15 @@ fn undone_paragraph(entry: &UndoneEntry) -> String {
         paragraph += &printable_line(&format!("  {remark}"));
     }
     paragraph
+}
+
+fn same_form_paragraph(form: &StandingForm) -> String {
+    let mut places = Vec::new();
+    for place in &form.places {
+        places.push(format!("{}:{}", place.path, place.line));
+    }
+    printable_line(&format!("{}: {}", form.path, form.before))
+        + &printable_line(&format!("  This form also stands at {}.", places.join(", ")))
 }
 
 /// A section for each changed file that has fixes, and a last one for the partners left out.

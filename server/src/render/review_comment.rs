@@ -5,6 +5,7 @@ use super::layout::paragraphs;
 use super::review::{partner_sentences, touched_functions};
 use super::undone;
 use crate::analysis::change::{ChangeReview, ChangedFile, Overlap, UndoneEntry};
+use crate::analysis::forms::StandingForm;
 use crate::model::text::{clip, count, markdown, printable};
 
 /// A comment should be read whole, so it names this many of each and counts the rest.
@@ -22,6 +23,7 @@ pub fn comment(review: &ChangeReview) -> String {
     let mut parts = vec!["### fixlens\n".to_owned(), verdict(review)];
     parts.extend(undone_sections(review));
     parts.push(how_to_acknowledge(review));
+    parts.extend(review.also_stands.iter().map(same_form_line));
     parts.push(tests_to_run(review));
     parts.push(folded_part(review));
     if let Some(note) = &review.frame.note {
@@ -101,6 +103,18 @@ fn how_to_acknowledge(review: &ChangeReview) -> String {
     format!(
         "If this is meant, add the line `Undoes: {}` to a commit's message.\n",
         hashes.join(", ")
+    )
+}
+
+fn same_form_line(form: &StandingForm) -> String {
+    let mut places = Vec::new();
+    for place in &form.places {
+        places.push(code_span(&format!("{}:{}", place.path, place.line)));
+    }
+    format!(
+        "The change guards or replaces {}. This form also stands at {}.\n",
+        code_span(&form.before),
+        places.join(", ")
     )
 }
 

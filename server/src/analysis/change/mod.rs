@@ -14,6 +14,7 @@ mod merge;
 mod open_merge;
 mod pending;
 mod review;
+mod same_form;
 mod saved_diff;
 mod source;
 mod uncommitted;

@@ -12,9 +12,11 @@ use super::acknowledgement::Acknowledgements;
 use super::file::ChangedFile;
 use super::open_merge::OpenMerge;
 use super::pending::PendingFile;
+use super::same_form::also_standing;
 use super::source::ChangeSource;
 use super::undone::UndoneEntry;
 use super::undone_list::{UndoneList, count_fixes};
+use crate::analysis::forms::StandingForm;
 use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::risk::{MissingPartner, missing_partners};
 use crate::history::Scope;
@@ -32,6 +34,8 @@ pub struct ChangeReview {
     pub undone_count: usize,
     /// How many of those are not acknowledged.
     pub unacknowledged_count: usize,
+    /// The forms that the change guards or replaces, with up to three other places that have them.
+    pub also_stands: Vec<StandingForm>,
     /// The commit that the change starts from, and whose history is counted.
     pub base: Option<Id>,
     pub files_changed: usize,
@@ -138,6 +142,7 @@ pub fn review_acknowledging(
         unacknowledged_count: count_fixes(undone.entries.iter().filter(|it| !it.acknowledged)),
         unacknowledged_hashes: unacknowledged_hashes(&undone.entries),
         undone: undone.entries,
+        also_stands: also_standing(&view.scope, &change.files),
         base: view.scope.head.as_ref().map(|head| head.id),
         files_changed: totals.files_changed,
         fix_count: totals.fix_count,
