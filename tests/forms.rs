@@ -117,7 +117,10 @@ fn a_clean_up_an_argument_a_wrapper_and_a_callee_are_repairs() {
     let c = "int NAME(struct db *db) {\n  iter *it = open_cursor(db->keys);\n  \
              int n = count_rows(it);\n  return n;\n}\n";
     let closed = "  close_cursor(it);\n  return n;";
-    assert_eq!(places_after_edit("a.c", c, "  return n;", closed), ["a.c:8"]);
+    assert_eq!(
+        places_after_edit("a.c", c, "  return n;", closed),
+        ["a.c:8"]
+    );
 
     let ruby = "def NAME(node)\n  node.source.split_lines(WIDTH)\nend\n";
     let places = places_after_edit("a.rb", ruby, "(WIDTH)", "(WIDTH, chomp: true)");

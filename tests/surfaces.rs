@@ -1,4 +1,5 @@
-//! One file, asked for through the hover, the command line, MCP, the hook and the dashboard.
+//! One file, asked for through the hover, the command line, MCP, the hook and the dashboard, and
+//! as the only fixed file of a system.
 
 use serde_json::{Value, json};
 
@@ -57,6 +58,13 @@ fn every_surface_gives_the_same_numbers() {
         &page["files"][0],
     ] {
         assert_eq!(numbers(file), json!([6, 10, true]), "{file}");
+    }
+    for system in [
+        &repo.json(&["systems"])["systems"][0],
+        &Mcp::start(&repo).call("systems", json!({}))["systems"][0],
+        &page["systems"]["entries"][0],
+    ] {
+        assert_eq!(system["fix_count"], 6, "{system}");
     }
     for field in ["fix_mass", "raw_fix_count", "change_count", "symbols"] {
         assert_eq!(page["files"][0][field], shown[field], "{field}");

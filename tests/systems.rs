@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::mcp_client::Mcp;
 use crate::support::{Repo, column, days_ago, fixed_on};
 
 const FIX: &str = "fix: crash on empty input";
@@ -83,7 +84,16 @@ fn each_verdict_has_its_history() {
 
     let blobless = repo.cloned("blobless", &["--filter=blob:none", "--no-checkout"]);
     let objects = blobless.git(&["count-objects", "-v"]);
-    assert_eq!(blobless.json(&["systems"]), answer);
+    let degraded = blobless.json(&["systems"]);
+    assert_eq!(degraded["systems"], answer["systems"]);
+    assert_eq!(degraded["history"], "partial");
+    assert!(
+        blobless
+            .text(&["systems"])
+            .contains("This clone is partial")
+    );
+    let at_line = blobless.text(&["systems", "--focus", "src/fragile/a.py:1"]);
+    assert!(at_line.contains("the focus is the whole file"), "{at_line}");
     assert_eq!(blobless.git(&["count-objects", "-v"]), objects);
 }
 
@@ -250,5 +260,201 @@ fn out_writes_four_files_in_which_repository_text_stays_text() {
     assert!(
         repo.error(&["systems", "--out", "net/a.py"])
             .contains("--out")
+    );
+}
+
+/// Each listed system with its number of fixes, by name.
+fn fix_counts(repo: &Repo, flags: &[&str]) -> Vec<String> {
+    let mut args = vec!["systems", "--window-hours", "9999"];
+    args.extend(flags);
+    let mut counts = Vec::new();
+    for system in repo.json(&args)["systems"].as_array().unwrap() {
+        let name = system["name"].as_str().unwrap();
+        counts.push(format!("{name}: {}", system["fix_count"]));
+    }
+    counts.sort();
+    counts
+}
+
+#[test]
+fn a_renamed_folder_keeps_its_fixes_and_its_changes() {
+    let days: Vec<i64> = (1..=12).map(|number| 10 * number).collect();
+    let repo = history(&[
+        (&days, FIX, &["src/old/a.py"]),
+        (&[15], FEATURE, &["src/old/a.py"]),
+    ])
+    .with_git(&["mv", "src/old", "src/new"])
+    .commit_files(days_ago(3), "Rename a folder", &[]);
+    assert_eq!(repo.fix_count("src/new/a.py"), 12);
+    assert_eq!(fix_counts(&repo, &[]), ["src/new: 12"]);
+    assert_eq!(repo.json(&["systems"])["systems"][0]["change_count"], 13);
+    let blobless = repo.cloned("blobless", &["--filter=blob:none", "--no-checkout"]);
+    assert_eq!(fix_counts(&blobless, &[]), ["src/new: 12"]);
+}
+
+#[test]
+fn each_fix_that_a_long_lived_branch_brings_counts_and_is_a_candidate_from_its_merge_on() {
+    let repo = history(&[(&[], "", &["net/a.py"])])
+        .branch("develop")
+        .edit(50, FIX, &["net/a.py"])
+        .edit(40, FIX, &["net/a.py"])
+        .edit(30, FEATURE, &["net/a.py"])
+        .switch("main")
+        .merge(days_ago(2), "develop", "Merge branch 'develop'");
+    assert_eq!(repo.fix_count("net/a.py"), 2);
+    assert_eq!(fix_counts(&repo, &[]), ["net: 2"]);
+    let answer = repo.json(&["systems", "--focus", "net/a.py"]);
+    assert_eq!(
+        column(&answer["regression_candidates"], "days_ago"),
+        ["30", "40", "50"]
+    );
+}
+
+#[test]
+fn a_large_system_is_split_unless_a_depth_or_named_systems_are_given() {
+    let repo = history(&[
+        (&[90, 70, 50, 30, 10], FIX, &["packages/app/src/net/a.py"]),
+        (&[80, 60, 40, 20], FIX, &["packages/app/src/disk/a.py"]),
+        (&[5], FIX, &["packages/app/src/rare/a.py"]),
+        (&[4], FIX, &["packages/app/src/main.py"]),
+        (&[3], FIX, &["packages/tool/src/a.py"]),
+    ]);
+    let parts = [
+        "packages/app/src/disk: 4",
+        "packages/app/src/net: 5",
+        "packages/app/src: 2",
+        "packages/tool: 1",
+    ];
+    assert_eq!(fix_counts(&repo, &[]), parts);
+    assert_eq!(
+        fix_counts(&repo, &["--focus", "packages/app/src/net/a.py"]),
+        [parts[1]]
+    );
+
+    let whole = ["packages/app: 11", "packages/tool: 1"];
+    assert_eq!(fix_counts(&repo, &["--depth", "2"]), whole);
+    repo.write(".fixlens.toml", "[systems]\ndepth = 2\n");
+    assert_eq!(fix_counts(&repo, &[]), whole);
+    repo.write(
+        ".fixlens.toml",
+        "[systems.named]\ntool = ['packages/tool']\n",
+    );
+    assert_eq!(fix_counts(&repo, &[]), ["packages/app: 11", "tool: 1"]);
+}
+
+#[test]
+fn the_busy_files_of_a_large_flat_folder_are_systems_that_are_not_coupled_to_its_rest() {
+    let names: Vec<String> = (0..21).map(|number| format!("src/m{number}.py")).collect();
+    let others: Vec<&str> = names.iter().map(String::as_str).collect();
+    let repo = history(&[
+        (&[80, 70, 60, 50, 40], FIX, &["src/busy.py", others[0]]),
+        (&[30, 20, 10], FIX, &["src/busy.py"]),
+        (&[9], FEATURE, &others[..7]),
+        (&[8], FEATURE, &others[7..14]),
+        (&[7], FEATURE, &others[14..]),
+    ]);
+    assert_eq!(fix_counts(&repo, &[]), ["src/busy.py: 8", "src: 5"]);
+    let answer = repo.json(&["systems", "--focus", "src/busy.py"]);
+    assert_eq!(verdicts(&answer), ["src/busy.py: likely-fragile"]);
+}
+
+#[test]
+fn a_stretch_without_changes_gives_no_verdict() {
+    let repo = history(&[
+        (&[170, 160, 150, 140, 130], FIX, &["silent/a.py"]),
+        (&[171, 161, 151, 141, 131, 50], FIX, &["slowed/a.py"]),
+        (&[172, 162, 152, 142, 132], FIX, &["unproven/a.py"]),
+        (&[49], FEATURE, &["unproven/a.py"]),
+    ]);
+    let expected = [
+        "silent: insufficient-signal",
+        "slowed: likely-fragile",
+        "unproven: mixed",
+    ];
+    assert_eq!(verdicts(&repo.json(&["systems"])), expected);
+    let text = repo.text(&["systems"]);
+    assert!(
+        text.contains("no change in the last 56 days to judge by"),
+        "{text}"
+    );
+}
+
+/// Two functions in `net/a.py`, on lines 1 and 5, with a fix and a recent change each.
+fn two_functions() -> Repo {
+    fn source(send: u32, receive: u32) -> String {
+        format!(
+            "def send(x):\n    return x + {send}\n\n\ndef receive(y):\n    return y * {receive}\n"
+        )
+    }
+    let commented = format!("{}# In bytes.\n", source(3, 3));
+    Repo::new()
+        .commit(days_ago(400), "Add net", "net/a.py", &source(1, 1))
+        .commit(days_ago(60), "fix: wrong send", "net/a.py", &source(2, 1))
+        .commit(
+            days_ago(50),
+            "fix: wrong receive",
+            "net/a.py",
+            &source(2, 2),
+        )
+        .commit(days_ago(5), "Send more", "net/a.py", &source(3, 2))
+        .commit(days_ago(4), "Receive more", "net/a.py", &source(3, 3))
+        .commit(days_ago(3), "fix: wrong unit", "net/a.py", &commented)
+}
+
+#[test]
+fn the_candidates_come_first_and_a_change_to_comments_is_no_fix() {
+    let repo = two_functions();
+    let text = repo.text(&["systems", "--focus", "net/a.py"]);
+    assert!(text.starts_with("Regression candidates"), "{text}");
+    let answer = repo.json(&["systems", "--focus", "net/a.py"]);
+    assert_eq!(
+        column(&answer["regression_candidates"], "fix"),
+        ["false"; 3]
+    );
+    assert_eq!(
+        column(&answer["systems"][0]["fixes"], "days_ago"),
+        ["50", "60"]
+    );
+}
+
+#[test]
+fn a_line_narrows_the_focus_to_its_function() {
+    let repo = two_functions();
+    let answer = repo.json(&["systems", "--focus", "net/a.py:6"]);
+    assert_eq!(
+        column(&answer["regression_candidates"], "subject"),
+        ["Receive more"]
+    );
+    assert_eq!(
+        column(&answer["functions"][0]["fixes"], "subject"),
+        ["fix: wrong receive"]
+    );
+    let text = repo.text(&["systems", "--focus", "net/a.py:6:12"]);
+    assert!(text.contains("Fixes in receive (net/a.py)"), "{text}");
+    assert!(!text.contains("wrong send"), "{text}");
+    let from_agent = Mcp::start(&repo).call("systems", json!({"focus": ["net/a.py:6"]}));
+    assert_eq!(from_agent["functions"], answer["functions"]);
+
+    let between = repo.text(&["systems", "--focus", "net/a.py:3"]);
+    assert!(between.contains("the focus is the whole file"), "{between}");
+    assert!(
+        repo.error(&["systems", "--focus", "net/a.py:99"])
+            .contains("no line 99")
+    );
+    assert!(
+        repo.error(&["systems", "--focus", "net:1"])
+            .contains("is a folder")
+    );
+
+    // The line is the checkout's, and the history is the base branch's.
+    let committed = repo.git(&["show", "HEAD:net/a.py"]);
+    let shifted = format!("import os\nimport re\nimport sys\nimport io\n{committed}\n");
+    let repo = repo
+        .branch("topic")
+        .commit(days_ago(1), "Import more", "net/a.py", &shifted);
+    let answer = repo.json(&["systems", "--focus", "net/a.py:6"]);
+    assert_eq!(
+        column(&answer["regression_candidates"], "subject"),
+        ["Send more"]
     );
 }

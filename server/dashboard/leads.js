@@ -68,7 +68,7 @@ const VERDICTS = {
   settling: "It had a high share of fixes, which is fading",
   mixed: "Neither fragile nor calm",
   "likely-fast-moving": "Many changes, few fixes",
-  "insufficient-signal": "Too few changes to judge",
+  "insufficient-signal": "Too few changes to judge, or none lately",
 };
 
 function systemCell(/** @type {SystemRow} */ { name, why, fixes }) {
@@ -105,8 +105,7 @@ function systemsView() {
       { key: "share", label: "Fixes among changes", minor: true, cell: (system) => shareBar(system, longest) },
     ],
   };
-  const method =
-    " Each merge to the base branch is one change, judged by its message, so counts differ from the files'.";
+  const method = " A pull request is one change. The fixes are the same as the files', counted on the base branch.";
   const explanation = [...withCode(note ?? ""), method, ...restOf(report.systems, "systems --limit 0")];
   return listView(searchableTable(list), introduction("Which parts are fragile, and which only busy", ...explanation));
 }

@@ -9,17 +9,18 @@ use serde_json::json;
 use super::global::GlobalArgs;
 use super::output::{self, Exit};
 use super::progress;
-use crate::analysis::systems::{SystemsAnswer, SystemsRequest, systems};
+use crate::analysis::systems::{FocusItem, SystemsAnswer, SystemsRequest, systems};
 use crate::config::Count;
+use crate::history::Scope;
 use crate::render;
 
 /// Which parts are fragile, and which only busy
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
         fixlens systems --window-hours 24\n  \
-        fixlens systems --focus src/net/retry.rs --keywords timeout,retry")]
+        fixlens systems --focus src/net/retry.rs:40 --keywords timeout,retry")]
 pub struct SystemsArgs {
-    /// How many folders deep a system's name goes [default: 2]
+    /// How many folders deep a system's name goes [default: 2, with large systems split further]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     depth: Option<Count>,
     /// How many days of history are judged [default: the window]
@@ -28,8 +29,8 @@ pub struct SystemsArgs {
     /// List the systems that changed in this many hours [default: 168, or all if none did]
     #[arg(long, value_name = "HOURS", value_parser = parse_count)]
     window_hours: Option<Count>,
-    /// List these files' systems, all their fixes, and the commits that lately touched the files
-    #[arg(long, value_name = "FILE,…", value_delimiter = ',')]
+    /// List the commits that lately touched these files or functions, then their systems and fixes
+    #[arg(long, value_name = "FILE[:LINE],…", value_delimiter = ',')]
     focus: Vec<PathBuf>,
     /// What the focus is about, such as a ticket's title
     #[arg(long, value_name = "TEXT", requires = "focus")]
@@ -59,7 +60,7 @@ impl SystemsArgs {
         for file in &self.focus {
             // A comma at the end of the list gives an empty item.
             if !file.as_os_str().is_empty() {
-                focus.push(scope.resolve_path(&here, file)?);
+                focus.push(resolve_focus(&scope, &here, file)?);
             }
         }
         let request = SystemsRequest {
@@ -83,6 +84,16 @@ impl SystemsArgs {
         }
         global.print(&answer, || render::systems::text(&answer))
     }
+}
+
+/// An item of `--focus` with its path as the repository has it.
+fn resolve_focus(scope: &Scope, here: &Path, typed: &Path) -> Result<String> {
+    let Some(text) = typed.to_str() else {
+        return scope.resolve_path(here, typed);
+    };
+    let mut item = FocusItem::parse(scope, text);
+    item.path = scope.resolve_path(here, Path::new(&item.path))?;
+    Ok(item.to_string())
 }
 
 /// Writes the four files of `--out`.

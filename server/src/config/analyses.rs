@@ -46,8 +46,8 @@ impl Default for RiskConfig {
 #[serde(expecting = "struct Systems")]
 #[schemars(rename = "Systems")]
 pub struct SystemsConfig {
-    /// How many folders deep a system's name goes. Default: 2.
-    pub depth: Count,
+    /// How many folders deep a system's name goes. Default: 2, with large systems split further.
+    pub depth: Option<Count>,
     /// Systems by name, each with its files. They take precedence over folders.
     pub named: BTreeMap<String, Globs>,
     /// How many days of history are judged. Default: the window.
@@ -74,7 +74,7 @@ pub struct SystemsConfig {
 impl Default for SystemsConfig {
     fn default() -> SystemsConfig {
         SystemsConfig {
-            depth: Count(2),
+            depth: None,
             named: BTreeMap::new(),
             lookback_days: None,
             window_hours: None,

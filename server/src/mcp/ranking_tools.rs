@@ -10,7 +10,7 @@ use crate::analysis::backtest::{self, Backtest};
 use crate::analysis::frame::truncate;
 use crate::analysis::pr::{self, PullRequest};
 use crate::analysis::risk::{self, RankBy, RiskRanking, Signal};
-use crate::analysis::systems::{self, SystemsAnswer};
+use crate::analysis::systems::{self, FocusItem, SystemsAnswer};
 
 // The descriptions of the inputs below state these three numbers.
 const DEFAULT_LIMIT: usize = 10;
@@ -69,7 +69,11 @@ pub fn backtest(call: &ToolCall, input: BacktestInput) -> Result<Backtest> {
 }
 
 pub fn systems(call: &ToolCall, mut request: systems::SystemsRequest) -> Result<SystemsAnswer> {
-    request.focus = call.paths(&request.focus)?;
+    for typed in &mut request.focus {
+        let mut item = FocusItem::parse(call.scope(), typed);
+        item.path = call.path(&item.path)?;
+        *typed = item.to_string();
+    }
     // Here a limit that is left out arrives as 0.
     if request.limit == 0 {
         request.limit = DEFAULT_LIMIT;
@@ -82,6 +86,9 @@ pub fn systems(call: &ToolCall, mut request: systems::SystemsRequest) -> Result<
     }
     if let Some(focus) = &mut answer.focus {
         answer.truncated |= truncate(&mut focus.regression_candidates, MAX_LIST_LENGTH);
+        for function in &mut focus.functions {
+            answer.truncated |= truncate(&mut function.fixes, MAX_LIST_LENGTH);
+        }
     }
     Ok(answer)
 }

@@ -41,6 +41,6 @@ pub use fix::cause_of;
 pub use habit::Habit;
 pub use recurring::{RecurringClass, Severity};
 pub use settings::CheckState;
-pub use tried::{CaughtFix, TriedAnswer, TriedRule, try_rules};
 pub use standing::{FormFix, StillStanding};
+pub use tried::{CaughtFix, TriedAnswer, TriedRule, try_rules};
 pub use vetting::{DroppedCheck, Proposal};

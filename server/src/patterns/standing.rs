@@ -87,7 +87,9 @@ fn forms_of_fix<'a>(scope: &Scope, fix: &'a FixCommit) -> Vec<FixedForm<'a>> {
     }
     let mut forms = Vec::new();
     for form in repaired_forms(&edited) {
-        let today = scope.facts.text_or_empty(&form.path, scope.blob(&form.path));
+        let today = scope
+            .facts
+            .text_or_empty(&form.path, scope.blob(&form.path));
         let repair = form.after.trim_end_matches('…').as_bytes();
         if today.is_ok_and(|text| memchr::memmem::find(&text, repair).is_some()) {
             forms.push(FixedForm { fix, form });
@@ -142,7 +144,9 @@ fn search(scope: &Scope, files: &SearchedFiles, alike: &[&FixedForm<'_>]) -> Sti
 
 /// `None` if the place's line has been edited since the head.
 fn in_working_copy(scope: &Scope, place: FormPlace) -> Option<FormPlace> {
-    let committed = scope.facts.text_or_empty(&place.path, scope.blob(&place.path));
+    let committed = scope
+        .facts
+        .text_or_empty(&place.path, scope.blob(&place.path));
     match (committed, scope.working_copy(&place.path)) {
         (Ok(committed), Some(on_disk)) => place.followed(&committed, &on_disk),
         _ => Some(place),

@@ -61,7 +61,10 @@ fn same_form_paragraph(form: &StandingForm) -> String {
         places.push(format!("{}:{}", place.path, place.line));
     }
     printable_line(&format!("{}: {}", form.path, form.before))
-        + &printable_line(&format!("  This form also stands at {}.", places.join(", ")))
+        + &printable_line(&format!(
+            "  This form also stands at {}.",
+            places.join(", ")
+        ))
 }
 
 /// A section for each changed file that has fixes, and a last one for the partners left out.

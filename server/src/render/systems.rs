@@ -3,17 +3,20 @@
 use super::commit_lists::{self, CommitList};
 use super::layout::{day_of, list_footer, paragraphs, printable_line};
 use super::table::{Heading, Table};
-use crate::analysis::systems::{CitedChange, System, SystemsAnswer};
+use crate::analysis::systems::{System, SystemsAnswer};
 use crate::model::text;
 
 pub fn text(answer: &SystemsAnswer) -> String {
     let mut parts = Vec::new();
+    for list in commit_lists::before_verdicts(answer) {
+        parts.push(commit_lines(&list));
+    }
     if !answer.systems.is_empty() {
         parts.push(printable_line(&answer.heading()));
         parts.push(verdicts_table(&answer.systems));
     }
-    for CommitList { title, commits } in commit_lists::of_systems(answer) {
-        parts.push(printable_line(&title) + &commit_lines(commits));
+    for list in commit_lists::after_verdicts(answer) {
+        parts.push(commit_lines(&list));
     }
     parts.push(list_footer(&answer.frame, answer.truncated));
     paragraphs(&parts)
@@ -37,9 +40,9 @@ fn verdicts_table(systems: &[System]) -> String {
     table.text()
 }
 
-fn commit_lines(commits: &[CitedChange]) -> String {
-    let mut lines = String::new();
-    for cited in commits {
+fn commit_lines(list: &CommitList<'_>) -> String {
+    let mut lines = printable_line(&list.title);
+    for cited in list.commits {
         let hash = cited.commit.short();
         let day = day_of(&cited.date);
         lines += &printable_line(&format!("  {hash}  {day}  {}", cited.title()));
@@ -52,12 +55,17 @@ pub fn markdown(answer: &SystemsAnswer) -> String {
         "# Systems\n\n{}\n",
         text::markdown(&answer.heading())
     )];
+    for list in commit_lists::before_verdicts(answer) {
+        parts.push(markdown_commits(&list));
+    }
     if !answer.systems.is_empty() {
+        if answer.focus.is_some() {
+            parts.push("## Verdicts\n".to_owned());
+        }
         parts.push(markdown_verdicts(&answer.systems));
     }
-    for CommitList { title, commits } in commit_lists::of_systems(answer) {
-        let title = text::markdown(&title);
-        parts.push(format!("## {title}\n\n{}", markdown_commits(commits)));
+    for list in commit_lists::after_verdicts(answer) {
+        parts.push(markdown_commits(&list));
     }
     if let Some(note) = &answer.frame.note {
         parts.push(format!("{}\n", text::markdown(note)));
@@ -79,12 +87,12 @@ fn markdown_verdicts(systems: &[System]) -> String {
     table
 }
 
-fn markdown_commits(commits: &[CitedChange]) -> String {
-    let mut list = String::new();
-    for cited in commits {
+fn markdown_commits(list: &CommitList<'_>) -> String {
+    let mut section = format!("## {}\n\n", text::markdown(&list.title));
+    for cited in list.commits {
         let hash = cited.commit.short();
         let day = day_of(&cited.date);
-        list += &format!("- `{hash}` {day} {}\n", text::markdown(&cited.title()));
+        section += &format!("- `{hash}` {day} {}\n", text::markdown(&cited.title()));
     }
-    list
+    section
 }

@@ -46,6 +46,16 @@ struct CodeInParent {
 /// Every commit that changed the code, name or place of a file of the head, or of a `symbol` in
 /// it, newest first.
 pub fn trace(scope: &Scope, path: &str, symbol: Option<&Symbol>) -> Vec<TracedCommit> {
+    trace_since(scope, path, symbol, i64::MIN)
+}
+
+/// Like [`trace`], but it follows no commit from before the time `since`.
+pub fn trace_since(
+    scope: &Scope,
+    path: &str,
+    symbol: Option<&Symbol>,
+    since: i64,
+) -> Vec<TracedCommit> {
     let mut queue = TraceQueue::default();
     if let Some(head) = &scope.head
         && let Some(commit) = scope.repo().commit(&head.id)
@@ -61,6 +71,9 @@ pub fn trace(scope: &Scope, path: &str, symbol: Option<&Symbol>) -> Vec<TracedCo
     let mut found = Vec::new();
     let mut import_folders: FxHashMap<Id, String> = FxHashMap::default();
     while let Some((commit, code)) = queue.pop_newest() {
+        if commit.time < since {
+            break;
+        }
         let imported_under = import_folders.remove(&commit.id).unwrap_or_default();
         let sources = sources_of(&scope.facts, &commit, &code);
         if is_changed_by(&scope.facts, &commit, &code, &sources)

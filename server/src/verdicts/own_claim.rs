@@ -97,16 +97,6 @@ fn message_claims_fix(scope: &Scope, commit: &CommitInfo) -> bool {
     verdict.is_candidate(size.as_ref())
 }
 
-/// The classifier's verdict when no blob may be read, so that changed lines tip no unclear message.
-pub(super) fn message_claims_fix_without_blobs(scope: &Scope, commit: &CommitInfo) -> bool {
-    let verdict = message_verdict(scope, commit);
-    if verdict.is_clear() {
-        let unread_diff = None;
-        return verdict.is_candidate(unread_diff);
-    }
-    verdict.is_candidate(count_files(scope, commit).as_ref())
-}
-
 /// The files and lines of a commit's diff. `None` when the clone lacks its trees.
 pub fn diff_size(scope: &Scope, commit: &CommitInfo) -> Option<DiffSize> {
     let mut size = count_files(scope, commit)?;

@@ -105,8 +105,19 @@ pub fn unrepaired_places(
         FormSupport::OneEdit => MAX_PLACES_OF_ONE_EDIT,
         FormSupport::SeveralFixes => MAX_PLACES_OF_SEVERAL_FIXES,
     };
-    if std::env::var_os("FORMS").is_some() && matches.len() <= 6 { // TEMP
-        for m in &mut matches { m.place.text = format!("[tw{} sh{} n{} f{} t{}] {}", m.twin_percent, m.shared, form.names().len(), candidates.len(), m.total, m.place.text); } // TEMP
+    if std::env::var_os("FORMS").is_some() && matches.len() <= 6 {
+        // TEMP
+        for m in &mut matches {
+            m.place.text = format!(
+                "[tw{} sh{} n{} f{} t{}] {}",
+                m.twin_percent,
+                m.shared,
+                form.names().len(),
+                candidates.len(),
+                m.total,
+                m.place.text
+            );
+        } // TEMP
         return matches.into_iter().map(|found| found.place).collect(); // TEMP
     } // TEMP
     if matches.len() > max_places {
@@ -173,7 +184,9 @@ fn unrepaired_matches(
             });
         }
     }
-    for m in &mut matches { m.total = total; } // TEMP
+    for m in &mut matches {
+        m.total = total;
+    } // TEMP
     matches
 }
 

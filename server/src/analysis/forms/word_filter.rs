@@ -38,9 +38,8 @@ struct WordFilter(Vec<u8>);
 pub fn files_in_languages_of(scope: &Scope, paths: &[&str]) -> Vec<(String, Id)> {
     let wanted: BTreeSet<&str> = paths.iter().map(|path| language_of(path)).collect();
     let mut files = scope.product_files();
-    files.retain(|(path, blob)| {
-        wanted.contains(language_of(path)) && scope.repo().has_object(blob)
-    });
+    files
+        .retain(|(path, blob)| wanted.contains(language_of(path)) && scope.repo().has_object(blob));
     files
 }
 

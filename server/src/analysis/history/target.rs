@@ -31,7 +31,7 @@ struct SurvivingSymbol<'a> {
 impl HistoryTarget {
     /// The symbol as it is in `blob`, the head's version of the file. There is none for the file
     /// itself, or for a line outside every symbol.
-    pub(super) fn find(&self, scope: &Scope, path: &str, blob: Id) -> Result<Option<Symbol>> {
+    pub fn find(&self, scope: &Scope, path: &str, blob: Id) -> Result<Option<Symbol>> {
         match self {
             HistoryTarget::File => Ok(None),
             HistoryTarget::Line(line) => find_by_line(scope, path, blob, *line),

@@ -16,9 +16,11 @@ use crate::model::text::{count, percent};
 pub struct SystemsAnswer {
     #[serde(flatten)]
     pub frame: Frame,
-    /// The branch or commit whose first parents were read.
+    /// The branch or commit whose history was read.
     pub base: Option<String>,
     pub depth: u32,
+    /// Whether large systems were split into parts below `depth`.
+    pub split: bool,
     pub lookback_days: u32,
     pub window_hours: u32,
     /// The systems with a change in the lookback.
@@ -47,6 +49,18 @@ pub struct SystemsFocus {
     /// Every change that touched the files in those days, newest first: a place to look, not a
     /// ranking.
     pub regression_candidates: Vec<CitedChange>,
+    /// The function at each `FILE:LINE` of the focus.
+    pub functions: Vec<FunctionFixes>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FunctionFixes {
+    pub path: String,
+    pub name: String,
+    /// The line of its name on the base branch, from 1.
+    pub line: u32,
+    /// Its fixes in the lookback, newest first.
+    pub fixes: Vec<CitedChange>,
 }
 
 impl SystemsAnswer {
@@ -72,6 +86,25 @@ impl SystemsAnswer {
 }
 
 impl SystemsFocus {
+    /// Whether it holds no whole file or folder.
+    pub fn is_only_functions(&self) -> bool {
+        self.functions.len() == self.focus.len()
+    }
+
+    /// What the candidates touched: "the files", or the names of the functions.
+    pub fn subject(&self) -> String {
+        if !self.is_only_functions() {
+            return "the files".to_owned();
+        }
+        let mut names: Vec<&str> = Vec::new();
+        for function in &self.functions {
+            if !names.contains(&function.name.as_str()) {
+                names.push(&function.name);
+            }
+        }
+        names.join(", ")
+    }
+
     fn title(&self) -> Option<String> {
         match (&self.label, &self.label_url) {
             (Some(label), Some(url)) => Some(format!("{label} ({url})")),

@@ -1,7 +1,7 @@
 //! Counts one system's changes and fixes, in all and lately.
 //!
-//! A *landing* is one first-parent commit of the base branch, together with all that it merged. The
-//! *lookback* is the span of days whose changes are judged.
+//! A *landing* is a pull request or topic branch, or a commit that belongs to none. The *lookback*
+//! is the span of days whose changes are judged.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -38,7 +38,7 @@ impl SystemCounts {
         let min_recent_days = (clock.window_days / 3).clamp(1, MIN_RECENT_DAYS);
         let recent_days = (days_since_first_change / 3).max(min_recent_days);
         let recent_start = clock.moment - i64::from(recent_days) * DAY;
-        let spanning_fixes = fixes.iter().filter(|fix| fix.fixes_several_systems());
+        let spanning_fixes = fixes.iter().filter(|fix| fix.spans_systems);
         SystemCounts {
             change_count: changes.len(),
             fix_count: fixes.len(),
@@ -72,7 +72,7 @@ impl SystemCounts {
 }
 
 /// How many of the landings are from the time `start` or later.
-pub fn count_since(landings: &[&Landing], start: i64) -> usize {
+fn count_since(landings: &[&Landing], start: i64) -> usize {
     landings
         .iter()
         .filter(|landing| landing.time >= start)

@@ -1,21 +1,26 @@
 //! Answers a request about systems: reads the base branch, and chooses what to list.
 //!
-//! A *system* is a folder, or a set of files that the config names. A *landing* is one first-parent
-//! commit of the base branch, together with all that it merged. The *lookback* is the span of days
-//! whose changes are judged. A *sweep* is a commit too wide to say anything about one file, such as
-//! a reformatting.
+//! A *system* is a folder, or a set of files that the config names. A *landing* is a pull request
+//! or topic branch, or a commit that belongs to none. The *lookback* is the span of days whose
+//! changes are judged. A *sweep* is a commit too wide to say anything about one file, such as a
+//! reformatting.
+
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
 use super::answer::{SystemsAnswer, SystemsFocus};
 use super::counts::share;
+use super::focus::FocusedCode;
 use super::landing::{Landing, read_landings};
+use super::membership::SystemMap;
 use super::request::{SystemsRequest, SystemsSettings};
-use super::search::{focused_systems, keyword_matches, regression_candidates};
+use super::search::{function_fixes, keyword_matches, regression_candidates};
 use super::system::{System, judge_systems};
 use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::rounding::rounded;
 use crate::history::{History, Options, Scope};
+use crate::ledger::View;
 use crate::model::text::{count, printable};
 use crate::model::{AsOf, DAY, date};
 
@@ -26,28 +31,52 @@ pub fn systems(checkout: &Scope, request: &SystemsRequest) -> Result<SystemsAnsw
     let has_focus = !request.focus.is_empty();
 
     // The search for a regression may reach further back than the lookback.
-    let regression_start = scope.clock.moment - i64::from(settings.regression_days) * DAY;
-    let mut since = scope.since();
-    if has_focus {
-        since = since.min(regression_start);
+    let view = if has_focus && settings.regression_days > settings.lookback_days {
+        View::of(base_scope(checkout, settings.regression_days)?)
+    } else {
+        View::of(scope.clone())
+    };
+    let history = History::of(&view.scope);
+    let mut landings = read_landings(&history, &view);
+    let map = map_systems(&scope, &settings, &landings);
+    for landing in &mut landings {
+        map.assign(landing);
     }
-    let history = History::since(&scope, since);
-    let mut landings = read_landings(&history, settings.depth);
 
-    let focused = focused_systems(checkout, settings.depth, &request.focus, &landings)?;
+    let mut focused_code = Vec::new();
+    let mut focused = BTreeSet::new();
+    for typed in &request.focus {
+        let code = FocusedCode::find(checkout, &view.scope, &landings, typed)?;
+        focused.extend(code.systems(checkout, &map));
+        focused_code.push(code);
+    }
+    let regression_start = scope.clock.moment - i64::from(settings.regression_days) * DAY;
+    let candidates = regression_candidates(&scope, &landings, &focused_code, regression_start);
+
+    landings.retain(|landing| scope.clock.in_window(landing.written_at));
     let mut focus = None;
     if has_focus {
-        let candidates = regression_candidates(&landings, &request.focus, regression_start);
+        let mut functions = Vec::new();
+        for code in &focused_code {
+            if let Some(function) = &code.function {
+                functions.push(function_fixes(
+                    &view,
+                    &landings,
+                    &code.path,
+                    &function.symbol,
+                ));
+            }
+        }
         focus = Some(SystemsFocus {
             focus: request.focus.clone(),
             label: request.label.clone(),
             label_url: request.label_url.clone(),
             regression_days: settings.regression_days,
             regression_candidates: candidates,
+            functions,
         });
     }
 
-    landings.retain(|landing| scope.clock.in_window(landing.time));
     let mut systems = judge_systems(&scope, &landings, &focused, settings.window_hours);
     let active_systems = systems.iter().filter(|system| system.is_active()).count();
     let base = base_name(checkout, &scope);
@@ -77,11 +106,15 @@ pub fn systems(checkout: &Scope, request: &SystemsRequest) -> Result<SystemsAnsw
         matches = Some(found);
     }
     frame = frame.noting(focus.as_ref().and_then(why_no_candidates));
+    for code in focused_code {
+        frame = frame.noting(code.note);
+    }
 
     Ok(SystemsAnswer {
         frame: frame.noting(note),
         base,
         depth: settings.depth,
+        split: map.is_split(),
         lookback_days: scope.clock.window_days,
         window_hours: settings.window_hours,
         active_systems,
@@ -103,11 +136,33 @@ fn base_scope(checkout: &Scope, lookback_days: u32) -> Result<Scope> {
         Some(base) if !has_only_rev => Some(base.id.to_string()),
         _ => options.rev.clone(),
     };
+    let is_checked_out = match (&checkout.base, &checkout.head) {
+        (Some(base), Some(head)) => has_only_rev || base.id == head.id,
+        _ => true,
+    };
+    // The very same scope shares its stored ledger with every other command.
+    if is_checked_out && lookback_days == checkout.clock.window_days {
+        return Ok(checkout.clone());
+    }
     checkout.with_options(&Options {
         rev,
         window: Some(lookback_days),
         ..options.clone()
     })
+}
+
+fn map_systems<'a>(
+    scope: &'a Scope,
+    settings: &SystemsSettings,
+    landings: &[Landing],
+) -> SystemMap<'a> {
+    let mut map = SystemMap::at_depth(scope, settings.depth);
+    if settings.may_split {
+        let mut judged: Vec<&Landing> = landings.iter().collect();
+        judged.retain(|landing| scope.clock.in_window(landing.written_at));
+        map.split_large_systems(&judged);
+    }
+    map
 }
 
 /// The name of the base branch if that is what was `judged`, else the judged commit's short hash.
@@ -166,17 +221,19 @@ fn why_no_candidates(focus: &SystemsFocus) -> Option<String> {
         return None;
     }
     Some(format!(
-        "No commit touched the files in the last {}; try a larger --regression-days.",
+        "No commit touched {} in the last {}; try a larger --regression-days.",
+        printable(&focus.subject()),
         count(focus.regression_days as usize, "day")
     ))
 }
 
 /// The share of the changes to product code that are fixes, sweeps aside.
 fn overall_fix_share(landings: &[Landing]) -> f64 {
-    let fixes = landings.iter().filter(|landing| landing.cited.fix).count();
+    let fixes = landings
+        .iter()
+        .filter(|landing| !landing.fixed_systems.is_empty());
     let changes = landings
         .iter()
-        .filter(|landing| !landing.sweep && !landing.cited.systems.is_empty())
-        .count();
-    rounded(share(fixes, changes))
+        .filter(|landing| !landing.cited.systems.is_empty());
+    rounded(share(fixes.count(), changes.count()))
 }

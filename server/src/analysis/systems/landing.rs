@@ -1,22 +1,21 @@
-//! Reads each first-parent commit of a branch as one change: whether it is a fix, and which systems
-//! it touched.
+//! Reads a branch's history as changes, and says which of today's files each touched and fixed.
 //!
-//! Only trees and messages are read, so a clone without blobs gives the same answer.
-//!
-//! Such a change is a *landing*. A *system* is a folder, or a set of files that the config names. A
-//! *sweep* is a commit too wide to say anything about one file, such as a reformatting.
+//! Such a change is a *landing*: a pull request or topic branch, or a commit that belongs to none.
+//! The ledger counts fixes in the same unit, and it alone says which landings are fixes. A *sweep*
+//! is a commit too wide to say anything about one file, such as a reformatting.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::membership::system_of;
-use crate::history::{History, Node, Scope};
+use crate::history::{History, Node};
+use crate::ledger::View;
 use crate::message;
-use crate::model::{Age, Change, Id, timestamp};
-use crate::verdicts::{ConfigVerdict, LandingJudge, listed_verdict, sweep_reason};
+use crate::model::{Age, Id, timestamp};
+use crate::tracking::follow_path;
+use crate::verdicts::sweep_reason;
 
 /// A commit of the base branch, or all of a merged pull request.
 #[derive(Serialize)]
@@ -27,15 +26,30 @@ pub struct Landing {
     pub fixed_systems: Vec<String>,
     /// The change is too wide to say anything of one system, as a fix or as a change.
     pub sweep: bool,
-    /// The path of every file that it changed.
+    /// The path of every file that it changed, as it was then.
     pub files: Vec<String>,
     #[serde(skip)]
     pub(super) time: i64,
-    /// The commits that a merge brought in.
+    /// When it reached the first-parent line, which can be long after it was written.
     #[serde(skip)]
-    pub(super) merged_commits: Vec<Id>,
+    pub(super) landed_at: i64,
+    /// The time of its newest commit. As in the ledger, that decides whether it is in a window.
     #[serde(skip)]
-    pub(super) file_changes: Arc<[Change]>,
+    pub(super) written_at: i64,
+    /// Its commits, without merges.
+    #[serde(skip)]
+    pub(super) commits: Vec<Id>,
+    /// Today's paths of all the files that it changed or renamed.
+    #[serde(skip)]
+    pub(super) paths_at_head: BTreeSet<String>,
+    /// Today's paths of the product files whose systems it counts for.
+    #[serde(skip)]
+    pub(super) counted_paths: BTreeSet<String>,
+    #[serde(skip)]
+    pub(super) fixed: FixedPaths,
+    /// Whether it corrected systems of which neither lies within the other.
+    #[serde(skip)]
+    pub(super) spans_systems: bool,
 }
 
 /// A change as the lists of an answer show it.
@@ -53,10 +67,12 @@ pub struct CitedChange {
     pub systems: Vec<String>,
 }
 
-impl Landing {
-    pub(super) fn fixes_several_systems(&self) -> bool {
-        self.fixed_systems.len() > 1
-    }
+/// Where the ledger has entered a fix.
+#[derive(Clone, Default)]
+pub(super) struct FixedPaths {
+    pub all: BTreeSet<String>,
+    /// Without the files that only received a fixed function later.
+    pub edited: BTreeSet<String>,
 }
 
 impl CitedChange {
@@ -72,94 +88,177 @@ impl CitedChange {
     }
 }
 
-/// The landings of the history's span, newest first. Systems are folders down to `depth`.
-pub fn read_landings(history: &History<'_>, depth: u32) -> Vec<Landing> {
-    history.read_messages();
-    let judge = LandingJudge::new(history);
-    let mut oldest_first: Vec<Node> = history
-        .graph
-        .mainline()
-        .filter(|node| history.is_in_span(*node))
-        .collect();
-    oldest_first.reverse();
+/// The landings of the history's span, newest first, and as yet without their systems. The `view`
+/// has the same span.
+pub fn read_landings(history: &History<'_>, view: &View) -> Vec<Landing> {
+    history.read_changes();
+    let mut mainline: Vec<Node> = history.graph.mainline().collect();
+    mainline.reverse();
+    let reader = LandingReader {
+        history,
+        mainline,
+        fixes: fixed_paths_by_group(view),
+    };
+    let commits_by_landing = reader.commits_by_landing();
+    let oldest_first: Vec<Node> = commits_by_landing.keys().copied().collect();
     let landings = history.map_parallel(&oldest_first, |node| {
-        read_landing(history, &judge, depth, node)
+        reader.read(node, &commits_by_landing[&node])
     });
     landings.into_iter().flatten().rev().collect()
 }
 
-/// `None` when the clone lacks the commit's tree or its parent's.
-fn read_landing(
-    history: &History<'_>,
-    judge: &LandingJudge<'_>,
-    depth: u32,
-    node: Node,
-) -> Option<Landing> {
-    let scope = history.scope;
-    let commit = history.commit(node);
-    let changes = history.facts().changes(commit)?.clone();
-    let merged = merged_commits(history, node);
-
-    let merge = history.facts().message_facts(commit).merge.as_deref();
-    let subject = match merge {
-        Some(merge) => merge.title.clone(),
-        None => commit.subject.clone(),
-    };
-    let pull_request = history.facts().message_facts(commit).pull_request;
-
-    let mut product_changes: Vec<&Change> = changes.iter().collect();
-    product_changes.retain(|change| scope.is_product_change(change));
-    let systems = systems_of(scope, depth, &product_changes);
-
-    // Adding or deleting a file corrects no code, so only edits make a fix.
-    let mut product_edits = product_changes;
-    product_edits.retain(|change| change.edited().is_some());
-    // A commit that the config lists as a fix counts, however wide it is.
-    let is_sweep = sweep_reason(scope, commit, &changes).is_some()
-        && listed_verdict(scope, commit) != Some(ConfigVerdict::Fix);
-    let is_fix = !product_edits.is_empty() && !is_sweep && judge.is_fix(node, &subject, &merged);
-    let fixed_systems = if is_fix {
-        systems_of(scope, depth, &product_edits)
-    } else {
-        Vec::new()
-    };
-
-    Some(Landing {
-        cited: CitedChange {
-            commit: commit.id,
-            date: timestamp(commit.time),
-            days_ago: scope.clock.age(commit.time),
-            subject,
-            pull_request,
-            fix: is_fix,
-            systems,
-        },
-        fixed_systems,
-        sweep: is_sweep,
-        files: changes.iter().map(|change| change.path.clone()).collect(),
-        time: commit.time,
-        merged_commits: merged.iter().map(|node| history.commit(*node).id).collect(),
-        file_changes: changes,
-    })
+/// Every fix of the ledger, by the id that the commits of its pull request share.
+fn fixed_paths_by_group(view: &View) -> FxHashMap<Id, FixedPaths> {
+    let mut by_group: FxHashMap<Id, FixedPaths> = FxHashMap::default();
+    for fix in view.fixes() {
+        by_group.entry(fix.group).or_default();
+    }
+    for file in view.files() {
+        for (fix, part) in &file.parts {
+            let paths = by_group.entry(fix.group).or_default();
+            paths.all.insert(file.path.to_owned());
+            let is_moved_function = part.lines.is_some();
+            if !is_moved_function {
+                paths.edited.insert(file.path.to_owned());
+            }
+        }
+    }
+    by_group
 }
 
-/// The commits, other than merges, that the commit at `node` brought in. The graph numbers them
-/// between its first parent and itself.
-fn merged_commits(history: &History<'_>, node: Node) -> Vec<Node> {
-    let first = match history.graph.first_parent(node) {
-        Some(parent) => parent + 1,
-        None => 0,
-    };
-    (first..node)
-        .filter(|merged| !history.commit(*merged).is_merge())
-        .collect()
+struct LandingReader<'a> {
+    history: &'a History<'a>,
+    /// The first-parent line, oldest first.
+    mainline: Vec<Node>,
+    fixes: FxHashMap<Id, FixedPaths>,
 }
 
-/// The systems of the changed files, each once, by name.
-fn systems_of(scope: &Scope, depth: u32, changes: &[&Change]) -> Vec<String> {
-    let names: BTreeSet<&str> = changes
-        .iter()
-        .map(|change| system_of(scope, depth, &change.path))
-        .collect();
-    names.into_iter().map(str::to_owned).collect()
+/// What a landing changed.
+#[derive(Default)]
+struct ChangedPaths {
+    as_committed: BTreeSet<String>,
+    at_head: BTreeSet<String>,
+    /// Today's paths of the product files whose contents changed outside a sweep.
+    product_at_head: BTreeSet<String>,
+    has_sweep: bool,
+}
+
+impl LandingReader<'_> {
+    /// The commits of each landing, oldest first, under the commit that stands for it: its merge,
+    /// or else its newest commit.
+    fn commits_by_landing(&self) -> BTreeMap<Node, Vec<Node>> {
+        let history = self.history;
+        let until = history.scope.clock.until();
+        let mut by_group: BTreeMap<Node, Vec<Node>> = BTreeMap::new();
+        for node in history.graph.nodes() {
+            let commit = history.commit(node);
+            if !commit.is_merge() && commit.time <= until {
+                by_group.entry(self.group_of(node)).or_default().push(node);
+            }
+        }
+        let mut by_landing = BTreeMap::new();
+        for (group, commits) in by_group {
+            let newest = commits[commits.len() - 1];
+            let is_in_span = history.is_in_span(self.landed_with(newest))
+                || commits.iter().any(|node| history.is_in_span(*node));
+            if !is_in_span {
+                continue;
+            }
+            let merge = history.branch(group).and_then(|branch| branch.merge);
+            let cited = match merge {
+                // One merge of several branches can stand for only one of them.
+                Some(merge) if history.is_in_span(merge) && !by_landing.contains_key(&merge) => {
+                    merge
+                }
+                _ => newest,
+            };
+            by_landing.insert(cited, commits);
+        }
+        by_landing
+    }
+
+    /// The first commit of the same pull request or topic branch, or else the commit itself.
+    fn group_of(&self, node: Node) -> Node {
+        *self.history.branch_members(node).first().unwrap_or(&node)
+    }
+
+    /// The first-parent commit that brought `node` in. The graph numbers what a merge brings in
+    /// between its first parent and itself.
+    fn landed_with(&self, node: Node) -> Node {
+        let position = self.mainline.partition_point(|other| *other < node);
+        *self.mainline.get(position).unwrap_or(&node)
+    }
+
+    /// `None` when the clone lacks its trees.
+    fn read(&self, cited: Node, commits: &[Node]) -> Option<Landing> {
+        let history = self.history;
+        let commit = history.commit(cited);
+        let changed = if commit.is_merge() {
+            self.changed_paths(&[cited])?
+        } else {
+            self.changed_paths(commits)?
+        };
+        let group = history.commit(self.group_of(commits[0])).id;
+        let fix = self.fixes.get(&group);
+        let fixed = fix.cloned().unwrap_or_default();
+        // A fix is a change wherever it counts, even if the rest of its pull request is a sweep.
+        let mut counted_paths = changed.product_at_head;
+        counted_paths.extend(fixed.all.iter().cloned());
+
+        let message = history.facts().message_facts(commit);
+        let subject = match message.merge.as_deref() {
+            Some(merge) => merge.title.clone(),
+            None => commit.subject.clone(),
+        };
+        let times = commits.iter().map(|node| history.commit(*node).time);
+        Some(Landing {
+            cited: CitedChange {
+                commit: commit.id,
+                date: timestamp(commit.time),
+                days_ago: history.scope.clock.age(commit.time),
+                subject,
+                pull_request: message.pull_request,
+                fix: fix.is_some(),
+                systems: Vec::new(),
+            },
+            fixed_systems: Vec::new(),
+            sweep: changed.has_sweep && counted_paths.is_empty(),
+            files: changed.as_committed.into_iter().collect(),
+            time: commit.time,
+            landed_at: history.commit(self.landed_with(cited)).time,
+            written_at: times.max().unwrap_or(commit.time),
+            commits: commits
+                .iter()
+                .map(|node| history.commit(*node).id)
+                .collect(),
+            paths_at_head: changed.at_head,
+            counted_paths,
+            fixed,
+            spans_systems: false,
+        })
+    }
+
+    /// What the commits changed against their first parents. `None` when the clone lacks a tree.
+    fn changed_paths(&self, nodes: &[Node]) -> Option<ChangedPaths> {
+        let history = self.history;
+        let scope = history.scope;
+        let mut changed = ChangedPaths::default();
+        for &node in nodes {
+            let changes = history.changes_with_renames(node)?;
+            let is_sweep = sweep_reason(scope, history.commit(node), &changes).is_some();
+            changed.has_sweep |= is_sweep;
+            for change in changes.iter() {
+                changed.as_committed.insert(change.old_path().to_owned());
+                changed.as_committed.insert(change.path.clone());
+                let Some(path) = follow_path(history, node, change) else {
+                    continue;
+                };
+                if !is_sweep && scope.is_product_change(change) && scope.is_product(&path) {
+                    changed.product_at_head.insert(path.clone());
+                }
+                changed.at_head.insert(path);
+            }
+        }
+        Some(changed)
+    }
 }

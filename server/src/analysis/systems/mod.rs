@@ -6,6 +6,7 @@
 
 mod answer;
 mod counts;
+mod focus;
 mod judge;
 mod landing;
 mod membership;
@@ -16,6 +17,7 @@ mod verdict;
 
 pub use answer::SystemsAnswer;
 pub use counts::SystemCounts;
+pub use focus::FocusItem;
 pub use judge::systems;
 pub use landing::{CitedChange, Landing};
 pub use request::SystemsRequest;

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::config::Count;
 use crate::history::Scope;
 
+const DEFAULT_DEPTH: u32 = 2;
 const DEFAULT_WINDOW_HOURS: u32 = 7 * 24;
 
 /// What is left out comes from `[systems]` in the config.
@@ -16,14 +17,14 @@ const DEFAULT_WINDOW_HOURS: u32 = 7 * 24;
 #[serde(default)]
 #[schemars(rename = "Request")]
 pub struct SystemsRequest {
-    /// How many folders deep a system's name goes; 2 by default.
+    /// How many folders deep a system's name goes. By default 2, with large systems split further.
     pub depth: Option<Count>,
     /// How many days of history are judged; 180 by default.
     pub lookback_days: Option<Count>,
     /// List the systems that changed in this many hours; a week by default.
     pub window_hours: Option<Count>,
     /// Instead, list the systems of these files with all their fixes, and the commits that lately
-    /// touched the files.
+    /// touched the files. `FILE:LINE` narrows that to the function at the line.
     pub focus: Vec<String>,
     /// How many days back those commits go; 14 by default.
     pub regression_days: Option<Count>,
@@ -39,6 +40,8 @@ pub struct SystemsRequest {
 /// The numbers of a request, each taken from the request, else the config, else the default.
 pub struct SystemsSettings {
     pub depth: u32,
+    /// Whether large systems are split. They are unless somebody chose a depth or named systems.
+    pub may_split: bool,
     pub lookback_days: u32,
     pub window_hours: u32,
     /// Whether the request or the config chose `window_hours`.
@@ -56,8 +59,10 @@ impl SystemsSettings {
             .or(config.lookback_days)
             .unwrap_or(Count(scope.clock.window_days));
         let window_hours = request.window_hours.or(config.window_hours);
+        let depth = request.depth.or(config.depth);
         SystemsSettings {
-            depth: request.depth.unwrap_or(config.depth).get(),
+            depth: depth.map_or(DEFAULT_DEPTH, |depth| depth.get()),
+            may_split: depth.is_none() && config.named.is_empty(),
             lookback_days: lookback_days.get(),
             window_hours: window_hours.map_or(DEFAULT_WINDOW_HOURS, |hours| hours.get()),
             is_window_chosen: window_hours.is_some(),

@@ -1,9 +1,8 @@
 //! Sorts the landings into systems, and gives each system its verdict and its place among the rest.
 //!
-//! A *system* is a folder, or a set of files that the config names. A *landing* is one first-parent
-//! commit of the base branch, together with all that it merged. The *lookback* is the span of days
-//! whose changes are judged. A *sweep* is a commit too wide to say anything about one file, such as
-//! a reformatting.
+//! A *system* is a folder, or a set of files that the config names. A *landing* is a pull request
+//! or topic branch, or a commit that belongs to none. The *lookback* is the span of days whose
+//! changes are judged.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,9 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::counts::{SystemCounts, count_since};
+use super::counts::SystemCounts;
 use super::landing::{CitedChange, Landing};
-use super::membership::system_exists;
 use super::verdict::SystemVerdict;
 use crate::history::Scope;
 
@@ -46,7 +44,7 @@ impl System {
     }
 }
 
-/// Judges every system that has changed and still exists, and the `focused` ones in any case.
+/// Judges every system that has changed, and the `focused` ones in any case.
 /// Those that changed most in the last `window_hours` come first.
 pub fn judge_systems(
     scope: &Scope,
@@ -57,9 +55,6 @@ pub fn judge_systems(
     let window_start = scope.clock.moment - i64::from(window_hours) * HOUR;
     let mut systems = Vec::new();
     for (name, changes) in landings_by_system(landings, focused) {
-        if !system_exists(scope, name) && !focused.contains(name) {
-            continue;
-        }
         let mut fixes = changes.clone();
         fixes.retain(|landing| landing.fixed_systems.contains(name));
         let counts = SystemCounts::of(&changes, &fixes, &scope.clock);
@@ -71,13 +66,16 @@ pub fn judge_systems(
         }
         fixes.sort_by_key(|fix| Reverse(fix.time));
 
+        let in_window = changes
+            .iter()
+            .filter(|change| change.landed_at >= window_start);
         systems.push(System {
             name: name.clone(),
             percentile: 0,
             verdict,
             why: verdict.explain(&counts),
             counts,
-            window_change_count: count_since(&changes, window_start),
+            window_change_count: in_window.count(),
             fixes: fixes.iter().map(|fix| fix.cited.clone()).collect(),
         });
     }
@@ -86,7 +84,7 @@ pub fn judge_systems(
     systems
 }
 
-/// The landings of each system, sweeps aside. A `focused` system is there even without any.
+/// The landings of each system. A `focused` system is there even without any.
 fn landings_by_system<'a>(
     landings: &'a [Landing],
     focused: &'a BTreeSet<String>,
@@ -95,7 +93,7 @@ fn landings_by_system<'a>(
     for name in focused {
         by_system.insert(name, Vec::new());
     }
-    for landing in landings.iter().filter(|landing| !landing.sweep) {
+    for landing in landings {
         for name in &landing.cited.systems {
             by_system.entry(name).or_default().push(landing);
         }
@@ -106,9 +104,9 @@ fn landings_by_system<'a>(
 /// "Coupled" rests on the fixes that span systems, and every other verdict on those that do not.
 fn put_most_telling_first(fixes: &mut [&Landing], verdict: SystemVerdict) {
     if verdict == SystemVerdict::Coupled {
-        fixes.sort_by_key(|fix| Reverse(fix.fixes_several_systems()));
+        fixes.sort_by_key(|fix| Reverse(fix.spans_systems));
     } else {
-        fixes.sort_by_key(|fix| fix.fixes_several_systems());
+        fixes.sort_by_key(|fix| fix.spans_systems);
     }
 }
 

@@ -8,10 +8,11 @@ use super::counts::SystemCounts;
 use crate::config;
 use crate::model::text::{count, percent};
 
-/// Fixes that come this many times more slowly than before are fading, whatever else changed.
-const CLEAR_DROP_IN_PACE: f64 = 3.0;
-/// A smaller drop may only mean less work, so the fixes' share must have dropped this many times.
+/// Fewer fixes may only mean less work, so their share must have dropped this many times.
 const CLEAR_DROP_IN_SHARE: f64 = 2.0;
+/// The recent changes must be enough to hold this many fixes at the earlier share. One fix that
+/// fails to come is chance.
+const MIN_EXPECTED_FIXES: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
@@ -30,6 +31,10 @@ impl SystemVerdict {
     /// The first rule that holds gives the verdict.
     pub(super) fn of(counts: &SystemCounts, config: &config::SystemsConfig) -> SystemVerdict {
         if counts.change_count < config.min_changes.get() as usize {
+            return SystemVerdict::InsufficientSignal;
+        }
+        // Nothing tells whether a system that nobody works on has become sound.
+        if counts.recent_change_count == 0 {
             return SystemVerdict::InsufficientSignal;
         }
         let min_fixes = config.min_fixes.get() as usize;
@@ -66,13 +71,15 @@ impl SystemVerdict {
     /// The counts behind the verdict, as in "4 fixes in 10 changes (40%); 2 of 3 in the last 21
     /// days".
     pub(super) fn explain(self, counts: &SystemCounts) -> String {
+        let days = count(counts.recent_days as usize, "day");
         let recent = format!(
-            "{} of {} in the last {}",
-            counts.recent_fix_count,
-            counts.recent_change_count,
-            count(counts.recent_days as usize, "day")
+            "{} of {} in the last {days}",
+            counts.recent_fix_count, counts.recent_change_count
         );
         let detail = match self {
+            SystemVerdict::InsufficientSignal if counts.recent_change_count == 0 => {
+                format!("no change in the last {days} to judge by")
+            }
             SystemVerdict::InsufficientSignal => "too few to judge".to_owned(),
             SystemVerdict::Coupled => {
                 format!("{} of them span other systems", counts.spanning_fix_count)
@@ -92,11 +99,10 @@ impl SystemVerdict {
 }
 
 fn are_fixes_fading(counts: &SystemCounts) -> bool {
-    let recent = counts.recent_fix_count as f64;
-    let expected = counts.expected_recent_fixes();
-    if CLEAR_DROP_IN_PACE * recent <= expected {
-        return true;
-    }
-    recent < expected
-        && CLEAR_DROP_IN_SHARE * counts.recent_fix_share() <= counts.earlier_fix_share()
+    let earlier_share = counts.earlier_fix_share();
+    let has_enough_changes =
+        earlier_share * counts.recent_change_count as f64 >= MIN_EXPECTED_FIXES;
+    let is_slower = (counts.recent_fix_count as f64) < counts.expected_recent_fixes();
+    let is_smaller_share = CLEAR_DROP_IN_SHARE * counts.recent_fix_share() <= earlier_share;
+    has_enough_changes && is_slower && is_smaller_share
 }
