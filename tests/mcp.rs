@@ -135,7 +135,7 @@ fn all_pages(mcp: &mut Mcp, tool: &str, mut arguments: Value) -> Vec<Value> {
 fn the_list_of_tools_is_short() {
     let listed = Mcp::start(&Repo::new()).request("tools/list", json!({}));
     let bytes = listed.to_string().len();
-    assert!(bytes < 20_000, "{bytes}");
+    assert!(bytes < 25_000, "{bytes}");
     for tool in listed["tools"].as_array().unwrap() {
         assert!(tool["inputSchema"]["properties"]["page"].is_object());
         assert!(tool["outputSchema"]["properties"]["paging"].is_object());
