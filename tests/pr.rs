@@ -169,6 +169,23 @@ fn a_commit_that_closes_the_number_stands_in_unless_one_is_its_own() {
 }
 
 #[test]
+fn a_commit_may_close_the_number_in_each_of_the_forge_s_ways() {
+    let mut repo = merged().with_git(&["remote", "add", "origin", "git@github.com:o/r.git"]);
+    for (number, closing, is_found) in [
+        ("21", "Closes: #21", true),
+        ("22", "Closes gh-22", true),
+        ("23", "Closes https://github.com/o/r/pull/23", true),
+        ("24", "Closes https://github.com/o/r/pull/240", false),
+        ("25", "Closes https://github.com/o/other/pull/25", false),
+        ("26", "Closes o/other#26", false),
+    ] {
+        repo = repo.commit(days_ago(5), &format!("Retry\n\n{closing}"), "a.py", number);
+        let ran = with_gh(&repo, None, &["pr", number]);
+        assert_eq!(ran.code == 0, is_found, "{closing}: {}", ran.stderr);
+    }
+}
+
+#[test]
 fn a_number_that_nothing_knows_gets_one_line() {
     let ran = with_gh(&merged(), Some(UNKNOWN), &["pr", "9"]);
     let line = "error: no merge or squash commit here names pull request #9, and gh finds no pull request #9\n";

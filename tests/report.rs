@@ -224,20 +224,25 @@ fn a_trend_is_claimed_only_when_chance_does_not_explain_it() {
         "unclear: No clear trend"
     );
     assert_eq!(
-        trend(&fixed_on(&[120; 14])),
+        trend(&with_features(fixed_on(&[120; 14]), [60, 5].into_iter())),
         "unclear: No clear trend",
         "one bad day is a burst"
     );
     assert_eq!(
-        trend(&fixed_on(&spread(88, 2, 6))),
+        trend(&fixed_on(&[vec![130], spread(88, 2, 4)].concat())),
         "more: More fixes, but not clearly per change"
     );
 
     let calmer = fixed_on(&spread(178, 92, 6));
     assert_eq!(
         trend(&calmer),
-        "fewer: Fewer fixes, but not clearly per change",
+        "unknown: No recent changes to tell by",
         "all work has stopped"
+    );
+    let slower = with_features(fixed_on(&spread(178, 92, 6)), [60, 5].into_iter());
+    assert_eq!(
+        trend(&slower),
+        "fewer: Fewer fixes, but not clearly per change"
     );
     assert_eq!(
         trend(&with_features(calmer, (1..=14).rev())),

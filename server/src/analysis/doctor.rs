@@ -162,7 +162,10 @@ fn check_history(view: &View) -> DoctorCheck {
         clock.window(),
         clock.as_of_suffix()
     );
-    passed("history", found)
+    match clock.quiet_note() {
+        Some(note) => warning("history", format!("{found}. {note}")),
+        None => passed("history", found),
+    }
 }
 
 fn check_clone_depth(view: &View) -> DoctorCheck {

@@ -26,6 +26,11 @@ static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i-u)^(?:fix|close|resolve)").expect("the pattern of a closing word is valid")
 });
 
+/// GitHub's other way to write the `#` of `#12`.
+static GH_PREFIX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)\bgh-").expect("the pattern of a number's prefix is valid")
+});
+
 /// The numbers in order, with repeats. Any `#12` counts in the subject. In the body, where `#3`
 /// may be a frame of a stack trace, it counts only after a word such as "fixes" or "see".
 pub fn issue_numbers(message: &str) -> Vec<u32> {
@@ -40,10 +45,11 @@ pub fn issue_numbers(message: &str) -> Vec<u32> {
     numbers
 }
 
-/// The issues and pull requests that the message closes, as "Closes #12" or "fixes #12" does.
+/// The issues and pull requests that the message closes, as "Closes #12" or "fixes gh-12" does.
 pub fn closed_numbers(message: &str) -> Vec<u32> {
+    let message = GH_PREFIX.replace_all(message, "#");
     let mut numbers = Vec::new();
-    for reference in REFERENCE.find_iter(message) {
+    for reference in REFERENCE.find_iter(&message) {
         if CLOSING.is_match(reference.as_str()) {
             numbers.extend(numbers_in(reference.as_str()));
         }

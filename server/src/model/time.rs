@@ -86,6 +86,15 @@ impl Clock {
         Some(self.describe_silence(self.quiet_since()?))
     }
 
+    /// The same for an answer that looks fixes up and counts none, so that `--as-of tip` would not
+    /// mend it.
+    pub fn unknown_fixes_note(&self) -> Option<String> {
+        let day = date(self.quiet_since()?);
+        Some(format!(
+            "The newest commit is from {day}, so no later fix is known here."
+        ))
+    }
+
     /// Says that there is no commit after the time `newest`, and how to count back from then.
     pub fn describe_silence(&self, newest: i64) -> String {
         let age = if newest < self.window_start() {

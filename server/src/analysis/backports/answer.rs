@@ -25,6 +25,9 @@ pub struct BackportsAnswer {
     pub fixes: Vec<MissingFix>,
     pub truncated: bool,
     pub history: Completeness,
+    /// The day of the head's newest commit, if that is long ago.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quiet_since: Option<String>,
     /// Why the answer is empty or incomplete.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

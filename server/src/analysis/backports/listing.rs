@@ -12,7 +12,7 @@ use super::fork::Fork;
 use super::search::{BranchState, SearchedCommit, search_branch};
 use crate::analysis::frame::truncate;
 use crate::history::{History, Node, Scope};
-use crate::model::{Completeness, text, timestamp};
+use crate::model::{Completeness, date, text, timestamp};
 
 /// The fixes of the scope's head that `branch` lacks. A `limit` of 0 lists all.
 pub fn backports(scope: &Scope, branch: &str, limit: usize) -> Result<BackportsAnswer> {
@@ -101,6 +101,7 @@ impl BackportListing<'_> {
             fixes: Vec::new(),
             truncated: false,
             history: Completeness::Complete,
+            quiet_since: self.history.scope.clock.quiet_since().map(date),
             note: None,
         };
         let mut listed = Vec::new();
@@ -255,6 +256,7 @@ impl BackportListing<'_> {
         if let Some(warning) = answer.history.warning() {
             sentences.push(warning.to_owned());
         }
+        sentences.extend(self.history.scope.clock.unknown_fixes_note());
         if sentences.is_empty() {
             return None;
         }

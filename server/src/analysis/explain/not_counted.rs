@@ -18,12 +18,17 @@ pub(super) fn why_fix_is_not_counted(
 ) -> Option<String> {
     let clock = &history.scope.clock;
     if !clock.in_window(commit.time) {
-        return Some(format!(
+        let mut reason = format!(
             "its date, {}, is outside the last {}{}",
             date(commit.time),
             clock.window(),
             clock.as_of_suffix()
-        ));
+        );
+        if let Some(newest) = clock.quiet_since() {
+            let day = date(newest);
+            reason += &format!("; use --as-of tip to count back from the newest commit ({day})");
+        }
+        return Some(reason);
     }
     let node = history.graph.find(&commit.id);
     let Some(ruling) = rulings.iter().find(|ruling| Some(ruling.node) == node) else {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
+use crate::analysis::links::forge_of;
 use crate::diff::patch::FileDiffText;
 use crate::diff::unified;
 use crate::facts::Facts;
@@ -42,6 +43,7 @@ impl LandedRequest {
         }
 
         let digits = number.to_string();
+        let url = forge_of(scope).map(|forge| forge.pull_request(number).url);
         let mut seen = FxHashSet::default();
         let mut closing = None;
         while let Some(id) = pending.pop_front() {
@@ -53,7 +55,7 @@ impl LandedRequest {
             };
             // Looking for the digits first spares parsing nearly every message.
             if commit.message.contains(&digits)
-                && let Some(landed) = LandedRequest::in_commit(&commit, number)
+                && let Some(landed) = LandedRequest::in_commit(&commit, number, url.as_deref())
             {
                 if landed.link == RequestLink::Own {
                     return Some(landed);
@@ -69,7 +71,8 @@ impl LandedRequest {
     }
 
     /// Returns `None` unless `commit` squashed, merged or closed the pull request with this number.
-    fn in_commit(commit: &Commit, number: u32) -> Option<LandedRequest> {
+    /// A message may give the pull request's `url` in place of the number.
+    fn in_commit(commit: &Commit, number: u32, url: Option<&str>) -> Option<LandedRequest> {
         let facts = MessageFacts::of(&commit.message, commit.is_merge());
         // A revert quotes the subject of the commit that it takes back, with any "closes #12".
         let quotes_subject = facts.reverted_subject.is_some();
@@ -79,9 +82,13 @@ impl LandedRequest {
         } else {
             commit.message.as_str()
         };
+        let own_words = match url {
+            Some(url) => own_words.replace(url, &format!("#{number}")),
+            None => own_words.to_owned(),
+        };
         let link = if facts.pull_request == Some(number) {
             RequestLink::Own
-        } else if message::closed_numbers(own_words).contains(&number) {
+        } else if message::closed_numbers(&own_words).contains(&number) {
             RequestLink::Closes
         } else {
             return None;

@@ -77,6 +77,8 @@ pub fn record(scope: &Scope, spec: &str, limit: usize) -> Result<ChangeRecord> {
             "The change is not in this history, so nothing follows it; \
              --rev names a branch that holds it.",
         )
+    } else if ends_in_period(scope, &tip) {
+        Some("The history ends within those 30 days, so the lack of a fix says little.")
     } else {
         None
     };
@@ -95,6 +97,12 @@ pub fn record(scope: &Scope, spec: &str, limit: usize) -> Result<ChangeRecord> {
         frame: Frame::new(&scope.clock, history.completeness()).noting(note.map(str::to_owned)),
         truncated,
     })
+}
+
+/// Whether the history fell quiet before the 30 days after `tip` were over.
+fn ends_in_period(scope: &Scope, tip: &CommitInfo) -> bool {
+    let quiet_since = scope.clock.quiet_since();
+    quiet_since.is_some_and(|newest| newest < tip.time + PERIOD)
 }
 
 /// The scope whose window just holds `commit`, however old that is.

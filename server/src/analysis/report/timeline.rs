@@ -93,6 +93,20 @@ impl<'a> Timeline<'a> {
         }
     }
 
+    /// The most days in a row without a change.
+    pub fn longest_silence_days(&self) -> u32 {
+        let mut ages = self.change_ages.clone();
+        ages.sort_unstable();
+        ages.push(self.clock.window_days);
+        let mut longest = 0;
+        let mut first_silent_day = 0;
+        for age in ages {
+            longest = longest.max(age.saturating_sub(first_silent_day));
+            first_silent_day = age + 1;
+        }
+        longest
+    }
+
     fn date_at_age(&self, days: u32) -> String {
         date(self.clock.moment - i64::from(days) * DAY)
     }

@@ -52,7 +52,7 @@ impl Trend {
         let recent = timeline.period(0..middle);
         let earlier = timeline.period(middle..window_days);
 
-        let verdict = match why_not_comparable(view, &earlier, &recent) {
+        let verdict = match why_not_comparable(view, timeline, earlier.fixes + recent.fixes) {
             Some(verdict) => verdict,
             None => compare_halves(&earlier, &recent, burstiness(periods)),
         };
@@ -73,7 +73,7 @@ impl Trend {
 }
 
 /// The verdict when the halves cannot be compared; `None` when they can.
-fn why_not_comparable(view: &View, earlier: &Period, recent: &Period) -> Option<TrendVerdict> {
+fn why_not_comparable(view: &View, timeline: &Timeline<'_>, fixes: usize) -> Option<TrendVerdict> {
     if view.completeness() != Completeness::Complete {
         return Some(TrendVerdict {
             direction: TrendDirection::Unknown,
@@ -81,7 +81,7 @@ fn why_not_comparable(view: &View, earlier: &Period, recent: &Period) -> Option<
             remark: Some("It lacks part of the history."),
         });
     }
-    if earlier.fixes + recent.fixes < MIN_FIXES {
+    if fixes < MIN_FIXES {
         return Some(TrendVerdict {
             direction: TrendDirection::Unknown,
             headline: "Too few fixes to tell",
@@ -103,11 +103,12 @@ fn why_not_comparable(view: &View, earlier: &Period, recent: &Period) -> Option<
             remark: Some("The history is shorter than the window."),
         });
     }
-    if earlier.changes == 0 || recent.changes == 0 {
+    // One commit after months of rest does not make those months tell anything.
+    if timeline.longest_silence_days() >= view.scope.clock.window_days / 2 {
         return Some(TrendVerdict {
             direction: TrendDirection::Unknown,
             headline: "Too little activity to tell",
-            remark: Some("One half of the window has no changes."),
+            remark: Some("Nothing changed for half of the window on end."),
         });
     }
     None

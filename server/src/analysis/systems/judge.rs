@@ -22,7 +22,7 @@ use crate::analysis::rounding::rounded;
 use crate::history::{History, Options, Scope};
 use crate::ledger::View;
 use crate::model::text::{count, printable};
-use crate::model::{AsOf, DAY, date};
+use crate::model::{AsOf, DAY};
 
 /// Judges the systems of the base branch. `checkout` is the scope that the caller works in.
 pub fn systems(checkout: &Scope, request: &SystemsRequest) -> Result<SystemsAnswer> {
@@ -184,11 +184,7 @@ fn why_none_is_active(scope: &Scope, base: Option<&str>) -> String {
     let clock = &scope.clock;
     let base = printable(base.unwrap_or("HEAD"));
     if head.time < clock.window_start() && clock.as_of != AsOf::Tip {
-        return format!(
-            "The newest commit of {base} ({}) is older than the lookback; \
-             use --as-of tip to count back from it.",
-            date(head.time)
-        );
+        return clock.describe_silence(head.time);
     }
     format!(
         "No product code changed on {base} in the last {}{}, sweeps aside.",

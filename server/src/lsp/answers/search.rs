@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
+use crate::analysis::frame::Frame;
 use crate::analysis::search::{SearchRequest, SimilarFix, search};
 use crate::history::Options;
 use crate::lsp::protocol::extensions::{FoundFile, FoundFix, SearchParams, SearchResults};
 use crate::lsp::state::snapshot::{IndexedRepository, WorkspaceSnapshot, editor_uri};
+use crate::model::Clock;
 use crate::model::text::printable;
 use crate::paths;
 
@@ -40,8 +42,18 @@ pub fn similar_fixes(workspace: &WorkspaceSnapshot, params: SearchParams) -> Res
     Ok(SearchResults {
         fixes,
         files,
-        warning: answer.frame.history.warning().map(str::to_owned),
+        warning: what_is_unknown(&answer.frame, &scope.clock),
     })
+}
+
+fn what_is_unknown(frame: &Frame, clock: &Clock) -> Option<String> {
+    let mut sentences = Vec::new();
+    sentences.extend(frame.history.warning().map(str::to_owned));
+    sentences.extend(clock.unknown_fixes_note());
+    if sentences.is_empty() {
+        return None;
+    }
+    Some(sentences.join(" "))
 }
 
 fn found_fix(
