@@ -219,6 +219,11 @@ fn no_wording_of_a_repaired_fault_passes_for_todays_behaviour() {
         "The total should be rounded, but the settler passes it on as it is.",
         "Since the rewrite the settler now crashes on an empty basket.",
         "Each lookup must scan every order, because the index is not kept. Fix this by keeping it.",
+        "Since 3f9a1c07be, the settler passes the total on, so every ledger has to round it.",
+        "The settler no longer required a rounded total, so every ledger got fractions.",
+        "Large baskets are cut short because the total must fit into a signed integer.",
+        "Callers have to retry twice because the settler drops its lock early.",
+        "The settler should reject empty baskets; it accepts them, so the ledger has blank rows.",
         "Use of a closed ledger always gives a zero total.",
     ];
     let mut repo = shop();
@@ -263,6 +268,41 @@ fn weak_findings_are_listed_only_without_a_limit() {
     assert_eq!(column(all, "confidence"), ["low"; 3]);
     let text = repo.text(&["lore", "pay", "--limit=0"]);
     assert!(text.contains("| Fixed: refunds are paid twice |"), "{text}");
+}
+
+#[test]
+fn a_sentence_that_needs_the_rest_of_its_message_is_not_listed() {
+    let sentences = [
+        "Orders absent from that set must never reach the bank's ledger.",
+        "The settler must clear the flag before every payment reaches the bank.",
+        "To avoid rounding whole baskets twice; banks must get exact cents.",
+        "Banks must get exact cents, and this approach keeps every basket whole.",
+    ];
+    let mut repo = shop();
+    for (day, sentence) in (1..20).rev().zip(sentences) {
+        repo = repo.rework(day, "settle", &format!("fix: bad sums\n\n{sentence}"));
+        assert_eq!(repo.findings(&["--since", "HEAD~1"]), [""; 0]);
+    }
+    let named = "The settler must clear the flag `is_open` before a payment reaches the bank.";
+    let repo = repo.rework(2, "settle", &format!("fix: bad sums\n\n{named}"));
+    assert_eq!(repo.findings(&["--since", "HEAD~1"]), [named]);
+}
+
+#[test]
+fn a_commit_that_is_mostly_elsewhere_teaches_a_folder_only_what_it_names_there() {
+    let rule = "Banks must get exact cents from every basket.";
+    for (subject, listed) in [("fix: bad sums", 0), ("fix: bad sums in settle", 1)] {
+        let mut repo = Repo::new();
+        for (day, message) in [
+            (400, "Start".to_owned()),
+            (9, format!("{subject}\n\n{rule}")),
+        ] {
+            let text = function("settle", day);
+            let files = ["pay/a.py", "web/b.py", "web/c.py"].map(|path| (path, text.as_str()));
+            repo = repo.commit_files(days_ago(day.into()), &message, &files);
+        }
+        assert_eq!(repo.findings(&[]).len(), listed, "{subject}");
+    }
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use super::answer::Confidence;
 use super::explanation::{
-    MAX_TEXT_BYTES, SUBSTANTIAL_KEY_WORDS, gives_reason_or_rule, is_aside, opens_with_reference,
+    MAX_TEXT_BYTES, SUBSTANTIAL_KEY_WORDS, code_names, gives_reason_or_rule, is_aside,
+    opens_with_reference,
 };
 use super::section::Section;
 use super::tense::{Tense, describes_fault};
@@ -16,15 +17,24 @@ wording_patterns! {
             | (doing|do)\ so | that\ (way|change|commit) | similar | of\ them | step\ \d
             | (any|all|containing|with|for|in)\ such | the\ same\ (problem|issue|reason|thing)
             | (two|three|several)\ (\w+\ )?(problems|issues|bugs|reasons|things|ways)
-            | as\ (mentioned|described|explained|noted) )\b
+            | as\ (mentioned|described|explained|noted) | (this|that)\ approach )\b
         | ^( first(ly)? | second(ly)? | third | finally | lastly | next | besides | again | plus
             | note\ that\ (this|it|these) | in\ practice | worse | even\ so | while\ (this|that)
-            | another | the\ other | one\ (of|such) | now\ (it|they) | we\ (also|thus|then) )\b
+            | another | the\ (other|subsequent) | one\ (of|such) | now\ (it|they)
+            | we\ (also|thus|then) )\b
         | ^or, | ^(\w+,|since|because|if|when|while)\ (it|they)\b
         | \[\^";
     /// "These cases" needs an earlier sentence. "This commit" and "this function" do not.
     DEMONSTRATIVE = r"\b(this|these|those|such)\b(\ (\w+))?";
     SELF_EVIDENT = r"^(commit|patch|change|pr|function|as|that|which|who)$";
+    /// "That" points back only after a preposition, as in "absent from that set".
+    THAT_THING = r"\b(from|in|of|to|with|for|on|by)\ that\ ";
+    /// "The flag" says nothing unless the text also names one.
+    UNNAMED_CODE = r"
+        \bthe\ ( flag | attribute | option | setting | helper | field | variable | parameter
+            | function | method | callback | macro )\b";
+    /// The text goes on from the subject, and has no main clause: "To keep its type; …".
+    LACKS_MAIN_CLAUSE = r"^(to|because|so\ that|in\ order\ to)\ [^,]*(;|$)";
     /// The end of the first clause, after which "this" may point to what that clause names.
     CLAUSE_END = r"[.;:]\ |\ (because|since|so|as|and|but)\ ";
 
@@ -36,7 +46,7 @@ wording_patterns! {
             | compil(er|es|ation) | warnings? | in\ the\ future | eventually | follow-?up
             | later\ on | (first|next)\ step | easier | clearer | coverage | factor | inline
             | call\ ?sites? | conversion\ is | straight-?forward | we\ can\ (just|simply)
-            | align\w*\ with | (stays?|remains?)\ the\ same )\b
+            | align\w*\ with | (stays?|remains?)\ the\ same | unaffected | for\ completeness )\b
         | ^(move|drop|remove|convert|split|adapt)\ ";
     /// The text says why the code is as it is, or what it must keep to.
     LASTING_REASON = r"
@@ -96,7 +106,16 @@ fn stands_alone(text: &str) -> bool {
     if opens_with_reference(text) || POINTS_ELSEWHERE.is_match(text) {
         return false;
     }
+    if LACKS_MAIN_CLAUSE.is_match(text) {
+        return false;
+    }
+    if UNNAMED_CODE.is_match(text) && code_names(text).is_empty() && !text.contains('`') {
+        return false;
+    }
     let first_clause = CLAUSE_END.split(text).next().unwrap_or(text);
+    if THAT_THING.is_match(first_clause) {
+        return false;
+    }
     for found in DEMONSTRATIVE.captures_iter(first_clause) {
         let next_word = found.get(3).map_or("", |word| word.as_str());
         if !SELF_EVIDENT.is_match(next_word) {

@@ -17,6 +17,8 @@ use crate::model::{Id, date, text};
 
 /// What a lesson loses if its code has been rewritten since, as it may no longer be true.
 const REWRITTEN_PENALTY: f32 = 2.0;
+/// A commit with less than this share of its files in the folder mostly tells of other code.
+const MIN_SHARE_IN_FOLDER: f32 = 0.5;
 /// What a lesson loses if it has no function, as a reader must then search the file for its code.
 const NO_FUNCTION_PENALTY: f32 = 1.0;
 /// What a lesson gains for each of the first few other commits that say the same.
@@ -95,6 +97,9 @@ impl<'a> RankedLesson<'a> {
         if !location.is_intact {
             confidence = Confidence::Low;
             merit -= REWRITTEN_PENALTY;
+        }
+        if lesson.origin.share_in_folder < MIN_SHARE_IN_FOLDER && !location.is_named {
+            confidence = Confidence::Low;
         }
         if location.function.is_none() {
             merit -= NO_FUNCTION_PENALTY;

@@ -36,6 +36,8 @@ pub struct LessonLocation {
     /// Most of the lines that the commit wrote, and the names that the lesson mentions, are still
     /// there.
     pub is_intact: bool,
+    /// The lesson or its commit's subject names the function.
+    pub is_named: bool,
 }
 
 /// A file or a symbol that the commit changed, and that is still there.
@@ -94,6 +96,7 @@ pub fn locate(history: &History<'_>, lesson: &Lesson<'_>, folder: &str) -> Optio
         function: function.map(|symbol| symbol.qualified_name.clone()),
         display_name: function.map(|symbol| symbol.display_name().to_owned()),
         is_intact: is_intact(history.scope, best, &lesson.text),
+        is_named: function.is_some_and(|symbol| is_named(symbol, &wording)),
     })
 }
 
@@ -221,6 +224,7 @@ fn folder_of_deleted_file(
                 function: None,
                 display_name: None,
                 is_intact: true,
+                is_named: false,
             });
         }
     }

@@ -39,9 +39,10 @@ wording_patterns! {
             | the\ (old|original|previous|prior|current|existing)
                 \ (code|version|implementation|logic|behaviou?r|approach|check)
             | the\ (bug|problem|issue)\ (is|was) | was | were | had | did | (was|were|did)n't )\b
-        | ^before,";
-    /// "The reader used to skip it", but not "the flag is used to skip it".
-    USED_TO = r"(\w+)\W*\ used\ to\b";
+        | ^before, | ^(since|as\ of|after|in)\ (commit\ )?[0-9a-f]{7,40}\b";
+    /// "The reader used to skip it" and "it no longer checked it", but not "the flag is used to
+    /// skip it" or "it is no longer checked".
+    PAST_HABIT = r"(\w+)\W*\ (used\ to|no\ longer\ \w+[^e\W]ed)\b";
     PASSIVE_AUXILIARY = r"^(is|are|be|been|being|only|also|now|then|not)$";
 
     /// The sentence names the change as such.
@@ -76,7 +77,16 @@ wording_patterns! {
     /// The sentence calls the one before it the fault.
     FIXES_PREVIOUS = r"^(let's\ |to\ )?(fix|avoid|solve|address|prevent|resolve)\ (this|that|it)\b";
     /// The sentence goes on to say that the demand was not met.
-    UNMET = r"\b(but|however|yet|although|though|even\ if|instead\ it|should\ have|still)\b";
+    UNMET = r"
+        \b(but|however|yet|although|though|even\ if|instead\ it|should\ have|still)\b
+        | \bshould\b [^;]* ;\ (it|they)\b";
+    /// The demand is the burden that the fault imposed: "Callers have to retry twice."
+    BURDEN = r"
+        \b(must|needs?\ to|ha(s|ve)\ to)\ (wait|retry|restart|repeat|reload|work\ around)\b
+            [^.;]* \b(twice|forever|again|manually|by\ hand|(each|every)\ time)\b";
+    /// Where the main clause ends. In "Uploads are cut off because sizes must fit an int", the
+    /// demand only explains the fault. "Because otherwise" brings no fact, and ends nothing.
+    REASON_CLAUSE = r"\ (because|since)\ (?<next>\w+)?";
 
     /// The sentence says what went wrong.
     FAULT = r"
@@ -147,7 +157,7 @@ fn tells_the_past(sentence: &str) -> bool {
     if BEFORE_THE_CHANGE.is_match(sentence) {
         return true;
     }
-    let mut uses = USED_TO.captures_iter(sentence);
+    let mut uses = PAST_HABIT.captures_iter(sentence);
     uses.any(|found| !PASSIVE_AUXILIARY.is_match(&found[1]))
 }
 
@@ -164,7 +174,16 @@ pub fn is_imperative(sentence: &str) -> bool {
 }
 
 fn states_rule(sentence: &str, demand: &Regex) -> bool {
-    demand.is_match(sentence) && !UNMET.is_match(sentence)
+    let mut main_clause = sentence;
+    if let Some(found) = REASON_CLAUSE.captures(sentence)
+        && found
+            .name("next")
+            .is_none_or(|word| word.as_str() != "otherwise")
+        && let Some(whole) = found.get(0)
+    {
+        main_clause = &sentence[..whole.start()];
+    }
+    demand.is_match(main_clause) && !UNMET.is_match(sentence) && !BURDEN.is_match(sentence)
 }
 
 /// Whether a text says what went wrong, and not what is kept from going wrong.
