@@ -326,6 +326,13 @@ fn a_large_system_is_split_unless_a_depth_or_named_systems_are_given() {
         "packages/tool: 1",
     ];
     assert_eq!(fix_counts(&repo, &[]), parts);
+    let text = repo.text(&["systems"]);
+    let rest = text.lines().find(|line| line.contains("count separately"));
+    assert!(rest.unwrap().starts_with("packages/app/src "), "{text}");
+    assert!(
+        text.contains("The others did not change in the last 168 hours"),
+        "{text}"
+    );
     assert_eq!(
         fix_counts(&repo, &["--focus", "packages/app/src/net/a.py"]),
         [parts[1]]
@@ -415,6 +422,27 @@ fn the_candidates_come_first_and_a_change_to_comments_is_no_fix() {
         column(&answer["systems"][0]["fixes"], "days_ago"),
         ["50", "60"]
     );
+}
+
+#[test]
+fn a_blobless_checkout_widens_a_function_to_its_file_and_loses_no_candidate() {
+    let blobless = two_functions().cloned("blobless", &["--filter=blob:none"]);
+    let answer = blobless.json(&["systems", "--focus", "net/a.py:6"]);
+    let candidates = column(&answer["regression_candidates"], "days_ago");
+    assert_eq!(candidates, ["3", "4", "5"]);
+    let note = answer["note"].as_str().unwrap();
+    assert!(note.contains("the focus is the whole file"), "{note}");
+}
+
+#[test]
+fn a_release_is_no_change() {
+    let mut repo = history(&[(&[50], FIX, &["net/a.py"])]);
+    for minor in 0..9 {
+        let text = format!("VERSION = \"1.{minor}.0\"\n");
+        repo = repo.commit(days_ago(40 - minor), "Ship it", "net/version.py", &text);
+    }
+    // The fix, and the commit that added the file.
+    assert_eq!(repo.json(&["systems"])["systems"][0]["change_count"], 2);
 }
 
 #[test]

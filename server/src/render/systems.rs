@@ -13,13 +13,24 @@ pub fn text(answer: &SystemsAnswer) -> String {
     }
     if !answer.systems.is_empty() {
         parts.push(printable_line(&answer.heading()));
-        parts.push(verdicts_table(&answer.systems));
+        parts.push(verdicts_table(&answer.systems) + &why_some_are_unlisted(answer));
     }
     for list in commit_lists::after_verdicts(answer) {
         parts.push(commit_lines(&list));
     }
     parts.push(list_footer(&answer.frame, answer.truncated));
     paragraphs(&parts)
+}
+
+/// The heading counts all active systems, of which the table may hold only a few.
+fn why_some_are_unlisted(answer: &SystemsAnswer) -> String {
+    if answer.focus.is_some() || answer.truncated || answer.systems.len() >= answer.active_systems {
+        return String::new();
+    }
+    format!(
+        "The others did not change in the last {}; a larger --window-hours lists them.\n",
+        text::count(answer.window_hours as usize, "hour")
+    )
 }
 
 fn verdicts_table(systems: &[System]) -> String {

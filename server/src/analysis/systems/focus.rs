@@ -94,15 +94,22 @@ impl FocusedCode {
         let Some(line) = line else {
             return Ok(code);
         };
-        match function_at(checkout, base, &code.path, line)? {
-            Some(symbol) => code.function = Some(TracedFunction::of(base, &code.path, symbol)),
-            None => {
-                code.note = Some(format!(
-                    "No function of the base branch was found at {}, so the focus is the whole \
-                     file.",
-                    printable(typed)
-                ));
-            }
+        let Some(symbol) = function_at(checkout, base, &code.path, line)? else {
+            code.note = Some(format!(
+                "No function of the base branch was found at {}, so the focus is the whole file.",
+                printable(typed)
+            ));
+            return Ok(code);
+        };
+        let function = TracedFunction::of(base, &code.path, symbol);
+        // A blobless clone has today's function, but not the versions that tell what changed it.
+        if base.repo().missing().is_empty() {
+            code.function = Some(function);
+        } else {
+            code.note = Some(format!(
+                "This clone cannot follow the function at {}, so the focus is the whole file.",
+                printable(typed)
+            ));
         }
         Ok(code)
     }

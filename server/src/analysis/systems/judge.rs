@@ -78,6 +78,12 @@ pub fn systems(checkout: &Scope, request: &SystemsRequest) -> Result<SystemsAnsw
     }
 
     let mut systems = judge_systems(&scope, &landings, &focused, settings.window_hours);
+    for system in &mut systems {
+        // Else its counts would seem to contradict those of the folder's files.
+        if map.is_remainder(&system.name) {
+            system.why += "; its parts count separately";
+        }
+    }
     let active_systems = systems.iter().filter(|system| system.is_active()).count();
     let base = base_name(checkout, &scope);
     if has_focus {
@@ -186,8 +192,11 @@ fn why_none_is_active(scope: &Scope, base: Option<&str>) -> String {
     if head.time < clock.window_start() && clock.as_of != AsOf::Tip {
         return clock.describe_silence(head.time);
     }
+    if !scope.repo().missing().is_empty() {
+        return format!("No change to product code on {base} can be read here.");
+    }
     format!(
-        "No product code changed on {base} in the last {}{}, sweeps aside.",
+        "No product code changed on {base} in the last {}{}, releases and sweeps aside.",
         clock.window(),
         clock.as_of_suffix()
     )

@@ -15,7 +15,7 @@ use crate::ledger::View;
 use crate::message;
 use crate::model::{Age, Id, timestamp};
 use crate::tracking::follow_path;
-use crate::verdicts::sweep_reason;
+use crate::verdicts::{is_release, sweep_reason};
 
 /// A commit of the base branch, or all of a merged pull request.
 #[derive(Serialize)]
@@ -138,7 +138,7 @@ struct LandingReader<'a> {
 struct ChangedPaths {
     as_committed: BTreeSet<String>,
     at_head: BTreeSet<String>,
-    /// Today's paths of the product files whose contents changed outside a sweep.
+    /// Today's paths of the product files whose contents changed outside a sweep or a release.
     product_at_head: BTreeSet<String>,
     has_sweep: bool,
 }
@@ -245,7 +245,9 @@ impl LandingReader<'_> {
         let mut changed = ChangedPaths::default();
         for &node in nodes {
             let changes = history.changes_with_renames(node)?;
-            let is_sweep = sweep_reason(scope, history.commit(node), &changes).is_some();
+            let commit = history.commit(node);
+            let is_sweep = sweep_reason(scope, commit, &changes).is_some();
+            let is_work = !is_sweep && !is_release(scope, commit, &changes);
             changed.has_sweep |= is_sweep;
             for change in changes.iter() {
                 changed.as_committed.insert(change.old_path().to_owned());
@@ -253,7 +255,7 @@ impl LandingReader<'_> {
                 let Some(path) = follow_path(history, node, change) else {
                     continue;
                 };
-                if !is_sweep && scope.is_product_change(change) && scope.is_product(&path) {
+                if is_work && scope.is_product_change(change) && scope.is_product(&path) {
                     changed.product_at_head.insert(path.clone());
                 }
                 changed.at_head.insert(path);

@@ -66,6 +66,12 @@ impl<'a> SystemMap<'a> {
         !self.parts.is_empty()
     }
 
+    /// Whether a system is only what is left of its folder, after parts were split off.
+    pub fn is_remainder(&self, system: &str) -> bool {
+        let mut others = self.parts.iter().filter(|part| *part != system);
+        others.any(|part| paths::is_within(part, system))
+    }
+
     /// The named system of the config that holds `path`, else the innermost part that does, else
     /// its folder down to the depth. At depth 2, `src/pay/card/visa.py` is in `src/pay`, and
     /// `src/main.py` is in `src`.

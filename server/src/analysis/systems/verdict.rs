@@ -84,8 +84,9 @@ impl SystemVerdict {
             SystemVerdict::Coupled => {
                 format!("{} of them span other systems", counts.spanning_fix_count)
             }
-            SystemVerdict::Settling => format!("only {recent}"),
-            SystemVerdict::LikelyFragile
+            SystemVerdict::Settling if counts.recent_fix_count > 0 => format!("only {recent}"),
+            SystemVerdict::Settling
+            | SystemVerdict::LikelyFragile
             | SystemVerdict::LikelyFastMoving
             | SystemVerdict::Mixed => recent,
         };
