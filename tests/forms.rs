@@ -140,3 +140,110 @@ fn a_new_message_is_no_repair() {
     let code = "def NAME(job):\n    job.logger.warn_once('it has failed')\n";
     assert!(places_after_edit("a.py", code, "has failed", "went wrong").is_empty());
 }
+
+/// Puts each body in a function of its own. Fixes repair the first two, and the working tree the
+/// third. Of the `others`, only the first needs the repair.
+fn assert_only_first_is_left(function: (&str, &str), fixes: [(&str, &str); 3], others: &[&str]) {
+    let (extension, template) = function;
+    let path = |name: &str| format!("src/{name}.{extension}");
+    let source = |body: &str| template.replace("BODY", &body.replace('\n', "\n    "));
+    let repo = Repo::new();
+    for (number, (faulty, _)) in fixes.iter().enumerate() {
+        repo.write(&path(&format!("fix{number}")), source(faulty));
+    }
+    for (number, body) in others.iter().enumerate() {
+        repo.write(&path(&format!("other{number}")), source(body));
+    }
+    let repo = repo
+        .commit(days_ago(50), "Start", "README.md", "Shop\n")
+        .commit(days_ago(9), "fix: one", &path("fix0"), &source(fixes[0].1))
+        .commit(days_ago(8), "fix: two", &path("fix1"), &source(fixes[1].1));
+    let left = [path("fix2") + ":2", path("other0") + ":2"];
+    assert_eq!(places(&repo.json(&["patterns"])["still_stands"]), left);
+    repo.write(&path("fix2"), source(fixes[2].1));
+    assert_eq!(places(&repo.json(&["change"])["also_stands"]), left[1..]);
+}
+
+const PYTHON: (&str, &str) = ("py", "def run(order, pool):\n    BODY\n");
+
+#[test]
+fn guards_in_different_words_are_one_repair() {
+    let fixes = [
+        (
+            "greet(order.customer.name)",
+            "if order.customer is None:\n    raise ValueError()\ngreet(order.customer.name)",
+        ),
+        (
+            "return order.customer.name",
+            "return order.customer.name if order.customer else ''",
+        ),
+        (
+            "mail(order.customer.email)",
+            "who = order.customer\nif who:\n    mail(who.email)",
+        ),
+    ];
+    let others = [
+        "write_row(pool, order.customer.phone)",
+        "order.customer = guest()\nreturn order.customer.name",
+        "return order.shop.name",
+    ];
+    assert_only_first_is_left(PYTHON, fixes, &others);
+}
+
+#[test]
+fn a_removed_unwrap_is_a_guard() {
+    let fixes = [
+        ("greet(o.user.as_ref().unwrap())", "greet(o.user.as_ref()?)"),
+        ("mail(o.user.unwrap())", "o.user.and_then(mail)"),
+        ("pay(o.user.unwrap(), 1)", "pay(o.user?, 1)"),
+    ];
+    let others = ["row(o.user.expect(\"set\"))", "o.user.map(row)"];
+    let function = ("rs", "fn run(o: Order) -> Option<u8> {\n    BODY\n}\n");
+    assert_only_first_is_left(function, fixes, &others);
+}
+
+#[test]
+fn what_is_handed_on_needs_no_clean_up() {
+    let fixes = [
+        (
+            "link = pool.acquire()\nlink.ping()",
+            "link = pool.acquire()\nlink.ping()\npool.release(link)",
+        ),
+        (
+            "db = pool.acquire(3)\ndb.save(order)",
+            "with pool.acquire(3) as db:\n    db.save(order)",
+        ),
+        (
+            "db = pool.acquire()\ndb.drop()",
+            "db = pool.acquire()\ntry:\n    db.drop()\nfinally:\n    db.close()",
+        ),
+    ];
+    let others = [
+        "link = pool.acquire(order.wait)\nreturn link.count()",
+        "link = pool.acquire()\nreturn link",
+        "link = pool.acquire()\norder.links.append(link)",
+        "order.link = pool.acquire()",
+    ];
+    assert_only_first_is_left(PYTHON, fixes, &others);
+}
+
+#[test]
+fn a_replaced_call_stands_with_any_arguments_but_only_in_its_module() {
+    let fixes = [
+        ("return json.loads(order)", "return parse(order)"),
+        ("save(json.loads(order.body))", "save(parse(order.body))"),
+        ("pool.put(json.loads(order))", "pool.put(parse(order))"),
+    ];
+    let others = ["show(json.loads(read(pool)))", "return toml.loads(order)"];
+    assert_only_first_is_left(PYTHON, fixes, &others);
+}
+
+#[test]
+fn a_repair_counts_after_its_file_is_renamed() {
+    let repo = with_guard(shop(&[("src/invoice.py", TWIN)]));
+    std::fs::remove_file(repo.root.join("src/label.py")).unwrap();
+    let repo = repo.commit(days_ago(3), "Move", "src/tag.py", GUARDED_LABEL);
+    let forms = &repo.json(&["patterns"])["still_stands"];
+    assert_eq!(places(forms), ["src/invoice.py:2"]);
+    assert_eq!(forms[0]["path"], "src/tag.py");
+}

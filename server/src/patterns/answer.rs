@@ -110,7 +110,7 @@ pub fn patterns(view: &View, request: &PatternsRequest) -> PatternsAnswer {
         classified: studies.iter().filter(|study| study.is_classified()).count(),
         patterns: recurring_classes(&studies, &coverages),
         proposals: selection.proposals,
-        still_stands: still_standing(scope, &fixes_read),
+        still_stands: still_standing(view, &fixes_read),
         dropped: selection.dropped,
         evidence,
         truncated: skips_fixes || skips_evidence,

@@ -9,13 +9,13 @@ use serde::Serialize;
 
 use super::fix::FixCommit;
 use crate::analysis::forms::{
-    EditedText, FormPlace, FormSupport, MAX_EDITED_FILES, RepairedForm, SearchedFiles,
-    StandingForm, files_in_languages_of, repaired_forms, unrepaired_places,
+    FormPlace, FormSupport, RepairedForm, SearchedFiles, StandingForm, UnrepairedMatches,
+    files_in_languages_of, forms_of_commit, path_with_repair,
 };
 use crate::history::Scope;
+use crate::ledger::View;
 use crate::message;
 use crate::model::{Id, date};
-use crate::threads::catch_panic_in;
 
 /// A form that fixes repaired, with the places that lack the repair.
 #[derive(Serialize, JsonSchema)]
@@ -37,19 +37,21 @@ pub struct FormFix {
 struct FixedForm<'a> {
     fix: &'a FixCommit,
     form: RepairedForm,
+    /// The repaired file's path at the head.
+    path: String,
 }
 
 /// `fixes` are the newest first. The forms that most of them repaired come first in the answer.
-pub(super) fn still_standing(scope: &Scope, fixes: &[&FixCommit]) -> Vec<StillStanding> {
+pub(super) fn still_standing(view: &View, fixes: &[&FixCommit]) -> Vec<StillStanding> {
+    let scope = &view.scope;
     let forms: Vec<FixedForm<'_>> = fixes
         .par_iter()
-        .filter_map(|fix| catch_panic_in(&fix.commit.id, || forms_of_fix(scope, fix)))
-        .flatten_iter()
+        .flat_map_iter(|fix| forms_of_fix(view, fix))
         .collect();
     if forms.is_empty() {
         return Vec::new();
     }
-    let paths: Vec<&str> = forms.iter().map(|it| it.form.path.as_str()).collect();
+    let paths: Vec<&str> = forms.iter().map(|it| it.path.as_str()).collect();
     let files = SearchedFiles::load(scope, &files_in_languages_of(scope, &paths));
 
     let found: Vec<StillStanding> = group_alike(&forms)
@@ -67,32 +69,11 @@ pub(super) fn still_standing(scope: &Scope, fixes: &[&FixCommit]) -> Vec<StillSt
     listed
 }
 
-/// Leaves out a repair that is no longer in its file, since it may have been a mistake.
-fn forms_of_fix<'a>(scope: &Scope, fix: &'a FixCommit) -> Vec<FixedForm<'a>> {
-    if fix.files.len() > MAX_EDITED_FILES {
-        return Vec::new();
-    }
-    let mut edited = Vec::new();
-    for change in &fix.files {
-        if let Some(old_blob) = change.old
-            && let Ok((old, new)) = scope.facts.texts(change)
-        {
-            edited.push(EditedText {
-                path: change.path.clone(),
-                old_blob,
-                old,
-                new,
-            });
-        }
-    }
+fn forms_of_fix<'a>(view: &View, fix: &'a FixCommit) -> Vec<FixedForm<'a>> {
     let mut forms = Vec::new();
-    for form in repaired_forms(&edited) {
-        let today = scope
-            .facts
-            .text_or_empty(&form.path, scope.blob(&form.path));
-        let repair = form.after.trim_end_matches('…').as_bytes();
-        if today.is_ok_and(|text| memchr::memmem::find(&text, repair).is_some()) {
-            forms.push(FixedForm { fix, form });
+    for form in forms_of_commit(&view.scope, &fix.commit.id) {
+        if let Some(path) = path_with_repair(view, &fix.commit.id, &form) {
+            forms.push(FixedForm { fix, form, path });
         }
     }
     forms
@@ -118,12 +99,13 @@ fn group_alike<'a>(forms: &'a [FixedForm<'a>]) -> Vec<Vec<&'a FixedForm<'a>>> {
 }
 
 fn search(scope: &Scope, files: &SearchedFiles, alike: &[&FixedForm<'_>]) -> StillStanding {
-    let newest = &alike[0].form;
+    let FixedForm { form, path, .. } = alike[0];
     let support = match alike.len() {
-        1 => FormSupport::OneEdit,
+        1 => FormSupport::OneFix,
         _ => FormSupport::SeveralFixes,
     };
-    let places = unrepaired_places(scope, files, newest, support)
+    let places = UnrepairedMatches::find(scope, files, form, path)
+        .worth_a_look(form, support)
         .into_iter()
         .filter_map(|place| in_working_copy(scope, place))
         .collect();
@@ -137,7 +119,7 @@ fn search(scope: &Scope, files: &SearchedFiles, alike: &[&FixedForm<'_>]) -> Sti
         });
     }
     StillStanding {
-        form: StandingForm::new(newest, places),
+        form: StandingForm::new(form, path, places),
         fixes,
     }
 }

@@ -142,7 +142,7 @@ pub fn review_acknowledging(
         unacknowledged_count: count_fixes(undone.entries.iter().filter(|it| !it.acknowledged)),
         unacknowledged_hashes: unacknowledged_hashes(&undone.entries),
         undone: undone.entries,
-        also_stands: also_standing(&view.scope, &change.files),
+        also_stands: also_standing(&view, &change.files),
         base: view.scope.head.as_ref().map(|head| head.id),
         files_changed: totals.files_changed,
         fix_count: totals.fix_count,

@@ -2,21 +2,36 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
+
 use super::pending::PendingFile;
 use crate::analysis::forms::{
-    EditedText, FormPlace, FormSupport, MAX_EDITED_FILES, SearchedFiles, StandingForm,
-    files_in_languages_of, repaired_forms, unrepaired_places,
+    EditedText, FormPlace, FormSupport, MAX_EDITED_FILES, RepairedForm, SearchedFiles,
+    StandingForm, UnrepairedMatches, files_in_languages_of, forms_of_commit, path_with_repair,
+    repaired_forms,
 };
 use crate::history::Scope;
 use crate::languages;
+use crate::ledger::View;
+use crate::model::Id;
+use crate::store::Keep;
+use crate::threads::catch_panic_in;
 
 /// The author of a change reads a short hint, and skips a list.
 const MAX_PLACES: usize = 3;
 /// Bounds the first search in a very large repository. The files nearest to the change are read.
 const MAX_SEARCHED_FILES: usize = 2_000;
+/// As many of the newest fixes are read as `patterns` reads by default.
+const MAX_EARLIER_FIXES: usize = 100;
 
 /// The places are looked for at the base, and given by their lines after the change.
-pub(super) fn also_standing(base: &Scope, files: &[PendingFile]) -> Vec<StandingForm> {
+pub(super) fn also_standing(view: &View, files: &[PendingFile]) -> Vec<StandingForm> {
+    // A hint must not cost the verdict of a gate.
+    catch_panic_in("the forms of the change", || search(view, files)).unwrap_or_default()
+}
+
+fn search(view: &View, files: &[PendingFile]) -> Vec<StandingForm> {
+    let base = &view.scope;
     let edited = edited_texts(base, files);
     let forms = repaired_forms(&edited);
     let Some(first) = forms.first() else {
@@ -33,7 +48,11 @@ pub(super) fn also_standing(base: &Scope, files: &[PendingFile]) -> Vec<Standing
     let mut listed: Vec<StandingForm> = Vec::new();
     let mut room = MAX_PLACES;
     for form in &forms {
-        let mut places = unrepaired_places(base, &searched, form, FormSupport::OneEdit);
+        let matches = UnrepairedMatches::find(base, &searched, form, &form.path);
+        if matches.is_empty() {
+            continue;
+        }
+        let mut places = matches.worth_a_look(form, support_of(view, form));
         places.retain(|place| !listed.iter().any(|other| other.has_place(place)));
         let places: Vec<FormPlace> = places
             .into_iter()
@@ -42,10 +61,32 @@ pub(super) fn also_standing(base: &Scope, files: &[PendingFile]) -> Vec<Standing
             .collect();
         room -= places.len();
         if !places.is_empty() {
-            listed.push(StandingForm::new(form, places));
+            listed.push(StandingForm::new(form, &form.path, places));
         }
     }
     listed
+}
+
+/// Whether an earlier fix made the same repair.
+fn support_of(view: &View, form: &RepairedForm) -> FormSupport {
+    let scope = &view.scope;
+    let fixes = view.fixes().take(MAX_EARLIER_FIXES);
+    let commits: Vec<Id> = fixes.map(|fix| fix.commit).collect();
+    let signature = form.signature();
+    let key = scope.key("has an earlier repair", &(&signature, &commits));
+    let has_earlier = scope.facts.memo(&key, Keep::ManyRecent, || {
+        commits.par_iter().any(|commit| {
+            forms_of_commit(scope, commit).iter().any(|earlier| {
+                earlier.signature() == signature
+                    && path_with_repair(view, commit, earlier).is_some()
+            })
+        })
+    });
+    if has_earlier {
+        FormSupport::SeveralFixes
+    } else {
+        FormSupport::PendingEdit
+    }
 }
 
 /// The product code that the change edits in place; nothing if that is more than a few files.

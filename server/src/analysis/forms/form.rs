@@ -3,24 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::tokens::{FormRole, FormToken, on_lines, words_of};
+use super::clean_up::CleanUp;
+use super::expression::{SELF_WORDS, is_member};
+use super::guard::FieldGuard;
+use super::small_edit::SmallEdit;
+use super::tokens::{FormRole, FormToken, on_lines};
 use crate::model::Id;
 
 /// The names within this many lines of a form tell what the code around it is about.
 const CONTEXT_LINES: u32 = 4;
 
 /// One way to describe the code that one hunk repaired.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct RepairedForm {
     pub path: String,
     /// The version of the file before the repair.
-    pub(super) blob: Id,
-    /// The form's first line in that version, from 0.
+    pub blob: Id,
+    /// The form's first line in that version, and the hunk's, from 0.
     pub(super) old_line: u32,
-    /// The repair's first line after the edit, from 0.
-    pub new_line: u32,
+    pub(super) hunk_line: u32,
     /// The form's first line as it was written, and the repair's.
     pub before: String,
     pub after: String,
@@ -30,43 +33,47 @@ pub struct RepairedForm {
     pub(super) context: Vec<(u32, Vec<u8>)>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct FormPart {
     pub text: Vec<u8>,
     pub role: FormRole,
 }
 
-/// What a hunk adds to a form.
-#[derive(Clone, Serialize)]
-pub(super) struct FormRepair {
-    /// The added tokens, without local variables.
-    pub added: Vec<Vec<u8>>,
-    /// The added names that the form does not have.
-    pub new_names: BTreeSet<Vec<u8>>,
-    /// The variables that the repair reads and does not define itself.
-    pub needed_locals: BTreeSet<Vec<u8>>,
-    /// The word of the form that the repair tests, if it adds a test.
-    pub tested: Option<Vec<u8>>,
-}
-
-pub(super) struct FormMatch<'a> {
-    pub tokens: Range<usize>,
-    /// What each of the form's local variables is called here.
-    locals: BTreeMap<&'a [u8], &'a [u8]>,
+#[derive(Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum FormRepair {
+    Guard(FieldGuard),
+    CleanUp(CleanUp),
+    /// The name that is called instead.
+    OtherCallee(Vec<u8>),
+    Edit(SmallEdit),
 }
 
 impl RepairedForm {
-    /// Equal for two forms that differ only in their local variables and got the same repair.
+    /// Equal for two forms that differ only in their local variables and got the same repair. All
+    /// guards of one field are the same repair, and so are all clean-ups of one call.
     pub fn signature(&self) -> Vec<&[u8]> {
-        let mut signature: Vec<&[u8]> = Vec::new();
+        let mut signature: Vec<&[u8]> = vec![self.kind().as_bytes()];
         for part in &self.parts {
             match part.role {
                 FormRole::Local => signature.push(b""),
                 _ => signature.push(&part.text),
             }
         }
-        signature.extend(self.repair.new_names.iter().map(Vec::as_slice));
+        match &self.repair {
+            FormRepair::Guard(_) | FormRepair::CleanUp(_) => {}
+            FormRepair::OtherCallee(name) => signature.push(name),
+            FormRepair::Edit(edit) => signature.extend(edit.added_tokens()),
+        }
         signature
+    }
+
+    pub(super) fn kind(&self) -> &'static str {
+        (&self.repair).into()
+    }
+
+    pub(super) fn is_guard_or_clean_up(&self) -> bool {
+        matches!(self.repair, FormRepair::Guard(_) | FormRepair::CleanUp(_))
     }
 
     pub(super) fn names(&self) -> BTreeSet<&[u8]> {
@@ -74,18 +81,25 @@ impl RepairedForm {
         names.map(|part| part.text.as_slice()).collect()
     }
 
-    pub(super) fn matches<'a>(&'a self, tokens: &[FormToken<'a>]) -> Vec<FormMatch<'a>> {
+    /// Whether the form means something else in another file, as `self.pool.size` does.
+    pub(super) fn is_local_to_file(&self) -> bool {
+        let first = self.parts[0].text.as_slice();
+        matches!(self.repair, FormRepair::Guard(_))
+            && SELF_WORDS.iter().any(|word| word.as_bytes() == first)
+    }
+
+    /// The indices of the tokens of each match.
+    pub(super) fn matches(&self, tokens: &[FormToken<'_>]) -> Vec<Range<usize>> {
         let mut matches = Vec::new();
         for (start, window) in tokens.windows(self.parts.len()).enumerate() {
-            if let Some(locals) = self.bind_locals(window) {
-                let tokens = start..start + window.len();
-                matches.push(FormMatch { tokens, locals });
+            if self.bind_locals(window).is_some() && !is_member(tokens, start) {
+                matches.push(start..start + window.len());
             }
         }
         matches
     }
 
-    /// `None` if the tokens are not this form.
+    /// What each of the form's local variables is called; `None` if the tokens are not this form.
     fn bind_locals<'a>(&'a self, tokens: &[FormToken<'a>]) -> Option<BTreeMap<&'a [u8], &'a [u8]>> {
         let mut locals = BTreeMap::new();
         for (part, token) in self.parts.iter().zip(tokens) {
@@ -93,71 +107,25 @@ impl RepairedForm {
             if part.role == FormRole::Local && token.role == FormRole::Local {
                 expected = *locals.entry(expected).or_insert(token.text);
             }
-            if token.text != expected || token.role != part.role {
+            let is_same_sort =
+                (token.role == FormRole::Literal) == (part.role == FormRole::Literal);
+            if token.text != expected || !is_same_sort {
                 return None;
             }
         }
         Some(locals)
     }
 
-    /// Whether the repair could be made at the match, and nothing like it is there yet.
-    /// `function` has the indices of the tokens of the function around the match.
-    pub(super) fn lacks_repair(
-        &self,
-        tokens: &[FormToken<'_>],
-        function: Range<usize>,
-        found: &FormMatch<'_>,
-    ) -> bool {
-        let body = &tokens[function.clone()];
-        let names = words_of(body, FormRole::Name);
-        let new_names = &self.repair.new_names;
-        if !new_names.is_empty() && 2 * new_names.intersection(&names).count() >= new_names.len() {
-            return false;
+    /// Whether the match at `found` in a function's `body` needs the repair and does not have it.
+    pub(super) fn lacks_repair(&self, body: &[FormToken<'_>], found: &Range<usize>) -> bool {
+        match &self.repair {
+            FormRepair::Guard(guard) => guard.is_missing(body, found),
+            FormRepair::CleanUp(clean_up) => clean_up.is_missing(body, found),
+            FormRepair::OtherCallee(name) => body.iter().all(|token| token.text != *name),
+            FormRepair::Edit(edit) => self
+                .bind_locals(&body[found.clone()])
+                .is_some_and(|locals| edit.is_missing(body, found, &locals)),
         }
-        let locals = words_of(body, FormRole::Local);
-        for local in &self.repair.needed_locals {
-            if !found.locals.contains_key(local.as_slice()) && !locals.contains(local) {
-                return false;
-            }
-        }
-        !self.has_added_tokens_beside(tokens, found) && !self.is_tested(tokens, function, found)
-    }
-
-    /// `save(a)` also matches in `await save(a)`, which has the repair.
-    fn has_added_tokens_beside(&self, tokens: &[FormToken<'_>], found: &FormMatch<'_>) -> bool {
-        let lines = tokens[found.tokens.start].line..tokens[found.tokens.end - 1].line + 1;
-        let mut beside = Vec::new();
-        for index in on_lines(tokens, lines) {
-            if !found.tokens.contains(&index) {
-                beside.push(tokens[index].text);
-            }
-        }
-        let mut added = self.repair.added.iter();
-        added.all(|text| beside.contains(&text.as_slice()))
-    }
-
-    /// Whether the function tests what the repair tests, in whatever words.
-    fn is_tested(
-        &self,
-        tokens: &[FormToken<'_>],
-        function: Range<usize>,
-        found: &FormMatch<'_>,
-    ) -> bool {
-        let Some(tested) = self.repair.tested.as_deref() else {
-            return false;
-        };
-        let tested = found.locals.get(tested).copied().unwrap_or(tested);
-        for index in function {
-            let token = &tokens[index];
-            if token.text != tested || found.tokens.contains(&index) {
-                continue;
-            }
-            let line = &tokens[on_lines(tokens, token.line..token.line + 1)];
-            if line.iter().any(FormToken::is_test) {
-                return true;
-            }
-        }
-        false
     }
 }
 

@@ -2,98 +2,30 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use serde::Serialize;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::syntax::{CodeToken, code_tokens};
 
 /// Words that say nothing of what code is about, in any of the languages.
-const KEYWORDS: &[&str] = &[
-    "$this",
-    "Err",
-    "False",
-    "NULL",
-    "None",
-    "Ok",
-    "Self",
-    "Some",
-    "True",
-    "and",
-    "as",
-    "assert",
-    "async",
-    "await",
-    "bool",
-    "break",
-    "case",
-    "catch",
-    "char",
-    "const",
-    "continue",
-    "def",
-    "defer",
-    "do",
-    "elif",
-    "else",
-    "elsif",
-    "end",
-    "except",
-    "false",
-    "finally",
-    "fn",
-    "for",
-    "foreach",
-    "fun",
-    "func",
-    "function",
-    "goto",
-    "guard",
-    "if",
-    "in",
-    "instanceof",
-    "int",
-    "is",
-    "let",
-    "match",
-    "mut",
-    "new",
-    "nil",
-    "not",
-    "null",
-    "of",
-    "or",
-    "raise",
-    "range",
-    "return",
-    "self",
-    "sizeof",
-    "static",
-    "struct",
-    "switch",
-    "this",
-    "throw",
-    "true",
-    "try",
-    "typeof",
-    "undefined",
-    "unless",
-    "using",
-    "val",
-    "var",
-    "void",
-    "when",
-    "while",
-    "with",
-    "yield",
-];
+const KEYWORDS: &str = "\
+    $this Err False NULL None Ok Self Some True and as assert async await bool break case \
+    catch char const continue def defer delete do elif else elsif end except false finally \
+    fn for foreach fun func function goto guard if in instanceof int is let match mut new \
+    nil not null nullptr of or raise range return self sizeof static struct switch this \
+    throw true try typeof undefined unless using val var void when while with yield";
+static KEYWORD_SET: LazyLock<FxHashSet<&[u8]>> =
+    LazyLock::new(|| KEYWORDS.split(' ').map(str::as_bytes).collect());
 /// A line that holds one of these tests something.
 const TEST_TOKENS: &[&str] = &[
     "if", "elif", "elsif", "unless", "guard", "while", "assert", "and", "or", "?", "&", "|",
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum FormRole {
-    /// A function, field, type or constant.
+    /// A function, field, type, constant or module.
     Name,
     Local,
     /// A string or a number.
@@ -115,12 +47,17 @@ impl FormToken<'_> {
         self.role == FormRole::Syntax && self.text == text.as_bytes()
     }
 
+    /// Whether the text is one of the words, whatever the role. A string's contents are not.
+    pub fn is_one_of(&self, words: &[&str]) -> bool {
+        self.role != FormRole::Literal && words.iter().any(|word| self.text == word.as_bytes())
+    }
+
     pub fn is_identifier(&self) -> bool {
         matches!(self.role, FormRole::Name | FormRole::Local)
     }
 
     pub fn is_test(&self) -> bool {
-        TEST_TOKENS.iter().any(|test| self.is(test))
+        self.role == FormRole::Syntax && self.is_one_of(TEST_TOKENS)
     }
 }
 
@@ -134,7 +71,29 @@ pub(super) fn form_tokens<'a>(path: &str, text: &'a [u8]) -> Vec<FormToken<'a>> 
             role: role_of(token, &code[..index], &code[index + 1..]),
         });
     }
+    mark_modules(&mut tokens);
     tokens
+}
+
+/// `json` in `json.loads(text)` looks like a variable, but must not stand for `pickle`. Unlike a
+/// variable, it is never declared or passed on: outside imports, a member always follows it.
+fn mark_modules(tokens: &mut [FormToken<'_>]) {
+    let mut variables = FxHashSet::default();
+    for line in tokens.chunk_by(|a, b| a.line == b.line) {
+        if line.iter().any(|it| it.is_one_of(&["import", "require"])) {
+            continue;
+        }
+        for (index, token) in line.iter().enumerate() {
+            if token.role == FormRole::Local && accessor_length(&line[index + 1..]) == 0 {
+                variables.insert(token.text);
+            }
+        }
+    }
+    for token in tokens {
+        if token.role == FormRole::Local && !variables.contains(token.text) {
+            token.role = FormRole::Name;
+        }
+    }
 }
 
 /// A word in lower case is taken for a local variable, unless it is a member or is called.
@@ -154,8 +113,7 @@ fn role_of(token: &CodeToken<'_>, before: &[CodeToken<'_>], after: &[CodeToken<'
         [.., first, last] => matches!((first.text, last.text), (b"-", b">") | (b":", b":")),
         _ => false,
     };
-    let keyword = KEYWORDS.binary_search_by(|keyword| keyword.as_bytes().cmp(token.text));
-    if keyword.is_ok() && !is_member {
+    if !is_member && KEYWORD_SET.contains(token.text) {
         return FormRole::Syntax;
     }
     let is_called = match after {
@@ -179,6 +137,12 @@ pub(super) fn on_lines(tokens: &[FormToken<'_>], lines: Range<u32>) -> Range<usi
     let start = tokens.partition_point(|token| token.line < lines.start);
     let end = tokens.partition_point(|token| token.line < lines.end);
     start..end.max(start)
+}
+
+/// The indices of the tokens on the line of the token at `index`.
+pub(super) fn line_of(tokens: &[FormToken<'_>], index: usize) -> Range<usize> {
+    let line = tokens[index].line;
+    on_lines(tokens, line..line + 1)
 }
 
 /// How many tokens the `.` or `->` at the start has; 0 if there is none.
