@@ -275,6 +275,10 @@ fn a_sentence_that_needs_the_rest_of_its_message_is_not_listed() {
     let sentences = [
         "Orders absent from that set must never reach the bank's ledger.",
         "The settler must clear the flag before every payment reaches the bank.",
+        "By default it must round whole baskets for every bank's ledger.",
+        "At that point, the ledger was still closed, causing every payment to fail.",
+        "The check of whole baskets was missed in 581cf2267, causing every payment to fail.",
+        "SEGV on address 0x7d8ff7de5f7f, the signal is caused by a wrong memory access.",
         "To avoid rounding whole baskets twice; banks must get exact cents.",
         "Banks must get exact cents, and this approach keeps every basket whole.",
     ];

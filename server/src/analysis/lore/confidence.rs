@@ -23,7 +23,15 @@ wording_patterns! {
             | another | the\ (other|subsequent) | one\ (of|such) | now\ (it|they)
             | we\ (also|thus|then) )\b
         | ^or, | ^(\w+,|since|because|if|when|while)\ (it|they)\b
+        | ^not\ (if|when|for)\b | \bat\ (that|this)\ point\b
+        | ^the\ (helper|flag|attribute|field|variable|callback)\ \w+s\b
         | \[\^";
+    /// An "it" that comes before anything that it could stand for: "By default it waits".
+    EARLY_PRONOUN = r"
+        ^( \w+ing | (by|right|at|in|on|for|after|before)(\ \w+){1,3},? )\ (it|they|them)\b";
+    /// The text holds a line of a log, or leaves its matter to a commit that it cites.
+    ADDRESS_OR_HASH = r"
+        \b0x[0-9a-f]{10,}\b | \b(in|by|since|commit|of|from|see)\ [0-9a-f]{7,40}\b";
     /// "These cases" needs an earlier sentence. "This commit" and "this function" do not.
     DEMONSTRATIVE = r"\b(this|these|those|such)\b(\ (\w+))?";
     SELF_EVIDENT = r"^(commit|patch|change|pr|function|as|that|which|who)$";
@@ -106,7 +114,10 @@ fn stands_alone(text: &str) -> bool {
     if opens_with_reference(text) || POINTS_ELSEWHERE.is_match(text) {
         return false;
     }
-    if LACKS_MAIN_CLAUSE.is_match(text) {
+    if LACKS_MAIN_CLAUSE.is_match(text) || EARLY_PRONOUN.is_match(text) {
+        return false;
+    }
+    if ADDRESS_OR_HASH.is_match(text) {
         return false;
     }
     if UNNAMED_CODE.is_match(text) && code_names(text).is_empty() && !text.contains('`') {

@@ -97,7 +97,9 @@ wording_patterns! {
             | erroneous\w* | overflow(s|ed) | leaving | stale | lost | missed | unable
             | (can|could)\ (yield|trigger|produce) )\b";
     /// The sentence says what would go wrong without the code.
-    PREVENTION = r"\b(otherwise|or\ else|avoid\w*|prevent\w*|ensur\w+|so\ that|no\ longer)\b";
+    PREVENTION = r"
+        \b( otherwise | or\ else | avoid\w* | prevent\w* | ensur\w+ | so\ that | no\ longer
+            | cannot\ (cause|drop|lose|leak|crash|happen|occur) )\b";
 }
 
 /// The tense of each sentence of each paragraph, in one list.
