@@ -104,10 +104,12 @@ fn the_window_the_path_and_the_symbol_narrow_it() {
 #[test]
 fn any_text_is_a_query_and_common_words_are_no_similarity() {
     let repo = shop();
-    let texts: [&[u8]; 6] = [
-        b"",
+    for text in [&b""[..], b"\0\xff\xfe", b"what is it?"] {
+        let answer = piped(&repo, text);
+        assert_eq!(answer["note"], "The text has no word to search for.");
+    }
+    let texts: [&[u8]; 4] = [
         b"\"a AND (b* NEAR/ ^c: -",
-        b"\0\xff\xfe",
         b"fix the wrong error when it is broken",
         b"zebras graze on the total savanna at dusk",
         b"'; DROP TABLE words; --",
@@ -121,8 +123,101 @@ fn any_text_is_a_query_and_common_words_are_no_similarity() {
     }
     let answer = piped(&repo, "\"refund\0 ".repeat(200_000));
     assert_eq!(column(&answer["fixes"], "subject"), [ROUNDING]);
-    assert!(answer["note"].as_str().unwrap().contains("first 200 kB"));
-    assert!(Repo::new().text(&["search", "x"]).contains("no commits"));
+    assert!(answer["note"].as_str().unwrap().contains("last 100 kB"));
+    assert!(
+        Repo::new()
+            .text(&["search", "zebra"])
+            .contains("no commits")
+    );
+}
+
+#[test]
+fn the_failure_at_the_end_of_a_long_log_is_found_in_any_encoding() {
+    let repo = shop();
+    let mut log = String::new();
+    for step in 0..30_000 {
+        log += &format!("\x1b[32mstep{step}\x1b[0m passed\r\n");
+    }
+    log += "Error: roundHalfEven lost a cent\r\n";
+    let utf16 = format!("\u{feff}{log}");
+    let utf16: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [log.into_bytes(), utf16] {
+        let answer = piped(&repo, bytes);
+        assert_eq!(answer["fixes"][0]["subject"], ROUNDING, "{answer}");
+    }
+}
+
+#[test]
+fn a_status_code_is_a_word_and_the_numbers_of_a_log_are_not() {
+    let repo = shop().commit(days_ago(2), "Fix a 502", "shop/net.py", &net("9"));
+    assert_eq!(subjects(&repo, &["502"]), ["Fix a 502"]);
+    let line = "[905] 11/12 22:17:07.502 0x7f9d 0x44b3 10.13.138.111 refund";
+    assert_eq!(subjects(&repo, &[line]), [ROUNDING]);
+}
+
+#[test]
+fn words_that_most_fixes_have_are_found_when_they_are_the_whole_query() {
+    let mut repo = shop();
+    for wait in 1..=12 {
+        let subject = format!("Fix a false alarm of rule{wait}");
+        let text = net(&wait.to_string());
+        repo = repo.commit(days_ago(19 - wait), &subject, "shop/net.py", &text);
+    }
+    assert_eq!(subjects(&repo, &["false alarm", "--limit", "0"]).len(), 12);
+    assert!(subjects(&repo, &["false zebra"]).is_empty());
+}
+
+#[test]
+fn a_function_that_was_never_fixed_is_placed_without_its_path() {
+    let cart = "package shop\n\nclass Cart {\n    fun addLine() {}\n}\n";
+    let files = [
+        ("src/list.c", "void dropNode(void) {}\n"),
+        ("src/main.c", "int main(void) { dropNode(); dropNode(); }\n"),
+        ("src/shop/Cart.kt", cart),
+    ];
+    let repo = shop().commit_files(days_ago(3), "Add lists and carts", &files);
+    for (trace, path) in [
+        ("./shop(dropNode+0x1b) [0x4147fb]", "src/list.c"),
+        ("at shop.Cart.addLine(Cart.java:4)", "src/shop/Cart.kt"),
+    ] {
+        let first = &piped(&repo, trace)["files"][0];
+        assert_eq!(first["path"], path);
+        assert_eq!(first["in_trace"], true);
+    }
+}
+
+#[test]
+fn go_s_library_is_not_the_repository_s_file_of_that_name() {
+    let server = "package web\n\nfunc ServeHTTP() {}\n";
+    let repo = shop().commit(days_ago(3), "Serve", "web/server.go", server);
+    for (path, is_own) in [
+        ("net/http/server.go", false),
+        ("/usr/lib/go-1.22/src/net/http/server.go", false),
+        ("/go/src/app/web/server.go", true),
+    ] {
+        let answer = piped(&repo, format!("x.ServeHTTP(0x1)\n\t{path}:3 +0x1d"));
+        assert_eq!(answer["files"][0]["in_trace"] == true, is_own, "{path}");
+    }
+}
+
+#[test]
+fn fixes_that_share_only_a_file_with_the_trace_are_said_to() {
+    let repo = shop();
+    let answer = piped(&repo, "File \"shop/pay.py\", line 9, in zebra");
+    assert_eq!(column(&answer["fixes"], "subject").len(), 2);
+    let note = answer["note"].as_str().unwrap();
+    assert!(note.contains("none has the words"), "{note}");
+    let answer = piped(&repo, "File \"shop/pay.py\", line 9, in settle");
+    assert_eq!(answer["note"], Value::Null);
+}
+
+#[test]
+fn a_common_type_of_exception_is_no_similarity() {
+    let guarded = net("raise IllegalStateException");
+    let repo = shop().commit(days_ago(2), "Fix a leak", "shop/net.py", &guarded);
+    let text = "IllegalStateException: the zebra has left its savanna before dusk";
+    assert!(subjects(&repo, &[text]).is_empty());
+    assert_eq!(subjects(&repo, &["IllegalStateException"]), ["Fix a leak"]);
 }
 
 #[test]

@@ -13,9 +13,9 @@ use crate::analysis::search::{MAX_QUERY_BYTES, SearchRequest, search};
 use crate::model::text;
 use crate::render;
 
-/// Twice what is searched, since UTF-16 shrinks to half when it is decoded, and a little more, so
-/// that the answer can tell that the text was cut.
-const MAX_INPUT_BYTES: u64 = 2 * MAX_QUERY_BYTES as u64 + 16;
+/// How much is kept of each end of the input. It is over twice what is searched of an end, since
+/// UTF-16 shrinks to half when it is decoded, and even, so that UTF-16 stays in step.
+const END_BYTES: usize = MAX_QUERY_BYTES + 16;
 
 /// Past fixes that are like an error, a stack trace or an issue, and where to look first
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ impl SearchArgs {
             text: self.read_text()?,
             all: self.all,
             path: Some(path),
-            symbol: self.symbol,
+            symbol: self.symbol.filter(|name| !name.is_empty()),
             limit: self.limit,
         };
         let answer = progress::during(&scope, || search(&scope, &request))?;
@@ -64,11 +64,18 @@ impl SearchArgs {
                 .collect();
             return Ok(words.join(" "));
         }
-        let mut bytes = Vec::new();
-        io::stdin()
-            .take(MAX_INPUT_BYTES)
-            .read_to_end(&mut bytes)
-            .context("cannot read the text from standard input")?;
+        let bytes = read_both_ends().context("cannot read the text from standard input")?;
         Ok(text::decode(&bytes).into_owned())
     }
+}
+
+/// Standard input without the middle of a long one, so that a log of any size fits in memory.
+fn read_both_ends() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    while io::stdin().take(END_BYTES as u64).read_to_end(&mut bytes)? == END_BYTES {
+        if bytes.len() == 3 * END_BYTES {
+            bytes.drain(END_BYTES..2 * END_BYTES);
+        }
+    }
+    Ok(bytes)
 }

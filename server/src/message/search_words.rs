@@ -43,10 +43,13 @@ pub struct SearchWord {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SearchWordKind {
-    /// A word of prose, or a part of an identifier.
+    /// A word of prose, a part of an identifier, or a name such as `TypeError`, which unrelated
+    /// faults share.
     Plain,
     /// A whole identifier of several parts.
     Identifier,
+    /// A word that starts with a digit, such as `404` or `0x7f3a`.
+    Number,
     /// Two neighbouring words, spelled as the identifier that they would make.
     Pair,
 }
@@ -68,6 +71,7 @@ pub fn word_pairs(text: &str) -> Vec<SearchWord> {
         let joined = pair.concat().replace('_', "");
         add_word(&mut words, &joined, SearchWordKind::Pair);
     }
+    words.retain(|word| word.kind == SearchWordKind::Pair);
     words
 }
 
@@ -95,8 +99,12 @@ fn add_identifier(words: &mut Vec<SearchWord>, identifier: &str) {
     for part in &parts {
         add_word(words, part, SearchWordKind::Plain);
     }
-    if parts.len() > 1 {
-        add_word(words, &parts.concat(), SearchWordKind::Identifier);
+    if let [_, .., last] = parts[..] {
+        let kind = match last {
+            "Error" | "Exception" => SearchWordKind::Plain,
+            _ => SearchWordKind::Identifier,
+        };
+        add_word(words, &parts.concat(), kind);
     }
 }
 
@@ -148,7 +156,10 @@ fn add_word(words: &mut Vec<SearchWord>, word: &str, kind: SearchWordKind) {
         return;
     }
     let stem = stem(&word.to_lowercase());
-    if !STOP_WORDS.contains(&stem) {
+    if word.starts_with(|first: char| first.is_ascii_digit()) {
+        let kind = SearchWordKind::Number;
+        words.push(SearchWord { stem, kind });
+    } else if !STOP_WORDS.contains(&stem) {
         words.push(SearchWord { stem, kind });
     }
 }

@@ -2,15 +2,17 @@
 //!
 //! It is stored whole, so a warm search reads neither the ledger nor a tree.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{DocumentSource, SearchDocument};
+use crate::analysis::lore::why_fixed;
+use crate::facts::{DocumentSource, Facts, SearchDocument};
 use crate::history::Scope;
 use crate::ledger::{Fix, View};
 use crate::model::{Change, Completeness, Id, Symbol};
 use crate::paths;
-use crate::store::Keep;
+use crate::store::{Keep, Key};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SearchCorpus {
@@ -26,6 +28,8 @@ pub(super) struct SearchCorpus {
 pub(super) struct SearchedFix {
     /// The newest commit of its pull request, with the tests of them all.
     pub fix: Fix,
+    /// It is found ahead, since compiling the patterns that find it costs more than a search.
+    pub explanation: Option<String>,
     /// Positions in the corpus's files.
     pub files: Vec<usize>,
     /// Positions in the corpus's functions.
@@ -40,6 +44,13 @@ pub(super) struct SearchedFile {
     pub blob: Id,
     /// Its name, its folder and its text.
     pub documents: [SearchDocument; 3],
+}
+
+impl SearchedFile {
+    pub fn text(&self) -> &SearchDocument {
+        let [_name, _folder, text] = &self.documents;
+        text
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,6 +98,10 @@ impl SearchCorpus {
                 corpus.fixes.push(corpus.describe_fix(scope, contents));
             }
         }
+        let facts: &Facts = &scope.facts;
+        corpus.fixes.par_iter_mut().for_each(|searched| {
+            searched.explanation = stored_explanation(facts, &searched.fix);
+        });
         corpus
     }
 
@@ -149,11 +164,17 @@ impl SearchCorpus {
         ];
         SearchedFix {
             fix,
+            explanation: None,
             files: contents.files,
             functions: contents.functions,
             documents: sources.map(|source| scope.facts.documents().document(source)),
         }
     }
+}
+
+fn stored_explanation(facts: &Facts, fix: &Fix) -> Option<String> {
+    let key = Key::new("explanation", &(fix.commit, fix.merge));
+    facts.memo(&key, Keep::Always, || why_fixed(facts, fix))
 }
 
 fn read_files(scope: &Scope) -> Vec<SearchedFile> {

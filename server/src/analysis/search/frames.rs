@@ -4,7 +4,10 @@
 //! `/srv/app/shop/pay.py` is `src/shop/pay.py`. But `node_modules/express/lib/router.js` is not
 //! `lib/router.js`, unless this repository is Express.
 
+use anyhow::Result;
+
 use super::corpus::{SearchCorpus, SearchedFile, without_extension};
+use super::declarations::Declarations;
 use crate::evidence::remote_repository_names;
 use crate::history::Scope;
 use crate::message::stack_trace::StackFrame;
@@ -29,9 +32,16 @@ const INSTALL_FOLDERS: &[&str] = &[
     "/lib/python",
     "/Lib/",
     "/lib/ruby/",
-    "/go/src/",
+    "/go/src/github.com/",
     "/usr/include/",
     "/node:",
+];
+/// The first folders of the JVM's own classes.
+const JVM_LIBRARY: &[&str] = &["java", "javax", "jdk", "sun", "kotlin", "scala", "android"];
+/// Those of Go's library that traces often pass through. They come first in a path, or after `src`.
+const GO_LIBRARY: &[&str] = &[
+    "bufio", "bytes", "crypto", "database", "encoding", "fmt", "io", "net", "os", "reflect",
+    "runtime", "sync", "testing",
 ];
 /// The files into which bundlers join many sources.
 const BUNDLE_ENDINGS: &[&str] = &[".js", ".mjs", ".cjs"];
@@ -50,13 +60,14 @@ pub(super) fn place_frames(
     scope: &Scope,
     corpus: &SearchCorpus,
     frames: &[StackFrame],
-) -> Vec<FramePlace> {
+) -> Result<Vec<FramePlace>> {
     if frames.is_empty() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let placer = FramePlacer {
         scope,
         corpus,
+        declarations: Declarations::of(scope, corpus, frames)?,
         project_names: project_names(scope),
     };
     let mut places: Vec<FramePlace> = Vec::new();
@@ -80,7 +91,7 @@ pub(super) fn place_frames(
             });
         }
     }
-    places
+    Ok(places)
 }
 
 fn is_placed(places: &[FramePlace], file: usize, frame: &StackFrame) -> bool {
@@ -101,6 +112,7 @@ fn project_names(scope: &Scope) -> Vec<String> {
 struct FramePlacer<'a> {
     scope: &'a Scope,
     corpus: &'a SearchCorpus,
+    declarations: Declarations<'a>,
     project_names: Vec<String>,
 }
 
@@ -110,13 +122,24 @@ impl FramePlacer<'_> {
             return self.files_by_function(frame);
         };
         let files = self.files_by_path(frame, path);
-        let may_be_bundle = BUNDLE_ENDINGS.iter().any(|ending| path.ends_with(ending));
-        // Short names, such as `run`, are in every bundle.
-        let has_long_name = frame.function.as_deref().is_some_and(has_several_parts);
-        if !files.is_empty() || !may_be_bundle || !has_long_name {
+        // Short names, such as `run`, are in every program.
+        let long_name = frame
+            .function
+            .as_deref()
+            .filter(|name| has_several_parts(name));
+        let Some(name) = long_name else {
+            return files;
+        };
+        if !files.is_empty() {
             return files;
         }
-        let mut files = self.files_with_fixed(frame.function.as_deref().unwrap_or_default());
+        let mut files = Vec::new();
+        if BUNDLE_ENDINGS.iter().any(|ending| path.ends_with(ending)) {
+            files = self.files_with_function(name, name);
+        } else if frame.owner.is_some() {
+            // The class has moved to another file, or Android has called a Kotlin file `.java`.
+            files = self.files_by_function(frame);
+        }
         files.retain(|file| !self.is_of_other_package(path, &self.corpus.files[*file]));
         files
     }
@@ -157,8 +180,8 @@ impl FramePlacer<'_> {
     /// Whether `path` is in an installed package that is neither this project nor one of the
     /// folders of `file`.
     fn is_of_other_package(&self, path: &str, file: &SearchedFile) -> bool {
-        if path.starts_with("java/") || path.starts_with("jdk/") {
-            return !file.path.ends_with(path);
+        if let Some(in_library) = path_in_library(path) {
+            return !file.path.ends_with(in_library);
         }
         let path = format!("/{path}");
         let Some(installed) = after_install_folder(&path) else {
@@ -200,10 +223,10 @@ impl FramePlacer<'_> {
             return Vec::new();
         };
         let Some(owner) = &frame.owner else {
-            return self.files_with_fixed(name);
+            return self.files_with_function(name, name);
         };
         let owner = owner.rsplit(['.', ':', '\\']).next().unwrap_or(owner);
-        let mut files = self.files_with_fixed(&format!("{owner}.{name}"));
+        let mut files = self.files_with_function(name, &format!("{owner}.{name}"));
         if !files.is_empty() {
             return files;
         }
@@ -216,13 +239,16 @@ impl FramePlacer<'_> {
         files
     }
 
-    /// The files that have a fixed function of this name, which may be qualified.
-    fn files_with_fixed(&self, name: &str) -> Vec<usize> {
+    /// The files that have this function. Those of fixed functions are known without a parse.
+    fn files_with_function(&self, name: &str, qualified: &str) -> Vec<usize> {
         let mut files = Vec::new();
         for function in &self.corpus.functions {
-            if name.ends_with(&function.symbol.name) && function.symbol.is_called(name) {
+            if function.symbol.name == name && function.symbol.is_called(qualified) {
                 files.push(function.file);
             }
+        }
+        if files.is_empty() {
+            return self.declarations.files_declaring(name, qualified);
         }
         files.dedup();
         files
@@ -258,6 +284,18 @@ fn has_several_parts(name: &str) -> bool {
 fn shared_end(one: &str, other: &str) -> usize {
     let pairs = one.rsplit('/').zip(other.rsplit('/'));
     pairs.take_while(|(one, other)| one == other).count()
+}
+
+/// `net/http/server.go` for that file of Go's library, wherever it is installed.
+fn path_in_library(path: &str) -> Option<&str> {
+    let (library, rest) = if path.ends_with(".go") {
+        let after_src = path.rsplit_once("/src/").map_or(path, |(_, rest)| rest);
+        (GO_LIBRARY, after_src)
+    } else {
+        (JVM_LIBRARY, path)
+    };
+    let (first_folder, _) = rest.split_once('/')?;
+    library.contains(&first_folder).then_some(rest)
 }
 
 /// The rest of a path after its last install folder, if it has one.

@@ -36,7 +36,7 @@ pub(super) struct RankedFile {
     /// A position in the corpus's files.
     pub file: usize,
     pub is_in_trace: bool,
-    score: f64,
+    pub score: f64,
 }
 
 /// How well the words of a query match each fix and each file of the corpus.

@@ -41,7 +41,9 @@ pub(super) struct Relevance {
     pub score: f64,
     /// The share of the query's words that the item has, where rare words weigh more.
     pub shared: f64,
-    /// How many of those words are neither general nor common.
+    /// How many of those words are not general.
+    pub specific_words: usize,
+    /// How many are not common either.
     pub telling_words: usize,
     /// One of them is a whole identifier that few items have.
     pub has_rare_identifier: bool,
@@ -75,8 +77,9 @@ impl SearchedItems<'_> {
                 item.score += weight * hit.frequency / (hit.frequency + SATURATION);
                 item.shared += weight * hit.share;
                 item.has_rare_identifier |= is_rare_identifier;
-                if !is_common && !word.is_general() {
-                    item.telling_words += 1;
+                if !word.is_general() {
+                    item.specific_words += 1;
+                    item.telling_words += usize::from(!is_common);
                 }
             }
         }
@@ -146,11 +149,14 @@ impl Relevance {
     const MIN_SHARE_OF_ONE_WORD: f64 = 0.4;
     /// With more telling words, this share is enough.
     const MIN_SHARE: f64 = 0.25;
+    /// With none, it must have about all of the query, as many of a linter's fixes have all of
+    /// "false positive".
+    const MIN_SHARE_OF_COMMON_WORDS: f64 = 0.9;
 
     /// Whether the item has more in common with the query than chance gives.
     pub fn is_similar(&self) -> bool {
         match self.telling_words {
-            0 => false,
+            0 => self.specific_words > 0 && self.shared >= Self::MIN_SHARE_OF_COMMON_WORDS,
             1 => self.has_rare_identifier || self.shared >= Self::MIN_SHARE_OF_ONE_WORD,
             _ => self.has_rare_identifier || self.shared >= Self::MIN_SHARE,
         }

@@ -4,14 +4,13 @@ use anyhow::{Context, Result, bail};
 
 use super::answer::{LikelyFile, RepairedFunction, SearchAnswer, SearchRequest, SimilarFix};
 use super::corpus::{SearchCorpus, SearchedFix};
-use super::likely_files::{CorpusRelevance, FILE_DOCUMENTS, rank_files};
+use super::likely_files::{CorpusRelevance, FILE_DOCUMENTS, RankedFile, rank_files};
 use super::query::SearchQuery;
 use super::relevance::SearchedItems;
 use super::similar_fixes::{FIX_DOCUMENTS, RankedFix, rank_fixes};
 use crate::analysis::change::update_test_paths;
 use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::links::{forge_of, links_of_fix};
-use crate::analysis::lore::why_fixed;
 use crate::forge::{Forge, LinkKind};
 use crate::history::{Options, Scope};
 use crate::ledger::View;
@@ -22,6 +21,13 @@ use crate::paths;
 const DEFAULT_WINDOW_DAYS: u32 = 3 * 365;
 /// Longer than any history.
 const ALL_WINDOW_DAYS: u32 = 100 * 365;
+/// A file with this share of the best file's score is as worth a look as that one.
+const MIN_SHARE_OF_BEST_FILE: f64 = 0.5;
+
+const NO_INDEX: &str = "cannot build the search index";
+const NO_WORDS: &str = "The text has no word to search for.";
+const ONLY_FILES: &str = "These fixes changed a file of the stack trace, but none has the words \
+    of the text or changed one of its functions.";
 
 /// The window is three years, or the config's if that is longer, unless the scope's options or
 /// the request give another.
@@ -37,32 +43,28 @@ pub fn search(scope: &Scope, request: &SearchRequest) -> Result<SearchAnswer> {
     }
     let scope = &with_search_window(scope, request)?;
     let corpus = SearchCorpus::of(scope);
-    let query = SearchQuery::read(scope, &corpus, &request.text);
-    let relevance = match_words(scope, &corpus, &query)?;
+    let query = SearchQuery::read(scope, &corpus, &request.text).context(NO_INDEX)?;
+    let relevance = match_words(scope, &corpus, &query).context(NO_INDEX)?;
     scope.facts.save();
 
     let narrowing = Narrowing::new(&corpus, request);
     let mut similar = rank_fixes(&corpus, &query, &relevance.fixes, |fix| {
-        scope.clock.in_window(fix.fix.time) && narrowing.allows_fix(fix)
+        narrowing.allows_fix(scope, fix)
     });
-    let fix_counts = fixes_by_file(&corpus, &similar);
-    let mut files = Vec::new();
-    for ranked in rank_files(&corpus, &query, &relevance) {
-        let similar_fixes = fix_counts[ranked.file];
-        let has_reason =
-            ranked.is_in_trace || similar_fixes > 0 || relevance.files[ranked.file].is_similar();
-        if has_reason && narrowing.files[ranked.file] {
-            files.push(LikelyFile {
-                path: corpus.files[ranked.file].path.clone(),
-                in_trace: ranked.is_in_trace,
-                similar_fixes,
-            });
-        }
-    }
+    let mut ranked_files = rank_files(&corpus, &query, &relevance);
+    ranked_files.retain(|ranked| narrowing.files[ranked.file]);
+    let mut files = files_to_list(&corpus, &ranked_files, &relevance, &similar);
 
-    let mut frame = Frame::new(&scope.clock, corpus.completeness).noting(query.note.clone());
-    if similar.is_empty() {
+    let mut frame = Frame::new(&scope.clock, corpus.completeness);
+    for note in &query.notes {
+        frame = frame.noting(Some(note.clone()));
+    }
+    if query.words.is_empty() && query.places.is_empty() {
+        frame = frame.noting(Some(NO_WORDS.to_owned()));
+    } else if similar.is_empty() {
         frame = frame.noting(Some(why_none(scope, &corpus, &narrowing, request)));
+    } else if similar.iter().all(|fix| fix.shares_only_a_file) {
+        frame = frame.noting(Some(ONLY_FILES.to_owned()));
     }
     let has_more_fixes = truncate(&mut similar, request.limit);
     let has_more_files = truncate(&mut files, request.limit);
@@ -114,8 +116,7 @@ fn match_words(
     documents.extend(corpus.files.iter().flat_map(|file| &file.documents));
 
     let stems: Vec<u64> = query.words.iter().map(|word| word.stem).collect();
-    let found = scope.facts.documents().find(&documents, &stems);
-    let found = found.context("cannot build the search index")?;
+    let found = scope.facts.documents().find(&documents, &stems)?;
     Ok(CorpusRelevance {
         fixes: fixes.relevance(&query.words, &found),
         files: files.relevance(&query.words, &found),
@@ -158,12 +159,48 @@ impl Narrowing {
         narrowing
     }
 
-    fn allows_fix(&self, fix: &SearchedFix) -> bool {
+    fn allows_fix(&self, scope: &Scope, fix: &SearchedFix) -> bool {
+        if !scope.clock.in_window(fix.fix.time) {
+            return false;
+        }
         match &self.functions {
             Some(functions) => fix.functions.iter().any(|at| functions.contains(at)),
             None => !self.has_path || fix.files.iter().any(|file| self.files[*file]),
         }
     }
+}
+
+/// The files that are in the trace or similar, or that a similar fix changed. If there are any,
+/// those that come close to the best are listed too.
+fn files_to_list(
+    corpus: &SearchCorpus,
+    ranked_files: &[RankedFile],
+    relevance: &CorpusRelevance,
+    similar: &[RankedFix],
+) -> Vec<LikelyFile> {
+    let fix_counts = fixes_by_file(corpus, similar);
+    let best_score = ranked_files.first().map_or(0.0, |best| best.score);
+    let mut files = Vec::new();
+    let mut any_has_reason = false;
+    for ranked in ranked_files {
+        let by_words = &relevance.files[ranked.file];
+        let similar_fixes = fix_counts[ranked.file];
+        let has_reason = ranked.is_in_trace || similar_fixes > 0 || by_words.is_similar();
+        let is_close =
+            by_words.specific_words > 0 && ranked.score >= MIN_SHARE_OF_BEST_FILE * best_score;
+        any_has_reason |= has_reason;
+        if has_reason || is_close {
+            files.push(LikelyFile {
+                path: corpus.files[ranked.file].path.clone(),
+                in_trace: ranked.is_in_trace,
+                similar_fixes,
+            });
+        }
+    }
+    if !any_has_reason {
+        files.clear();
+    }
+    files
 }
 
 /// For each file of the corpus, how many of `fixes` changed it.
@@ -186,7 +223,10 @@ fn why_none(
     if corpus.fixes.is_empty() && !request.all {
         return View::of(scope.clone()).why_empty("this repository");
     }
-    let searched = corpus.fixes.iter().filter(|fix| narrowing.allows_fix(fix));
+    let searched = corpus
+        .fixes
+        .iter()
+        .filter(|fix| narrowing.allows_fix(scope, fix));
     let mut sentence = format!(
         "Nothing similar among {}",
         text::count(searched.count(), "fix")
@@ -231,7 +271,7 @@ fn describe(
         commit: fix.commit,
         date: timestamp(fix.time),
         days_ago: scope.clock.age(fix.time),
-        explanation: why_fixed(&scope.facts, &fix),
+        explanation: searched.explanation.clone(),
         paths: files.map(|file| file.path.clone()).collect(),
         functions,
         url: commit_link.map(|link| link.url),

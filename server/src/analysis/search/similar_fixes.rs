@@ -38,6 +38,8 @@ const MIN_SHARE_OF_BEST: f64 = 0.25;
 pub(super) struct RankedFix {
     /// A position in the corpus's fixes.
     pub fix: usize,
+    /// It changed a file of the stack trace, and has nothing else in common with the query.
+    pub shares_only_a_file: bool,
     score: f64,
 }
 
@@ -54,9 +56,16 @@ pub(super) fn rank_fixes(
         let by_words = &relevance[position];
         let by_frames = score_by_frames(fix, query);
         if (by_words.is_similar() || by_frames > 0.0) && is_wanted(fix) {
+            let mut score = by_words.score / best_by_words;
+            if !query.places.is_empty() {
+                // The best match of a trace's few stock words may be a poor one. It must not
+                // outrank the fixes to the trace's places.
+                score *= by_words.shared.min(1.0);
+            }
             ranked.push(RankedFix {
                 fix: position,
-                score: by_words.score / best_by_words + by_frames,
+                shares_only_a_file: !by_words.is_similar() && !changed_a_frame(fix, query),
+                score: score + by_frames,
             });
         }
     }
@@ -66,6 +75,11 @@ pub(super) fn rank_fixes(
         ranked.retain(|fix| fix.score >= least);
     }
     ranked
+}
+
+fn changed_a_frame(fix: &SearchedFix, query: &SearchQuery) -> bool {
+    let mut functions = query.places.iter().flat_map(|place| &place.functions);
+    functions.any(|function| fix.functions.contains(function))
 }
 
 /// Only the best frame counts, or a wide fix would win by touching many.

@@ -16,6 +16,8 @@ wording_patterns! {
     PYTHON = r#"File\ \\?"(?<path>[^"]+?)\\?",\ line\ (?<line>[0-9]+)(?:,?\ in\ (?<name>\S+))?"#;
     /// `app.py:3: in run`
     PYTEST = r"(?<path>\S+\.py):(?<line>[0-9]+):\ in\ (?<name>\S+)$";
+    /// `app.py:3: KeyError` or `app.py:3:`, with which pytest ends a frame that it shows in full.
+    PYTEST_LONG = r"^(?<path>\S+\.py):(?<line>[0-9]+):(?:\ (?<message>\w+))?$";
     /// `1: from app.rb:3:in 'run'`, as Ruby 2.5 to 2.7 print to a terminal.
     RUBY_REVERSED = r"
         ^[0-9]+:\ from\ (?<path>.+?):(?<line>[0-9]+):in\ [`'](?<name>[^']+)'";
@@ -73,10 +75,10 @@ wording_patterns! {
     BSD_ASSERTION = r"
         (?<message>Assertion\ failed:.*?),\ (?:function\ (?<name>\S+),\ )?
         file\ (?<path>.+),\ line\ (?<line>[0-9]+)";
-    /// `(shop 1.0.0) lib/cart.ex:3: Shop.Cart.total/1`
+    /// `(shop 1.0.0) lib/cart.ex:3: Shop.Cart.total/1`. The innermost may have arguments instead.
     ELIXIR = r"
         (?<path>\S+\.(?:exs?|erl|h?eex)):(?<line>[0-9]+):\ (?:anonymous\ fn/[0-9]+\ in\ )?
-        (?<name>\S+)/[0-9]+$";
+        (?<name>[^\s(]+)(?:/[0-9]+$|\()";
     /// `cart.lua:3: in function 'total'`
     LUA = r"
         (?<path>\S+\.lua)(?::(?<line>[0-9]+))?:\ in
@@ -111,6 +113,7 @@ const JVM_MARKERS: &[&str] = &[
 static ONE_LINE_FORMS: &[FrameForm] = &[
     FrameForm::new(&PYTHON, &["File "], FormKind::InnermostLast),
     FrameForm::new(&PYTEST, &[".py:"], FormKind::InnermostLast),
+    FrameForm::new(&PYTEST_LONG, &[".py:"], FormKind::InnermostLast),
     FrameForm::new(&RUBY_REVERSED, &[": from "], FormKind::InnermostLast),
     FrameForm::new(&RUBY, &[":in"], FormKind::Plain),
     FrameForm::new(&JVM, JVM_MARKERS, FormKind::PathFromPackage),

@@ -11,6 +11,9 @@ const GENERATED_NAMES: &[&str] = &[
     "anonfun",
 ];
 
+/// Parts of the names of the functions with which a C program prints its own crash, in lower case.
+const CRASH_REPORTERS: &[&str] = &["assert", "panic", "stacktrace", "backtrace", "segv"];
+
 wording_patterns! {
     /// `file://`, `https://host`, `webpack:///./` or Dart's `package:name`, before a path.
     ADDRESS_PREFIX = r"
@@ -65,6 +68,14 @@ impl StackFrame {
         self.function = parts.pop().map(str::to_owned);
         self.owner = parts.pop().map(str::to_owned);
         self
+    }
+
+    /// Whether this is a frame such as `logStackTrace`, which is innermost whatever the fault.
+    pub(super) fn reports_crash(&self) -> bool {
+        let is_c =
+            self.owner.is_none() && self.path.as_ref().is_none_or(|path| path.ends_with(".c"));
+        let name = self.function.as_deref().unwrap_or_default().to_lowercase();
+        is_c && CRASH_REPORTERS.iter().any(|part| name.contains(part))
     }
 
     /// Makes `Cart.java` into `com/shop/Cart.java`, given `com.shop.Cart.total`.

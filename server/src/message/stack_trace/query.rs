@@ -18,14 +18,14 @@ wording_patterns! {
         ^(?: [a-z]{3}\ +[0-9]+\ [0-9:]{8}\ \S+\ \S+:
            | \[?(?:[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}[T\ ])?[0-9]{2}:[0-9]{2}:[0-9.,]+Z?\]?
            | INTERNALERROR> )(?:\s+|$)";
-    CODE_FENCE = r"^(?:```|~~~)\w*$";
-    /// Lines that every trace has, and that say nothing of the failure.
+    CODE_FENCE = r"^(?:```|~~~)[a-z0-9]*$";
+    /// Lines that every trace has and that say nothing of the failure, such as `=== REPORT ===`.
     BOILERPLATE = r"
         traceback\ \(most\ recent\ call\ last\) | ^stack\ ?(?:back)?trace(?:back)?:$
         | ^goroutine\ [0-9]+\ .*\]:$ | ^\.\.\.\ [0-9]+\ (?:more|common\ frames) | ^[~^\ ]+$
         | ^note:\ .*RUST_BACKTRACE | ^---\ end\ of\ .*stack\ trace | ^\#[0-9]+\ \{main\}
         | ^during\ handling\ of\ the\ above | ^the\ above\ exception\ was | ^\[C\]:\ in
-        | ^<asynchronous\ suspension>";
+        | ^<asynchronous\ suspension> | (?:^|\ )[=-]{3,}\ .*\ [=-]{3,}$";
 }
 
 /// What a pasted text holds.
@@ -112,7 +112,10 @@ impl QueryBuilder {
         if let Some(start) = self.quoted_code_start
             && self.prose.len() - start <= MAX_QUOTED_LINES
         {
-            self.prose.truncate(start);
+            // pytest prints the error among the code, after an `E`.
+            let quoted = self.prose.split_off(start);
+            let errors = quoted.into_iter().filter(|line| line.starts_with("E "));
+            self.prose.extend(errors);
         }
         self.quoted_code_start = Some(self.prose.len());
     }
@@ -152,7 +155,8 @@ impl QueryBuilder {
 
     fn finish(mut self) -> ParsedQuery {
         self.end_trace();
-        self.frames.retain(|frame| *frame != StackFrame::default());
+        self.frames
+            .retain(|frame| *frame != StackFrame::default() && !frame.reports_crash());
         ParsedQuery {
             frames: self.frames.into(),
             prose: self.prose.join("\n"),

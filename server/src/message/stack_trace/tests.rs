@@ -49,6 +49,25 @@ Stop"#,
 }
 
 #[test]
+fn pytest_s_long_frames_end_with_their_places() {
+    check(
+        "test_cart.py:8: \ntill.py:5: in pay\n    def total():\nE   KeyError: 'tea'\n\
+         cart.py:3: KeyError",
+        &["cart.py:3 -.-", "till.py:5 -.pay", "test_cart.py:8 -.-"],
+        "E   KeyError: 'tea'\nKeyError",
+    );
+}
+
+#[test]
+fn the_frames_that_print_a_crash_are_no_places() {
+    check(
+        "./shop(logStackTrace+0x3e)[0x44]\n./shop(_shopAssert+0x6f)[0x45]\n./shop(pay+0x1)[0x46]",
+        &["-:0 -.pay"],
+        "",
+    );
+}
+
+#[test]
 fn javascript() {
     check(
         "TypeError: no price
@@ -194,11 +213,13 @@ Assertion failed: (n), function add, file cart.c, line 3.
 #[test]
 fn elixir_dart_and_lua() {
     check(
-        "    (shop 1.0.0) lib/cart.ex:3: anonymous fn/2 in Shop.Cart.total/1
+        "    (shop 1.0.0) lib/till.ex:2: Shop.Till.pay(%{total: nil}, [])
+    (shop 1.0.0) lib/cart.ex:3: anonymous fn/2 in Shop.Cart.total/1
 #0      Cart.total.<anonymous closure> (package:shop/src/cart.dart:4:7)
 package:shop/till.dart 5:7  Till.pay
 \t...op/lua/cart.lua:6: in function 'M.total'",
         &[
+            "lib/till.ex:2 Till.pay",
             "lib/cart.ex:3 Cart.total",
             "src/cart.dart:4 Cart.total",
             "till.dart:5 Till.pay",
@@ -226,7 +247,8 @@ fn colours_quotations_and_logs_hide_no_frame() {
 #[test]
 fn a_log_s_time_and_process_are_no_words() {
     check(
-        "Apr 02 13:23:12 web shop[35]: [13:23:12] no price\nINTERNALERROR>     ^^^^",
+        "Apr 02 13:23:12 web shop[35]: [13:23:12] no price\nINTERNALERROR>     ^^^^\n\
+         71:M # === BUG REPORT START ===",
         &[],
         "no price",
     );
