@@ -236,6 +236,15 @@ fn a_replaced_call_stands_with_any_arguments_but_only_in_its_module() {
     ];
     let others = ["show(json.loads(read(pool)))", "return toml.loads(order)"];
     assert_only_first_is_left(PYTHON, fixes, &others);
+
+    let fixes = [
+        ("read(path.Join(in, A))", "read(filepath.Join(in, A))"),
+        ("drop(path.Join(B, in))", "drop(filepath.Join(B, in))"),
+        ("list(path.Join(in))", "list(filepath.Join(in))"),
+    ];
+    let others = ["save(path.Join(in, C, D))", "say(strings.Join(in, A))"];
+    let function = ("go", "func run(in string) {\n    BODY\n}\n");
+    assert_only_first_is_left(function, fixes, &others);
 }
 
 #[test]

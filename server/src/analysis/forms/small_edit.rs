@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::expression::{assigned_variables, bracket_step, callee, chain_start, is_called};
 use super::hunk::HunkTokens;
-use super::tokens::{FormRole, FormToken, line_of, on_lines, words_of};
+use super::tokens::{FormRole, FormToken, accessor_length, line_of, on_lines, words_of};
 
 /// A hunk that takes out or puts in more lines of code is a rewrite, and not a repair of one form.
 const MAX_OLD_LINES: usize = 3;
@@ -46,17 +46,34 @@ pub(super) fn is_small_repair(hunk: &HunkTokens<'_>) -> bool {
 
 /// The one call that the hunk replaces by another, without its arguments, and the new name.
 pub(super) fn replaced_callee(hunk: &HunkTokens<'_>) -> Option<(Range<usize>, Vec<u8>)> {
-    let old = hunk.old;
-    let replaced = hunk.replaced.clone();
-    let mut gone = replaced.filter(|&it| is_called(old, it) && !hunk.mentions(&old[it]));
-    let old_name = gone.next()?;
-    if gone.any(|index| old[index].text != old[old_name].text) {
-        return None;
+    let mut gone: Option<usize> = None;
+    for index in hunk.replaced.clone() {
+        if callee_names(hunk.old, index)
+            .iter()
+            .all(|it| hunk.mentions(it))
+        {
+            continue;
+        }
+        if hunk.old[*gone.get_or_insert(index)].text != hunk.old[index].text {
+            return None;
+        }
     }
-    let written = hunk.written;
-    let new_name =
-        (0..written.len()).find(|&it| is_called(written, it) && hunk.adds(&written[it]))?;
-    Some((callee(old, old_name), written[new_name].text.to_vec()))
+    let mut names = (0..hunk.written.len()).flat_map(|index| callee_names(hunk.written, index));
+    let new_name = names.find(|name| hunk.adds(name))?;
+    Some((callee(hunk.old, gone?), new_name.text.to_vec()))
+}
+
+/// `Join` and `path` for the call in `path.Join(`; nothing if the token at `index` is not called.
+fn callee_names<'a>(tokens: &[FormToken<'a>], index: usize) -> Vec<FormToken<'a>> {
+    if !is_called(tokens, index) {
+        return Vec::new();
+    }
+    match &tokens[..index] {
+        [.., module, dot] if dot.is(".") && module.role == FormRole::Name => {
+            vec![tokens[index], *module]
+        }
+        _ => vec![tokens[index]],
+    }
 }
 
 impl SmallEdit {
@@ -92,9 +109,7 @@ impl SmallEdit {
         }
         let mut tested = None;
         if added.iter().any(FormToken::is_test) {
-            let word = form
-                .iter()
-                .rfind(|word| word.is_identifier() && hunk.adds(word));
+            let word = form.iter().rfind(|word| is_tested_whole(hunk, word));
             tested = word.map(|word| word.text.to_vec());
         }
         let code = added.iter().filter(|token| token.role != FormRole::Local);
@@ -144,6 +159,15 @@ impl SmallEdit {
         let mut added = self.added_tokens();
         added.all(|text| before.iter().chain(after).any(|token| token.text == text))
     }
+}
+
+/// Whether the hunk adds a use of the word, and uses more than its members.
+fn is_tested_whole(hunk: &HunkTokens<'_>, word: &FormToken<'_>) -> bool {
+    let written = hunk.written;
+    let mut uses = (0..written.len()).filter(|&index| written[index].text == word.text);
+    word.is_identifier()
+        && hunk.adds(word)
+        && uses.any(|index| accessor_length(&written[index + 1..]) == 0)
 }
 
 /// Whether the function tests the word outside the match, in whatever way.

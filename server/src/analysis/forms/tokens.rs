@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::syntax::{CodeToken, code_tokens};
 
-/// Words that say nothing of what code is about, in any of the languages.
+/// Words that say nothing of what code is about, in any of the languages. `in` is left out, as it
+/// names many a stream in Go and Java.
 const KEYWORDS: &str = "\
     $this Err False NULL None Ok Self Some True and as assert async await bool break case \
     catch char const continue def defer delete do elif else elsif end except false finally \
-    fn for foreach fun func function goto guard if in instanceof int is let match mut new \
+    fn for foreach fun func function goto guard if instanceof int is let match mut new \
     nil not null nullptr of or raise range return self sizeof static struct switch this \
     throw true try typeof undefined unless using val var void when while with yield";
 static KEYWORD_SET: LazyLock<FxHashSet<&[u8]>> =
