@@ -13,6 +13,9 @@ use crate::model::{Delta, Symbol};
 const CONTEXT_TERMS: usize = 8;
 /// Or it must have this share of all the code that the fixed function had.
 const MIN_KEPT_IF_RENAMED: f32 = 0.75;
+/// A function that is this many times as long is another one. Aligning each fixed function with
+/// each long one of a rewritten file would take minutes.
+const MAX_GROWTH_IF_RENAMED: f32 = 3.0;
 /// Outside functions nothing names a place, so this share of the terms around it must be unchanged.
 const MIN_ANCHORED_SHARE: f32 = 0.5;
 
@@ -82,11 +85,17 @@ pub fn compare(
     let edited_functions = edit.kept_functions();
     for fixed in fix.kept_functions() {
         let namesake = find_namesake(fixed.new, outline);
+        let fixed_terms = fix.new.terms_on(&lines_of(fixed.new));
+        let forms = unique_fixed_forms(fix, fixed, edit.old);
         for edited in &edited_functions {
+            let today = edit.old.terms_on(&lines_of(edited.old));
             let is_namesake = namesake.is_some_and(|found| found.line == edited.old.line);
-            if is_namesake || holds_fixed_code(fix, fixed, edit.old, edited.old) {
+            if is_namesake || forms.iter().any(|form| occurrences(today, form) == 1) {
                 compared.push(compare_function(fix, fixed, edit, *edited));
-            } else if namesake.is_none() && !mentions(fix.new, &edited.old.name) {
+            } else if namesake.is_none()
+                && has_size_of_renamed(fixed_terms, today)
+                && !mentions(fix.new, &edited.old.name)
+            {
                 // The function may have been renamed, along with its variables.
                 let renamed = compare_function(fix, fixed, edit, *edited);
                 if renamed.code.share_kept_since_fix() >= MIN_KEPT_IF_RENAMED {
@@ -196,17 +205,16 @@ fn only_one<'a>(mut symbols: impl Iterator<Item = &'a Symbol>) -> Option<&'a Sym
     }
 }
 
-/// Whether `function` holds an edit of the fix together with the code around it, as it does once
-/// that code is renamed or extracted. The form must be the only one of its kind, then and now.
-fn holds_fixed_code(
-    fix: &CodeChange<'_>,
+/// The edits of the fix together with the code around them, by which the function is known once it
+/// is renamed or extracted. Each form is the only one of its kind, then and now.
+fn unique_fixed_forms<'a>(
+    fix: &CodeChange<'a>,
     fixed: KeptFunction<'_>,
     base: &FileCode<'_>,
-    function: &Symbol,
-) -> bool {
+) -> Vec<&'a [Term]> {
     let before = fix.old.terms_on(&lines_of(fixed.old));
     let after = fix.new.terms_on(&lines_of(fixed.new));
-    let today = base.terms_on(&lines_of(function));
+    let mut forms = Vec::new();
     for hunk in diff::diff_tokens(&hashes(before), &hashes(after)) {
         let start = hunk.new.start as usize;
         let end = hunk.new.end as usize;
@@ -216,15 +224,19 @@ fn holds_fixed_code(
         for range in [with_left, with_right] {
             let form = &after[range];
             if form.len() > CONTEXT_TERMS
-                && occurrences(today, form) == 1
                 && occurrences(&base.terms, form) == 1
                 && occurrences(&fix.new.terms, form) == 1
             {
-                return true;
+                forms.push(form);
             }
         }
     }
-    false
+    forms
+}
+
+fn has_size_of_renamed(fixed: &[Term], today: &[Term]) -> bool {
+    let growth = today.len() as f32 / fixed.len().max(1) as f32;
+    (MIN_KEPT_IF_RENAMED..=MAX_GROWTH_IF_RENAMED).contains(&growth)
 }
 
 fn mentions(code: &FileCode<'_>, name: &str) -> bool {
