@@ -95,6 +95,49 @@ fn code_that_a_fix_only_moved_is_not_caught() {
 }
 
 #[test]
+fn a_function_that_lost_its_last_line_is_still_a_repaired_version() {
+    let after = "def a(x):\n    eval(x)\n";
+    let repo = Repo::new()
+        .commit(
+            days_ago(9),
+            "Start",
+            "a.py",
+            &format!("{after}    eval(x.y)\n"),
+        )
+        .commit(days_ago(3), "fix: run it once", "a.py", after);
+    let answer = tried(&repo, NO_EVAL);
+    assert_eq!(column(&answer["caught"], "still_flagged"), ["true"]);
+}
+
+#[test]
+fn a_fix_of_several_commits_is_judged_by_what_the_last_one_left() {
+    let start = "def a(x):\n    y = eval(x)\n    return eval(y)\n";
+    let half = start.replace("eval(x)", "int(x)");
+    let whole = start.replace("eval", "int");
+    let repo = Repo::new()
+        .commit(days_ago(9), "Start", "a.py", start)
+        .commit(days_ago(4), "fix: the input (#7)", "a.py", &half)
+        .commit(days_ago(4), "fix: the result (#7)", "a.py", &whole);
+    let answer = tried(&repo, NO_EVAL);
+    assert_eq!(answer["applicable"], 1);
+    assert_eq!(column(&answer["caught"], "still_flagged"), ["false"]);
+}
+
+#[test]
+fn a_header_in_another_language_is_not_counted_as_searched() {
+    let header = "static int f(void) { return 1; }\n";
+    let repo = Repo::new()
+        .commit(days_ago(9), "Start", "a.h", header)
+        .commit(days_ago(3), "fix: f", "a.h", &header.replace('1', "2"));
+    let answer = tried(&repo, "language: cpp\nrule: {kind: return_statement}\n");
+    assert_eq!(answer["files"], 0);
+    assert_eq!(answer["applicable"], 0);
+    let answer = tried(&repo, "language: c\nrule: {kind: return_statement}\n");
+    assert_eq!(answer["files"], 1);
+    assert_eq!(answer["applicable"], 1);
+}
+
+#[test]
 fn every_language_has_names_and_metavariables() {
     let cases = [
         ("sh", "bash", "bad $A $B", "f() {\n  bad 1 2\n}\n"),

@@ -271,7 +271,8 @@ pub struct AstGrepDialect {
     /// Stands for the `$` of `$NAME` while a pattern is parsed, so a name must be able to start
     /// with it.
     pub metavariable_letter: char,
-    /// The grammar that ast-grep uses, if it is another.
+    /// The grammar that ast-grep uses, if it is another. Such a language can have no `causes`,
+    /// whose rules are matched against the trees of fixlens.
     pub grammar: Option<fn() -> tree_sitter::Language>,
 }
 

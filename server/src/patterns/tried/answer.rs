@@ -39,7 +39,7 @@ pub struct TriedRule {
     pub flagged_after: usize,
     /// `flagged_after` of `flagged`; null when it flags no fix.
     pub still_flagged_share: Option<f64>,
-    /// Today's product files that it applies to, and how many of their lines it flags.
+    /// Today's product files that were searched, and how many of their lines it flags.
     pub files: usize,
     pub hit_count: usize,
     pub hits: Vec<FlaggedLine>,
@@ -76,11 +76,19 @@ pub fn try_rules(view: &View, rules: &RuleSet, request: &PatternsRequest) -> Tri
     let mut frame = Frame::of(view)
         .noting(unsearched_files_note(&today))
         .noting(unread_fixes_note(&trials));
+    let read_everything = today.unread.is_empty() && trials.iter().all(|it| it.unread.is_none());
     let mut tried = sum_up(scope, rules, &trials, today);
     if fixes.is_empty() {
         frame = frame.noting(Some(view.why_empty("this repository")));
     }
-    frame = frame.noting(reach_note(&tried, request.max_hits));
+    if tried.hit_count > request.max_hits {
+        frame = frame.noting(Some(format!(
+            "It flags over {} today, too many to review.",
+            text::count(request.max_hits, "place")
+        )));
+    } else if tried.hit_count == 0 && tried.flagged == 0 && read_everything {
+        frame = frame.noting(Some(why_nothing_is_flagged(&tried).to_owned()));
+    }
     let skips_hits = truncate(&mut tried.hits, request.limit);
     TriedAnswer {
         frame,
@@ -147,21 +155,10 @@ fn sum_up(scope: &Scope, rules: &RuleSet, trials: &[FixTrial], today: TodaysHits
     tried
 }
 
-/// A sentence for a rule that flags nothing at all, or too much.
-fn reach_note(tried: &TriedRule, max_hits: usize) -> Option<String> {
-    if tried.hit_count > max_hits {
-        return Some(format!(
-            "It flags over {max_hits} places today, too many to review."
-        ));
+fn why_nothing_is_flagged(tried: &TriedRule) -> &'static str {
+    if tried.files == 0 && tried.applicable == 0 {
+        return "The rule applies to no product file: check its `language`, `files` and `ignores`.";
     }
-    if tried.hit_count > 0 || tried.flagged > 0 {
-        return None;
-    }
-    let sentence = if tried.files == 0 && tried.applicable == 0 {
-        "The rule applies to no product file: check its `language`, `files` and `ignores`."
-    } else {
-        "The rule flags nothing. If it should, its pattern may parse as something else, as a lone \
-         call can in C and Go: give the pattern a `context` and a `selector`."
-    };
-    Some(sentence.to_owned())
+    "The rule flags nothing. If it should, its pattern may parse as something else, as a lone call \
+     can in C and Go: give the pattern a `context` and a `selector`."
 }

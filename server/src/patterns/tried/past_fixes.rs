@@ -1,5 +1,6 @@
 //! Tries rules on the code of one fix, before and after it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::diff::{self, Lines};
@@ -21,6 +22,9 @@ pub(super) struct FixTrial {
     pub flagged_after: bool,
     /// Why some of its code could not be searched.
     pub unread: Option<SyntaxLimit>,
+    /// The paths and functions that a later commit of the fix has cleared of matches. What an
+    /// earlier commit left in them is not what the fix left.
+    cleared: BTreeSet<(String, String)>,
 }
 
 pub(super) struct CaughtCommit {
@@ -29,16 +33,13 @@ pub(super) struct CaughtCommit {
     pub paths: Vec<String>,
 }
 
-/// The matches in one version of a file.
-#[derive(Default)]
-struct MatchCount {
-    in_file: usize,
-    in_changed_functions: usize,
-}
-
-struct FileCounts {
-    before: MatchCount,
-    after: MatchCount,
+/// What the rules flag in both versions of a file.
+struct FileMatches {
+    count_before: usize,
+    count_after: usize,
+    /// The changed functions that hold a match, by `RuleMatch::enclosing_name`.
+    functions_before: BTreeSet<String>,
+    functions_after: BTreeSet<String>,
 }
 
 impl FixTrial {
@@ -69,17 +70,18 @@ impl FixTrial {
             {
                 continue;
             }
-            let counts = count_matches(scope, rules, change)?;
-            before += counts.before.in_file;
-            after += counts.after.in_file;
+            let Some(found) = find_matches(scope, rules, change)? else {
+                continue;
+            };
+            before += found.count_before;
+            after += found.count_after;
             // Deleting a file repairs nothing in it, and a new file holds no repaired code.
             if change.edited().is_none() {
                 continue;
             }
             self.applies = true;
-            self.flagged_before |= counts.before.in_changed_functions > 0;
-            self.flagged_after |= counts.after.in_changed_functions > 0;
-            if counts.after.in_file < counts.before.in_file {
+            self.add_functions(&change.path, &found);
+            if found.count_after < found.count_before {
                 paths.push(change.path.clone());
             }
         }
@@ -89,43 +91,71 @@ impl FixTrial {
         }
         Ok(())
     }
+
+    fn add_functions(&mut self, path: &str, found: &FileMatches) {
+        self.flagged_before |= !found.functions_before.is_empty();
+        for function in &found.functions_after {
+            if !self.cleared.contains(&(path.to_owned(), function.clone())) {
+                self.flagged_after = true;
+            }
+        }
+        for function in found.functions_before.difference(&found.functions_after) {
+            self.cleared.insert((path.to_owned(), function.clone()));
+        }
+    }
 }
 
-fn count_matches(
+/// `None` if no rule applies to the file.
+fn find_matches(
     scope: &Scope,
     rules: &RuleSet,
     change: &Change,
-) -> Result<FileCounts, SyntaxLimit> {
+) -> Result<Option<FileMatches>, SyntaxLimit> {
     let path = &change.path;
     let (old, new) = scope.facts.texts(change)?;
     // Both versions are read in one language, even if the fix made a header look like C++.
-    let language = languages::for_text(path, &new).ok_or(SyntaxLimit::NoGrammar)?;
+    let newest_text = if new.is_empty() { &old } else { &new };
+    let language = languages::for_text(path, newest_text).ok_or(SyntaxLimit::NoGrammar)?;
     let old_matches = scan(rules, path, language, &old)?;
     let new_matches = scan(rules, path, language, &new)?;
-
-    let mut old_rows = Vec::new();
-    let mut new_rows = Vec::new();
-    for hunk in diff::diff(&Lines::new(&old), &Lines::new(&new)) {
-        old_rows.push(hunk.old);
-        new_rows.push(hunk.new);
+    if old_matches.is_none() && new_matches.is_none() {
+        return Ok(None);
     }
-    Ok(FileCounts {
-        before: count(&old_matches, &old_rows),
-        after: count(&new_matches, &new_rows),
-    })
+    let old_matches = old_matches.unwrap_or_default();
+    let new_matches = new_matches.unwrap_or_default();
+
+    // A function is changed if either version shows it: when its last line is deleted, no changed
+    // line lies in what is left.
+    let mut changed = BTreeSet::new();
+    for hunk in diff::diff(&Lines::new(&old), &Lines::new(&new)) {
+        changed.extend(functions_on(&hunk.old, &old_matches));
+        changed.extend(functions_on(&hunk.new, &new_matches));
+    }
+    Ok(Some(FileMatches {
+        count_before: old_matches.len(),
+        count_after: new_matches.len(),
+        functions_before: functions_among(&changed, &old_matches),
+        functions_after: functions_among(&changed, &new_matches),
+    }))
 }
 
-fn count(matches: &[RuleMatch], changed_rows: &[Range<u32>]) -> MatchCount {
-    let mut count = MatchCount::default();
+fn functions_on<'m>(rows: &Range<u32>, matches: &'m [RuleMatch]) -> Vec<&'m str> {
+    let mut functions = Vec::new();
     for found in matches {
         let around = &found.enclosing_rows;
-        count.in_file += 1;
-        if changed_rows
-            .iter()
-            .any(|rows| rows.start < around.end && around.start < rows.end)
-        {
-            count.in_changed_functions += 1;
+        if rows.start < around.end && around.start < rows.end {
+            functions.push(found.enclosing_name.as_str());
         }
     }
-    count
+    functions
+}
+
+fn functions_among(changed: &BTreeSet<&str>, matches: &[RuleMatch]) -> BTreeSet<String> {
+    let mut functions = BTreeSet::new();
+    for found in matches {
+        if changed.contains(found.enclosing_name.as_str()) {
+            functions.insert(found.enclosing_name.clone());
+        }
+    }
+    functions
 }

@@ -14,10 +14,10 @@ use crate::threads::catch_panic_in;
 
 #[derive(Default)]
 pub(super) struct TodaysHits {
-    /// How many product files a rule applies to.
+    /// How many product files were searched.
     pub files: usize,
     pub hits: Vec<FlaggedLine>,
-    /// The files among them that could not be searched.
+    /// The files that a rule applies to, and that could not be searched.
     pub unread: Vec<UnsearchedFile>,
 }
 
@@ -43,9 +43,12 @@ impl TodaysHits {
 
         let mut found = TodaysHits::default();
         for (path, outcome) in paths.into_iter().zip(outcomes) {
-            found.files += 1;
             match outcome.unwrap_or(Err(SyntaxLimit::Failed)) {
-                Ok(hits) => found.hits.extend(hits),
+                Ok(Some(hits)) => {
+                    found.files += 1;
+                    found.hits.extend(hits);
+                }
+                Ok(None) => {}
                 Err(why) => found.unread.push(UnsearchedFile { path, why }),
             }
         }
@@ -53,17 +56,20 @@ impl TodaysHits {
     }
 }
 
+/// `None` if the file is generated, or no rule applies to it.
 fn search_file(
     snapshot: FileSnapshot<'_>,
     rules: &RuleSet,
     path: &str,
-) -> Result<Vec<FlaggedLine>, SyntaxLimit> {
+) -> Result<Option<Vec<FlaggedLine>>, SyntaxLimit> {
     let source = snapshot.read(path).ok_or(SyntaxLimit::Missing)?;
     if is_generated(path, &source) {
-        return Ok(Vec::new());
+        return Ok(None);
     }
     let language = languages::for_text(path, &source).ok_or(SyntaxLimit::NoGrammar)?;
-    let mut matches = scan(rules, path, language, &source)?;
+    let Some(mut matches) = scan(rules, path, language, &source)? else {
+        return Ok(None);
+    };
     matches.dedup_by_key(|found| found.row);
 
     let lines = Lines::new(&source);
@@ -76,5 +82,5 @@ fn search_file(
             text: text::clip(line.trim(), QUOTED_CHARS).into_owned(),
         });
     }
-    Ok(hits)
+    Ok(Some(hits))
 }

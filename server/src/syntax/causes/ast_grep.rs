@@ -17,23 +17,19 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ast_grep_core::matcher::PatternBuilder;
+use ast_grep_core::Doc;
 use ast_grep_core::source::{Content, Edit};
-use ast_grep_core::tree_sitter::{LanguageExt, StrDoc};
-use ast_grep_core::{Doc, Pattern, PatternError};
 use rustc_hash::FxHashSet;
 use tree_sitter::{Node, Tree};
 
 use super::words::last_name;
 use crate::model::text;
+use crate::syntax::rules::RuleLanguage;
 
 // The tags are noncharacters, which Unicode reserves for a program's internal use.
 pub(super) const CALL_TAG: char = '\u{fdd0}';
 pub(super) const OTHER_TAG: char = '\u{fdd1}';
 pub(super) const KNOWN_TAG: char = '\u{fdd2}';
-
-/// Stands for `$` while a pattern is parsed, because most grammars allow no `$` in a name.
-const METAVARIABLE_LETTER: char = 'µ';
 
 /// What `{call}`, `{other}` and `{known}` stand for in a rule. A name that starts with a dot, such
 /// as `.close`, is that method on any object. An empty name is not in use.
@@ -85,11 +81,11 @@ pub(super) struct TaggedDocument {
 
 impl Doc for TaggedDocument {
     type Source = TextWithTree;
-    type Lang = AstGrepGrammar;
+    type Lang = RuleLanguage;
     type Node<'r> = Node<'r>;
 
-    fn get_lang(&self) -> &AstGrepGrammar {
-        &self.file.grammar
+    fn get_lang(&self) -> &RuleLanguage {
+        &self.file.language
     }
 
     fn get_source(&self) -> &TextWithTree {
@@ -113,7 +109,7 @@ impl Doc for TaggedDocument {
 pub(super) struct TextWithTree {
     pub text: Vec<u8>,
     pub tree: Tree,
-    pub grammar: AstGrepGrammar,
+    pub language: RuleLanguage,
 }
 
 impl TextWithTree {
@@ -140,40 +136,5 @@ impl Content for TextWithTree {
     fn get_char_column(&self, byte_column: usize, offset: usize) -> usize {
         let line_so_far = &self.text[offset - byte_column..offset];
         text::decode(line_so_far).chars().count()
-    }
-}
-
-/// One of the grammars of fixlens, as a language of ast-grep.
-#[derive(Clone)]
-pub(super) struct AstGrepGrammar {
-    pub grammar: tree_sitter::Language,
-}
-
-impl ast_grep_core::Language for AstGrepGrammar {
-    fn expando_char(&self) -> char {
-        METAVARIABLE_LETTER
-    }
-
-    fn pre_process_pattern<'q>(&self, pattern: &'q str) -> Cow<'q, str> {
-        Cow::Owned(pattern.replace('$', &METAVARIABLE_LETTER.to_string()))
-    }
-
-    fn kind_to_id(&self, kind: &str) -> u16 {
-        let is_named = true;
-        self.grammar.id_for_node_kind(kind, is_named)
-    }
-
-    fn field_to_id(&self, field: &str) -> Option<u16> {
-        self.grammar.field_id_for_name(field).map(u16::from)
-    }
-
-    fn build_pattern(&self, builder: &PatternBuilder<'_>) -> Result<Pattern, PatternError> {
-        builder.build(|pattern| StrDoc::try_new(pattern, self.clone()))
-    }
-}
-
-impl LanguageExt for AstGrepGrammar {
-    fn get_ts_language(&self) -> tree_sitter::Language {
-        self.grammar.clone()
     }
 }

@@ -11,12 +11,13 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tree_sitter::Node;
 
-use super::ast_grep::{AstGrepGrammar, CALL_TAG, KNOWN_TAG, OTHER_TAG, RuleNames};
+use super::ast_grep::{CALL_TAG, KNOWN_TAG, OTHER_TAG, RuleNames};
 use super::family::LanguageFamily;
 use super::nodes::rows;
 use super::source::SourceTree;
 use super::template::{NameRegexes, RuleTemplate};
 use crate::languages::Language;
+use crate::syntax::rules::RuleLanguage;
 
 #[derive(Deserialize)]
 #[serde(transparent)]
@@ -72,18 +73,26 @@ impl StructuralRule {
 
     /// Whether the language has the node kinds that the rule needs. This compiles the rule, and
     /// so panics if it is invalid.
-    pub fn can_match(&self, family: &LanguageFamily, language: &Language) -> bool {
+    pub fn can_match(&self, family: &LanguageFamily, language: &'static Language) -> bool {
         self.matcher(family, language).is_some()
     }
 
-    fn matcher(&self, family: &LanguageFamily, language: &Language) -> Option<Arc<RuleCore>> {
+    fn matcher(
+        &self,
+        family: &LanguageFamily,
+        language: &'static Language,
+    ) -> Option<Arc<RuleCore>> {
         let entry = self.compiled.entry(language.name);
         entry
             .or_insert_with(|| self.compile(family, language))
             .clone()
     }
 
-    fn compile(&self, family: &LanguageFamily, language: &Language) -> Option<Arc<RuleCore>> {
+    fn compile(
+        &self,
+        family: &LanguageFamily,
+        language: &'static Language,
+    ) -> Option<Arc<RuleCore>> {
         // The document marks the nodes that have a name with these tags; see `ast_grep.rs`.
         let tags = NameRegexes {
             call: CALL_TAG.to_string(),
@@ -115,11 +124,9 @@ impl StructuralRule {
     }
 }
 
-fn compile_json(rule: &Value, language: &Language) -> Result<RuleCore> {
+fn compile_json(rule: &Value, language: &'static Language) -> Result<RuleCore> {
     let rule = SerializableRuleCore::deserialize(rule).context("it is not an ast-grep rule")?;
-    let environment = DeserializeEnv::new(AstGrepGrammar {
-        grammar: (language.grammar)(),
-    });
+    let environment = DeserializeEnv::new(RuleLanguage(language));
     rule.get_matcher(environment)
         .context("ast-grep cannot compile it")
 }

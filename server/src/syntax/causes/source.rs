@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
-use super::ast_grep::{AstGrepGrammar, RuleNames, TaggedDocument, TextWithTree};
+use super::ast_grep::{RuleNames, TaggedDocument, TextWithTree};
 use super::family::{LanguageFamily, NodeRole};
 use super::nodes::descendants;
 use super::words::on_one_line;
@@ -16,6 +16,7 @@ use crate::languages::{self, Language};
 use crate::model::{Symbol, SyntaxLimit, text};
 use crate::syntax::outline::Outline;
 use crate::syntax::parse::Parsed;
+use crate::syntax::rules::RuleLanguage;
 
 pub struct SourceTree<'a> {
     family: &'static LanguageFamily,
@@ -51,9 +52,7 @@ impl<'a> SourceTree<'a> {
         let file = TextWithTree {
             text: parsed.text.into_owned(),
             tree: parsed.tree,
-            grammar: AstGrepGrammar {
-                grammar: (language.grammar)(),
-            },
+            language: RuleLanguage(language),
         };
         Ok(SourceTree {
             family,

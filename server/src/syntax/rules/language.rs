@@ -23,7 +23,7 @@ static METAVARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy)]
-pub(super) struct RuleLanguage(pub &'static Language);
+pub(in crate::syntax) struct RuleLanguage(pub &'static Language);
 
 impl RuleLanguage {
     /// The language with this name, alias or extension, in any case. ast-grep's short names, such

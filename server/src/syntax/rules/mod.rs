@@ -8,5 +8,6 @@ mod mistake;
 mod rule_set;
 mod scan;
 
+pub(super) use language::RuleLanguage;
 pub use rule_set::{MAX_RULE_FILE_BYTES, RuleSet};
 pub use scan::{RuleMatch, scan};

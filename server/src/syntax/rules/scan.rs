@@ -20,6 +20,9 @@ pub struct RuleMatch {
     pub row: u32,
     /// The lines of the innermost function around it, or its own if there is none.
     pub enclosing_rows: Range<u32>,
+    /// Finds those lines again in another version: the function's name and signature, or else the
+    /// line's text.
+    pub enclosing_name: String,
 }
 
 /// Where a node that a rule flags lies in its file.
@@ -29,20 +32,23 @@ struct FlaggedNode {
 }
 
 /// The matches in the order of the text, without those in tests and those that an
-/// `ast-grep-ignore` comment excuses.
+/// `ast-grep-ignore` comment excuses. `None` if no rule is for the language of this text, as when
+/// a rule for C meets a `.h` file that holds C++.
 pub fn scan(
     rules: &RuleSet,
     path: &str,
     language: &'static Language,
     source: &[u8],
-) -> Result<Vec<RuleMatch>, SyntaxLimit> {
+) -> Result<Option<Vec<RuleMatch>>, SyntaxLimit> {
     if source.first() == Some(&notebook::MISSING_LINE_BREAK) {
         return Err(SyntaxLimit::Notebook);
     }
     let source = text::decode(source);
-    let nodes = flagged_nodes(rules, path, language, &source)?;
+    let Some(nodes) = flagged_nodes(rules, path, language, &source)? else {
+        return Ok(None);
+    };
     if nodes.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Some(Vec::new()));
     }
     // Functions and tests are found in the repaired tree, which takes a second parse.
     let lines = Lines::new(source.as_bytes());
@@ -50,13 +56,10 @@ pub fn scan(
     let mut matches = Vec::new();
     for node in nodes {
         if !outline.is_test(node.start_byte) {
-            matches.push(RuleMatch {
-                row: node.rows.start,
-                enclosing_rows: function_rows(&outline, node.rows.start).unwrap_or(node.rows),
-            });
+            matches.push(place_in_function(node, &outline, &lines));
         }
     }
-    Ok(matches)
+    Ok(Some(matches))
 }
 
 fn flagged_nodes(
@@ -64,7 +67,7 @@ fn flagged_nodes(
     path: &str,
     mut language: &'static Language,
     source: &str,
-) -> Result<Vec<FlaggedNode>, SyntaxLimit> {
+) -> Result<Option<Vec<FlaggedNode>>, SyntaxLimit> {
     let mut applicable = rules.rules_for(path, language);
     let mut code = Cow::Borrowed(source);
     if let Some(syntax) = language.quirks.component {
@@ -78,7 +81,7 @@ fn flagged_nodes(
         code = Cow::Owned(text::decode(&parts.scripts_in_place()).into_owned());
     }
     if applicable.is_empty() {
-        return Ok(Vec::new());
+        return Ok(None);
     }
 
     let document = AstGrep::doc(RuleLanguage(language).parse(&code)?);
@@ -94,11 +97,22 @@ fn flagged_nodes(
         }
     }
     nodes.sort_by_key(|node| (node.start_byte, node.rows.end));
-    Ok(nodes)
+    Ok(Some(nodes))
 }
 
-fn function_rows(outline: &Outline, row: u32) -> Option<Range<u32>> {
+fn place_in_function(node: FlaggedNode, outline: &Outline, lines: &Lines<'_>) -> RuleMatch {
+    let row = node.rows.start;
     let mut symbols = outline.symbols.iter();
-    let function = symbols.rfind(|it| it.kind.is_callable() && it.contains_line(row))?;
-    Some(function.start_line..function.end_line + 1)
+    match symbols.rfind(|symbol| symbol.kind.is_callable() && symbol.contains_line(row)) {
+        Some(function) => RuleMatch {
+            row,
+            enclosing_rows: function.start_line..function.end_line + 1,
+            enclosing_name: format!("{} {}", function.qualified_name, function.signature),
+        },
+        None => RuleMatch {
+            row,
+            enclosing_rows: node.rows,
+            enclosing_name: text::decode(lines.get(row)).trim().to_owned(),
+        },
+    }
 }
