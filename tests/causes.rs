@@ -83,6 +83,10 @@ fn python_edits_show_their_cause() {
             "if a == 'x':\n        return 1«¦\n    elif a == 'y':\n        return 2»",
         ),
         ("unclassified", "return a * «2¦3»"),
+        (
+            "unclassified",
+            "if a.paid:\n        send(a)«¦\n    else:\n        drop(a)»",
+        ),
     ];
     check("py", "async def run(a, b):\n    BODY\n", &cases);
 }
@@ -252,6 +256,22 @@ fn an_edit_that_many_causes_share_needs_a_subject_that_agrees() {
     assert_eq!(
         column(evidence, "class"),
         ["wrong-condition", "unclassified"]
+    );
+}
+
+#[test]
+fn an_edit_in_a_larger_fix_needs_a_message_that_agrees() {
+    let before = "def run(a):\n    return load(a)\n";
+    let after = "def run(a):\n    try:\n        return load(a)\n    except OSError:\n        \
+        log(a)\n        wait(a)\n        mend(a)\n        return None\n";
+    let repo = Repo::new()
+        .commit_files(days_ago(9), "Start", &[("a.py", before), ("b.py", before)])
+        .commit(days_ago(3), "fix: zip files", "a.py", after)
+        .commit(days_ago(2), "fix: an exception in zip files", "b.py", after);
+    let evidence = &repo.json(&["patterns"])["evidence"];
+    assert_eq!(
+        column(evidence, "class"),
+        ["error-handling", "unclassified"]
     );
 }
 

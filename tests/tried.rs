@@ -116,8 +116,11 @@ fn a_fix_of_several_commits_is_judged_by_what_the_last_one_left() {
     let whole = start.replace("eval", "int");
     let repo = Repo::new()
         .commit(days_ago(9), "Start", "a.py", start)
-        .commit(days_ago(4), "fix: the input (#7)", "a.py", &half)
-        .commit(days_ago(4), "fix: the result (#7)", "a.py", &whole);
+        .branch("eval")
+        .commit(days_ago(5), "fix: the input", "a.py", &half)
+        .commit(days_ago(4), "fix: the result", "a.py", &whole)
+        .switch("main")
+        .merge(days_ago(3), "eval", "Merge pull request #7 from a/eval");
     let answer = tried(&repo, NO_EVAL);
     assert_eq!(answer["applicable"], 1);
     assert_eq!(column(&answer["caught"], "still_flagged"), ["false"]);

@@ -1,8 +1,8 @@
 //! Scores each class by a fix's edits and by its message, and picks the best.
 //!
 //! A class scores its strongest edit plus its strongest wording. For example, a new `free` call has
-//! a weight of 1.1 for `resource-leak`. If it is all that the fix does, that decides. If it is a
-//! tenth of the fix it counts half, and decides only when the message also speaks of a leak.
+//! a weight of 1.1 for `resource-leak`. If it is all that a small fix does, that decides. If it is
+//! a tenth of the fix it counts half, and decides only when the message also speaks of a leak.
 
 use super::class::{Cause, CauseBasis, CauseClass};
 use super::rules::{EDIT_RULES, EditRule, WORDING};
@@ -11,6 +11,12 @@ use crate::syntax::causes::{EditSummary, SyntaxEdit};
 
 /// The score at which a class is given. The weights in the tables are relative to it.
 const DECIDING_SCORE: f32 = 1.0;
+
+/// An edit decides alone only in a fix of at most this many changed lines. In a larger one, a new
+/// guard or handler is often just a part of other work, so wording of `AGREEING_SCORE` must agree.
+const MAX_LINES_FOR_EDIT_ALONE: usize = 6;
+/// The weight of the weakest wording in a subject.
+const AGREEING_SCORE: f32 = 0.25;
 
 /// What wording in the body counts for. The body also describes things other than the bug.
 const BODY_FACTOR: f32 = 0.5;
@@ -80,12 +86,16 @@ fn best_cause(message: &str, files: &[&EditSummary]) -> Option<Cause> {
         .unwrap_or((message, ""));
     let body = text::clip(body, BODY_CHARS).replace('\n', " ");
 
+    let changed_lines: usize = files.iter().map(|file| file.changed_lines()).sum();
     let mut best = None;
     let mut best_score = 0.0;
     for rules_of_class in EDIT_RULES.chunk_by(|a, b| a.class == b.class) {
         let class = rules_of_class[0].class;
         let edit = strongest_edit(rules_of_class, files);
         let wording = strongest_wording(class, subject, &body);
+        if changed_lines > MAX_LINES_FOR_EDIT_ALONE && score_of(&wording) < AGREEING_SCORE {
+            continue;
+        }
         let score = score_of(&edit) + score_of(&wording);
         if score >= DECIDING_SCORE && score > best_score {
             best = cause_from(class, edit, wording);
