@@ -333,6 +333,11 @@ fn a_mistake_in_a_rule_is_an_error_with_its_line() {
             "line 8: Kind `call`",
         ),
         ("rule: {kind: call}\n", "line 1: missing field `language`"),
+        (
+            "language: py\nrule: eval($A)\n",
+            "expected keys such as `pattern`",
+        ),
+        ("language:\nrule: {kind: call}\n", "a key has no value"),
         ("# nothing\n", "holds no rule"),
         (&"# padding\n".repeat(10_000), "too large"),
     ];

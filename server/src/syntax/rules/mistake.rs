@@ -14,6 +14,19 @@ use crate::model::text::{clip, printable};
 /// A message can quote a whole pattern. This leaves room for the list of languages.
 const MAX_MESSAGE_CHARS: usize = 400;
 
+/// Where the YAML parser speaks of Rust, and what to tell the author of a rule instead.
+const PLAIN_WORDING: &[(&str, &str)] = &[
+    (", set DuplicateKeyPolicy in Options if acceptable", ""),
+    (
+        "cannot deserialize null into string; use Option<String>",
+        "a key has no value",
+    ),
+    (
+        "struct SerializableRule",
+        "keys such as `pattern` or `kind`",
+    ),
+];
+
 /// One document of a rule file.
 pub(super) struct RuleDocument {
     /// From 1.
@@ -81,7 +94,10 @@ impl RuleDocument {
 
 /// The parser's message without its place, which counts from the start of the document.
 fn yaml_message(error: &serde_saphyr::Error) -> String {
-    let message = error.without_snippet().to_string();
+    let mut message = error.without_snippet().to_string();
+    for (technical, plain) in PLAIN_WORDING {
+        message = message.replace(technical, plain);
+    }
     match message.rsplit_once(" at line ") {
         Some((cause, _place)) => cause.to_owned(),
         None => message,
