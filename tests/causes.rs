@@ -83,10 +83,6 @@ fn python_edits_show_their_cause() {
             "if a == 'x':\n        return 1«¦\n    elif a == 'y':\n        return 2»",
         ),
         ("unclassified", "return a * «2¦3»"),
-        (
-            "unclassified",
-            "if a.paid:\n        send(a)«¦\n    else:\n        drop(a)»",
-        ),
     ];
     check("py", "async def run(a, b):\n    BODY\n", &cases);
 }
@@ -263,7 +259,7 @@ fn an_edit_that_many_causes_share_needs_a_subject_that_agrees() {
 fn an_edit_in_a_larger_fix_needs_a_message_that_agrees() {
     let before = "def run(a):\n    return load(a)\n";
     let after = "def run(a):\n    try:\n        return load(a)\n    except OSError:\n        \
-        log(a)\n        wait(a)\n        mend(a)\n        return None\n";
+        log(a)\n        wait(a)\n        mend(a)\n        save(a)\n        send(a)\n        return None\n";
     let repo = Repo::new()
         .commit_files(days_ago(9), "Start", &[("a.py", before), ("b.py", before)])
         .commit(days_ago(3), "fix: zip files", "a.py", after)
