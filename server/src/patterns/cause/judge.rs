@@ -14,7 +14,7 @@ const DECIDING_SCORE: f32 = 1.0;
 
 /// An edit decides alone only in a fix of at most this many changed lines. In a larger one, a new
 /// guard or handler is often just a part of other work, so wording of `AGREEING_SCORE` must agree.
-const MAX_LINES_FOR_EDIT_ALONE: usize = 6;
+const MAX_LINES_FOR_EDIT_ALONE: usize = 4;
 /// The weight of the weakest wording in a subject.
 const AGREEING_SCORE: f32 = 0.25;
 
