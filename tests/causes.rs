@@ -78,8 +78,9 @@ fn python_edits_show_their_cause() {
         ),
         ("wrong-name", "return a.width * «a¦b».height"),
         ("escaping", "return '<b>' + «a¦html.escape(a)»"),
+        // A new branch needs a message that agrees.
         (
-            "missing-case",
+            "unclassified",
             "if a == 'x':\n        return 1«¦\n    elif a == 'y':\n        return 2»",
         ),
         ("unclassified", "return a * «2¦3»"),
