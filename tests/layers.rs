@@ -9,7 +9,7 @@ use regex::Regex;
 
 /// A module may use those of its own layer and of the layers before it.
 const LAYERS: &[&[&str]] = &[
-    &["model", "threads", "log"],
+    &["model", "threads", "log", "user_file"],
     &["diff", "message", "languages", "paths", "config"],
     &["git", "store", "forge", "syntax"],
     &["facts"],

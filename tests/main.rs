@@ -71,3 +71,4 @@ mod tried;
 mod undo;
 mod undo_gate;
 mod undo_merges;
+mod user_files;

@@ -28,4 +28,5 @@ pub mod store;
 pub mod syntax;
 pub mod threads;
 pub mod tracking;
+pub mod user_file;
 pub mod verdicts;

@@ -1,7 +1,7 @@
 //! The flags of `fixlens hook`, and how it is run.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -150,12 +150,24 @@ fn settings_file(args: &SettingsArgs, global: &GlobalArgs) -> Result<PathBuf> {
         return args.agent.user_settings();
     }
     match Repo::discover(&here) {
-        Ok(repo) => Ok(args.agent.project_settings(repo.root().unwrap_or(&here))),
+        Ok(repo) => {
+            let root = project_root(&repo, args.agent).unwrap_or(&here);
+            Ok(args.agent.project_settings(root))
+        }
         Err(error) => {
             tracing::debug!("the project is taken to be this folder: {error:#}");
             Ok(args.agent.project_settings(&here))
         }
     }
+}
+
+/// In a linked worktree, Codex reads the hooks of the main checkout, and not the worktree's own.
+fn project_root(repo: &Repo, agent: Agent) -> Option<&Path> {
+    let is_linked = repo.git_dir() != repo.common_dir();
+    if agent == Agent::Codex && is_linked && repo.common_dir().ends_with(".git") {
+        return repo.common_dir().parent();
+    }
+    repo.root()
 }
 
 /// Whether a command line that did not parse is likely to come from an agent.

@@ -16,6 +16,7 @@ use crate::model::text::printable;
 use crate::render::dashboard;
 use crate::render::layout::{footer, printable_line};
 use crate::store;
+use crate::user_file;
 
 const SYSTEM_OPENER: &str = if cfg!(target_os = "macos") {
     "open"
@@ -91,7 +92,7 @@ impl ReportArgs {
 }
 
 fn write_page(file: &Path, page: &str) -> Result<()> {
-    std::fs::write(file, page).map_err(|error| {
+    user_file::write(file, page.as_bytes()).map_err(|error| {
         let file = file.display();
         anyhow!("cannot write {file}: {error}; choose another file with -o")
     })

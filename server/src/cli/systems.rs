@@ -13,6 +13,7 @@ use crate::analysis::systems::{FocusItem, SystemsAnswer, SystemsRequest, systems
 use crate::config::Count;
 use crate::history::Scope;
 use crate::render;
+use crate::user_file;
 
 /// Which parts are fragile, and which only busy
 #[derive(clap::Args)]
@@ -107,13 +108,15 @@ fn write_files(folder: &Path, answer: &SystemsAnswer) -> Result<()> {
     let targets = json!({"targets": targets});
 
     fs::create_dir_all(folder)?;
-    fs::write(folder.join("commits.json"), output::json(&commits)?)?;
-    fs::write(folder.join("analysis.json"), output::json(answer)?)?;
-    fs::write(
-        folder.join("analysis.md"),
-        render::systems::markdown(answer),
-    )?;
-    fs::write(folder.join("targets.json"), output::json(&targets)?)?;
+    user_file::write_together(&[
+        (folder.join("commits.json"), output::json(&commits)?),
+        (folder.join("analysis.json"), output::json(answer)?),
+        (
+            folder.join("analysis.md"),
+            render::systems::markdown(answer),
+        ),
+        (folder.join("targets.json"), output::json(&targets)?),
+    ])?;
     Ok(())
 }
 

@@ -53,6 +53,14 @@ impl Agent {
         }
     }
 
+    /// The tool with which the agent reads files.
+    pub fn reading_tool(self) -> &'static str {
+        match self {
+            Agent::Claude => "Read",
+            Agent::Codex => "Bash",
+        }
+    }
+
     fn folder_name(self) -> &'static str {
         match self {
             Agent::Claude => ".claude",

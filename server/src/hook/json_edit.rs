@@ -63,6 +63,11 @@ impl JsonDocument {
         self.with_last_child(parent, &format!("{}: {value:#}", Value::from(name)))
     }
 
+    /// The document with `value` in place of that of `node`.
+    pub fn with_value(&self, node: &JsonNode, value: &Value) -> Result<JsonDocument> {
+        self.replacing(node.value.clone(), &value.to_string())
+    }
+
     /// The document without `child`, and without the comma and space that part it from a sibling.
     pub fn without(&self, parent: &JsonNode, child: &JsonNode) -> Result<JsonDocument> {
         let siblings = &parent.children;

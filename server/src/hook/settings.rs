@@ -1,21 +1,20 @@
 //! Puts the hook into an agent's settings file, and takes it out again.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use regex::Regex;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::agent::Agent;
 use super::event::HookTrigger;
-use super::settings_json::SettingsJson;
-use crate::git::real_path;
+use super::settings_json::{InstalledHook, SettingsJson};
+use crate::user_file;
 
 /// The agent ends the hook after this long. The hook gives up by itself much earlier.
 const TIMEOUT_SECONDS: u32 = 10;
+const ON_READ_FLAG: &str = " --on-read";
 /// Matches this program by name or by path, quoted or not: `'/my tools/fixlens-0.2'`.
 const PROGRAM_PATTERN: &str = r#"(\S*[/\\]|['"].*[/\\])?fixlens[\w.-]*['"]?"#;
 
@@ -28,24 +27,20 @@ pub struct SettingsEdit {
     pub changed: bool,
 }
 
+/// An entry that is there already keeps what the user made of it: flags, timeout and matcher.
 pub fn install(file: &Path, agent: Agent, trigger: HookTrigger) -> Result<SettingsEdit> {
-    let mut command = format!("{} hook {agent}", program());
-    if trigger == HookTrigger::ReadOrEdit {
-        command += " --on-read";
-    }
-    let group = json!({
-        "matcher": agent.tool_matcher(trigger),
-        "hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}],
-    });
-
-    let mut settings = read(file)?;
     let own_command = own_command_pattern(agent);
-    let changed = settings.group_running(&own_command)?.as_ref() != Some(&group);
-    if changed {
-        settings.remove_hooks_running(&own_command)?;
-        settings.add_group(&group)?;
-        write(file, &settings)?;
-    }
+    let changed = edit_settings(file, |settings| {
+        match settings.hook_running(&own_command)? {
+            Some(installed) => bring_up_to_date(settings, &installed, agent, trigger),
+            None => {
+                let command = with_trigger(&format!("{} hook {agent}", program()), trigger);
+                let hook =
+                    json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS});
+                settings.add_group(&group_of(agent.tool_matcher(trigger), hook))
+            }
+        }
+    })?;
     Ok(SettingsEdit {
         settings: file.to_owned(),
         installed: true,
@@ -54,18 +49,72 @@ pub fn install(file: &Path, agent: Agent, trigger: HookTrigger) -> Result<Settin
 }
 
 pub fn uninstall(file: &Path, agent: Agent) -> Result<SettingsEdit> {
-    let mut settings = read(file)?;
     let own_command = own_command_pattern(agent);
-    let changed = settings.group_running(&own_command)?.is_some();
-    if changed {
-        settings.remove_hooks_running(&own_command)?;
-        write(file, &settings)?;
-    }
+    let changed = edit_settings(file, |settings| settings.remove_hooks_running(&own_command))?;
     Ok(SettingsEdit {
         settings: file.to_owned(),
         installed: false,
         changed,
     })
+}
+
+fn bring_up_to_date(
+    settings: &mut SettingsJson,
+    installed: &InstalledHook,
+    agent: Agent,
+    trigger: HookTrigger,
+) -> Result<()> {
+    let own_command = own_command_pattern(agent);
+    let command = with_trigger(&with_existing_program(&installed.command), trigger);
+    let matcher = matcher_for(installed, agent, trigger);
+    if matcher == installed.matcher {
+        return settings.set_command(&own_command, &command);
+    }
+    // A new matcher must not reach the user's other hooks, so this one gets a group of its own.
+    let mut hook = installed.hook.clone();
+    hook["command"] = json!(command);
+    settings.remove_hooks_running(&own_command)?;
+    settings.add_group(&group_of(&matcher, hook))
+}
+
+fn group_of(matcher: &str, hook: Value) -> Value {
+    json!({"matcher": matcher, "hooks": [hook]})
+}
+
+fn with_trigger(command: &str, trigger: HookTrigger) -> String {
+    match trigger {
+        HookTrigger::Edit => command.replace(ON_READ_FLAG, ""),
+        HookTrigger::ReadOrEdit if command.contains(ON_READ_FLAG) => command.to_owned(),
+        HookTrigger::ReadOrEdit => format!("{command}{ON_READ_FLAG}"),
+    }
+}
+
+/// The command with this program in place of one whose path has gone, as it does in an upgrade.
+fn with_existing_program(command: &str) -> String {
+    let pattern = Regex::new(&format!("^(?U:{PROGRAM_PATTERN}) ")).expect("the pattern is valid");
+    let Some(found) = pattern.find(command) else {
+        return command.to_owned();
+    };
+    let named = Path::new(found.as_str().trim_end().trim_matches(['\'', '"']));
+    if !named.is_absolute() || named.exists() {
+        return command.to_owned();
+    }
+    format!("{} {}", program(), &command[found.end()..])
+}
+
+/// The installed matcher, with the reading tool if the trigger needs it. An empty one and `*`
+/// match every tool.
+fn matcher_for(installed: &InstalledHook, agent: Agent, trigger: HookTrigger) -> String {
+    let matcher = installed.matcher.as_str();
+    if matcher == agent.tool_matcher(HookTrigger::ReadOrEdit) {
+        return agent.tool_matcher(trigger).to_owned();
+    }
+    let reader = agent.reading_tool();
+    let matches_reader = ["", "*"].contains(&matcher) || matcher.split('|').any(|it| it == reader);
+    if trigger == HookTrigger::ReadOrEdit && !matches_reader {
+        return format!("{reader}|{matcher}");
+    }
+    matcher.to_owned()
 }
 
 /// `fixlens` when PATH has it, which suits settings that a team shares; else this program's path.
@@ -99,38 +148,29 @@ fn own_command_pattern(agent: Agent) -> Regex {
     Regex::new(&pattern).expect("the pattern of the hook's own command is valid")
 }
 
-fn read(file: &Path) -> Result<SettingsJson> {
-    let parsed = match fs::read_to_string(file) {
-        Ok(text) => SettingsJson::parse(&text),
-        Err(error) if error.kind() == ErrorKind::NotFound => SettingsJson::parse(""),
-        Err(error) => Err(error.into()),
-    };
-    parsed.map_err(|cause| {
+/// Says whether `edit` changed anything. If not, a missing file stays missing.
+fn edit_settings(file: &Path, edit: impl Fn(&mut SettingsJson) -> Result<()>) -> Result<bool> {
+    let mut settings = parse(file, user_file::read(file)?.as_deref())?;
+    let old_text = settings.text();
+    edit(&mut settings)?;
+    if settings.text() == old_text {
+        return Ok(false);
+    }
+    // The agent may have saved its settings since they were read.
+    user_file::update(file, |content| {
+        let mut settings = parse(file, content)?;
+        edit(&mut settings)?;
+        Ok(settings.text().into_bytes())
+    })?;
+    Ok(true)
+}
+
+fn parse(file: &Path, content: Option<&[u8]>) -> Result<SettingsJson> {
+    let text = str::from_utf8(content.unwrap_or_default()).context("it is not UTF-8");
+    text.and_then(SettingsJson::parse).map_err(|cause| {
         anyhow!(
             "{} is left as it is: {cause:#}; mend it and try again",
             file.display()
         )
     })
-}
-
-fn write(file: &Path, settings: &SettingsJson) -> Result<()> {
-    // Settings are often a link into a folder of dotfiles, and must stay one. A file that does
-    // not exist yet has no real path.
-    let target = real_path(file).unwrap_or_else(|_| file.to_owned());
-    replace(&target, &settings.text()).with_context(|| format!("cannot write {}", file.display()))
-}
-
-/// Replaces a file in one step, so that a full disk loses nothing.
-fn replace(file: &Path, text: &str) -> io::Result<()> {
-    let folder = file.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // Unlike a usual temporary file, this one gets the permissions of any new file of the user.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if file.exists() {
-        let permissions = fs::metadata(file)?.permissions();
-        draft.as_file().set_permissions(permissions)?;
-    }
-    draft.write_all(text.as_bytes())?;
-    draft.persist(file)?;
-    Ok(())
 }

@@ -20,6 +20,14 @@ pub struct SettingsJson {
     document: JsonDocument,
 }
 
+pub struct InstalledHook {
+    /// That of its group.
+    pub matcher: String,
+    pub command: String,
+    /// All of it, with the command.
+    pub hook: Value,
+}
+
 /// A hook, and each value that holds it, from the outermost to the innermost.
 struct ListedHook<'a> {
     events: &'a JsonNode,
@@ -50,12 +58,29 @@ impl SettingsJson {
         self.document.text().to_owned()
     }
 
-    /// The first group with a hook whose command matches.
-    pub fn group_running(&self, command: &Regex) -> Result<Option<Value>> {
-        match self.find_hook(command)? {
-            Some(listed) => Ok(Some(self.document.value(listed.group)?)),
-            None => Ok(None),
+    /// The first hook whose command matches.
+    pub fn hook_running(&self, command: &Regex) -> Result<Option<InstalledHook>> {
+        let Some(listed) = self.find_hook(command)? else {
+            return Ok(None);
+        };
+        let group = self.document.value(listed.group)?;
+        let hook = self.document.value(listed.hook)?;
+        Ok(Some(InstalledHook {
+            matcher: group["matcher"].as_str().unwrap_or_default().to_owned(),
+            command: hook["command"].as_str().unwrap_or_default().to_owned(),
+            hook,
+        }))
+    }
+
+    /// Gives the first hook whose command matches `old` another one.
+    pub fn set_command(&mut self, old: &Regex, new: &str) -> Result<()> {
+        if let Some(listed) = self.find_hook(old)?
+            && let Some(command) = listed.hook.property("command")
+            && self.document.value(command)? != new
+        {
+            self.document = self.document.with_value(command, &json!(new))?;
         }
+        Ok(())
     }
 
     /// Adds a group after the others.

@@ -1,11 +1,9 @@
 //! Adds commits to `[fixes] never` in `.fixlens.toml`, and leaves the rest of the file as it is.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
 use toml_edit::{Array, DocumentMut, Item, RawString, Value};
 
 use crate::config::{Config, FILE_NAME};
@@ -13,26 +11,29 @@ use crate::git::{self, Repo};
 use crate::history::RepositorySettings;
 use crate::ledger::Fix;
 use crate::model::text::{clip, printable};
+use crate::user_file;
 
 /// The subject in the comment beside a hash is cut at git's customary width.
 const MAX_SUBJECT_CHARS: usize = 72;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn add_to_config(repo: &Repo, root: &Path, fixes: &[&Fix]) -> Result<()> {
-    let file = root.join(FILE_NAME);
-    if fs::symlink_metadata(&file).is_err() {
-        // A sparse checkout may have left the config out, and its settings must not be lost.
-        let old = RepositorySettings::read_config(repo)?.source;
-        return fs::write(&file, edited_text(&old, fixes)?)
-            .with_context(|| format!("cannot write {FILE_NAME}"));
+    let mut file = root.join(FILE_NAME);
+    if fs::symlink_metadata(&file).is_ok() {
+        file = resolve_inside(root, &file)?;
     }
-    let file = resolve_inside(root, &file)?;
-    let bytes = fs::read(&file).with_context(|| format!("cannot read {FILE_NAME}"))?;
-    let mut new = edited_text(&Config::parse(&bytes)?.source, fixes)?;
-    if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
-        new.insert_str(0, BYTE_ORDER_MARK);
-    }
-    replace_file(&file, &new).with_context(|| format!("cannot write {FILE_NAME}"))
+    user_file::update(&file, |old| {
+        let Some(old) = old else {
+            // A sparse checkout may have left the config out, and its settings must not be lost.
+            let committed = RepositorySettings::read_config(repo)?.source;
+            return Ok(edited_text(&committed, fixes)?.into_bytes());
+        };
+        let mut new = edited_text(&Config::parse(old)?.source, fixes)?;
+        if old.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+            new.insert_str(0, BYTE_ORDER_MARK);
+        }
+        Ok(new.into_bytes())
+    })
 }
 
 /// The config `old` with `fixes` listed, and with the line endings that it had.
@@ -109,14 +110,4 @@ fn append(list: &mut Array, fix: &Fix) {
 
 fn raw_text(raw: &RawString) -> &str {
     raw.as_str().unwrap_or("")
-}
-
-/// Replaces a file in one step, so that a full disk loses nothing.
-fn replace_file(file: &Path, text: &str) -> io::Result<()> {
-    let mut draft = NamedTempFile::new_in(file.parent().unwrap_or(file))?;
-    draft.write_all(text.as_bytes())?;
-    let permissions = fs::metadata(file)?.permissions();
-    draft.as_file().set_permissions(permissions)?;
-    draft.persist(file)?;
-    Ok(())
 }
