@@ -3,26 +3,17 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
 import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "../../scripts/demo/create.mjs";
-import { run } from "../../scripts/lib/process.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { needs, onPath } from "../support/programs.mjs";
 import { Sandbox } from "../support/sandbox.mjs";
 import { codeBlocks } from "./manual.mjs";
+import { terminal } from "./terminal.mjs";
 
 describe("Helix", needs(onPath("hx", "tmux")), () => {
   const sandbox = new Sandbox();
   const repo = createDemo(sandbox.path("billing"));
 
-  // A socket of its own keeps the test away from the user's tmux.
-  const tmux = (...args) =>
-    run("tmux", ["-u", "-f", "/dev/null", "-S", sandbox.path("tmux.sock"), ...args], {
-      cwd: repo.root,
-      env: sandbox.env,
-      stdio: "pipe",
-    });
-  const keys = (...names) => tmux("send-keys", ...names);
-  const screen = () => tmux("capture-pane", "-p");
-  const sees = (pattern) => eventually(() => assert.match(screen(), pattern));
+  const { start, close, keys, screen, sees } = terminal(sandbox, repo.root);
   const goTo = (text) => keys(`${repo.lineOf(DEMO_MAGNET, text)}gg`);
 
   before(() => {
@@ -30,12 +21,12 @@ describe("Helix", needs(onPath("hx", "tmux")), () => {
     const [languages, config] = codeBlocks("Helix");
     writeFileSync(`${sandbox.folder("config/helix")}/languages.toml`, languages);
     writeFileSync(`${sandbox.folder("config/helix")}/config.toml`, config);
-    tmux("new-session", "-d", "-x", "220", "-y", "60", "hx", DEMO_MAGNET);
+    start("hx", DEMO_MAGNET);
   });
 
   after(() => {
     try {
-      tmux("kill-session");
+      close();
     } finally {
       sandbox.remove();
     }
@@ -92,6 +83,6 @@ describe("Helix", needs(onPath("hx", "tmux")), () => {
       [DEMO_MAGNET]: [["if payment.refunded", "if amount < 0 or payment.refunded"]],
     });
     keys(":reload", "Enter");
-    await sees(/def refund.*2 fixes · last today/);
+    await sees(/def refund.*2 fixes · most recently today/);
   });
 });
