@@ -73,7 +73,7 @@ fn a_fix_in_a_script_counts_for_its_function_on_the_line_of_the_file() {
 
         let mut editor = Editor::start(&repo);
         editor.open_fixed(path);
-        let lens = format!("{}: 1 fix · last today", line - 1);
+        let lens = format!("{}: 1 fix · most recently today", line - 1);
         assert!(editor.lenses(path).contains(&lens));
     }
 }

@@ -64,7 +64,7 @@ fn a_dormant_repository_points_to_as_of_tip() {
     assert!(repo.text(&["top"]).contains("--as-of tip"));
     let date = fixlens::model::date(days_ago(290));
     let line = format!(
-        "pay.py has been bug-fixed 2x in the last 6 months, last today; mostly in settle, as of {date}."
+        "pay.py has been bug-fixed 2x in the last 6 months, last on {date}; mostly in settle, as of {date}."
     );
     assert_eq!(
         repo.json(&["--as-of", "tip", "show", "pay.py"])["line"],
@@ -171,4 +171,37 @@ fn a_clone_counts_like_its_origin_and_an_unknown_path_is_refused() {
         clone.hash("HEAD")
     );
     assert!(clone.error(&["show", "nope.py"]).contains("nope.py"));
+}
+
+#[test]
+fn a_fix_of_the_last_two_days_is_worded_so_that_it_cannot_mislead() {
+    let today = fixed_on(&[0]).text(&["show", "pay.py"]);
+    assert!(today.contains("6 months, most recently today"), "{today}");
+    let yesterday = fixed_on(&[1]).text(&["show", "pay.py"]);
+    assert!(yesterday.contains("most recently yesterday"), "{yesterday}");
+
+    let old = fixed_on(&[401, 400]);
+    let day = fixlens::model::date(days_ago(400));
+    for command in [
+        "show pay.py",
+        "top",
+        "history pay.py",
+        "risk",
+        "change HEAD",
+    ] {
+        let args: Vec<&str> = command.split(' ').chain(["--as-of", "tip"]).collect();
+        let answer = old.text(&args);
+        assert!(answer.contains(&day), "{answer}");
+        assert!(!answer.contains("today"), "{answer}");
+        assert!(!answer.contains("yesterday"), "{answer}");
+    }
+}
+
+#[test]
+fn a_year_needs_its_four_digits() {
+    let repo = fixed_on(&[3]);
+    for typed in ["25-12-26", "26-12-2025", "0025-12-26", "25-12-26T10:00:00"] {
+        let error = repo.error(&["top", "--as-of", typed]);
+        assert!(error.contains("a date such as 2026-03-01"), "{error}");
+    }
 }

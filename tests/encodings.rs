@@ -45,7 +45,7 @@ fn a_file_committed_as_utf16_has_its_functions_on_every_surface() {
 
     let mut editor = Editor::start(&repo);
     editor.open_as("Bill.cs", &format!("\r\n{}", CSHARP.replace("41", "42")));
-    let lens = "3: 1 fix · last today".to_owned();
+    let lens = "3: 1 fix · most recently today".to_owned();
     editor.sees(|editor| editor.lenses("Bill.cs").contains(&lens), true);
 
     repo.write("Bill.cs", marked_utf16(CSHARP));

@@ -189,10 +189,8 @@ fn each_surface_follows_its_setting_at_once() {
     );
     editor.sees(|editor| editor.hints(PAY).len(), 0);
     editor.configure(json!({"asOf": "tip", "window": 1}));
-    let label = format!(
-        "2: 1 fix · last today · as of {}",
-        fixlens::model::date(days_ago(14))
-    );
+    let day = fixlens::model::date(days_ago(14));
+    let label = format!("2: 1 fix · last on {day} · as of {day}");
     editor.sees(|editor| editor.lenses(PAY).contains(&label), true);
 }
 

@@ -1,9 +1,18 @@
 // Generated from the Rust types of `lsp::protocol::extensions` by `npm run generate`. Do not edit.
 
-export type Payload = CommandArgument | StatusParams | FileList | FileFixes | FixDiff | ReportParams | ReportPage;
+export type Payload =
+  | CommandArgument
+  | StatusParams
+  | FileList
+  | FileFixes
+  | FixDiff
+  | ReportParams
+  | ReportPage
+  | SearchParams
+  | SearchResults;
 export type Readiness = "indexing" | "ready" | "unavailable";
 /**
- * Whole days between an event and the as-of moment.
+ * Whole days between an event and the as-of moment. In JSON it is that number.
  */
 export type Age = number;
 export type LinkKind = "commit" | "pull_request" | "issue";
@@ -160,4 +169,49 @@ export interface ReportParams {
  */
 export interface ReportPage {
   html: string;
+}
+/**
+ * The parameters of `fixlens/search`.
+ */
+export interface SearchParams {
+  root: string;
+  /**
+   * Words, an error message or a stack trace.
+   */
+  text: string;
+  /**
+   * Also fixes older than three years.
+   */
+  all: boolean;
+}
+/**
+ * The result of `fixlens/search`.
+ */
+export interface SearchResults {
+  /**
+   * The most similar first.
+   */
+  fixes: FoundFix[];
+  /**
+   * The places to look first.
+   */
+  files: FoundFile[];
+  /**
+   * A sentence if the clone lacks part of the history.
+   */
+  warning: string | null;
+}
+export interface FoundFix {
+  commit: string;
+  subject: string;
+  age: string;
+  explanation: string | null;
+  /**
+   * Those of its files that still exist. `fixlens/fixDiff` gives the diff of each.
+   */
+  files: FoundFile[];
+}
+export interface FoundFile {
+  uri: string;
+  path: string;
 }

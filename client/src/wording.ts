@@ -6,8 +6,8 @@ export function plural(count: number, one: string, many: string): string {
 }
 
 /** Takes the age with the count, so that no surface can show one without the other. */
-export function countAndAge(fixed: { fix_count: number; last_fix: string }): string {
-  return `${plural(fixed.fix_count, "fix", "fixes")} · last ${fixed.last_fix}`;
+export function countAndAge(fixed: { fix_count: number; recency: string }): string {
+  return `${plural(fixed.fix_count, "fix", "fixes")} · ${fixed.recency}`;
 }
 
 export function asOf(repository: RepositoryStatus | undefined): string | undefined {

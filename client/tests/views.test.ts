@@ -27,6 +27,7 @@ const magnet: ListedFile = {
   last_fix_days_ago: 3,
   last_fix_at: "2026-03-02T10:00:00Z",
   last_fix: "3 days ago",
+  recency: "last 3 days ago",
   bug_magnet: true,
 };
 
@@ -80,6 +81,7 @@ test("a file lists its functions by count, overloads apart, then the fixes outsi
     line,
     fix_count: commits.length,
     last_fix: "",
+    recency: "",
     fixes: commits,
   });
   const nodes = fileChildren("u", { fixes, symbols: [symbol(3, ["a"]), symbol(9, ["a", "b"]), symbol(20, [])] });

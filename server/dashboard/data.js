@@ -32,6 +32,11 @@ function ageOf(/** @type {number | null} */ days) {
   return days === null ? "" : report.ages[days];
 }
 
+/** The age of the latest fix, as it follows a count. "last today" would be no English. */
+function recency(/** @type {number | null} */ days) {
+  return `${days !== null && days < 2 ? "most recently" : "last"} ${ageOf(days)}`;
+}
+
 const NUMBERS = new Intl.NumberFormat("en");
 
 /**

@@ -18,7 +18,7 @@ function bugHistory(/** @type {ReportFile} */ file) {
   const owner = symbol?.fix_count ? symbol : file;
   const fixes = owner.fixes.flatMap((commit) => fixesByCommit.get(commit) ?? []);
   const title = el("b", {}, "Bug history", ...(owner === symbol ? [" of ", el("code", {}, symbol.name)] : []));
-  const label = el("span", "muted", `${counted(owner.fix_count, "fix")} · last ${ageOf(owner.last_fix_days_ago)}`);
+  const label = el("span", "muted", `${counted(owner.fix_count, "fix")} · ${recency(owner.last_fix_days_ago)}`);
   const marks = fixes.map((fix) => styled(el("i"), { right: `${(100 * fix.days_ago) / report.window_days}%` }));
   const ends = [report.periods[0].from, report.date].map((date) => el("span", {}, shortDate(date)));
   const strip = el("span", { class: "strip", "aria-hidden": "true" }, ...marks, ...ends);

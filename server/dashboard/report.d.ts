@@ -6,7 +6,7 @@
 type Completeness = "complete" | "shallow" | "partial";
 type TrendDirection = ("fewer" | "more") | "unclear" | "unknown";
 /**
- * Whole days between an event and the as-of moment.
+ * Whole days between an event and the as-of moment. In JSON it is that number.
  */
 type Age = number;
 type Kind =
@@ -47,6 +47,10 @@ interface Dashboard {
    * How much of the window's history this clone holds.
    */
   history: Completeness;
+  /**
+   * The day of the newest commit, if that is old enough to bend the answer.
+   */
+  quiet_since?: string | null;
   /**
    * Why the answer is empty or incomplete.
    */
@@ -131,7 +135,7 @@ interface Period {
    */
   candidates: number;
   /**
-   * Commits that changed product code, sweeps aside.
+   * Commits that changed product code, releases and sweeps aside.
    */
   changes: number;
 }

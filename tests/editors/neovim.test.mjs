@@ -78,7 +78,7 @@ describe("Neovim", needs(onPath("nvim")), () => {
     repo.commit(0, "Fix crash when there are no payments", { [DEMO_MAGNET]: [["in payments:", "in payments or []:"]] });
     keys(":checktime<CR>");
     await eventually(() =>
-      assert.match(screen(), /payments\.py has been bug-fixed 6x in the last 6 months, last today/),
+      assert.match(screen(), /payments\.py has been bug-fixed 6x in the last 6 months, most recently today/),
     );
   });
 

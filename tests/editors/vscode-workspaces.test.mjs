@@ -42,7 +42,7 @@ describeVsCode("VS Code workspaces", { trusted: true }, ({ sandbox, editor, open
     await window.showMagnets();
     await window.magnets.getByRole("button", { name: "Count as of the Newest Commit" }).click();
     const asOf = new RegExp(`as of ${dormant.git(["log", "-1", "--format=%cs"])}`);
-    await eventually(async () => assert.match(await window.text(window.lenses), /1 fix · last today/));
+    await eventually(async () => assert.match(await window.text(window.lenses), /1 fix · most recently today/));
     await eventually(async () => assert.match(await window.text(window.status), asOf));
     assert.match(await window.text(window.lenses), asOf);
   });

@@ -166,7 +166,7 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
       [DEMO_MAGNET]: [["in payments:", "in payments or []:"]],
       ".fixlens.toml": "# Agreed in review.\n[fixes]\nnever = []\n",
     });
-    await window.lenses.getByText("5 fixes · last today", { exact: true }).waitFor();
+    await window.lenses.getByText("5 fixes · most recently today", { exact: true }).waitFor();
     await eventually(async () => assert.equal(await window.badge("payments.py"), "6"));
     await window.row("Fix crash when $(bug) [payments](command:workbench.action.quit) is None").waitFor();
   });

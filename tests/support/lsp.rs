@@ -269,7 +269,7 @@ impl Editor {
         self.ask(&format!("textDocument/{method}"), params)
     }
 
-    /// "0: File: 1 fix · last today" for each lens.
+    /// "0: File: 1 fix · most recently today" for each lens.
     pub fn lenses(&mut self, path: &str) -> Vec<String> {
         let lens = |lens: &Value| {
             format!(

@@ -69,7 +69,8 @@ impl Tally {
         })
     }
 
-    /// "pay.py has been bug-fixed 5x in the last 6 months, last today (bug magnet); mostly in tax."
+    /// "pay.py has been bug-fixed 5x in the last 6 months, last 2 weeks ago (bug magnet); mostly in
+    /// tax."
     pub fn file_line(&self, path: &str, mostly_in: Option<&str>) -> String {
         let mut remarks = String::new();
         if self.magnet().is_some() {
@@ -104,18 +105,18 @@ impl Tally {
 
     fn sentence(&self, subject: &str, remarks: &str) -> String {
         format!(
-            "{} has been bug-fixed {}x in the last {}, last {}{remarks}{}.",
+            "{} has been bug-fixed {}x in the last {}, {}{remarks}{}.",
             printable(subject),
             self.count,
             self.clock.window(),
-            self.last_fix(),
+            self.last_fix().as_latest(),
             self.clock.as_of_suffix(),
         )
     }
 
     fn label(&self, remarks: &str) -> String {
         let fixes = count(self.count, "fix");
-        let label = format!("{fixes} · last {}{remarks}", self.last_fix());
+        let label = format!("{fixes} · {}{remarks}", self.last_fix().as_latest());
         match self.clock.as_of_date() {
             Some(date) => format!("{label} · as of {date}"),
             None => label,

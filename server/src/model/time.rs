@@ -59,12 +59,16 @@ impl Clock {
     /// An event that is dated in the future counts as today's.
     pub fn age(&self, time: i64) -> Age {
         let days = self.moment.saturating_sub(time) / DAY;
-        Age(days.clamp(0, i64::from(u32::MAX)) as u32)
+        Age {
+            days: days.clamp(0, i64::from(u32::MAX)) as u32,
+            is_counted_from_now: self.as_of == AsOf::Now,
+            time: time.min(self.moment),
+        }
     }
 
     /// What an event at `time` adds to a mass: 1 today, and half as much with each half-life.
     pub fn weight(&self, time: i64) -> f64 {
-        let Age(days) = self.age(time);
+        let days = self.age(time).days();
         0.5_f64.powf(f64::from(days) / self.half_life_days)
     }
 
@@ -167,6 +171,11 @@ impl FromStr for AsOf {
 /// A time without a zone is in UTC. A bare date means the end of that day, so that the day's own
 /// commits count.
 fn parse_time(text: &str) -> Option<i64> {
+    // The parsers would take `25-12-26` for a day of the year 25.
+    let (year, _) = text.trim_start().split_once('-')?;
+    if year.len() != 4 || year.starts_with(['0', '+']) {
+        return None;
+    }
     if let Ok(time) = DateTime::parse_from_rfc3339(text) {
         return Some(time.timestamp());
     }
@@ -177,14 +186,37 @@ fn parse_time(text: &str) -> Option<i64> {
     Some(end_of_day.and_utc().timestamp())
 }
 
-/// Whole days between an event and the as-of moment.
+/// Whole days between an event and the as-of moment. In JSON it is that number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
 #[serde(transparent)]
-pub struct Age(pub u32);
+pub struct Age {
+    days: u32,
+    #[serde(skip)]
+    is_counted_from_now: bool,
+    #[serde(skip)]
+    time: i64,
+}
 
 impl Age {
     pub fn days(self) -> u32 {
-        self.0
+        self.days
+    }
+
+    /// Words that hold for every event of this many days, whichever date it fell on.
+    pub fn without_date(self) -> String {
+        match self.days {
+            0 if !self.is_counted_from_now => "under a day ago".to_owned(),
+            1 if !self.is_counted_from_now => "1 day ago".to_owned(),
+            _ => self.to_string(),
+        }
+    }
+
+    /// As the age of the latest of some fixes: "last 2 weeks ago" or "most recently today".
+    pub fn as_latest(self) -> String {
+        if self.days < 2 && self.is_counted_from_now {
+            return format!("most recently {self}");
+        }
+        format!("last {self}")
     }
 }
 
@@ -192,6 +224,8 @@ impl fmt::Display for Age {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let days = self.days();
         let span = match days {
+            // As of last year, "today" would mislead.
+            0 | 1 if !self.is_counted_from_now => return write!(f, "on {}", date(self.time)),
             0 => return f.write_str("today"),
             1 => return f.write_str("yesterday"),
             2..WEEK_DAYS => count(days as usize, "day"),

@@ -109,10 +109,10 @@ pub(super) fn touched_functions(file: &ChangedFile) -> String {
     let mut functions = Vec::new();
     for symbol in &file.symbols {
         functions.push(format!(
-            "{} ({}, last {})",
+            "{} ({}, {})",
             symbol.display_name,
             count(symbol.fix_count, "fix"),
-            symbol.last_fix_days_ago
+            symbol.last_fix_days_ago.as_latest()
         ));
     }
     format!("Touches {}.", functions.join(", "))

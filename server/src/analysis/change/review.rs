@@ -280,7 +280,8 @@ fn summary(totals: &ReviewTotals, tallies: &[Tally], clock: &Clock) -> String {
     };
     format!(
         "{fixed_files} of {changed_files} had {fixes} in the last {window}, \
-         last {last_fix}{as_of}. The change replaces or deletes {lines} that a fix wrote.",
+         {last_fix}{as_of}. The change replaces or deletes {lines} that a fix wrote.",
+        last_fix = last_fix.as_latest(),
         fixed_files = tallies.len(),
         fixes = count(totals.fix_count, "fix"),
         window = clock.window(),

@@ -142,6 +142,6 @@ fn branch_name(scope: &Scope) -> Option<String> {
 fn ages_in_words(fixes: &[ReportFix]) -> BTreeMap<u32, String> {
     fixes
         .iter()
-        .map(|fix| (fix.days_ago.days(), fix.days_ago.to_string()))
+        .map(|fix| (fix.days_ago.days(), fix.days_ago.without_date()))
         .collect()
 }

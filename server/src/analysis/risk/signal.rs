@@ -92,7 +92,7 @@ impl Signal {
             Signal::Fixes => {
                 let tally = unit.fixes?;
                 let fixes = count(tally.count(), "fix");
-                Some(format!("{fixes}, last {}", tally.last_fix()))
+                Some(format!("{fixes}, {}", tally.last_fix().as_latest()))
             }
             Signal::Churn => match unit.churn.change_count {
                 0 => None,

@@ -42,6 +42,7 @@ pub fn files(workspace: &WorkspaceSnapshot) -> FileList {
                 path: file.path.to_owned(),
                 line: file.line(),
                 last_fix: file.tally.last_fix().to_string(),
+                recency: file.tally.last_fix().as_latest(),
                 numbers: FixNumbers::of(Some(file.tally)),
             });
         }
@@ -97,6 +98,7 @@ fn listed_symbols(file: &FixedFile<'_>, layout: &FileLayout) -> Vec<ListedSymbol
             line: symbol.line + 1,
             fix_count: fixed.tally.count(),
             last_fix: fixed.tally.last_fix().to_string(),
+            recency: fixed.tally.last_fix().as_latest(),
             fixes: commits_as_listed(file, fixed),
         });
     }

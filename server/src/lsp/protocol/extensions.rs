@@ -152,6 +152,8 @@ pub struct ListedFile {
     /// The sentence that every surface shows for this file.
     pub line: String,
     pub last_fix: String,
+    /// That age as it follows a count: "last 2 weeks ago" or "most recently today".
+    pub recency: String,
     #[serde(flatten)]
     pub numbers: FixNumbers,
 }
@@ -184,6 +186,8 @@ pub struct ListedSymbol {
     pub line: u32,
     pub fix_count: usize,
     pub last_fix: String,
+    /// That age as it follows a count: "last 2 weeks ago" or "most recently today".
+    pub recency: String,
     /// The commits of those of the file's fixes that changed it.
     pub fixes: Vec<Id>,
 }
