@@ -61,7 +61,7 @@ pub fn stats(stats: &HookStats) -> String {
         parts.push(format!("It named {fixes}.\n"));
     }
     if !stats.agents.is_empty() {
-        let caveat = "Shares are of the firings whose transcript is still there. \
+        let caveat = "The shares leave out conversations whose transcript is gone. \
                       They say what followed, not why.\n";
         parts.push(caveat.to_owned());
     }

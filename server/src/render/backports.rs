@@ -45,7 +45,7 @@ fn summary(answer: &BackportsAnswer) -> String {
         answer.merge_base.short(),
     ));
     format!(
-        "{lacking}Already there: {}. To code that it does not have: {}.\n",
+        "{lacking}Already there: {}. Fixes to code that it does not have: {}.\n",
         answer.present, answer.not_applicable
     )
 }

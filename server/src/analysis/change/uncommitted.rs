@@ -90,7 +90,7 @@ fn joined_note(notes: &[String]) -> Option<String> {
         return Some(first.clone());
     }
     let others = count(others.len(), "other file");
-    Some(format!("{first} The like holds for {others}."))
+    Some(format!("{first} The same holds for {others}."))
 }
 
 /// The files in which the index differs from the head, by their paths in the index.

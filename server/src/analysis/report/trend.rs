@@ -108,7 +108,7 @@ fn why_not_comparable(view: &View, timeline: &Timeline<'_>, fixes: usize) -> Opt
         return Some(TrendVerdict {
             direction: TrendDirection::Unknown,
             headline: "Too little activity to tell",
-            remark: Some("Nothing changed for half of the window on end."),
+            remark: Some("Nothing changed for a stretch of half the window."),
         });
     }
     None

@@ -105,7 +105,7 @@ pub fn systems(checkout: &Scope, request: &SystemsRequest) -> Result<SystemsAnsw
     if !request.keywords.is_empty() {
         let mut found = keyword_matches(&scope, &landings, &request.keywords);
         if found.is_empty() {
-            let sentence = "No fix of the lookback mentions a keyword.";
+            let sentence = "No fix of this period mentions a keyword.";
             frame = frame.noting(Some(sentence.to_owned()));
         }
         truncated |= truncate(&mut found, request.limit);
@@ -217,7 +217,7 @@ fn keep_those_in_window(systems: &mut Vec<System>, settings: &SystemsSettings) -
         ));
     }
     Some(format!(
-        "No system changed in the last {hours}, so these are the busiest of the whole lookback."
+        "No system changed in the last {hours}, so these are the busiest of the whole period."
     ))
 }
 
