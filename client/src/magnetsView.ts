@@ -2,21 +2,32 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { magnetColor } from "./badges";
+import { inform, reportingErrors } from "./notify";
 import { fileRequest, type Place, serverCommands } from "./protocol";
 import type { Server } from "./server";
-import { nameOf, type Store } from "./store";
+import { nameOf, normalized, type Store } from "./store";
 import { fileChildren, fileNode, fixNodes, repositoryChildren, type TreeNode } from "./tree";
 import { asOf, countAndAge, joined, plural, shortHash, totals, withoutLinks } from "./wording";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
+/** What a click on a function's row runs. It takes a place, so the palette does not offer it. */
+const OPEN_FUNCTION = "fixlens.openFunction";
+/** Rows follow typing after this pause, so that they do not flicker with each key. */
+const TYPING_PAUSE_MS = 400;
+
 export function registerMagnetsView(server: Server, store: Store): vscode.Disposable {
-  const changed = new vscode.EventEmitter<undefined>();
+  const changed = new vscode.EventEmitter<TreeNode | undefined>();
+  /** The rows of the files whose functions have been listed, by URI. */
+  const unfoldedFiles = new Map<string, TreeNode>();
   const view = vscode.window.createTreeView<TreeNode>("fixlens.magnets", {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getChildren: (node) => (node ? childrenOf(node, server, store) : topLevel(store)),
+      getChildren(node) {
+        if (node?.kind === "file") unfoldedFiles.set(normalized(node.file.uri), node);
+        return node ? childrenOf(node, server, store) : topLevel(store);
+      },
       getTreeItem: (node) =>
         Object.assign(new vscode.TreeItem(""), { id: node.id, contextValue: node.kind }, lookOf(node)),
     },
@@ -29,9 +40,56 @@ export function registerMagnetsView(server: Server, store: Store): vscode.Dispos
     view.message = explain ? withoutLinks(detail) : "";
     view.description = store.repositories.length === 1 ? (asOf(store.repositories[0]) ?? "") : "";
     void vscode.commands.executeCommand("setContext", "fixlens.state", state);
+    unfoldedFiles.clear();
     changed.fire(undefined);
   };
-  return vscode.Disposable.from(view, changed, store.onDidChange(render));
+  return vscode.Disposable.from(
+    view,
+    changed,
+    store.onDidChange(render),
+    afterEdits((uri) => {
+      const node = unfoldedFiles.get(uri);
+      if (node) changed.fire(node);
+    }),
+    vscode.commands.registerCommand(
+      OPEN_FUNCTION,
+      reportingErrors((place: Place) => openFunction(server, place)),
+    ),
+  );
+}
+
+/** Reports each file whose text has changed, once typing pauses. Closing a file can discard edits, so it counts. */
+function afterEdits(report: (uri: string) => void): vscode.Disposable {
+  const edited = new Set<string>();
+  let timer: NodeJS.Timeout | undefined;
+  const note = ({ uri }: vscode.TextDocument): void => {
+    if (uri.scheme !== "file") return;
+    edited.add(uri.toString());
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      for (const file of edited) report(file);
+      edited.clear();
+    }, TYPING_PAUSE_MS);
+  };
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      note(document);
+    }),
+    vscode.workspace.onDidCloseTextDocument(note),
+    new vscode.Disposable(() => {
+      clearTimeout(timer);
+    }),
+  );
+}
+
+/** Opens a function at the line where it is now. */
+async function openFunction(server: Server, { uri, symbol: key }: Place): Promise<void> {
+  const options: vscode.TextDocumentShowOptions = {};
+  const history = await server.request(fileRequest, { uri });
+  const symbol = history?.symbols.find((listed) => listed.key === key);
+  if (symbol) options.selection = new vscode.Range(symbol.line - 1, 0, symbol.line - 1, 0);
+  else inform("This function is no longer in the file.");
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.parse(uri), options);
 }
 
 function topLevel(store: Store): TreeNode[] {
@@ -115,7 +173,7 @@ function lookOf(node: TreeNode): Partial<vscode.TreeItem> {
   }
 }
 
-function openCommand({ uri, line }: Place): vscode.Command {
-  const options = line === undefined ? {} : { selection: new vscode.Range(line, 0, line, 0) };
-  return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri), options] };
+function openCommand(place: Place): vscode.Command {
+  if (place.symbol !== undefined) return { title: "Open", command: OPEN_FUNCTION, arguments: [place] };
+  return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(place.uri)] };
 }

@@ -6,6 +6,7 @@ export type Payload =
   | FileList
   | FileFixes
   | FixDiff
+  | BlobParams
   | ReportParams
   | ReportPage
   | SearchParams
@@ -26,6 +27,10 @@ export type Kind =
  */
 export interface CommandArgument {
   uri: string;
+  /**
+   * The `key` of a fixed function. It overrules `line`, which any edit can outdate.
+   */
+  symbol?: string;
   /**
    * From 0. It names the fixed function there instead of the whole file.
    */
@@ -89,6 +94,10 @@ export interface ListedFile {
    */
   line: string;
   last_fix: string;
+  /**
+   * That age as it follows a count: "last 2 weeks ago" or "most recently today".
+   */
+  recency: string;
   fix_count: number;
   fix_mass: number;
   last_fix_days_ago: Age | null;
@@ -124,6 +133,10 @@ export interface Link {
   url: string;
 }
 export interface ListedSymbol {
+  /**
+   * Names it in commands, wherever edits move it.
+   */
+  key: string;
   name: string;
   qualified_name: string;
   /**
@@ -137,6 +150,10 @@ export interface ListedSymbol {
   line: number;
   fix_count: number;
   last_fix: string;
+  /**
+   * That age as it follows a count: "last 2 weeks ago" or "most recently today".
+   */
+  recency: string;
   /**
    * The commits of those of the file's fixes that changed it.
    */
@@ -156,7 +173,25 @@ export interface FixDiff {
 }
 export interface FixDiffSide {
   path: string;
+  /**
+   * Null if the file did not exist. `fixlens/blob` gives its text again.
+   */
+  blob: string | null;
   text: string;
+}
+/**
+ * The parameters of `fixlens/blob`, whose result is the text of one side of a diff.
+ */
+export interface BlobParams {
+  /**
+   * Any file of the repository. It need not exist.
+   */
+  uri: string;
+  /**
+   * The path that the blob had, which decides how it is decoded.
+   */
+  path: string;
+  blob: string | null;
 }
 /**
  * The parameters of `fixlens/report`.

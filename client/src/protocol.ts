@@ -1,6 +1,7 @@
 // What the client and `fixlens lsp` say to each other beyond plain LSP.
 import { NotificationType, RequestType } from "vscode-languageclient/node";
 import type {
+  BlobParams,
   CommandArgument,
   FileFixes,
   FileList,
@@ -14,8 +15,8 @@ import type {
 
 export type * from "./payloads";
 
-/** A file, or with `line` (from 0) the fixed function there. */
-export type Place = Pick<CommandArgument, "uri" | "line">;
+/** A file, or one of its fixed functions: by its key, or by the `line` (from 0) that the cursor is on just now. */
+export type Place = Pick<CommandArgument, "uri" | "symbol" | "line">;
 
 /** One fix of such a place. */
 export type FixAt = Place & Required<Pick<CommandArgument, "commit">>;
@@ -24,6 +25,7 @@ export const statusNotification = new NotificationType<StatusParams>("fixlens/st
 export const filesRequest = new RequestType<object, FileList, void>("fixlens/files");
 export const fileRequest = new RequestType<{ uri: string }, FileFixes | null, void>("fixlens/file");
 export const fixDiffRequest = new RequestType<FixAt, FixDiff, void>("fixlens/fixDiff");
+export const blobRequest = new RequestType<BlobParams, string, void>("fixlens/blob");
 export const reportRequest = new RequestType<ReportParams, ReportPage, void>("fixlens/report");
 export const searchRequest = new RequestType<SearchParams, SearchResults, void>("fixlens/search");
 

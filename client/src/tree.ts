@@ -26,22 +26,16 @@ export function repositoryChildren(root: string, files: ListedFile[]): TreeNode[
 
 /** The fixed functions, most fixed first, then the fixes that belong to none of them. */
 export function fileChildren(uri: string, history: FileFixes): TreeNode[] {
-  const seen = new Map<string, number>();
   const symbols = history.symbols
     .filter((symbol) => symbol.fix_count > 0)
     .toSorted((a, b) => b.fix_count - a.fix_count || a.line - b.line)
-    .map((symbol): TreeNode => {
-      // Overloads share a qualified name.
-      const overload = seen.get(symbol.qualified_name) ?? 0;
-      seen.set(symbol.qualified_name, overload + 1);
-      return {
-        kind: "symbol",
-        id: `${uri} ${symbol.qualified_name} ${String(overload)}`,
-        symbol,
-        fixes: history.fixes.filter((fix) => symbol.fixes.includes(fix.commit)),
-        place: { uri, line: symbol.line - 1 },
-      };
-    });
+    .map((symbol): TreeNode => ({
+      kind: "symbol",
+      id: `${uri} ${symbol.key}`,
+      symbol,
+      fixes: history.fixes.filter((fix) => symbol.fixes.includes(fix.commit)),
+      place: { uri, symbol: symbol.key },
+    }));
   const placed = new Set(history.symbols.flatMap((symbol) => symbol.fixes));
   const loose = history.fixes.filter((fix) => !placed.has(fix.commit));
   return [...symbols, ...fixNodes(uri, { uri }, loose)];

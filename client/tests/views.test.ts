@@ -74,6 +74,7 @@ test("only magnets stand at the top of the tree", () => {
 test("a file lists its functions by count, overloads apart, then the fixes outside them", () => {
   const fixes = ["a", "b", "c"].map((commit) => ({ commit, date: "", subject: "", age: "", links: [] }));
   const symbol = (line: number, commits: string[]): ListedSymbol => ({
+    key: `Cart.add@${String(line)}`,
     name: "add",
     qualified_name: "Cart.add",
     display_name: "Cart.add",
@@ -86,9 +87,9 @@ test("a file lists its functions by count, overloads apart, then the fixes outsi
   });
   const nodes = fileChildren("u", { fixes, symbols: [symbol(3, ["a"]), symbol(9, ["a", "b"]), symbol(20, [])] });
   const shown = nodes.map((node) =>
-    node.kind === "symbol" ? node.place.line : node.kind === "fix" && node.fix.commit,
+    node.kind === "symbol" ? node.place.symbol : node.kind === "fix" && node.fix.commit,
   );
-  assert.deepEqual(shown, [8, 2, "c"]);
+  assert.deepEqual(shown, ["Cart.add@9", "Cart.add@3", "c"]);
   assert.equal(new Set(nodes.map((node) => node.id)).size, 3);
 });
 

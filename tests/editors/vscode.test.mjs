@@ -10,6 +10,9 @@ const FILE_LINE =
 const LENSES = ["File: 5 fixes · last 2 weeks ago · bug magnet", "4 fixes · last 2 weeks ago"];
 const RETRY_FIX = "Fix double charge when a payment is retried";
 
+/** @param {import("./workbench.mjs").Workbench} window */
+const activeCode = (window) => window.code(".editor-group-container.active");
+
 describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) => {
   const repo = createDemo(sandbox.path("my shöp/billing"));
   before(() => open(repo.root, { file: repo.path(DEMO_MAGNET) }));
@@ -176,6 +179,51 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     await eventually(async () => assert.deepEqual((await window.texts(window.lenses)).slice(0, 2), LENSES));
     assert.ok(repo.read(".fixlens.toml").includes("# Agreed in review."));
     assert.ok(repo.read(".fixlens.toml").includes(repo.git(["rev-parse", "--short=7", "HEAD"])));
+  });
+
+  test("a function's row keeps its function when lines are added above it", async (window) => {
+    await window.line("def settle").click();
+    await window.goTo(1, 1);
+    await window.page.keyboard.insertText("\n".repeat(12));
+    await window.row("refund").click();
+    const line = repo.lineOf(DEMO_MAGNET, "def refund") + 12;
+    await eventually(async () => assert.match(await window.cursor(), new RegExp(`^Ln ${line},`)));
+    await window.contextMenu(window.row("refund"), "Show Fix History");
+    await eventually(async () => assert.match(await activeCode(window), /refund has been bug-fixed 1x/));
+    await window.command("View: Close Editor");
+
+    await window.row("refund").click();
+    await window.goTo(line, "def refund".length + 1);
+    await window.page.keyboard.type("_all");
+    await window.row("refund_all").waitFor();
+    await window.command("File: Revert File");
+    await window.row("refund_all").waitFor({ state: "detached" });
+  });
+
+  test("a history page and a diff are current after a commit and a reload", async (window) => {
+    await window.row(RETRY_FIX).click();
+    await eventually(async () => assert.match(await window.code(".editor.modified"), /seen\.add/));
+    await window.contextMenu(window.row("settle"), "Show Fix History");
+    await eventually(async () => assert.match(await activeCode(window), /settle has been bug-fixed 4x/));
+    repo.commit(0, "Fix crash on a missing list", { [DEMO_MAGNET]: [["payments or []", "list(payments or [])"]] });
+    await eventually(async () => assert.match(await activeCode(window), /settle has been bug-fixed 5x/));
+
+    // The commit goes away while no window is open.
+    await window.reload(() => repo.git(["reset", "--quiet", "--keep", "HEAD~"]));
+    await eventually(async () => assert.match(await activeCode(window), /settle has been bug-fixed 4x/));
+    await eventually(async () => assert.match(await window.code(".editor.modified"), /seen\.add/));
+    await window.command("View: Close All Editors");
+  });
+
+  test("counts follow a git mv that is not committed", async (window) => {
+    repo.git(["mv", DEMO_MAGNET, "billing/till.py"]);
+    await window.row("till.py").click();
+    await eventually(async () => assert.deepEqual((await window.texts(window.lenses)).slice(0, 2), LENSES));
+    await eventually(async () => assert.equal(await window.badge("till.py"), "5"));
+    await window.command("View: Close All Editors");
+    repo.git(["mv", "billing/till.py", DEMO_MAGNET]);
+    await window.row("payments.py").click();
+    await window.line("def settle").waitFor();
   });
 
   test("settings apply at once", async (window) => {

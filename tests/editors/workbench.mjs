@@ -4,6 +4,9 @@ import { eventually } from "../support/eventually.mjs";
 /** VS Code draws spaces as no-break spaces. */
 const tidy = (/** @type {string} */ text) => text.replace(/\s+/g, " ").trim();
 
+/** VS Code stores which editors are open every five seconds. */
+const STATE_SAVE_INTERVAL_MS = 6000;
+
 export class Workbench {
   /** @param {import("playwright-core").Page} page */
   constructor(page) {
@@ -211,6 +214,16 @@ export class Workbench {
   /** @param {string} file */
   async openFromDashboard(file) {
     await this.webview.getByText(file).first().click();
+  }
+
+  /** @param {() => unknown} meanwhile runs while the window is gone */
+  async reload(meanwhile) {
+    const address = this.page.url().replace(/&payload=.*/, "");
+    // A browser gives VS Code no time to store its state on leaving, so it must have done so before.
+    await this.page.waitForTimeout(STATE_SAVE_INTERVAL_MS);
+    await this.page.goto("about:blank");
+    meanwhile();
+    await this.page.goto(address);
   }
 
   close() {

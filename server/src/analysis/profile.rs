@@ -97,7 +97,7 @@ fn file_profile(view: &View, path: &str, activity: &Activity, all_commits: usize
         RiskType::Stable
     };
     let mut profile = FileProfile {
-        path: path.to_owned(),
+        path: view.scope.current_path(path).to_owned(),
         risk_type: Some(risk_type),
         change_count: change_count(view, path, file.as_ref(), activity),
         defect_profile: None,

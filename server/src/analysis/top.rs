@@ -34,14 +34,15 @@ pub struct TopFile {
 
 /// The fixed files in `folder`, which is empty for the whole repository.
 pub fn top(view: &View, folder: &str, limit: usize) -> Result<MostFixedFiles> {
-    if !view.scope.is_folder(folder) && view.scope.blob(folder).is_none() {
+    let mut files = view.files();
+    let current_folder = view.scope.current_path(folder);
+    files.retain(|file| paths::is_within(file.current_path, current_folder));
+    if files.is_empty() && !view.scope.is_folder(folder) && view.scope.blob(folder).is_none() {
         bail!(
             "no committed file is in {}; check the path",
             text::printable(folder)
         );
     }
-    let mut files = view.files();
-    files.retain(|file| paths::is_within(file.path, folder));
     let total = files.len();
     let truncated = truncate(&mut files, limit);
 
@@ -65,7 +66,7 @@ pub fn top(view: &View, folder: &str, limit: usize) -> Result<MostFixedFiles> {
 impl TopFile {
     fn of(file: &FixedFile<'_>) -> TopFile {
         TopFile {
-            path: file.path.to_owned(),
+            path: file.current_path.to_owned(),
             numbers: FixNumbers::of(Some(file.tally)),
             mostly_in: file.mostly_in().map(|fixed| fixed.symbol.name.clone()),
             line: file.line(),

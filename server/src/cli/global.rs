@@ -92,11 +92,12 @@ impl GlobalArgs {
         self.scope_in(&self.folder())
     }
 
-    /// The repository of a path that the user typed, and that path within it.
+    /// The repository of a path that the user typed, and that path as the head has it.
     pub fn scope_at(&self, typed: &Path) -> Result<ScopedPath> {
         let here = self.folder();
         let scope = self.scope_in(&folder_to_open(&here, typed))?;
         let path = scope.resolve_path(&here, typed)?;
+        let path = scope.path_at_head(&path).to_owned();
         Ok(ScopedPath { scope, path })
     }
 

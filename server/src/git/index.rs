@@ -84,6 +84,13 @@ impl GitIndex {
         Some(changes.into_values().collect())
     }
 
+    /// Whether git has noted that the index holds just this tree, as it does after a commit or a
+    /// checkout. Staging anything drops that note.
+    pub fn is_known_to_hold(&self, tree: Id) -> bool {
+        let noted = self.file.tree();
+        noted.is_some_and(|root| root.num_entries.is_some() && from_gix(&root.id) == tree)
+    }
+
     /// The tracked regular files whose size or times do not show them to be as staged.
     pub fn touched_files(&self) -> Vec<TouchedFile> {
         let mut touched = Vec::new();

@@ -17,6 +17,7 @@ mod path_rules;
 mod scope;
 mod settings;
 mod span;
+mod staged_renames;
 mod subtree;
 mod walk;
 mod working_tree;

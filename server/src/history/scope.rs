@@ -14,7 +14,8 @@ use super::head_branch::HeadBranch;
 use super::head_tree::HeadTree;
 use super::path_rules::{PathRole, judge_path};
 use super::settings::RepositorySettings;
-use super::working_tree::{path_below, read_root_file, read_tracked_file};
+use super::staged_renames::StagedRenames;
+use super::working_tree::{is_on_disk, path_below, read_root_file, read_tracked_file};
 use crate::config::Config;
 use crate::evidence::{Evidence, ReleaseNotes, TrackerExport, remote_repository_names};
 use crate::facts::{CommitInfo, Facts, GeneratedHeader, MemoryCache};
@@ -57,6 +58,8 @@ pub struct Scope {
     release_notes: Arc<ReleaseNotes>,
     tree: Arc<HeadTree>,
     path_roles: Arc<MemoryCache<String, PathRole>>,
+    /// `None` if the answer is not about a working tree.
+    staged_renames: Option<Arc<StagedRenames>>,
 }
 
 impl Scope {
@@ -106,7 +109,14 @@ impl Scope {
             clock.window_days,
             "opened a scope"
         );
+        let staged_renames = match &head {
+            Some(head) if options.rev.is_none() && repo.root().is_some() => {
+                Some(Arc::new(StagedRenames::since(head.tree)))
+            }
+            _ => None,
+        };
         let mut scope = Scope {
+            staged_renames,
             head_branch: HeadBranch::default(),
             blame_ignored: read_blame_ignored(repo).into(),
             tree: Arc::new(HeadTree::new(head.as_ref().map(|head| head.tree))),
@@ -235,13 +245,36 @@ impl Scope {
         files
     }
 
+    /// The head's path of the file that the user sees at `path`. They differ after a `git mv` that
+    /// is not committed.
+    pub fn path_at_head<'a>(&'a self, path: &'a str) -> &'a str {
+        let Some(renames) = &self.staged_renames else {
+            return path;
+        };
+        if self.is_in_head(path) || !is_on_disk(self.repo(), path) {
+            return path;
+        }
+        renames.old_path(&self.facts, path).unwrap_or(path)
+    }
+
+    /// Where the user sees a file of the head: the opposite of [`Scope::path_at_head`].
+    pub fn current_path<'a>(&'a self, path: &'a str) -> &'a str {
+        let Some(renames) = &self.staged_renames else {
+            return path;
+        };
+        if !renames.is_read() && (is_on_disk(self.repo(), path) || self.blob(path).is_none()) {
+            return path;
+        }
+        renames.new_path(&self.facts, path).unwrap_or(path)
+    }
+
     /// The text as the user sees it. `None` with `--rev`, which asks about a commit instead, and
     /// for a file that [cannot be compared](Scope::why_not_comparable) with its blob.
     pub fn working_copy(&self, path: &str) -> Option<Vec<u8>> {
         if self.options.rev.is_some() {
             return None;
         }
-        let bytes = self.on_disk(path)?;
+        let bytes = self.on_disk(self.current_path(path))?;
         if let Some(cause) = self.why_not_comparable(path) {
             tracing::debug!("{cause}");
             return None;

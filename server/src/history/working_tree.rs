@@ -27,6 +27,12 @@ pub(super) fn read_tracked_file(repo: &Repo, path: &str) -> Option<Vec<u8>> {
     }
 }
 
+/// Whether the working tree has anything at `path`.
+pub(super) fn is_on_disk(repo: &Repo, path: &str) -> bool {
+    repo.root()
+        .is_some_and(|root| fs::symlink_metadata(paths::on_disk(root, path)).is_ok())
+}
+
 /// A file of settings, by its path from the root. It is the working tree's, or HEAD's in a bare
 /// repository and where a sparse checkout leaves it out. A file that was deleted is absent.
 pub(super) fn read_root_file(repo: &Repo, name: &str) -> Result<Option<Vec<u8>>> {

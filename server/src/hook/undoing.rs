@@ -69,10 +69,10 @@ pub fn undone_by_edit(repository: &EditedRepository, deadline: Instant) -> Vec<U
 impl JudgedFile {
     fn new(scope: &Scope, file: &EditedText) -> JudgedFile {
         let facts = &scope.facts;
-        let old_path = &file.old_path;
+        let old_path = scope.path_at_head(&file.old_path);
         let before = file.before.clone();
         JudgedFile {
-            base_path: scope.blob(old_path).map(|_blob| old_path.clone()),
+            base_path: scope.blob(old_path).map(|_blob| old_path.to_owned()),
             path: file.path.clone(),
             before: before.map(|text| facts.decode(old_path, text.into_bytes())),
             after: facts.decode(&file.path, file.after.clone().into_bytes()),

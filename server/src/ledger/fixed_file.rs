@@ -3,14 +3,17 @@
 //! *Fix mass* is the number of fixes with each fading by age: 1 today, 0.5 after one half-life.
 
 use super::records::{Fix, FixPart};
-use crate::model::{Symbol, SyntaxLimit, Tally};
+use crate::model::{Symbol, SymbolKey, SyntaxLimit, Tally};
 
 /// One fix is no pattern, so a file's fixes are "mostly in" a function only from this many on.
 const MIN_MOSTLY_IN: usize = 2;
 
 /// A file with at least one fix in the window.
 pub struct FixedFile<'a> {
+    /// At the head.
     pub path: &'a str,
+    /// Where the user sees it. This is another path after a `git mv` that is not committed.
+    pub current_path: &'a str,
     /// The number, the mass and the newest date of `fixes`.
     pub tally: Tally,
     /// Newest first. The commits of one pull request appear as the newest of them.
@@ -39,7 +42,7 @@ impl<'a> FixedFile<'a> {
     /// The sentence that every surface shows for this file.
     pub fn line(&self) -> String {
         let mostly_in = self.mostly_in().map(|fixed| fixed.symbol.name.as_str());
-        self.tally.file_line(self.path, mostly_in)
+        self.tally.file_line(self.current_path, mostly_in)
     }
 
     /// The function that holds at least half of the file's fixes, and more than one.
@@ -56,6 +59,28 @@ impl<'a> FixedFile<'a> {
         self.ranked_symbols()
             .into_iter()
             .find(|fixed| fixed.symbol.kind.is_callable())
+    }
+
+    /// The key by which an editor names one of `symbols`.
+    pub fn key_of(&self, symbol: &Symbol) -> SymbolKey {
+        SymbolKey::with_signature(symbol, self.symbols.iter().map(|fixed| fixed.symbol))
+    }
+
+    /// The symbol with this key. A qualified name will do if only one fixed symbol has it.
+    pub fn symbol_with_key(&self, key: &SymbolKey) -> Option<&FixedSymbol<'a>> {
+        let mut namesakes = Vec::new();
+        for fixed in &self.symbols {
+            if self.key_of(fixed.symbol) == *key {
+                return Some(fixed);
+            }
+            if fixed.symbol.qualified_name == key.as_str() {
+                namesakes.push(fixed);
+            }
+        }
+        match namesakes.as_slice() {
+            [only] => Some(*only),
+            _ => None,
+        }
     }
 
     /// Most fixes first, then by mass, then by place in the file.

@@ -173,6 +173,7 @@ impl View {
             .filter_map(|record| self.read_symbol(record));
         Some(FixedFile {
             path,
+            current_path: self.scope.current_path(path),
             tally,
             fixes,
             parts,

@@ -71,6 +71,8 @@ pub enum WorkerEvent {
     /// A document's text was judged for undone fixes.
     Judged(DocumentId, UndoOutcome),
     CommandDone(CommandOutcome),
+    /// The outdated fix-history pages were written again.
+    PagesRefreshed,
 }
 
 #[derive(Clone)]

@@ -16,8 +16,8 @@ use super::event::{EditorEvent, EventSender, WorkerEvent};
 use super::jobs::page_store::PageStore;
 use super::protocol::capabilities::{EditorSupport, server_capabilities};
 use super::protocol::extensions::{
-    CommandArgument, FileFixes, FileList, FixDiff, ReportPage, ReportParams, SearchParams,
-    SearchResults, ServerCommand,
+    BlobParams, CommandArgument, FileFixes, FileList, FixDiff, ReportPage, ReportParams,
+    SearchParams, SearchResults, ServerCommand,
 };
 use super::protocol::{parent_process, settings, uri};
 use super::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot};
@@ -36,6 +36,7 @@ pub fn service(start: impl FnOnce(Client) -> Handlers) -> (LspService<Handlers>,
         .custom_method("fixlens/files", Handlers::files)
         .custom_method("fixlens/file", Handlers::file)
         .custom_method("fixlens/fixDiff", Handlers::fix_diff)
+        .custom_method("fixlens/blob", Handlers::blob)
         .custom_method("fixlens/report", Handlers::report)
         .custom_method("fixlens/search", Handlers::search)
         .finish()
@@ -181,6 +182,11 @@ impl Handlers {
         on_worker(move || views::fix_diff(&target)).await
     }
 
+    async fn blob(&self, side: BlobParams) -> Result<String> {
+        let target = self.target(CommandArgument::file(&side.uri)).await?;
+        on_worker(move || views::blob(&target, &side)).await
+    }
+
     async fn report(&self, params: ReportParams) -> Result<ReportPage> {
         let workspace = self.workspace().await?;
         on_worker(move || views::report(&workspace, &params.root)).await
@@ -210,7 +216,7 @@ impl Handlers {
 
     async fn target(&self, argument: CommandArgument) -> Result<CommandTarget> {
         let document = self.document(&argument.uri).await?;
-        CommandTarget::new(document, argument).map_err(request_failed)
+        on_worker(move || CommandTarget::new(document, argument)).await
     }
 }
 

@@ -1,7 +1,6 @@
 //! The one owner of the server's state. It applies each event, and never waits for anything else.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -12,7 +11,6 @@ use super::document_events::DocumentEvents;
 use super::event::{EditorEvent, EventReceiver, EventSender, LoopEvent, WorkerEvent};
 use super::jobs::discovery::Discovery;
 use super::jobs::indexing::IndexOutcome;
-use super::jobs::page_store::{HistoryPage, PageStore};
 use super::jobs::placement;
 use super::jobs::view_change::ViewChangeJob;
 use super::jobs::watcher::DiskWatcher;
@@ -22,14 +20,11 @@ use super::scheduler::{self, DocumentScheduler};
 use super::state::configuration::{ServerConfiguration, SettingsUpdate};
 use super::state::document::{Document, EditorRefresh, FileAssignment, TextOrigin};
 use super::state::document_set::DocumentSet;
+use super::state::page_set::PageSet;
 use super::state::repository::IndexChange;
 use super::state::workspace::Workspace;
 use crate::history::Options;
 use crate::threads::catch_panic;
-
-/// Only this many of the latest history pages follow a change of the config, since each is
-/// rendered anew.
-const MAX_RECENT_PAGES: usize = 8;
 
 pub struct MainLoop {
     editor: Editor,
@@ -38,9 +33,7 @@ pub struct MainLoop {
     configuration: ServerConfiguration,
     workspace: Workspace,
     documents: DocumentSet,
-    pages: Arc<PageStore>,
-    /// Newest first.
-    recent_pages: Vec<HistoryPage>,
+    pages: PageSet,
     /// The repository of every folder and document must be looked for again.
     needs_rediscovery: bool,
     is_rediscovering: bool,
@@ -63,12 +56,7 @@ impl ChangedCounts<'_> {
 }
 
 impl MainLoop {
-    pub fn new(
-        editor: Editor,
-        flags: Options,
-        pages: Arc<PageStore>,
-        events: EventSender,
-    ) -> MainLoop {
+    pub fn new(editor: Editor, flags: Options, events: EventSender) -> MainLoop {
         let disk_events = events.clone();
         MainLoop {
             editor,
@@ -79,8 +67,7 @@ impl MainLoop {
             configuration: ServerConfiguration::new(flags),
             workspace: Workspace::default(),
             documents: DocumentSet::default(),
-            pages,
-            recent_pages: Vec::new(),
+            pages: PageSet::default(),
             needs_rediscovery: false,
             is_rediscovering: false,
             is_shut_down: false,
@@ -146,7 +133,12 @@ impl MainLoop {
                     self.workspace.request_check(&file.root);
                 }
             }
-            EditorEvent::Closed(uri) => self.document_events().close(&uri),
+            EditorEvent::Closed(uri) => {
+                if let Some(page) = self.documents.get(&uri).and_then(Document::page_file) {
+                    self.pages.closed(&page);
+                }
+                self.document_events().close(&uri);
+            }
             EditorEvent::DocumentRequest(uri, reply) => self.document_events().request(uri, reply),
             EditorEvent::WorkspaceRequest(reply) => {
                 if reply.send(self.workspace.snapshot()).is_err() {
@@ -192,6 +184,7 @@ impl MainLoop {
                 }
             }
             WorkerEvent::CommandDone(outcome) => self.finish_command(outcome),
+            WorkerEvent::PagesRefreshed => self.pages.finish_refresh(),
         }
     }
 
@@ -215,6 +208,12 @@ impl MainLoop {
         scheduler.start_undo_checks(&mut self.documents);
         for document in self.documents.iter_mut() {
             scheduler.advance(document);
+        }
+        if let Some(job) = self.pages.start_refresh(&self.workspace) {
+            self.events.spawn(|| {
+                job.run();
+                WorkerEvent::PagesRefreshed
+            });
         }
     }
 
@@ -308,6 +307,10 @@ impl MainLoop {
                 let repository = self.workspace.add_repository(folders);
                 if assignment == FileAssignment::Changed {
                     repository.document_opened();
+                    // An earlier session or another window may have written it.
+                    if let Some(page) = document.page_file() {
+                        self.pages.invalidate(page);
+                    }
                     let view = repository.view_of(&file.path).cloned();
                     let path = file.path.clone();
                     tokio::task::spawn_blocking(move || placement::warm_up(&path, view.as_ref()));
@@ -326,16 +329,13 @@ impl MainLoop {
             .complete_view()
             .map(|complete| complete.view.clone());
         let change = repository.finish_job(outcome, &self.editor);
-        let mut tidy_up = ViewChangeJob {
+        let tidy_up = ViewChangeJob {
             old,
             new: repository
                 .complete_view()
                 .map(|complete| complete.view.clone()),
             has_new_numbers: matches!(change, IndexChange::Everything),
-            pages: self.pages.clone(),
-            recent_pages: self.recent_pages.clone(),
         };
-        tidy_up.recent_pages.retain(|page| page.file.root == root);
         match change {
             IndexChange::Nothing => {}
             IndexChange::IndexingStarted => self.send_status(),
@@ -347,6 +347,7 @@ impl MainLoop {
             }
             IndexChange::Everything => {
                 self.invalidate_counts(&root, ChangedCounts::OfAllFiles);
+                self.pages.invalidate_all_of(&root, &self.documents);
                 self.send_status();
                 tokio::task::spawn_blocking(|| tidy_up.run());
             }
@@ -375,9 +376,7 @@ impl MainLoop {
         match outcome {
             CommandOutcome::PageWritten { page, page_uri } => {
                 self.editor.show_history_page(page_uri);
-                self.recent_pages.retain(|other| *other != *page);
-                self.recent_pages.insert(0, *page);
-                self.recent_pages.truncate(MAX_RECENT_PAGES);
+                self.pages.written(page);
             }
             CommandOutcome::ConfigChanged { root, message } => {
                 self.editor.show_popup(MessageType::INFO, &message);

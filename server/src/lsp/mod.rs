@@ -58,7 +58,7 @@ pub fn serve(flags: Options) -> Result<SessionEnd> {
         let (events, inbox) = EventSender::channel();
         let (service, socket) = handlers::service(|client| {
             let editor = Editor::new(client);
-            let main_loop = MainLoop::new(editor, flags, pages.clone(), events.clone());
+            let main_loop = MainLoop::new(editor, flags, events.clone());
             tokio::spawn(main_loop.run(inbox));
             handlers::Handlers::new(events, pages.clone())
         });

@@ -88,9 +88,10 @@ impl ToolCall {
         View::of(self.scope.clone())
     }
 
-    /// The repository path of a path that the agent sent. A path outside it is an error.
+    /// The head's path for one that the agent sent. A path outside the repository is an error.
     pub fn path(&self, sent: &str) -> Result<String> {
-        self.scope.resolve_path(&self.folder, Path::new(sent))
+        let path = self.scope.resolve_path(&self.folder, Path::new(sent))?;
+        Ok(self.scope.path_at_head(&path).to_owned())
     }
 
     pub fn paths(&self, sent: &[String]) -> Result<Vec<String>> {

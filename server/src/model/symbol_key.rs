@@ -15,32 +15,45 @@ impl SymbolKey {
     /// `in_file` must hold the file's symbols without fixes too. Otherwise the key of one overload
     /// would pass to another as their fixes come and go.
     pub fn of<'a>(symbol: &Symbol, in_file: impl IntoIterator<Item = &'a Symbol>) -> SymbolKey {
-        let mut is_overloaded = false;
+        let mut namesakes = in_file
+            .into_iter()
+            .filter(|other| are_namesakes(symbol, other))
+            .peekable();
+        if namesakes.peek().is_none() {
+            return SymbolKey(symbol.qualified_name.clone());
+        }
+        SymbolKey::with_signature(symbol, namesakes)
+    }
+
+    /// The key as if the symbol were an overload. This is for a caller that knows only some of the
+    /// file's symbols, as a lens does, which must not wait for the whole file to be parsed.
+    pub fn with_signature<'a>(
+        symbol: &Symbol,
+        known: impl IntoIterator<Item = &'a Symbol>,
+    ) -> SymbolKey {
         let mut earlier_twins = 0;
-        for other in in_file {
-            let is_namesake = other.qualified_name == symbol.qualified_name
-                && other.kind.holds_fixes()
-                && other.name_position() != symbol.name_position();
-            if !is_namesake {
-                continue;
-            }
-            is_overloaded = true;
-            if other.signature == symbol.signature && other.name_position() < symbol.name_position()
+        for other in known {
+            if are_namesakes(symbol, other)
+                && other.signature == symbol.signature
+                && other.name_position() < symbol.name_position()
             {
                 earlier_twins += 1;
             }
         }
-        let mut key = symbol.qualified_name.clone();
-        if is_overloaded {
-            key.push_str(&format!("@{:08x}", symbol.signature));
+        let key = format!("{}@{:08x}", symbol.qualified_name, symbol.signature);
+        if earlier_twins == 0 {
+            return SymbolKey(key);
         }
-        if earlier_twins > 0 {
-            key.push_str(&format!(".{}", earlier_twins + 1));
-        }
-        SymbolKey(key)
+        SymbolKey(format!("{key}.{}", earlier_twins + 1))
     }
 
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+fn are_namesakes(symbol: &Symbol, other: &Symbol) -> bool {
+    other.qualified_name == symbol.qualified_name
+        && other.kind.holds_fixes()
+        && other.name_position() != symbol.name_position()
 }

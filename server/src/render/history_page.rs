@@ -29,10 +29,10 @@ const MAX_DIFF_LINES: usize = 400;
 const MAX_LINE_CHARS: usize = 500;
 
 /// What a page is about.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum PageTopic {
     File,
-    /// A function or type, as it was at the head when the page was first asked for.
+    /// A function or type, as it was at the head when the page was last written.
     Symbol(Symbol),
     Fix(Id),
 }

@@ -112,7 +112,7 @@ pub fn history(view: &View, path: &str, query: &HistoryQuery) -> Result<HistoryL
     }
     let truncated = truncate(&mut found.commits, query.limit);
     Ok(HistoryListing {
-        path: path.to_owned(),
+        path: view.scope.current_path(path).to_owned(),
         symbol: symbol.map(|symbol| symbol.qualified_name.clone()),
         display_name: symbol.map(|symbol| symbol.display_name().to_owned()),
         line: in_window.sentence,

@@ -78,7 +78,7 @@ pub fn show(view: &View, path: &str, limit: usize) -> Result<FileReport> {
     let mut truncated = truncate(&mut fixes, limit);
     truncated |= truncate(&mut symbols, limit);
     Ok(FileReport {
-        path: path.to_owned(),
+        path: view.scope.current_path(path).to_owned(),
         numbers: FixNumbers::of(file.map(|file| file.tally)),
         raw_fix_count: view.raw_fix_count(path),
         change_count: change_count(view, path, file, &activity),

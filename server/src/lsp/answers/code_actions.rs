@@ -139,7 +139,8 @@ fn show_histories(
     let mut actions = Vec::new();
     if let Some(symbol) = symbol {
         let title = format!("Show fix history of {}", printable(&symbol.in_buffer.name));
-        let function = CommandArgument::function(&document.uri, symbol.name_range.start);
+        let function =
+            CommandArgument::function(&document.uri, &symbol.counted.key, symbol.name_range.start);
         actions.push(action(ServerCommand::ShowHistory.titled(title, function)));
     }
     if user_asked || cursor.line == 0 {

@@ -10,7 +10,9 @@ use super::target::CommandTarget;
 use crate::config;
 use crate::ledger::Fix;
 use crate::lsp::jobs::not_a_fix;
-use crate::lsp::jobs::page_store::{HistoryPage, PageStore};
+use crate::lsp::jobs::page_record::PageRecord;
+use crate::lsp::jobs::page_refresh::PageFile;
+use crate::lsp::jobs::page_store::PageStore;
 use crate::lsp::protocol::extensions::ServerCommand;
 use crate::lsp::protocol::uri;
 use crate::render::history_page::PageTopic;
@@ -18,14 +20,8 @@ use crate::threads::faults;
 
 /// What a command did, for the main loop to tell the editor.
 pub enum CommandOutcome {
-    PageWritten {
-        page: Box<HistoryPage>,
-        page_uri: Uri,
-    },
-    ConfigChanged {
-        root: PathBuf,
-        message: String,
-    },
+    PageWritten { page: PageFile, page_uri: Uri },
+    ConfigChanged { root: PathBuf, message: String },
 }
 
 impl CommandOutcome {
@@ -64,14 +60,13 @@ fn write_page(
     topic: PageTopic,
     pages: &PageStore,
 ) -> Result<CommandOutcome> {
-    let page = Box::new(HistoryPage {
-        file: target.file.clone(),
-        file_uri: target.uri.clone(),
-        topic,
-    });
-    let path = pages.write(&target.view, &page)?;
+    let file = &target.file;
+    let record = PageRecord::new(&target.view, target.uri.clone(), file.path.clone(), topic);
+    let path = pages.write(&target.view, &record)?;
     target.view.scope.facts.save_and_free_memory();
     let page_uri = uri::from_path(&path).context("The page's path has no URI.")?;
+    let root = file.root.clone();
+    let page = PageFile { path, root };
     Ok(CommandOutcome::PageWritten { page, page_uri })
 }
 

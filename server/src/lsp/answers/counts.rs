@@ -21,7 +21,8 @@ pub fn lenses(document: &DocumentSnapshot) -> Vec<CodeLens> {
     let file = ServerCommand::ShowHistory.titled(title, CommandArgument::file(&document.uri));
     let mut lenses = vec![lens(Range::default(), file)];
     for symbol in &layout.symbols {
-        let function = CommandArgument::function(&document.uri, symbol.name_range.start);
+        let function =
+            CommandArgument::function(&document.uri, &symbol.counted.key, symbol.name_range.start);
         let command = ServerCommand::ShowHistory.titled(symbol.label(), function);
         lenses.push(lens(symbol.name_range, command));
     }

@@ -82,6 +82,7 @@ fn found_file(
     path: &str,
 ) -> Option<FoundFile> {
     repository.view.scope.blob(path)?;
+    let path = repository.view.scope.current_path(path);
     Some(FoundFile {
         uri: editor_uri(&workspace.folders, &paths::on_disk(&repository.root, path))?,
         path: printable(path).into_owned(),

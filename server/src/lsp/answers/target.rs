@@ -10,6 +10,7 @@ use crate::lsp::protocol::extensions::CommandArgument;
 use crate::lsp::state::snapshot::DocumentSnapshot;
 use crate::lsp::state::workspace::NO_REPOSITORY;
 use crate::model::text::printable;
+use crate::model::{Symbol, SymbolKey};
 use crate::render::history_page::PageTopic;
 
 /// Git takes no shorter abbreviation either.
@@ -18,9 +19,10 @@ const MIN_HASH_LENGTH: usize = 4;
 pub struct CommandTarget {
     /// The repository's fixes and their counts.
     pub view: View,
+    /// With its path at the head.
     pub file: RepositoryFile,
     pub uri: Uri,
-    /// The fixed function at the argument's position, else the whole file.
+    /// The fixed function that the argument names, else the whole file.
     pub topic: PageTopic,
     commit: Option<String>,
 }
@@ -34,8 +36,20 @@ impl CommandTarget {
         let history = document
             .history
             .map_err(|missing| anyhow!(missing.reason))?;
+        let mut file = history.file;
+        file.path = history.view.scope.path_at_head(&file.path).to_owned();
         let mut topic = PageTopic::File;
-        if let Some(layout) = &document.layout
+        if let Some(key) = &argument.symbol {
+            match fixed_symbol(&history.view, &file.path, key) {
+                Some(symbol) => topic = PageTopic::Symbol(symbol),
+                // A fix can still be shown, as a whole.
+                None if argument.commit.is_some() => {}
+                None => bail!(
+                    "{} has no such fixed function. It may have been renamed or removed.",
+                    printable(history.view.scope.current_path(&file.path))
+                ),
+            }
+        } else if let Some(layout) = &document.layout
             && let Some(position) = argument.position()
             && let Some(symbol) = layout.around(position)
         {
@@ -43,7 +57,7 @@ impl CommandTarget {
         }
         Ok(CommandTarget {
             view: history.view,
-            file: history.file,
+            file,
             uri: argument.uri,
             topic,
             commit: argument.commit,
@@ -71,4 +85,9 @@ impl CommandTarget {
         let path = printable(&self.file.path);
         bail!("{} is not a counted fix of {path}.", printable(commit))
     }
+}
+
+fn fixed_symbol(view: &View, path: &str, key: &SymbolKey) -> Option<Symbol> {
+    let file = view.file(path)?;
+    Some(file.symbol_with_key(key)?.symbol.clone())
 }

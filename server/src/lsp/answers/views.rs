@@ -12,7 +12,8 @@ use crate::history::Scope;
 use crate::ledger::{Fix, FixPart, FixedFile, FixedSymbol};
 use crate::lsp::jobs::layout::FileLayout;
 use crate::lsp::protocol::extensions::{
-    FileFixes, FileList, FixDiff, FixDiffSide, ListedFile, ListedFix, ListedSymbol, ReportPage,
+    BlobParams, FileFixes, FileList, FixDiff, FixDiffSide, ListedFile, ListedFix, ListedSymbol,
+    ReportPage,
 };
 use crate::lsp::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot, editor_uri};
 use crate::model::text::printable;
@@ -33,13 +34,13 @@ pub fn files(workspace: &WorkspaceSnapshot) -> FileList {
 
     let mut files = Vec::new();
     for (root, file) in fixed_files {
-        if let Some(uri) = editor_uri(&workspace.folders, &paths::on_disk(root, file.path))
+        if let Some(uri) = editor_uri(&workspace.folders, &paths::on_disk(root, file.current_path))
             && let Some(root) = editor_uri(&workspace.folders, root)
         {
             files.push(ListedFile {
                 uri,
                 root,
-                path: file.path.to_owned(),
+                path: file.current_path.to_owned(),
                 line: file.line(),
                 last_fix: file.tally.last_fix().to_string(),
                 recency: file.tally.last_fix().as_latest(),
@@ -55,7 +56,8 @@ pub fn file(document: &DocumentSnapshot) -> Option<FileFixes> {
     let Ok(history) = &document.history else {
         return None;
     };
-    let file = history.view.file(&history.file.path)?;
+    let path = history.view.scope.path_at_head(&history.file.path);
+    let file = history.view.file(path)?;
     let symbols = match &document.layout {
         Some(layout) => listed_symbols(&file, layout),
         None => Vec::new(),
@@ -91,6 +93,7 @@ fn listed_symbols(file: &FixedFile<'_>, layout: &FileLayout) -> Vec<ListedSymbol
         };
         let symbol = &placed.in_buffer;
         listed.push(ListedSymbol {
+            key: placed.counted.key.clone(),
             name: printable(&symbol.name).into_owned(),
             qualified_name: printable(&symbol.qualified_name).into_owned(),
             display_name: printable(symbol.display_name()).into_owned(),
@@ -130,14 +133,24 @@ pub fn fix_diff(target: &CommandTarget) -> Result<FixDiff> {
         title: format!("{} ({})", printable(&fix.subject), fix.commit.short()),
         before: FixDiffSide {
             path: part.change.old_path().to_owned(),
+            blob: part.change.old,
             text: String::from_utf8_lossy(&old).into_owned(),
         },
         after: FixDiffSide {
             path: part.change.path.clone(),
+            blob: part.change.new,
             text: String::from_utf8_lossy(&new).into_owned(),
         },
         line: hunks.first().map_or(0, |hunk| hunk.new.start),
     })
+}
+
+/// `fixlens/blob`. An open diff is read through this, so it outlasts whatever becomes of its fix,
+/// its function and its file.
+pub fn blob(target: &CommandTarget, side: &BlobParams) -> Result<String> {
+    let text = target.view.scope.facts.text_or_empty(&side.path, side.blob);
+    let text = text.map_err(|limit| anyhow!("No diff: {limit}."))?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
 /// What the fix changed in the topic's symbol; else what another commit of its pull request changed

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use crate::facts::{size_limit, source_text};
 use crate::ledger::View;
-use crate::model::{Symbol, Tally};
+use crate::model::{Symbol, SymbolKey, Tally};
 
 pub struct FileCounts {
+    /// At the head.
     pub path: String,
     pub tally: Tally,
     /// "pay.py has been bug-fixed 5x in the last 6 months, …"
@@ -23,6 +24,7 @@ pub struct FileCounts {
 /// A fixed function, method or type.
 #[derive(Clone)]
 pub struct CountedSymbol {
+    pub key: SymbolKey,
     pub at_head: Symbol,
     pub tally: Tally,
     pub is_most_fixed_function: bool,
@@ -37,9 +39,11 @@ pub struct ComparableTexts<'a> {
 impl FileCounts {
     /// Reads one blob. `None` for a file without a fix in the window.
     pub fn read(view: &View, path: &str) -> Option<FileCounts> {
+        let path = view.scope.path_at_head(path);
         let file = view.file(path)?;
         let most_fixed = file.most_fixed_function().map(|fixed| fixed.symbol);
         let symbols = file.symbols.iter().map(|fixed| CountedSymbol {
+            key: file.key_of(fixed.symbol),
             at_head: fixed.symbol.clone(),
             tally: fixed.tally,
             is_most_fixed_function: most_fixed == Some(fixed.symbol),

@@ -1,6 +1,7 @@
 //! Brings a repository's fix counts up to date: how often each file and function was fixed. A
 //! `View` holds them, and a `Scope` the inputs they come from, such as the head and the config.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -10,7 +11,7 @@ use anyhow::Result;
 use crate::facts::Facts;
 use crate::git::Repo;
 use crate::history::{History, Options, RepositorySettings, Scope};
-use crate::ledger::View;
+use crate::ledger::{FixedFile, View};
 use crate::model::Completeness;
 use crate::model::text::count;
 use crate::store::Key;
@@ -152,7 +153,10 @@ impl CheckJob {
             let length = self.history_length(scope);
             return Freshness::NeedsBuild { key, length };
         };
-        if shown_with_same_inputs.is_some_and(|shown| have_same_numbers(&shown.view, &view)) {
+        if let Some(shown) = shown_with_same_inputs
+            && have_same_numbers(&shown.view, &view)
+            && shown.renamed_files == renamed_files(&view.files())
+        {
             return Freshness::Unchanged(Box::new(view));
         }
         Freshness::Changed(Box::new(CompleteView::new(key, view)))
@@ -180,6 +184,17 @@ fn have_same_numbers(old: &View, new: &View) -> bool {
         && old.completeness() == new.completeness()
 }
 
+/// The path at the head and the new path of each file that an uncommitted `git mv` renamed.
+fn renamed_files(files: &[FixedFile<'_>]) -> BTreeMap<String, String> {
+    let mut renamed = BTreeMap::new();
+    for file in files {
+        if file.current_path != file.path {
+            renamed.insert(file.path.to_owned(), file.current_path.to_owned());
+        }
+    }
+    renamed
+}
+
 pub struct EarlyCountJob {
     pub scope: Scope,
     pub paths: Vec<String>,
@@ -189,7 +204,10 @@ pub struct EarlyCountJob {
 
 impl EarlyCountJob {
     fn run(&self) -> Option<View> {
-        let mut paths = self.paths.clone();
+        let mut paths = Vec::new();
+        for path in &self.paths {
+            paths.push(self.scope.path_at_head(path).to_owned());
+        }
         paths.retain(|path| self.scope.blob(path).is_some() && self.scope.is_product(path));
         if paths.is_empty() {
             return None;
@@ -220,6 +238,8 @@ fn build(scope: Scope, key: Key) -> CompleteView {
 pub struct CompleteView {
     /// This key stands for the head, the config and the other inputs of the view.
     key: Key,
+    /// A `git mv` moves counts to another file although the key stays the same.
+    renamed_files: BTreeMap<String, String>,
     pub view: View,
     pub totals: StatusTotals,
     /// The totals in a sentence, or why there are no fixes.
@@ -250,6 +270,7 @@ impl CompleteView {
         }
         CompleteView {
             key,
+            renamed_files: renamed_files(&files),
             view,
             totals,
             message,

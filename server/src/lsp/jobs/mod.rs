@@ -7,6 +7,8 @@ pub mod fix_guard;
 pub mod indexing;
 pub mod layout;
 pub mod not_a_fix;
+pub mod page_record;
+pub mod page_refresh;
 pub mod page_store;
 pub mod placement;
 pub mod undo;

@@ -10,9 +10,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rustc_hash::FxBuildHasher;
 use tempfile::{NamedTempFile, TempDir};
-use tower_lsp_server::ls_types::Uri;
 
-use super::discovery::RepositoryFile;
+use super::page_record::{PAGES_FOLDER, PageRecord};
 use crate::ledger::View;
 use crate::model::DAY;
 use crate::paths;
@@ -30,28 +29,19 @@ pub struct PageStore {
     temporary_folder: Mutex<Option<TempDir>>,
 }
 
-/// Which page is meant.
-#[derive(Clone, PartialEq, Eq)]
-pub struct HistoryPage {
-    pub file: RepositoryFile,
-    /// The same file, as the editor knows it.
-    pub file_uri: Uri,
-    pub topic: PageTopic,
-}
-
 impl PageStore {
     /// Returns the path of the page.
-    pub fn write(&self, view: &View, page: &HistoryPage) -> Result<PathBuf> {
-        let file_uri = page.file_uri.as_str();
-        let text = history_page::render(view, &page.file.path, file_uri, &page.topic);
+    pub fn write(&self, view: &View, record: &PageRecord) -> Result<PathBuf> {
+        let text = render(view, record);
+        let page = relative_path(view, record);
         if let Some(cache) = view.scope.facts.index_folder() {
-            match write_in(&cache.join("pages"), page, &text) {
+            match write_in(cache, &page, record, &text) {
                 Ok(file) => return Ok(file),
                 Err(error) => tracing::debug!("cannot write a page to the cache: {error}"),
             }
         }
         self.temporary_folder()
-            .and_then(|folder| write_in(&folder, page, &text))
+            .and_then(|folder| write_in(&folder, &page, record, &text))
             .context("cannot write the fix history to the cache or a temporary folder")
     }
 
@@ -70,14 +60,31 @@ impl PageStore {
     }
 }
 
-fn write_in(folder: &Path, page: &HistoryPage, text: &str) -> io::Result<PathBuf> {
-    fs::create_dir_all(folder)?;
-    if let Err(error) = remove_old_pages(folder) {
+/// Writes a page again, in the place where the editor has it open.
+pub fn rewrite(page: &Path, view: &View, record: &PageRecord) -> io::Result<()> {
+    write_with_record(page, record, &render(view, record))
+}
+
+fn render(view: &View, record: &PageRecord) -> String {
+    history_page::render(view, &record.path, record.file_uri.as_str(), &record.topic)
+}
+
+fn write_in(parent: &Path, page: &Path, record: &PageRecord, text: &str) -> io::Result<PathBuf> {
+    let folder = parent.join(PAGES_FOLDER);
+    fs::create_dir_all(&folder)?;
+    if let Err(error) = remove_old_pages(&folder) {
         tracing::debug!("cannot remove old pages from {}: {error}", folder.display());
     }
-    let file = std::path::absolute(folder.join(relative_path(page)))?;
-    write_read_only(&file, text)?;
+    let file = std::path::absolute(folder.join(page))?;
+    write_with_record(&file, record, text)?;
     Ok(file)
+}
+
+/// The record comes first, since it is read as soon as the editor has loaded the page.
+fn write_with_record(page: &Path, record: &PageRecord, text: &str) -> io::Result<()> {
+    let json = serde_json::to_string(record)?;
+    write_read_only(&PageRecord::file_beside(page), &json)?;
+    write_read_only(page, text)
 }
 
 fn remove_old_pages(folder: &Path) -> io::Result<()> {
@@ -93,17 +100,14 @@ fn remove_old_pages(folder: &Path) -> io::Result<()> {
 
 /// Such as `3f9c…/settle.fixlens`. The folder tells pages apart, so that the file's name, which
 /// the editor's tab shows, can be short.
-fn relative_path(page: &HistoryPage) -> PathBuf {
-    let symbol_identity = match &page.topic {
-        PageTopic::Symbol(symbol) => Some((&symbol.qualified_name, symbol.signature)),
-        PageTopic::File | PageTopic::Fix(_) => None,
-    };
-    let folder = format!(
-        "{:016x}",
-        FxBuildHasher.hash_one((&page.file_uri, symbol_identity))
-    );
-    let name = match &page.topic {
-        PageTopic::File => safe_name(paths::file_name(&page.file.path)),
+fn relative_path(view: &View, record: &PageRecord) -> PathBuf {
+    let mut key = None;
+    if let PageTopic::Symbol(symbol) = &record.topic {
+        key = view.file(&record.path).map(|file| file.key_of(symbol));
+    }
+    let folder = format!("{:016x}", FxBuildHasher.hash_one((&record.file_uri, key)));
+    let name = match &record.topic {
+        PageTopic::File => safe_name(paths::file_name(view.scope.current_path(&record.path))),
         PageTopic::Symbol(symbol) => safe_name(&symbol.name),
         PageTopic::Fix(commit) => commit.short(),
     };

@@ -57,7 +57,8 @@ pub enum RestoreEdits {
 /// An open file that differs from the head.
 struct ChangedText<'a> {
     path: &'a str,
-    is_in_head: bool,
+    /// `None` for a new file.
+    path_at_head: Option<&'a str>,
     text: Vec<u8>,
 }
 
@@ -88,7 +89,7 @@ impl UndoJob {
     }
 
     /// `None` for a file that is unchanged, not product code, or cannot be compared.
-    fn changed_text<'a>(&self, open: &'a OpenBuffer) -> Option<ChangedText<'a>> {
+    fn changed_text<'a>(&'a self, open: &'a OpenBuffer) -> Option<ChangedText<'a>> {
         let path = &open.path;
         if !self.scope.is_product(path) {
             return None;
@@ -97,8 +98,9 @@ impl UndoJob {
             tracing::debug!("{reason}");
             return None;
         }
-        let blob = self.scope.blob(path);
-        let head = match self.scope.facts.text_or_empty(path, blob) {
+        let path_at_head = self.scope.path_at_head(path);
+        let blob = self.scope.blob(path_at_head);
+        let head = match self.scope.facts.text_or_empty(path_at_head, blob) {
             Ok(head) => head,
             Err(limit) => {
                 tracing::debug!("{path} is not checked for undone fixes: {limit}");
@@ -111,7 +113,7 @@ impl UndoJob {
         }
         Some(ChangedText {
             path,
-            is_in_head: blob.is_some(),
+            path_at_head: blob.map(|_blob| path_at_head),
             text: text.into_owned(),
         })
     }
@@ -148,11 +150,7 @@ impl UndoJob {
 impl ChangedText<'_> {
     fn as_edited_file(&self) -> EditedFile<'_> {
         EditedFile {
-            base_path: if self.is_in_head {
-                Some(self.path)
-            } else {
-                None
-            },
+            base_path: self.path_at_head,
             path: self.path,
             text: &self.text,
         }

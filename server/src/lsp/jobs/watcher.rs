@@ -1,5 +1,5 @@
-//! Notices changes to HEAD, branches, the config and the tracker's export by the system's file
-//! events, so that an idle server does nothing.
+//! Notices changes to HEAD, branches, the index, the config and the tracker's export by the
+//! system's file events, so that an idle server does nothing.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -24,10 +24,11 @@ const LONGEST_WAIT: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 /// The files and folders, beside refs and packs, that can change the counts.
-const RELEVANT_NAMES: [&str; 12] = [
+const RELEVANT_NAMES: [&str; 13] = [
     ".git",
     "HEAD",
     "config",
+    "index",
     "objects",
     "packed-refs",
     "shallow",

@@ -10,7 +10,7 @@ use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::{Command, Position, Uri};
 
 use crate::forge::Link;
-use crate::model::{FixNumbers, Id, SymbolKind};
+use crate::model::{FixNumbers, Id, SymbolKey, SymbolKind};
 
 /// The JSON schema of any of the parameters and results.
 pub fn schema() -> Value {
@@ -21,6 +21,7 @@ pub fn schema() -> Value {
         generator.subschema_for::<FileList>(),
         generator.subschema_for::<FileFixes>(),
         generator.subschema_for::<FixDiff>(),
+        generator.subschema_for::<BlobParams>(),
         generator.subschema_for::<ReportParams>(),
         generator.subschema_for::<ReportPage>(),
         generator.subschema_for::<SearchParams>(),
@@ -52,6 +53,10 @@ impl ServerCommand {
 pub struct CommandArgument {
     #[schemars(with = "String")]
     pub uri: Uri,
+    /// The `key` of a fixed function. It overrules `line`, which any edit can outdate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub symbol: Option<SymbolKey>,
     /// From 0. It names the fixed function there instead of the whole file.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "u32")]
@@ -69,14 +74,16 @@ impl CommandArgument {
     pub fn file(uri: &Uri) -> CommandArgument {
         CommandArgument {
             uri: uri.clone(),
+            symbol: None,
             line: None,
             character: None,
             commit: None,
         }
     }
 
-    pub fn function(uri: &Uri, position: Position) -> CommandArgument {
+    pub fn function(uri: &Uri, key: &SymbolKey, position: Position) -> CommandArgument {
         CommandArgument {
+            symbol: Some(key.clone()),
             line: Some(position.line),
             character: Some(position.character),
             ..CommandArgument::file(uri)
@@ -177,6 +184,9 @@ pub struct ListedFix {
 
 #[derive(Serialize, JsonSchema)]
 pub struct ListedSymbol {
+    /// Names it in commands, wherever edits move it.
+    #[schemars(with = "String")]
+    pub key: SymbolKey,
     pub name: String,
     pub qualified_name: String,
     /// The qualified name as the language writes it.
@@ -205,7 +215,20 @@ pub struct FixDiff {
 #[derive(Serialize, JsonSchema)]
 pub struct FixDiffSide {
     pub path: String,
+    /// Null if the file did not exist. `fixlens/blob` gives its text again.
+    pub blob: Option<Id>,
     pub text: String,
+}
+
+/// The parameters of `fixlens/blob`, whose result is the text of one side of a diff.
+#[derive(Deserialize, JsonSchema)]
+pub struct BlobParams {
+    /// Any file of the repository. It need not exist.
+    #[schemars(with = "String")]
+    pub uri: Uri,
+    /// The path that the blob had, which decides how it is decoded.
+    pub path: String,
+    pub blob: Option<Id>,
 }
 
 /// The parameters of `fixlens/report`.

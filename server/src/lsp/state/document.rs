@@ -25,6 +25,8 @@ use crate::ledger::View;
 use crate::lsp::jobs::discovery::RepositoryFile;
 use crate::lsp::jobs::fix_guard::{GuardCache, GuardJob, GuardOutcome, GuardWarning};
 use crate::lsp::jobs::layout::FileLayout;
+use crate::lsp::jobs::page_record::PageRecord;
+use crate::lsp::jobs::page_refresh::PageFile;
 use crate::lsp::jobs::placement::{CountsOrigin, PlacementJob};
 use crate::lsp::jobs::undo::OpenBuffer;
 use crate::lsp::protocol::buffer::Buffer;
@@ -126,8 +128,7 @@ pub enum EditorRefresh {
 
 impl Document {
     pub fn new(id: DocumentId, origin: TextOrigin, buffer: Buffer) -> Document {
-        let page_subject: Option<Uri> = history_page::subject(id.uri.as_str(), buffer.text())
-            .and_then(|subject| subject.parse().ok());
+        let page_subject = subject_of_page(&id.uri, &buffer);
         let disk_path = uri::to_path(page_subject.as_ref().unwrap_or(&id.uri));
         Document {
             id,
@@ -172,6 +173,15 @@ impl Document {
         self.file.as_ref()
     }
 
+    /// `None` unless this is a fix-history page whose repository has been found.
+    pub fn page_file(&self) -> Option<PageFile> {
+        self.page_subject.as_ref()?;
+        Some(PageFile {
+            path: uri::to_path(&self.id.uri)?,
+            root: self.file.as_ref()?.root.clone(),
+        })
+    }
+
     pub fn is_in(&self, root: &Path) -> bool {
         self.file.as_ref().is_some_and(|file| file.root == root)
     }
@@ -202,6 +212,12 @@ impl Document {
     pub fn edit(&mut self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
         for change in changes {
             self.buffer = Arc::new(self.buffer.edited(change));
+        }
+        // The editor has loaded the page anew, and its file may have another name now.
+        if self.page_subject.is_some()
+            && let Some(subject) = subject_of_page(&self.id.uri, &self.buffer)
+        {
+            self.page_subject = Some(subject);
         }
         self.origin = TextOrigin::Editor { version };
         self.typing_until = Some(Instant::now() + TYPING_PAUSE);
@@ -425,4 +441,14 @@ impl Document {
     pub fn set_shows_hints(&mut self, shows_hints: bool) {
         self.shows_hints = shows_hints;
     }
+}
+
+/// The file that a fix-history page is about; `None` for any other document. A page that has lost
+/// its record, as when the cache was emptied, still names the file in its text.
+fn subject_of_page(page: &Uri, buffer: &Buffer) -> Option<Uri> {
+    if let Some(record) = uri::to_path(page).and_then(|path| PageRecord::of_page(&path)) {
+        return Some(record.file_uri);
+    }
+    let subject = history_page::subject(page.as_str(), buffer.text())?;
+    subject.parse().ok()
 }

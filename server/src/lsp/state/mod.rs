@@ -6,6 +6,7 @@ pub mod document;
 pub mod document_set;
 mod index_build;
 mod last_good_config;
+pub mod page_set;
 pub mod repository;
 pub mod snapshot;
 pub mod undo_check;

@@ -103,6 +103,11 @@ impl Repository {
         matches!(self.phase, IndexPhase::Checking)
     }
 
+    /// Whether a check or a build is running or due, so that the counts may be about to change.
+    pub fn is_counting(&self) -> bool {
+        self.needs_check || !matches!(self.phase, IndexPhase::Idle)
+    }
+
     pub fn complete_view(&self) -> Option<&CompleteView> {
         match &self.counts {
             RepositoryCounts::Ready(complete) => Some(complete),

@@ -172,6 +172,11 @@ impl Workspace {
             .view_of(&document.file()?.path)
     }
 
+    pub fn is_counting(&self, root: &Path) -> bool {
+        let repository = self.repositories.get(root);
+        repository.is_some_and(Repository::is_counting)
+    }
+
     pub fn request_check(&mut self, root: &Path) {
         if let Some(repository) = self.repositories.get_mut(root) {
             repository.request_check();
