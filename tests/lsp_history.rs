@@ -32,16 +32,16 @@ fn page(editor: &mut Editor, command: &Value) -> PathBuf {
         .into_owned()
 }
 
-fn page_of_lens(editor: &mut Editor, index: usize) -> PathBuf {
+pub fn page_of_lens(editor: &mut Editor, index: usize) -> PathBuf {
     let lenses = editor.about("codeLens", PAY, json!({}));
     page(editor, &lenses[index]["command"])
 }
 
-fn read(file: &Path) -> String {
+pub fn read(file: &Path) -> String {
     std::fs::read_to_string(file).unwrap()
 }
 
-fn actions(editor: &mut Editor, path: &str, line: u32) -> Value {
+pub fn actions(editor: &mut Editor, path: &str, line: u32) -> Value {
     editor.about(
         "codeAction",
         path,
@@ -49,7 +49,7 @@ fn actions(editor: &mut Editor, path: &str, line: u32) -> Value {
     )
 }
 
-fn reject(editor: &mut Editor, commit: &str) -> Value {
+pub fn reject(editor: &mut Editor, commit: &str) -> Value {
     let arguments = json!([{"uri": editor.uri(PAY), "commit": commit}]);
     editor.call(
         "workspace/executeCommand",
@@ -67,7 +67,8 @@ fn a_lens_opens_a_read_only_page_with_the_hunks_of_its_function() {
         .commit(days_ago(400), "Add billing", PAY, &source(0, 0))
         .commit_files(
             days_ago(14),
-            "fix: \u{1b}[31mwrong sums (#58)\n\nFixes #56",
+            "fix: \u{1b}[31mwrong sums (#58)\n\n\
+             A refund was one cent too low because the fee was rounded down twice.\n\nFixes #56",
             &tested,
         )
         .with_git(&[
@@ -81,31 +82,67 @@ fn a_lens_opens_a_read_only_page_with_the_hunks_of_its_function() {
     let (hash, home) = (repo.hash("HEAD"), "https://github.com/shop/billing");
     let expected = format!(
         "# refund has been bug-fixed 1x in the last 6 months, last 2 weeks ago.
-file:   {}
 
-## {}  {} (2 weeks ago)  fix: \u{fffd}[31mwrong sums (#58)
+## fix: \u{fffd}[31mwrong sums (#58)
+commit: {}  {} (2 weeks ago)
+why:    A refund was one cent too low because the fee was rounded down twice.
 tests:  tests/test_pay.py
-commit: {home}/commit/{hash}
-pull:   {home}/pull/58
-issue:  {home}/issues/56
+links:  commit, pull request #58, issue #56
 @@ -7,2 +7,2 @@ refund
  def refund(total):
 -    return -total - 0
 +    return -total - 1
 
-note:   A code action on a wrong entry marks it as not a fix.
-",
-        editor.uri(PAY),
+note:   The code actions of an entry open its diff and its links, or mark it as not a fix. \
+Those of the title count a missed commit as a fix.
+file:   {}
+symbol: ",
         &hash[..10],
-        date(days_ago(14))
+        date(days_ago(14)),
+        editor.uri(PAY),
     );
-    assert_eq!(read(&file), expected);
+    assert_eq!(read(&file).split_once("refund@").unwrap().0, expected);
     assert!(
         file.starts_with(repo.beside("cache")) && file.metadata().unwrap().permissions().readonly()
     );
     assert!(
         read(&page_of_lens(&mut editor, 0)).contains("+    return total + fee + 1\n \n def refund")
     );
+
+    // Each link is a lens and a code action, and the editor is asked to open it outside.
+    let path = file.to_str().unwrap();
+    editor.open(path);
+    assert_eq!(
+        editor.lenses(path),
+        [
+            "2: Show diff",
+            "2: Commit",
+            "2: Pull request",
+            "2: Issue",
+            "2: Mark as not a fix"
+        ]
+    );
+    let offered = actions(&mut editor, path, 8);
+    assert_eq!(offered[2]["title"], "Open pull request #58 in the browser");
+    let diff = editor.ask("fixlens/fixDiff", offered[0]["arguments"][0].clone());
+    assert_eq!(diff["after"]["text"], source(1, 1));
+    assert_eq!(diff["line"], 7, "it opens at refund, not at settle");
+    for (index, ending) in [
+        (1, &format!("commit/{hash}")[..]),
+        (2, "pull/58"),
+        (3, "issues/56"),
+    ] {
+        editor.ask("workspace/executeCommand", offered[index].clone());
+        let asked = json!({"uri": format!("{home}/{ending}"), "external": true, "takeFocus": true});
+        editor.sees(
+            |editor| editor.told("window/showDocument").contains(&&asked),
+            true,
+        );
+    }
+    let mut unknown = offered[1].clone();
+    unknown["arguments"][0]["link"] = json!("issue #1");
+    let refusal = editor.call("workspace/executeCommand", unknown)["error"].to_string();
+    assert!(refusal.contains("has no link named"), "{refusal}");
 }
 
 #[test]
@@ -158,7 +195,7 @@ fn an_entry_is_marked_on_its_page_also_through_another_server() {
         file.to_str().unwrap(),
     );
     other.open(path);
-    let action = actions(&mut other, path, 5)[0].clone();
+    let action = actions(&mut other, path, 5)[1].clone();
     assert_eq!(
         action["title"],
         format!("Mark {} as not a fix", &repo.hash("HEAD")[..10])
@@ -182,7 +219,8 @@ fn an_entry_is_marked_on_its_page_also_through_another_server() {
         |editor| editor.lenses(PAY)[1].clone(),
         "2: 3 fixes · last 2 weeks ago",
     );
-    editor.sees(|_| read(&file).contains("double charge"), false);
+    let marked = "\n## [not counted] fix: double charge";
+    editor.sees(|_| read(&file).contains(marked), true);
 }
 
 #[test]

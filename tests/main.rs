@@ -40,6 +40,7 @@ mod layers;
 mod links;
 mod lore;
 mod lsp;
+mod lsp_corrections;
 mod lsp_following;
 mod lsp_history;
 mod lsp_identity;

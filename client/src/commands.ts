@@ -1,5 +1,6 @@
 // The commands of the palette and of the Bug Magnets view's menus.
 import * as vscode from "vscode";
+import { countCommitAsFix } from "./countAsFix";
 import type { Dashboards } from "./dashboard";
 import { showFixDiff } from "./fixDiff";
 import { inform, reportingErrors } from "./notify";
@@ -7,6 +8,7 @@ import { fileRequest, type Link, type Place, type RepositoryStatus, serverComman
 import { searchFixes, textToSearch } from "./search";
 import type { Server } from "./server";
 import { setForWorkspace } from "./settings";
+import { openInBrowser } from "./showDocument";
 import { nameOf, type Store } from "./store";
 import type { FixNode } from "./tree";
 import { asOf, countAndAge, joined, shortHash, withoutIcons } from "./wording";
@@ -31,6 +33,11 @@ export function registerCommands({ server, store, dashboards, log }: Parts): vsc
     "fixlens.openHistory": (node?: { place?: Place }) => openHistory(server, store, node?.place ?? cursorPlace()),
     "fixlens.pickFix": () => pickFix(server, store, cursorPlace()),
     "fixlens.pickFile": () => pickFile(store),
+    "fixlens.pickMissedFix": async () => {
+      const { uri } = cursorPlace();
+      await store.settled(vscode.Uri.parse(uri));
+      await countCommitAsFix(server, uri);
+    },
     "fixlens.searchFixes": async () => {
       const text = await textToSearch();
       if (!text) return;
@@ -171,9 +178,8 @@ async function exists(uri: vscode.Uri): Promise<boolean> {
 }
 
 async function openLink({ fix }: FixNode, kind: Link["kind"]): Promise<void> {
-  // The address derives from the repository's remote, and other schemes can start programs.
-  const links = fix.links.filter((link) => link.kind === kind && /^https?:\/\//.test(link.url));
+  const links = fix.links.filter((link) => link.kind === kind);
   const items = links.map(({ label, url }) => ({ label: withoutIcons(label), description: withoutIcons(url), url }));
   const choice = items.length > 1 ? await vscode.window.showQuickPick(items) : items[0];
-  if (choice) await vscode.env.openExternal(vscode.Uri.parse(choice.url));
+  if (choice) await openInBrowser(choice.url);
 }

@@ -9,6 +9,7 @@ import { registerMcp } from "./mcp";
 import { reportingErrors } from "./notify";
 import { type FixAt, serverCommands } from "./protocol";
 import { Server } from "./server";
+import { showDocument } from "./showDocument";
 import { registerStatusBar } from "./statusBar";
 import { Store } from "./store";
 
@@ -23,13 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
         ? showFixDiff(server, atCursor(argument as FixAt))
         : server.execute(command, argument as object),
     ),
-    window: {
-      // Beside the code: in its place, the page would close a file that is only previewed.
-      async showDocument({ uri }) {
-        await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn: vscode.ViewColumn.Beside });
-        return { success: true };
-      },
-    },
+    window: { showDocument },
   });
   const store = new Store(server, log);
   const dashboards = new Dashboards(server, store, vscode.Uri.joinPath(context.extensionUri, "client/media/icon.png"));

@@ -7,6 +7,7 @@ export type Payload =
   | FileFixes
   | FixDiff
   | BlobParams
+  | UncountedCommits
   | ReportParams
   | ReportPage
   | SearchParams
@@ -40,6 +41,10 @@ export interface CommandArgument {
    * The hash of one fix, or its start.
    */
   commit?: string;
+  /**
+   * One of the fix's links as the fix history names it, such as "pull request #12".
+   */
+  link?: string;
 }
 /**
  * The parameters of `fixlens/status`.
@@ -192,6 +197,20 @@ export interface BlobParams {
    */
   path: string;
   blob: string | null;
+}
+/**
+ * The result of `fixlens/uncounted`.
+ */
+export interface UncountedCommits {
+  /**
+   * The commits of the window that changed the file and are not counted as fixes, newest first.
+   */
+  commits: UncountedCommit[];
+}
+export interface UncountedCommit {
+  commit: string;
+  subject: string;
+  age: string;
 }
 /**
  * The parameters of `fixlens/report`.

@@ -11,6 +11,7 @@ import type {
   SearchParams,
   SearchResults,
   StatusParams,
+  UncountedCommits,
 } from "./payloads";
 
 export type * from "./payloads";
@@ -26,6 +27,7 @@ export const filesRequest = new RequestType<object, FileList, void>("fixlens/fil
 export const fileRequest = new RequestType<{ uri: string }, FileFixes | null, void>("fixlens/file");
 export const fixDiffRequest = new RequestType<FixAt, FixDiff, void>("fixlens/fixDiff");
 export const blobRequest = new RequestType<BlobParams, string, void>("fixlens/blob");
+export const uncountedRequest = new RequestType<{ uri: string }, UncountedCommits, void>("fixlens/uncounted");
 export const reportRequest = new RequestType<ReportParams, ReportPage, void>("fixlens/report");
 export const searchRequest = new RequestType<SearchParams, SearchResults, void>("fixlens/search");
 
@@ -34,4 +36,5 @@ export const serverCommands = {
   showHistory: "fixlens.showHistory",
   showFix: "fixlens.showFix",
   notAFix: "fixlens.notAFix",
+  countAsFix: "fixlens.countAsFix",
 } as const;

@@ -23,21 +23,28 @@ async function colours(line: string): Promise<Record<string, string>> {
   return Object.fromEntries(parts.filter(([, scope]) => !/^(text|meta)/.test(scope)));
 }
 
-test("an entry's heading", async () => {
-  assert.deepEqual(await colours("## 1a2b3c4d5e  2026-12-11 (2 weeks ago)  fix(pay): off by one (#4)"), {
+test("an entry's heading and commit", async () => {
+  assert.deepEqual(await colours("## fix(pay): off by one (#4)"), {
     "##": "markup.heading",
+    "fix(pay): off by one (#4)": "markup.bold.subject",
+  });
+  assert.deepEqual(await colours("commit: 1a2b3c4d5e  2026-12-11 (2 weeks ago)"), {
+    "commit:": "support.type.property-name",
     "1a2b3c4d5e": "constant.numeric.commit",
     "2026-12-11": "string.other.date",
     "(2 weeks ago)": "string.other.age",
-    "fix(pay): off by one (#4)": "markup.bold.subject",
+  });
+});
+
+test("an entry that was marked as not a fix is struck out", async () => {
+  assert.deepEqual(await colours("## [not counted] Fix a name"), {
+    "## [not counted]": "markup.heading",
+    "Fix a name": "markup.strikethrough.subject",
   });
 });
 
 test("fields and hunks", async () => {
-  assert.deepEqual(await colours("pull:   https://example.com/o/r/pull/12"), {
-    "pull:": "support.type.property-name",
-    "https://example.com/o/r/pull/12": "markup.underline.link",
-  });
+  assert.deepEqual(await colours("links:  commit, pull request #12"), { "links:": "support.type.property-name" });
   assert.deepEqual(await colours("@@ -10,3 +10,4 @@ settle"), {
     "@@ -10,3 +10,4 @@": "comment.line.range",
     settle: "entity.name.function",

@@ -35,6 +35,14 @@ pub fn write_together(files: &[(PathBuf, String)]) -> io::Result<()> {
 /// Replaces the file's content with what `edit` makes of it. A missing file is `None` to `edit`,
 /// and is created with its folder. Updates of one file take turns, also between processes.
 pub fn update(path: &Path, mut edit: impl FnMut(Option<&[u8]>) -> Result<Vec<u8>>) -> Result<()> {
+    update_or_remove(path, |old| edit(old).map(Some))
+}
+
+/// Like [`update`], but the file is removed if `edit` returns `None`.
+pub fn update_or_remove(
+    path: &Path,
+    mut edit: impl FnMut(Option<&[u8]>) -> Result<Option<Vec<u8>>>,
+) -> Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
     let target = follow_links(path).with_context(cannot_write)?;
     fs::create_dir_all(folder_of(&target)).with_context(cannot_write)?;
@@ -42,9 +50,12 @@ pub fn update(path: &Path, mut edit: impl FnMut(Option<&[u8]>) -> Result<Vec<u8>
     for _ in 0..MAX_ATTEMPTS {
         let old = read(path)?;
         let new = edit(old.as_deref())?;
-        if old.as_ref() == Some(&new) {
+        if old == new {
             return Ok(());
         }
+        let Some(new) = new else {
+            return fs::remove_file(&target).with_context(cannot_write);
+        };
         let draft = Draft::new(path, &new).with_context(cannot_write)?;
         if read(path)? == old {
             return draft.put_in_place().with_context(cannot_write);

@@ -1,7 +1,8 @@
 // Helix in tmux, set up as the manual says. The tests share the editor and run in order.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "../../scripts/demo/create.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { needs, onPath } from "../support/programs.mjs";
@@ -52,6 +53,21 @@ describe("Helix", needs(onPath("hx", "tmux")), () => {
     await sees(/fix history/i);
     keys("Enter");
     await sees(/# settle has been bug-fixed 4x[^]*Fix double charge[^]*\+ +seen = set/);
+  });
+
+  it("marks an entry of the history as not a fix, and undoes that", async () => {
+    keys("4gg", "Space", "a");
+    await sees(/Show the diff[^]*Open pull request #58[^]*Mark \w+ as not a fix/);
+    keys("Up", "Enter");
+    await sees(/is marked as not a fix/);
+    await eventually(async () => {
+      keys("Escape", "Space", "a");
+      await setTimeout(500);
+      assert.match(screen(), /Undo marking/);
+    });
+    keys("Enter");
+    await sees(/is no longer marked/);
+    assert.equal(existsSync(repo.path(".fixlens.toml")), false);
     keys(":buffer-close", "Enter");
     await sees(/def refund/);
   });

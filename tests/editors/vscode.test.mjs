@@ -1,5 +1,6 @@
 // A working day in VS Code, in Restricted Mode, with the packaged extension. The tests share a window and run in order.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { before } from "node:test";
 import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "../../scripts/demo/create.mjs";
 import { eventually } from "../support/eventually.mjs";
@@ -51,12 +52,37 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     const beside = () => window.code(".editor-group-container.active");
     await eventually(async () => assert.match(await beside(), /^# settle has been bug-fixed 4x/));
     const page = await beside();
-    for (const part of [RETRY_FIX, "tests/test_payments.py", "+ seen = set()", "shop/billing/pull/58"]) {
+    for (const part of [RETRY_FIX, "tests/test_payments.py", "+ seen = set()", "pull request #58"]) {
       assert.ok(page.includes(part), `${part} is missing from\n${page}`);
     }
     assert.equal(await window.text(window.page.locator('[id="status.editor.mode"]')), "Fix History");
-    await window.lenses.getByText("Not a fix").first().waitFor();
+  });
+
+  test("an entry of the history opens its diff and its pull request", async (window) => {
+    await window.lenses.getByText("Show diff").first().click();
+    await eventually(async () => assert.match(await window.code(".editor.modified"), /seen\.add/));
     await window.command("View: Close Editor");
+    await window.lenses.getByText("Pull request").first().click();
+    assert.match(await window.text(await window.dialog()), /github\.example\.com\/shop\/billing\/pull\/58/);
+    await window.page.getByRole("button", { name: "Cancel" }).click();
+  });
+
+  test("a slow double click marks one entry as not a fix, and Undo brings it back", async (window) => {
+    await eventually(async () => assert.ok((await window.lenses.getByText("Mark as not a fix").count()) > 1));
+    const point = await window.pointIn(window.lenses.getByText("Mark as not a fix").first());
+    await window.page.mouse.click(...point);
+    await window.line("[not counted]").waitFor();
+    await window.lenses.getByText("Undo").waitFor();
+    await window.page.mouse.click(...point);
+    await window.lenses.getByText(/^3 fixes/).waitFor();
+    assert.equal(repo.read(".fixlens.toml").match(/[0-9a-f]{40}/g)?.length, 1);
+
+    await window.lenses.getByText("Undo").click();
+    await window.line("[not counted]").waitFor({ state: "detached" });
+    assert.equal(existsSync(repo.path(".fixlens.toml")), false);
+    await window.command("Notifications: Clear All Notifications");
+    await window.command("View: Close Editor");
+    await window.lenses.getByText(LENSES[1], { exact: true }).waitFor();
   });
 
   test("the fix guard appears on a rewritten line, opens its fix, and clears on undo", async (window) => {
@@ -179,6 +205,25 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     await eventually(async () => assert.deepEqual((await window.texts(window.lenses)).slice(0, 2), LENSES));
     assert.ok(repo.read(".fixlens.toml").includes("# Agreed in review."));
     assert.ok(repo.read(".fixlens.toml").includes(repo.git(["rev-parse", "--short=7", "HEAD"])));
+  });
+
+  test("the palette counts a commit as a fix, picked or typed, and the message undoes that", async (window) => {
+    const config = repo.read(".fixlens.toml");
+    await window.command("Notifications: Clear All Notifications");
+    await window.command("fixlens: Count a Commit as a Fix");
+    await window.picks.filter({ hasText: "Fix crash when" }).waitFor();
+    await window.pick("Fix crash when");
+    await window.lenses.getByText(/^File: 6 fixes/).waitFor();
+    await window.page.locator(".notification-toast").getByRole("button", { name: "Undo" }).click();
+    await window.lenses.getByText(LENSES[0], { exact: true }).waitFor();
+    assert.equal(repo.read(".fixlens.toml"), config);
+
+    await window.command("fixlens: Count a Commit as a Fix");
+    await window.picks.filter({ hasText: "Fix crash when" }).waitFor();
+    await window.page.keyboard.type(repo.git(["log", "-1", "--format=%h", `--grep=${RETRY_FIX}`]));
+    await window.pick("The commit with this hash");
+    await window.notifications.filter({ hasText: "already counts as a fix." }).waitFor();
+    await window.command("Notifications: Clear All Notifications");
   });
 
   test("a function's row keeps its function when lines are added above it", async (window) => {

@@ -31,6 +31,11 @@ pub struct FixesConfig {
 }
 
 impl FixesConfig {
+    /// Whether `never` lists the commit with this hash, which may itself be abbreviated.
+    pub fn lists_as_never(&self, hash: &str) -> bool {
+        self.never.iter().any(|prefix| prefix.agrees_with(hash))
+    }
+
     /// Whether the patterns take a commit for a fix: `Some(true)` if one of `patterns` matches its
     /// message, `Some(false)` if one of `exclude` does, and `None` if they have no say.
     /// `exclude` wins. The message is read only if there is something to match it against.

@@ -112,6 +112,12 @@ impl CommitPrefix {
     pub fn matches(&self, id: &Id) -> bool {
         id.starts_with(&self.0)
     }
+
+    /// Whether the shorter of this and `hash` is the start of the other.
+    pub fn agrees_with(&self, hash: &str) -> bool {
+        let mut digits = self.0.bytes().zip(hash.bytes());
+        !hash.is_empty() && digits.all(|(own, other)| own.eq_ignore_ascii_case(&other))
+    }
 }
 
 impl TryFrom<String> for CommitPrefix {

@@ -11,13 +11,16 @@ use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::answers::target::CommandTarget;
-use super::answers::{code_actions, commands, counts, hover, search, views};
+use super::answers::{
+    code_actions, commands, corrections, counts, hover, page_actions, search, views,
+};
 use super::event::{EditorEvent, EventSender, WorkerEvent};
+use super::jobs::correction_log::CorrectionLog;
 use super::jobs::page_store::PageStore;
 use super::protocol::capabilities::{EditorSupport, server_capabilities};
 use super::protocol::extensions::{
     BlobParams, CommandArgument, FileFixes, FileList, FixDiff, ReportPage, ReportParams,
-    SearchParams, SearchResults, ServerCommand,
+    SearchParams, SearchResults, ServerCommand, UncountedCommits,
 };
 use super::protocol::{parent_process, settings, uri};
 use super::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot};
@@ -29,6 +32,7 @@ const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 pub struct Handlers {
     events: EventSender,
     pages: Arc<PageStore>,
+    corrections: Arc<CorrectionLog>,
 }
 
 pub fn service(start: impl FnOnce(Client) -> Handlers) -> (LspService<Handlers>, ClientSocket) {
@@ -37,6 +41,7 @@ pub fn service(start: impl FnOnce(Client) -> Handlers) -> (LspService<Handlers>,
         .custom_method("fixlens/file", Handlers::file)
         .custom_method("fixlens/fixDiff", Handlers::fix_diff)
         .custom_method("fixlens/blob", Handlers::blob)
+        .custom_method("fixlens/uncounted", Handlers::uncounted)
         .custom_method("fixlens/report", Handlers::report)
         .custom_method("fixlens/search", Handlers::search)
         .finish()
@@ -130,6 +135,13 @@ impl LanguageServer for Handlers {
         let Some(mut document) = self.document(&params.text_document.uri).await? else {
             return Ok(None);
         };
+        if page_actions::wants_commits_to_count(&document, params.range.start, &params.context) {
+            let context = params.context;
+            return on_worker(move || {
+                Ok(Some(code_actions::commits_to_count(&document, &context)))
+            })
+            .await;
+        }
         if let Some(job) = code_actions::job_to_refresh_warnings(&document, params.range) {
             document.undo_warnings = on_worker(|| Ok(job.run().warnings)).await?;
         }
@@ -149,8 +161,9 @@ impl LanguageServer for Handlers {
         let target = self.target(argument).await?;
         let events = self.events.clone();
         let pages = self.pages.clone();
+        let corrections = self.corrections.clone();
         on_worker(move || {
-            let outcome = commands::run(command, &target, &pages)?;
+            let outcome = commands::run(command, &target, &pages, &corrections)?;
             let result = outcome.result();
             // The worker sends it, so that it arrives even if the request is cancelled.
             events.send_from_worker(WorkerEvent::CommandDone(outcome));
@@ -162,7 +175,11 @@ impl LanguageServer for Handlers {
 
 impl Handlers {
     pub fn new(events: EventSender, pages: Arc<PageStore>) -> Handlers {
-        Handlers { events, pages }
+        Handlers {
+            events,
+            pages,
+            corrections: Arc::default(),
+        }
     }
 
     async fn files(&self, _: Value) -> Result<FileList> {
@@ -185,6 +202,15 @@ impl Handlers {
     async fn blob(&self, side: BlobParams) -> Result<String> {
         let target = self.target(CommandArgument::file(&side.uri)).await?;
         on_worker(move || views::blob(&target, &side)).await
+    }
+
+    async fn uncounted(&self, argument: CommandArgument) -> Result<UncountedCommits> {
+        let target = self.target(argument).await?;
+        on_worker(move || {
+            let commits = corrections::uncounted_commits(&target.view, &target.file.path);
+            Ok(UncountedCommits { commits })
+        })
+        .await
     }
 
     async fn report(&self, params: ReportParams) -> Result<ReportPage> {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use tower_lsp_server::ls_types::MessageType;
 
 use super::answers::commands::CommandOutcome;
+use super::answers::corrections::CorrectionOutcome;
 use super::document_events::DocumentEvents;
 use super::event::{EditorEvent, EventReceiver, EventSender, LoopEvent, WorkerEvent};
 use super::jobs::discovery::Discovery;
@@ -378,9 +379,32 @@ impl MainLoop {
                 self.editor.show_history_page(page_uri);
                 self.pages.written(page);
             }
-            CommandOutcome::ConfigChanged { root, message } => {
-                self.editor.show_popup(MessageType::INFO, &message);
+            CommandOutcome::LinkFound(link) => self.editor.open_in_browser(link),
+            CommandOutcome::Corrected(outcome) => self.finish_correction(outcome),
+        }
+    }
+
+    fn finish_correction(&mut self, outcome: CorrectionOutcome) {
+        match outcome {
+            CorrectionOutcome::Made { message, undo } => {
+                self.workspace.request_check(&undo.root);
+                let events = self.events.clone();
+                self.editor.offer_undo(message, move || {
+                    events
+                        .spawn(|| WorkerEvent::CommandDone(CommandOutcome::Corrected(undo.run())));
+                });
+            }
+            CorrectionOutcome::Undone { root, message } => {
                 self.workspace.request_check(&root);
+                self.editor.show_popup(MessageType::INFO, &message);
+            }
+            CorrectionOutcome::UndoFailed { message } => {
+                self.editor.show_popup(MessageType::ERROR, &message);
+            }
+            CorrectionOutcome::NothingToDo { message } => {
+                if let Some(message) = message {
+                    self.editor.show_popup(MessageType::INFO, &message);
+                }
             }
         }
     }

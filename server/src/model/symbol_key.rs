@@ -52,6 +52,12 @@ impl SymbolKey {
     }
 }
 
+impl From<&str> for SymbolKey {
+    fn from(written: &str) -> SymbolKey {
+        SymbolKey(written.to_owned())
+    }
+}
+
 fn are_namesakes(symbol: &Symbol, other: &Symbol) -> bool {
     other.qualified_name == symbol.qualified_name
         && other.kind.holds_fixes()

@@ -1,25 +1,35 @@
-//! The text of a fix-history page, and how it is read back. `syntaxes/` holds its grammar.
+//! The text of a fix-history page. `syntaxes/` holds its grammar.
+//!
+//! A page is often read beside the code, at half width. So each line starts with what matters most,
+//! and links are only named: the entry's lenses and code actions open them.
 //!
 //! ```text
 //! # settle has been bug-fixed 4x in the last 6 months, last 2 weeks ago.
-//! file:   file:///home/me/billing/pay.py
 //!
-//! ## 5c0f1d9e2a  2026-03-02 (3 weeks ago)  Fix negative balance (#52)
+//! ## Fix negative balance (#52)
+//! commit: 5c0f1d9e2a  2026-03-02 (3 weeks ago)
+//! why:    An overpayment left the balance below zero.
 //! tests:  tests/test_pay.py
+//! links:  commit, pull request #52
 //! @@ -12,1 +12,1 @@ settle
 //! -    return remaining
 //! +    return max(remaining, 0)
+//!
+//! file:   file:///home/me/billing/pay.py
+//! symbol: settle@7a1c22e0
 //! ```
 
 use std::ops::Range;
 
+use super::history_entries::{self, HEADING, LINK_SEPARATOR, link_name};
 use crate::analysis::history::hunks_of;
 use crate::analysis::links::{forge_of, links_of_fix};
+use crate::analysis::lore::why_fixed;
 use crate::diff::{self, Lines};
-use crate::forge::{Forge, LinkKind};
+use crate::forge::Forge;
 use crate::ledger::{Fix, FixPart, FixedFile, FixedSymbol, LoggedFix, View};
 use crate::model::text::{clip, count, printable, printable_code};
-use crate::model::{Id, Symbol, date};
+use crate::model::{Id, Symbol, SymbolKey, date};
 use crate::patterns::{CauseClass, cause_of};
 
 pub const FILE_SUFFIX: &str = ".fixlens";
@@ -27,6 +37,8 @@ pub const FILE_SUFFIX: &str = ".fixlens";
 const MAX_DIFF_LINES: usize = 400;
 /// Longer lines, as in minified code, are cut.
 const MAX_LINE_CHARS: usize = 500;
+const HOW_TO_ACT: &str = "The code actions of an entry open its diff and its links, or mark it as \
+    not a fix. Those of the title count a missed commit as a fix.";
 
 /// What a page is about.
 #[derive(Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -67,6 +79,7 @@ pub fn render(view: &View, path: &str, uri: &str, topic: &PageTopic) -> String {
             fixes: vec![&older.fix],
             parts: &[(&older.fix, &older.part)],
             symbols: &[],
+            key: None,
             note: None,
         };
         return page_of(view, path, uri, contents);
@@ -82,7 +95,6 @@ fn page_of(view: &View, path: &str, uri: &str, contents: PageContents<'_>) -> St
         symbols: contents.symbols,
         lines: vec![format!("# {}", contents.title)],
     };
-    page.add_field("file", uri);
     if let Some(note) = &contents.note {
         page.add_field("note", note);
     }
@@ -98,10 +110,11 @@ fn page_of(view: &View, path: &str, uri: &str, contents: PageContents<'_>) -> St
         page.add_entry(fix, contents.parts);
     }
     page.lines.push(String::new());
-    page.add_field(
-        "note",
-        "A code action on a wrong entry marks it as not a fix.",
-    );
+    page.add_field("note", HOW_TO_ACT);
+    page.add_field("file", uri);
+    if let Some(key) = &contents.key {
+        page.add_field("symbol", key.as_str());
+    }
     page.lines.join("\n") + "\n"
 }
 
@@ -113,6 +126,8 @@ struct PageContents<'a> {
     parts: &'a [(&'a Fix, &'a FixPart)],
     /// The file's fixed symbols, which name the sections of the diffs.
     symbols: &'a [FixedSymbol<'a>],
+    /// Of the function that the page is about, at which the diffs of its entries open.
+    key: Option<SymbolKey>,
     note: Option<String>,
 }
 
@@ -128,6 +143,7 @@ fn contents_of<'a>(
             fixes: file.fixes.clone(),
             parts: &file.parts,
             symbols: &file.symbols,
+            key: None,
             note: file
                 .limit
                 .map(|limit| format!("Some or all fixes count for the file only: {limit}.")),
@@ -139,6 +155,7 @@ fn contents_of<'a>(
                 fixes: symbol.fixes.clone(),
                 parts: &symbol.parts,
                 symbols: &file.symbols,
+                key: Some(file.key_of(symbol.symbol)),
                 note: None,
             })
         }
@@ -149,6 +166,7 @@ fn contents_of<'a>(
                 fixes: vec![fix],
                 parts: &file.parts,
                 symbols: &file.symbols,
+                key: None,
                 note: None,
             })
         }
@@ -166,7 +184,7 @@ fn empty_page(view: &View, path: &str, uri: &str, topic: &PageTopic) -> String {
         PageTopic::Symbol(symbol) => view.why_empty(&symbol.name),
         PageTopic::Fix(commit) => format!("{} does not count as a fix.", commit.short()),
     };
-    format!("# {title}\n{}\n", field("file", uri))
+    format!("# {title}\n\n{}\n", field("file", uri))
 }
 
 fn field(name: &str, value: &str) -> String {
@@ -189,22 +207,21 @@ impl PageWriter<'_> {
     /// One fix, with the earlier commits of its pull request below it.
     fn add_entry(&mut self, fix: &Fix, parts: &[(&Fix, &FixPart)]) {
         self.lines.push(String::new());
-        self.lines.push(format!(
-            "## {}  {} ({})  {}",
-            fix.commit.short(),
-            date(fix.time),
-            self.view.scope.clock.age(fix.time),
-            printable(&fix.subject)
-        ));
+        self.lines
+            .push(format!("{HEADING}{}", printable(&fix.subject)));
+        let age = self.view.scope.clock.age(fix.time);
+        let commit = format!("{}  {} ({age})", fix.commit.short(), date(fix.time));
+        self.add_field("commit", &commit);
+        // The commits of one pull request share a group.
+        let mut parts = parts.to_vec();
+        parts.retain(|(other, _)| other.group == fix.group);
+        self.add_explanation(&parts);
+        self.add_cause(&parts);
         if fix.tests.is_empty() {
             self.add_field("tests", "none");
         } else {
             self.add_field("tests", &fix.tests.join(", "));
         }
-        // The commits of one pull request share a group.
-        let mut parts = parts.to_vec();
-        parts.retain(|(other, _)| other.group == fix.group);
-        self.add_cause(&parts);
         self.add_links(fix);
         for (other, part) in parts {
             if other.commit != fix.commit {
@@ -212,6 +229,16 @@ impl PageWriter<'_> {
                 self.add_field("with", &heading);
             }
             self.add_diff(other, part);
+        }
+    }
+
+    /// The first explanation that one of the commits gives.
+    fn add_explanation(&mut self, parts: &[(&Fix, &FixPart)]) {
+        for (fix, _) in parts {
+            if let Some(sentence) = why_fixed(&self.view.scope.facts, fix) {
+                self.add_field("why", &sentence);
+                return;
+            }
         }
     }
 
@@ -229,13 +256,10 @@ impl PageWriter<'_> {
     }
 
     fn add_links(&mut self, fix: &Fix) {
-        for link in links_of_fix(self.forge.as_ref(), &self.view.scope, fix) {
-            let name = match link.kind {
-                LinkKind::Commit => "commit",
-                LinkKind::PullRequest => "pull",
-                LinkKind::Issue => "issue",
-            };
-            self.add_field(name, &link.url);
+        let links = links_of_fix(self.forge.as_ref(), &self.view.scope, fix);
+        if !links.is_empty() {
+            let names: Vec<String> = links.iter().map(link_name).collect();
+            self.add_field("links", &names.join(LINK_SEPARATOR));
         }
     }
 
@@ -315,26 +339,10 @@ pub fn subject<'a>(document_uri: &str, text: &'a str) -> Option<&'a str> {
     if !document_uri.ends_with(FILE_SUFFIX) {
         return None;
     }
-    let second_line = text.lines().nth(1)?;
-    Some(second_line.strip_prefix("file:")?.trim())
+    history_entries::field(text, "file")
 }
 
-/// The heading of one fix on a page.
-pub struct PageEntry<'a> {
-    /// From 0.
-    pub line: u32,
-    /// A short hash.
-    pub commit: &'a str,
-}
-
-pub fn entries(text: &str) -> Vec<PageEntry<'_>> {
-    let mut entries = Vec::new();
-    for (line, content) in (0..).zip(text.lines()) {
-        if let Some(heading) = content.strip_prefix("## ")
-            && let Some(commit) = heading.split(' ').next()
-        {
-            entries.push(PageEntry { line, commit });
-        }
-    }
-    entries
+/// The key of the function that a page is about, if it is about one.
+pub fn symbol_key(text: &str) -> Option<SymbolKey> {
+    history_entries::field(text, "symbol").map(SymbolKey::from)
 }

@@ -8,6 +8,7 @@ pub mod dashboard;
 pub mod doctor;
 pub mod explain;
 pub mod history;
+pub mod history_entries;
 pub mod history_page;
 pub mod index;
 pub mod layout;

@@ -36,6 +36,9 @@ pub struct Explanation {
     /// What may tip an unclear message.
     #[schemars(skip)]
     pub diff_size: Option<DiffSize>,
+    /// Why a candidate does not count. It is also the last of the reasons.
+    #[serde(skip)]
+    pub obstacle: Option<String>,
 }
 
 /// Explains each of the commits that `specs` name, in order.
@@ -98,15 +101,14 @@ fn explain_commit(
     if let Some(note) = changes.files.iter().find_map(|file| file.note.clone()) {
         reasons.push(note);
     }
-    let mut counted = false;
+    let mut obstacle = None;
     if is_candidate {
-        let obstacle = changes
+        obstacle = changes
             .why_no_fix
             .or_else(|| why_fix_is_not_counted(history, rulings, commit));
-        match obstacle {
-            Some(reason) => reasons.push(format!("not counted: {reason}")),
-            None => counted = true,
-        }
+    }
+    if let Some(reason) = &obstacle {
+        reasons.push(format!("not counted: {reason}"));
     }
     Explanation {
         commit: commit.id,
@@ -115,10 +117,11 @@ fn explain_commit(
         candidate: is_candidate,
         shape: changes.shape,
         fix: is_candidate && changes.shape == Shape::CodeFix,
-        counted,
+        counted: is_candidate && obstacle.is_none(),
         reasons,
         files: changes.files,
         diff_size: changes.diff_size,
+        obstacle,
     }
 }
 

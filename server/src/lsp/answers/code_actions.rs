@@ -1,5 +1,5 @@
-//! Code actions: restoring an undone fix, and going from an edit to the fix that it touches, from
-//! code to its history, and from an entry of a history to "not a fix".
+//! Code actions: restoring an undone fix, and going from an edit to the fix that it touches, and
+//! from code to its history.
 
 use std::ops;
 
@@ -8,13 +8,12 @@ use tower_lsp_server::ls_types::{
     CodeActionTriggerKind, Command, Diagnostic, Position, Range,
 };
 
-use super::{diagnostics, restore};
+use super::{diagnostics, page_actions, restore};
 use crate::lsp::jobs::undo::{OpenBuffer, RestoreEdits, UndoJob, UndoWarning};
 use crate::lsp::protocol::extensions::{CommandArgument, ServerCommand};
 use crate::lsp::state::snapshot::DocumentSnapshot;
 use crate::model::Id;
 use crate::model::text::printable;
-use crate::render::history_page;
 
 pub fn code_actions(
     document: &DocumentSnapshot,
@@ -24,10 +23,25 @@ pub fn code_actions(
     let mut actions = undone_fix_actions(document, range);
     actions.extend(show_guarded_fixes(document, range));
     actions.extend(show_histories(document, range.start, context));
-    if let Some(action) = mark_as_not_a_fix(document, range.start) {
-        actions.push(action);
-    }
+    let of_entry = page_actions::commands_at(document, range.start);
+    actions.extend(of_entry.into_iter().map(action));
+    as_response(document, actions, context)
+}
 
+/// The code actions of a fix-history page outside its entries. This reads git.
+pub fn commits_to_count(
+    page: &DocumentSnapshot,
+    context: &CodeActionContext,
+) -> CodeActionResponse {
+    let commands = page_actions::commits_to_count(page);
+    as_response(page, commands.into_iter().map(action).collect(), context)
+}
+
+fn as_response(
+    document: &DocumentSnapshot,
+    actions: Vec<CodeAction>,
+    context: &CodeActionContext,
+) -> CodeActionResponse {
     let mut response = Vec::new();
     for action in actions {
         if !is_wanted(&action, context) {
@@ -149,16 +163,6 @@ fn show_histories(
         actions.push(action(ServerCommand::ShowHistory.titled(title, file)));
     }
     actions
-}
-
-/// On a fix-history page, for the entry that the cursor is in.
-fn mark_as_not_a_fix(document: &DocumentSnapshot, cursor: Position) -> Option<CodeAction> {
-    let file = document.page_subject.as_ref()?;
-    let entries = history_page::entries(document.buffer.text());
-    let entry = entries.iter().rfind(|entry| entry.line <= cursor.line)?;
-    let title = format!("Mark {} as not a fix", entry.commit);
-    let fix = CommandArgument::fix(file, entry.commit);
-    Some(action(ServerCommand::NotAFix.titled(title, fix)))
 }
 
 fn action(command: Command) -> CodeAction {

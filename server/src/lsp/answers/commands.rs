@@ -1,27 +1,30 @@
 //! Runs the commands of lenses and code actions.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::Uri;
 
+use super::corrections::{self, CorrectionOutcome};
 use super::target::CommandTarget;
-use crate::config;
-use crate::ledger::Fix;
-use crate::lsp::jobs::not_a_fix;
+use crate::analysis::links::{forge_of, links_of_fix};
+use crate::lsp::jobs::correction_log::CorrectionLog;
 use crate::lsp::jobs::page_record::PageRecord;
 use crate::lsp::jobs::page_refresh::PageFile;
 use crate::lsp::jobs::page_store::PageStore;
 use crate::lsp::protocol::extensions::ServerCommand;
 use crate::lsp::protocol::uri;
+use crate::model::text::printable;
+use crate::render::history_entries::link_name;
 use crate::render::history_page::PageTopic;
 use crate::threads::faults;
 
 /// What a command did, for the main loop to tell the editor.
 pub enum CommandOutcome {
     PageWritten { page: PageFile, page_uri: Uri },
-    ConfigChanged { root: PathBuf, message: String },
+    LinkFound(Uri),
+    Corrected(CorrectionOutcome),
 }
 
 impl CommandOutcome {
@@ -29,7 +32,8 @@ impl CommandOutcome {
     pub fn result(&self) -> Value {
         match self {
             CommandOutcome::PageWritten { page_uri, .. } => json!({ "uri": page_uri }),
-            CommandOutcome::ConfigChanged { .. } => Value::Null,
+            CommandOutcome::LinkFound(link) => json!({ "uri": link }),
+            CommandOutcome::Corrected(_) => Value::Null,
         }
     }
 }
@@ -38,6 +42,7 @@ pub fn run(
     command: ServerCommand,
     target: &CommandTarget,
     pages: &PageStore,
+    log: &Arc<CorrectionLog>,
 ) -> Result<CommandOutcome> {
     tracing::debug!("running {command} on {}", target.file.path);
     faults::checkpoint("command", &target.file.path);
@@ -51,7 +56,16 @@ pub fn run(
             let commit = target.fix()?.fix.commit;
             write_page(target, PageTopic::Fix(commit), pages)
         }
-        ServerCommand::NotAFix => mark_as_not_a_fix(target),
+        ServerCommand::OpenLink => find_link(target).map(CommandOutcome::LinkFound),
+        ServerCommand::NotAFix => {
+            corrections::mark_as_not_a_fix(target, log).map(CommandOutcome::Corrected)
+        }
+        ServerCommand::UndoNotAFix => {
+            corrections::undo_not_a_fix(target, log).map(CommandOutcome::Corrected)
+        }
+        ServerCommand::CountAsFix => {
+            corrections::count_as_fix(target, log).map(CommandOutcome::Corrected)
+        }
     }
 }
 
@@ -70,29 +84,16 @@ fn write_page(
     Ok(CommandOutcome::PageWritten { page, page_uri })
 }
 
-/// Marks all commits of the fix's pull request that changed the file. Otherwise the next of them
-/// would take its place.
-fn mark_as_not_a_fix(target: &CommandTarget) -> Result<CommandOutcome> {
-    let marked = target.fix()?.fix;
-    let mut commits: Vec<&Fix> = Vec::new();
-    if let Some(file) = target.view.file(&target.file.path) {
-        for (fix, _) in file.parts {
-            if fix.group == marked.group {
-                commits.push(fix);
-            }
-        }
-    }
-    // A fix that is older than the window is not in the view.
-    if !commits.iter().any(|fix| fix.commit == marked.commit) {
-        commits.push(&marked);
-    }
-    not_a_fix::add_to_config(target.view.scope.repo(), &target.file.root, &commits)?;
-    Ok(CommandOutcome::ConfigChanged {
-        root: target.file.root.clone(),
-        message: format!(
-            "{} no longer counts; {} lists it under never.",
-            marked.commit.short(),
-            config::FILE_NAME
-        ),
-    })
+/// The argument only names the link, so no text of a page can choose the address that is opened.
+fn find_link(target: &CommandTarget) -> Result<Uri> {
+    let fix = target.fix()?.fix;
+    let name = target.link.as_deref().unwrap_or("commit");
+    let scope = &target.view.scope;
+    let links = links_of_fix(forge_of(scope).as_ref(), scope, &fix);
+    let Some(link) = links.iter().find(|link| link_name(link) == name) else {
+        let hash = fix.commit.short();
+        bail!("The fix {hash} has no link named \"{}\".", printable(name));
+    };
+    let uri = link.url.parse().ok();
+    uri.with_context(|| format!("{} is not a valid address.", link.url))
 }

@@ -1,18 +1,18 @@
 //! How often a file and its functions were fixed, shown as code lenses or as inlay hints.
 
 use tower_lsp_server::ls_types::{
-    CodeLens, Command, InlayHint, InlayHintLabel, InlayHintTooltip, Position, Range, Uri,
+    CodeLens, Command, InlayHint, InlayHintLabel, InlayHintTooltip, Position, Range,
 };
 
+use super::page_actions;
 use crate::lsp::jobs::layout::FileLayout;
 use crate::lsp::protocol::extensions::{CommandArgument, ServerCommand};
 use crate::lsp::protocol::settings::CountStyle;
 use crate::lsp::state::snapshot::DocumentSnapshot;
-use crate::render::history_page;
 
 pub fn lenses(document: &DocumentSnapshot) -> Vec<CodeLens> {
     if let Some(file) = &document.page_subject {
-        return lenses_of_page(document.buffer.text(), file);
+        return page_actions::lenses(document, file);
     }
     let Some(layout) = layout_if_shown_as(document, CountStyle::Lens) else {
         return Vec::new();
@@ -25,18 +25,6 @@ pub fn lenses(document: &DocumentSnapshot) -> Vec<CodeLens> {
             CommandArgument::function(&document.uri, &symbol.counted.key, symbol.name_range.start);
         let command = ServerCommand::ShowHistory.titled(symbol.label(), function);
         lenses.push(lens(symbol.name_range, command));
-    }
-    lenses
-}
-
-/// "Not a fix" above each entry of the fix history of `file`.
-fn lenses_of_page(page: &str, file: &Uri) -> Vec<CodeLens> {
-    let mut lenses = Vec::new();
-    for entry in history_page::entries(page) {
-        let start = Position::new(entry.line, 0);
-        let fix = CommandArgument::fix(file, entry.commit);
-        let command = ServerCommand::NotAFix.titled("Not a fix".to_owned(), fix);
-        lenses.push(lens(Range::new(start, start), command));
     }
     lenses
 }

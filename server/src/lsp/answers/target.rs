@@ -9,6 +9,7 @@ use crate::lsp::jobs::discovery::RepositoryFile;
 use crate::lsp::protocol::extensions::CommandArgument;
 use crate::lsp::state::snapshot::DocumentSnapshot;
 use crate::lsp::state::workspace::NO_REPOSITORY;
+use crate::model::Id;
 use crate::model::text::printable;
 use crate::model::{Symbol, SymbolKey};
 use crate::render::history_page::PageTopic;
@@ -24,6 +25,7 @@ pub struct CommandTarget {
     pub uri: Uri,
     /// The fixed function that the argument names, else the whole file.
     pub topic: PageTopic,
+    pub link: Option<String>,
     commit: Option<String>,
 }
 
@@ -60,6 +62,7 @@ impl CommandTarget {
             file,
             uri: argument.uri,
             topic,
+            link: argument.link,
             commit: argument.commit,
         })
     }
@@ -70,6 +73,13 @@ impl CommandTarget {
             Some(file) => Ok(file),
             None => bail!(why_silent(&self.view, &self.file.path)?),
         }
+    }
+
+    /// The commit that the argument names, whether it is a fix or not.
+    pub fn any_commit(&self) -> Result<Id> {
+        let commit = self.commit.as_ref();
+        let commit = commit.context("The argument needs a commit.")?;
+        Ok(self.view.scope.repo().resolve(commit)?.id)
     }
 
     /// The fix of the file that the argument's commit abbreviates. It can be older than the window.

@@ -15,6 +15,7 @@ use super::page_record::{PAGES_FOLDER, PageRecord};
 use crate::ledger::View;
 use crate::model::DAY;
 use crate::paths;
+use crate::render::history_entries;
 use crate::render::history_page::{self, PageTopic};
 use crate::threads::lock;
 
@@ -60,9 +61,15 @@ impl PageStore {
     }
 }
 
-/// Writes a page again, in the place where the editor has it open.
+/// Writes a page again, in the place where the editor has it open. The entries that have been
+/// marked as not a fix stay on it.
 pub fn rewrite(page: &Path, view: &View, record: &PageRecord) -> io::Result<()> {
-    write_with_record(page, record, &render(view, record))
+    let mut text = render(view, record);
+    match fs::read_to_string(page) {
+        Ok(old) => text = history_entries::keep_marked(&old, &text, &view.scope.config),
+        Err(error) => tracing::debug!("{} is written anew: {error}", page.display()),
+    }
+    write_with_record(page, record, &text)
 }
 
 fn render(view: &View, record: &PageRecord) -> String {

@@ -9,9 +9,9 @@ use tokio::sync::{mpsc, oneshot};
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::notification::{self, Notification};
 use tower_lsp_server::ls_types::{
-    ConfigurationItem, LogMessageParams, MessageType, ProgressParams, ProgressParamsValue,
-    ProgressToken, ShowDocumentParams, ShowMessageParams, Uri, WorkDoneProgress,
-    WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport,
+    ConfigurationItem, LogMessageParams, MessageActionItem, MessageType, ProgressParams,
+    ProgressParamsValue, ProgressToken, ShowDocumentParams, ShowMessageParams, Uri,
+    WorkDoneProgress, WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport,
 };
 
 use super::capabilities::EditorSupport;
@@ -74,11 +74,30 @@ impl Editor {
     }
 
     pub fn show_popup(&self, typ: MessageType, message: &str) {
-        // VS Code makes a link, which may run a command, of `[text](target)`. A space without
-        // width between the brackets prevents that.
-        let inert = printable(message).replace("](", "]\u{200b}(");
-        let message = format!("fixlens: {inert}");
+        let message = popup_text(message);
         self.notify::<notification::ShowMessage>(ShowMessageParams { typ, message });
+    }
+
+    /// Shows a message with an Undo button. Helix refuses those, and gets a plain one.
+    pub fn offer_undo(&self, message: String, on_undo: impl FnOnce() + Send + 'static) {
+        let editor = self.clone();
+        let button = MessageActionItem {
+            title: "Undo".to_owned(),
+            properties: Default::default(),
+        };
+        self.start_exchange(async move {
+            let text = popup_text(&message);
+            let client = &editor.client;
+            let choice = client.show_message_request(MessageType::INFO, text, Some(vec![button]));
+            match choice.await {
+                Ok(Some(_only_button)) => on_undo(),
+                Ok(None) => {}
+                Err(error) => {
+                    tracing::debug!("the editor shows no message with a button: {error}");
+                    editor.show_popup(MessageType::INFO, &message);
+                }
+            }
+        });
     }
 
     pub fn log(&self, message: &str) {
@@ -119,13 +138,24 @@ impl Editor {
         });
     }
 
-    /// Tries even if the editor did not announce that it can, since Helix does not.
     pub fn show_history_page(&self, uri: Uri) {
-        let editor = self.clone();
         let fallback = format!("The fix history is at {}", uri.as_str());
+        let is_external = false;
+        self.show_document(uri, is_external, fallback);
+    }
+
+    pub fn open_in_browser(&self, link: Uri) {
+        let fallback = format!("The editor cannot open {}", link.as_str());
+        let is_external = true;
+        self.show_document(link, is_external, fallback);
+    }
+
+    /// Tries even if the editor did not announce that it can, since Helix does not.
+    fn show_document(&self, uri: Uri, is_external: bool, fallback: String) {
+        let editor = self.clone();
         let params = ShowDocumentParams {
             uri,
-            external: Some(false),
+            external: Some(is_external),
             take_focus: Some(true),
             selection: None,
         };
@@ -202,4 +232,11 @@ impl Editor {
             tracing::debug!("a message is not sent, because the server is ending");
         }
     }
+}
+
+fn popup_text(message: &str) -> String {
+    // VS Code makes a link, which may run a command, of `[text](target)`. A space without width
+    // between the brackets prevents that.
+    let inert = printable(message).replace("](", "]\u{200b}(");
+    format!("fixlens: {inert}")
 }

@@ -22,6 +22,7 @@ pub fn schema() -> Value {
         generator.subschema_for::<FileFixes>(),
         generator.subschema_for::<FixDiff>(),
         generator.subschema_for::<BlobParams>(),
+        generator.subschema_for::<UncountedCommits>(),
         generator.subschema_for::<ReportParams>(),
         generator.subschema_for::<ReportPage>(),
         generator.subschema_for::<SearchParams>(),
@@ -39,6 +40,12 @@ pub enum ServerCommand {
     ShowFix,
     #[strum(serialize = "fixlens.notAFix")]
     NotAFix,
+    #[strum(serialize = "fixlens.undoNotAFix")]
+    UndoNotAFix,
+    #[strum(serialize = "fixlens.countAsFix")]
+    CountAsFix,
+    #[strum(serialize = "fixlens.openLink")]
+    OpenLink,
 }
 
 impl ServerCommand {
@@ -68,6 +75,10 @@ pub struct CommandArgument {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String")]
     pub commit: Option<String>,
+    /// One of the fix's links as the fix history names it, such as "pull request #12".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub link: Option<String>,
 }
 
 impl CommandArgument {
@@ -78,6 +89,7 @@ impl CommandArgument {
             line: None,
             character: None,
             commit: None,
+            link: None,
         }
     }
 
@@ -229,6 +241,20 @@ pub struct BlobParams {
     /// The path that the blob had, which decides how it is decoded.
     pub path: String,
     pub blob: Option<Id>,
+}
+
+/// The result of `fixlens/uncounted`.
+#[derive(Serialize, JsonSchema)]
+pub struct UncountedCommits {
+    /// The commits of the window that changed the file and are not counted as fixes, newest first.
+    pub commits: Vec<UncountedCommit>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct UncountedCommit {
+    pub commit: Id,
+    pub subject: String,
+    pub age: String,
 }
 
 /// The parameters of `fixlens/report`.
