@@ -207,7 +207,8 @@ fn early_empty_and_wrong_settings_change_nothing() {
     editor.configure(json!({"counts": "everywhere", "window": 0, "asOf": "soon"}));
     editor.open_fixed(PAY);
     assert_eq!(editor.lenses(PAY)[0], "0: File: 1 fix · last 2 weeks ago");
-    editor.sees(|editor| editor.popups().len(), 3);
+    // Three complaints, and the note that the history is quiet for so short a window.
+    editor.sees(|editor| editor.popups().len(), 4);
 }
 
 #[test]

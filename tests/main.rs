@@ -25,6 +25,7 @@ mod faults_index;
 mod faults_limits;
 mod faults_panics;
 mod faults_repository;
+mod folders;
 mod forges;
 mod forms;
 mod functions;

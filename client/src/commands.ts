@@ -3,8 +3,10 @@ import * as vscode from "vscode";
 import { countCommitAsFix } from "./countAsFix";
 import type { Dashboards } from "./dashboard";
 import { showFixDiff } from "./fixDiff";
+import { CHOOSE_WINDOW, fetchCommand, OPEN_FOLDER, PICK_FILE } from "./nextSteps";
 import { inform, reportingErrors } from "./notify";
 import { fileRequest, type Link, type Place, type RepositoryStatus, serverCommands } from "./protocol";
+import { chooseWindow, typeFetchCommand } from "./remedies";
 import { searchFixes, textToSearch } from "./search";
 import type { Server } from "./server";
 import { setForWorkspace } from "./settings";
@@ -39,6 +41,7 @@ export function registerCommands({ server, store, dashboards, log }: Parts): vsc
       await countCommitAsFix(server, uri);
     },
     "fixlens.searchFixes": async () => {
+      if (explainIfUnavailable(store)) return;
       const text = await textToSearch();
       if (!text) return;
       const repository = await pickRepository(store, (candidate) => candidate.state === "ready");
@@ -48,8 +51,14 @@ export function registerCommands({ server, store, dashboards, log }: Parts): vsc
       const repository = await pickRepository(store, (candidate) => candidate.state === "ready");
       if (repository) await dashboards.open(repository);
     },
-    "fixlens.openConfig": async () => {
-      const repository = await pickRepository(store, isRepositoryRoot);
+    "fixlens.chooseWindow": chooseWindow,
+    "fixlens.typeFetchCommand": async (given?: { repository?: RepositoryStatus }) => {
+      const repository =
+        given?.repository ?? (await pickRepository(store, (candidate) => Boolean(fetchCommand(candidate))));
+      if (repository) typeFetchCommand(repository);
+    },
+    "fixlens.openConfig": async (given?: { repository?: RepositoryStatus }) => {
+      const repository = given?.repository ?? (await pickRepository(store, isRepositoryRoot));
       if (repository) await openConfig(repository);
     },
     "fixlens.countAsOfTip": () => setForWorkspace("asOf", "tip"),
@@ -90,9 +99,29 @@ async function hasFixes(store: Store, place: Place): Promise<boolean> {
   const uri = vscode.Uri.parse(place.uri);
   await store.settled(uri);
   if (store.file(uri)) return true;
-  const { state, detail } = store.summary(uri);
-  inform(state === "ready" ? "This file has no counted fix in the window." : detail);
+  const { state, detail, steps } = store.summary(uri);
+  const repository = store.repositoryOf(uri);
+  if (state !== "failed" && !repository) {
+    inform("This file is not in a git repository.", store.files.length > 0 ? [PICK_FILE] : [OPEN_FOLDER]);
+  } else if (repository && repository.files > 0) {
+    inform("This file has no counted fix in the window.", [...steps, PICK_FILE, CHOOSE_WINDOW]);
+  } else {
+    inform(detail, steps);
+  }
   return false;
+}
+
+/** Says why no repository can be asked, if that is so. */
+function explainIfUnavailable(store: Store): boolean {
+  const { state } = store.summary();
+  if (state !== "failed" && state !== "unavailable") return false;
+  explainEmptiness(store);
+  return true;
+}
+
+function explainEmptiness(store: Store): void {
+  const { detail, steps } = store.summary();
+  inform(detail, steps);
 }
 
 async function openHistory(server: Server, store: Store, place: Place): Promise<void> {
@@ -117,7 +146,7 @@ async function pickFix(server: Server, store: Store, place: Place): Promise<void
 async function pickFile(store: Store): Promise<void> {
   await store.settled();
   if (store.files.length === 0) {
-    inform(store.summary().detail);
+    explainEmptiness(store);
     return;
   }
   const items = store.repositories.flatMap((repository) =>
@@ -143,7 +172,7 @@ async function pickRepository(
   if (active && (await suits(active))) return active;
   const candidates: RepositoryStatus[] = [];
   for (const repository of store.repositories) if (await suits(repository)) candidates.push(repository);
-  if (candidates.length === 0) inform(store.summary().detail);
+  if (candidates.length === 0) explainEmptiness(store);
   if (candidates.length <= 1) return candidates[0];
   const items = candidates.map((repository) => ({
     label: withoutIcons(nameOf(repository)),

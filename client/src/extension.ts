@@ -8,6 +8,7 @@ import { registerMagnetsView } from "./magnetsView";
 import { registerMcp } from "./mcp";
 import { reportingErrors } from "./notify";
 import { type FixAt, serverCommands } from "./protocol";
+import { reportWrongConfigs } from "./remedies";
 import { Server } from "./server";
 import { showDocument } from "./showDocument";
 import { registerStatusBar } from "./statusBar";
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     dashboards,
     registerStatusBar(store),
     registerBadges(store),
+    reportWrongConfigs(store),
     registerMagnetsView(server, store),
     registerFixContents(server, store),
     registerMcp(server),

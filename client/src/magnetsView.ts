@@ -2,12 +2,13 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { magnetColor } from "./badges";
+import { hasNotice, REMEDIES, stepFor } from "./nextSteps";
 import { inform, reportingErrors } from "./notify";
-import { fileRequest, type Place, serverCommands } from "./protocol";
+import { fileRequest, type Place, type RepositoryStatus, serverCommands } from "./protocol";
 import type { Server } from "./server";
 import { nameOf, normalized, type Store } from "./store";
-import { fileChildren, fileNode, fixNodes, repositoryChildren, type TreeNode } from "./tree";
-import { asOf, countAndAge, joined, plural, shortHash, totals, withoutLinks } from "./wording";
+import { fileChildren, fileNode, fixNodes, noticeNodes, repositoryChildren, type TreeNode } from "./tree";
+import { asOf, countAndAge, joined, lastCommit, plural, shortHash, totals, withoutLinks } from "./wording";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
@@ -35,10 +36,12 @@ export function registerMagnetsView(server: Server, store: Store): vscode.Dispos
 
   const render = (): void => {
     const { state, detail } = store.summary();
-    // In the other states the view's welcome text speaks, with a button.
-    const explain = store.files.length === 0 && (state === "ready" || state === "unavailable");
-    view.message = explain ? withoutLinks(detail) : "";
-    view.description = store.repositories.length === 1 ? (asOf(store.repositories[0]) ?? "") : "";
+    const only = store.repositories.length === 1 ? store.repositories[0] : undefined;
+    // A welcome text is fixed, so it cannot say why a repository is unreadable.
+    view.message = only && hasNotice(only, "unreadable") ? withoutLinks(detail) : "";
+    view.description = only ? joined(asOf(only), lastCommit(only)) : "";
+    const notices = store.repositories.flatMap((repository) => repository.notices.map(({ kind }) => kind));
+    void vscode.commands.executeCommand("setContext", "fixlens.notices", notices.join(" "));
     void vscode.commands.executeCommand("setContext", "fixlens.state", state);
     unfoldedFiles.clear();
     changed.fire(undefined);
@@ -93,16 +96,24 @@ async function openFunction(server: Server, { uri, symbol: key }: Place): Promis
 }
 
 function topLevel(store: Store): TreeNode[] {
-  const [first] = store.files;
+  const [first, second] = store.repositories;
   if (!first) return [];
-  if (store.repositories.length === 1) return repositoryChildren(first.root, store.files);
-  return store.repositories.map((repository) => ({ kind: "repository", id: repository.root, repository }));
+  if (second) return store.repositories.map((repository) => ({ kind: "repository", id: repository.root, repository }));
+  // An empty view shows its welcome texts, which have buttons.
+  if (store.files.length === 0 && !hasNotice(first, "unreadable")) return [];
+  return rowsOf(first, store);
+}
+
+function rowsOf(repository: RepositoryStatus, store: Store): TreeNode[] {
+  return [...noticeNodes(repository), ...repositoryChildren(repository.root, store.filesOf(repository))];
 }
 
 async function childrenOf(node: TreeNode, server: Server, store: Store): Promise<TreeNode[]> {
   switch (node.kind) {
     case "repository":
-      return repositoryChildren(node.repository.root, store.filesOf(node.repository));
+      return rowsOf(node.repository, store);
+    case "notice":
+      return [];
     case "others":
       return node.files.map(fileNode);
     case "file": {
@@ -122,10 +133,23 @@ function lookOf(node: TreeNode): Partial<vscode.TreeItem> {
       const { repository } = node;
       return {
         label: nameOf(repository),
-        description: repository.files > 0 ? joined(totals([repository]), asOf(repository)) : repository.message,
+        description:
+          repository.state === "ready"
+            ? joined(totals([repository]), asOf(repository), lastCommit(repository))
+            : repository.message,
         tooltip: repository.message,
         iconPath: new vscode.ThemeIcon("repo"),
-        collapsibleState: repository.files > 0 ? Expanded : None,
+        collapsibleState: repository.files > 0 || repository.notices.length > 0 ? Expanded : None,
+      };
+    }
+    case "notice": {
+      const { label, icon } = REMEDIES[node.notice.kind];
+      const step = stepFor(node.notice.kind, node.repository);
+      return {
+        label,
+        tooltip: `${node.notice.message}\nClick: ${step.title}`,
+        iconPath: new vscode.ThemeIcon(icon, new vscode.ThemeColor("textLink.foreground")),
+        command: step,
       };
     }
     case "others":

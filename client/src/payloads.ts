@@ -14,6 +14,22 @@ export type Payload =
   | SearchResults;
 export type Readiness = "indexing" | "ready" | "unavailable";
 /**
+ * `dormant` means that all history is older than the window, and `quiet` that the newest commit
+ * is in it, but old enough to bend the counts.
+ */
+export type NoticeKind =
+  | "folder_gone"
+  | "no_repository"
+  | "more_repositories"
+  | "unreadable"
+  | "wrong_config"
+  | "no_commits"
+  | "dormant"
+  | "quiet"
+  | "shallow"
+  | "partial"
+  | "no_fixes";
+/**
  * Whole days between an event and the as-of moment. In JSON it is that number.
  */
 export type Age = number;
@@ -51,7 +67,7 @@ export interface CommandArgument {
  */
 export interface StatusParams {
   /**
-   * Each repository, and each workspace folder that has none.
+   * Each repository, and each workspace folder that has none or too many.
    */
   repositories: RepositoryStatus[];
 }
@@ -77,6 +93,17 @@ export interface RepositoryStatus {
    * The last day of the window, unless that is today.
    */
   as_of: string | null;
+  /**
+   * What keeps the counts empty or incomplete, the weightiest first.
+   */
+  notices: Notice[];
+}
+export interface Notice {
+  kind: NoticeKind;
+  /**
+   * The cause and, where there is one, the remedy.
+   */
+  message: string;
 }
 /**
  * The result of `fixlens/files`.

@@ -27,6 +27,12 @@ export function onSettingChange(keys: (keyof Settings)[], listener: () => void):
   });
 }
 
-export async function setForWorkspace<Key extends keyof Settings>(key: Key, value: Settings[Key]): Promise<void> {
-  await vscode.workspace.getConfiguration("fixlens").update(key, value, vscode.ConfigurationTarget.Workspace);
+/** `undefined` removes the setting. A window without a folder has only the user's settings. */
+export async function setForWorkspace<Key extends keyof Settings>(
+  key: Key,
+  value: Settings[Key] | undefined,
+): Promise<void> {
+  const { Global, Workspace } = vscode.ConfigurationTarget;
+  const target = vscode.workspace.workspaceFolders ? Workspace : Global;
+  await vscode.workspace.getConfiguration("fixlens").update(key, value, target);
 }

@@ -42,7 +42,7 @@ export class Store implements vscode.Disposable {
   /** Of the whole workspace, or of `uri` and its repository. */
   summary(uri?: vscode.Uri): Summary {
     const repository = uri && this.repositoryOf(uri);
-    return summarize(this.health, repository ? [repository] : this.repositories, uri && this.file(uri));
+    return summarize(this.health, repository ? [repository] : this.repositories, uri && this.file(uri), nameOf);
   }
 
   /** Resolves once indexing is over, so that an empty answer really means "no fixes". */

@@ -1,9 +1,10 @@
 // The shape of the Bug Magnets tree: files, their functions, their fixes.
-import type { FileFixes, ListedFix, ListedFile, ListedSymbol, Place, RepositoryStatus } from "./protocol";
+import type { FileFixes, ListedFix, ListedFile, ListedSymbol, Notice, Place, RepositoryStatus } from "./protocol";
 
 /** An `id` outlives a refresh, which keeps what the user has unfolded open. */
 export type TreeNode = { id: string } & (
   | { kind: "repository"; repository: RepositoryStatus }
+  | { kind: "notice"; notice: Notice; repository: RepositoryStatus }
   | { kind: "others"; files: ListedFile[]; alone: boolean }
   | { kind: "file"; file: ListedFile; place: Place }
   | { kind: "symbol"; symbol: ListedSymbol; fixes: ListedFix[]; place: Place }
@@ -14,6 +15,15 @@ export type FixNode = Extract<TreeNode, { kind: "fix" }>;
 
 export function fileNode(file: ListedFile): TreeNode {
   return { kind: "file", id: file.uri, file, place: { uri: file.uri } };
+}
+
+export function noticeNodes(repository: RepositoryStatus): TreeNode[] {
+  return repository.notices.map((notice) => ({
+    kind: "notice",
+    id: `${notice.kind} ${repository.root}`,
+    notice,
+    repository,
+  }));
 }
 
 /** Magnets stand alone; the other fixed files share one group, so that none passes for a magnet. */

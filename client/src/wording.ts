@@ -1,5 +1,6 @@
 // The few phrases that the client words itself; whole sentences come from the server.
-import type { ListedFile, RepositoryStatus } from "./protocol";
+import { hasNotice, type NextStep, RESTART, SHOW_LOG, stepsFor } from "./nextSteps";
+import type { ListedFile, NoticeKind, RepositoryStatus } from "./protocol";
 
 export function plural(count: number, one: string, many: string): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
@@ -47,31 +48,72 @@ export interface Summary {
   state: "failed" | "indexing" | "unavailable" | "stale" | "ready";
   text: string;
   detail: string;
+  /** What the user can do about it. */
+  steps: NextStep[];
 }
 
+/** The notices that make a number too low or wrong, and so must stand beside it. */
+const CAVEATS: [NoticeKind, string][] = [
+  ["wrong_config", "wrong config"],
+  ["shallow", "shallow clone"],
+  ["partial", "partial clone"],
+];
+
 /** The state of the given repositories in a few words, or of one file in them. */
-export function summarize(health: Health, repositories: RepositoryStatus[], file?: ListedFile): Summary {
-  if (health.kind === "failed") return { state: "failed", text: "$(error) fixlens", detail: health.reason };
-  const detail = repositories.map((repository) => repository.message).join("\n");
-  if (health.kind === "starting" || repositories.some((repository) => repository.state === "indexing")) {
-    return { state: "indexing", text: "$(sync~spin) fixlens: indexing", detail: detail || "Reading git history." };
+export function summarize(
+  health: Health,
+  repositories: RepositoryStatus[],
+  file?: ListedFile,
+  nameOf = (repository: RepositoryStatus): string => repository.root,
+): Summary {
+  if (health.kind === "failed") {
+    return { state: "failed", text: "$(error) fixlens", detail: health.reason, steps: [RESTART, SHOW_LOG] };
   }
+  const detail = repositories
+    .map((repository) => (repositories.length > 1 ? `${nameOf(repository)}: ` : "") + explanation(repository))
+    .join("\n");
+  if (health.kind === "starting" || repositories.some((repository) => repository.state === "indexing")) {
+    const text = "$(sync~spin) fixlens: indexing";
+    return { state: "indexing", text, detail: detail || "Reading git history.", steps: [] };
+  }
+  const steps = stepsFor(repositories);
   const ready = repositories.filter((repository) => repository.state === "ready");
   if (ready.length === 0) {
     const why = detail || "Open a folder or a file of a git repository to see its fixes.";
-    return { state: "unavailable", text: "$(circle-slash) fixlens", detail: why };
+    return { state: "unavailable", text: "$(circle-slash) fixlens", detail: why, steps };
   }
   if (ready.every((repository) => repository.stale)) {
-    return { state: "stale", text: "$(history) No recent history", detail };
+    return { state: "stale", text: "$(history) No recent history", detail, steps };
   }
-  const quiet = ready.filter((repository) => repository.quiet_since);
-  const moments = [...ready.map(asOf), ...quiet.map((repository) => `last commit ${repository.quiet_since ?? ""}`)];
-  const moment = [...new Set(moments)].filter(Boolean).join(", ");
   if (file) {
-    const text = `$(${file.bug_magnet ? "magnet" : "bug"}) ${joined(countAndAge(file), moment)}`;
-    return { state: "ready", text, detail: [file.line, ...quiet.map((it) => it.message)].join("\n") };
+    const text = `$(${file.bug_magnet ? "magnet" : "bug"}) ${joined(countAndAge(file), caveats(ready))}`;
+    const notes = ready.filter((repository) => repository.notices.length > 0).map(explanation);
+    return { state: "ready", text, detail: [file.line, ...notes].join("\n"), steps };
   }
-  return { state: "ready", text: `$(bug) ${joined(totals(ready), moment)}`, detail };
+  return { state: "ready", text: `$(bug) ${joined(totals(ready), caveats(ready))}`, detail, steps };
+}
+
+/** The server's sentences on a repository's counts, and on its config if that is wrong. */
+function explanation(repository: RepositoryStatus): string {
+  const wrongConfig = repository.notices.find((notice) => notice.kind === "wrong_config");
+  return wrongConfig ? `${repository.message} ${wrongConfig.message}` : repository.message;
+}
+
+/** What must be known to read the counts of these repositories. */
+function caveats(repositories: RepositoryStatus[]): string {
+  const parts = repositories.map(asOf);
+  const quiet = repositories.filter((repository) => repository.quiet_since);
+  // Beside a total that includes an active repository, the date would seem to be that one's too.
+  if (quiet.length === repositories.length) parts.push(...quiet.map(lastCommit));
+  else if (quiet.length > 0) parts.push(plural(quiet.length, "quiet repository", "quiet repositories"));
+  for (const [kind, words] of CAVEATS) {
+    if (repositories.some((repository) => hasNotice(repository, kind))) parts.push(words);
+  }
+  return [...new Set(parts)].filter(Boolean).join(", ");
+}
+
+export function lastCommit(repository: RepositoryStatus): string | undefined {
+  return repository.quiet_since ? `last commit ${repository.quiet_since}` : undefined;
 }
 
 export function totals(repositories: RepositoryStatus[]): string {

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import manifest from "../../package.json";
+import { REMEDIES } from "../src/nextSteps";
 
 const manual = readFileSync("docs/editors.md", "utf8");
 const { commands, configuration, menus } = manifest.contributes;
@@ -30,6 +31,16 @@ test("the manual lists every palette command", () => {
 test("the commands that are declared are those that are registered", () => {
   const registered = readFileSync("client/src/commands.ts", "utf8").match(/(?<=^ +")fixlens\.[\w.]+(?=":)/gm) ?? [];
   assert.deepEqual(registered.toSorted(), commands.map(({ command }) => command).toSorted());
+});
+
+test("each notice that can leave the view empty has a welcome text with the button of its row", () => {
+  // These two always have a row.
+  const { unreadable, more_repositories } = REMEDIES;
+  for (const [kind, remedy] of Object.entries(REMEDIES)) {
+    if (remedy === unreadable || remedy === more_repositories) continue;
+    const welcome = manifest.contributes.viewsWelcome.find(({ when }) => when === `fixlens.notices =~ /${kind}/`);
+    assert.ok(welcome?.contents.includes(`\n[${remedy.step.title}](command:${remedy.step.command})`), kind);
+  }
 });
 
 test("the extension and the crate have one version", () => {

@@ -16,6 +16,7 @@ const repository: RepositoryStatus = {
   as_of: null,
   stale: false,
   quiet_since: null,
+  notices: [],
 };
 const magnet: ListedFile = {
   uri: "file:///r/a.py",
@@ -47,6 +48,12 @@ test("the status bar shows a count, or why there is none", () => {
 test("a total waits for every repository, and leaves out those without git", () => {
   assert.equal(status([{}, { state: "indexing" }]), "$(sync~spin) fixlens: indexing");
   assert.equal(status([{}, { state: "unavailable" }, { fixes: 1 }]), "$(bug) 1,201 fixes in 2 files");
+});
+
+test("a count stands with what makes it too low, and a quiet repository's date not beside an active one", () => {
+  const notices = [{ kind: "shallow" as const, message: "" }];
+  assert.equal(status([{ notices }], magnet), "$(magnet) 4 fixes · last 3 days ago · shallow clone");
+  assert.equal(status([{}, { quiet_since: "2024-01-02" }]), "$(bug) 2,400 fixes in 2 files · 1 quiet repository");
 });
 
 test("a magnet comes with its age, and with the as-of date when there is one", () => {

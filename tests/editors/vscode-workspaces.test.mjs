@@ -1,6 +1,6 @@
 // VS Code on unusual workspaces, and with a server that is missing or crashes.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createDemo, DEMO_MAGNET } from "../../scripts/demo/create.mjs";
 import { Repository } from "../../scripts/lib/repository.mjs";
 import { eventually } from "../support/eventually.mjs";
@@ -29,11 +29,50 @@ describeVsCode("VS Code workspaces", { trusted: true }, ({ sandbox, editor, open
   }
 
   test("a folder without git says why nothing shows, without a popup", async () => {
-    const window = await open(sandbox.folder("notes"));
+    const settings = { "terminal.integrated.gpuAcceleration": "off" };
+    const window = await open(sandbox.folder("notes"), { settings });
     await window.status.locator(".codicon-circle-slash").waitFor();
     await window.showMagnets();
     await eventually(async () => assert.match(await window.text(window.magnets), /git repository/));
     assert.equal(await window.notifications.count(), 0);
+    await window.magnets.getByRole("button", { name: "Open Folder" }).click();
+    await window.page.locator(".quick-input-title", { hasText: "Open Folder" }).waitFor();
+    await window.page.keyboard.press("Escape");
+  });
+
+  test("a shallow clone that appears in that folder gets its command typed, and not run", async (window) => {
+    demo.git(["clone", "--quiet", "--depth=1", `file://${demo.root}`, sandbox.path("notes/clone")]);
+    await window.status.getByText("shallow clone").waitFor();
+    await window.magnets.getByRole("button", { name: "Type the Fetch Command" }).click();
+    await window.page.locator(".terminal.xterm.focus").waitFor();
+    await eventually(async () => assert.match(await window.text(window.page.locator(".xterm-rows")), /--unshallow/));
+    assert.ok(existsSync(sandbox.path("notes/clone/.git/shallow")));
+    await window.page.keyboard.press("Enter");
+    await window.status.getByText("9 fixes in 4 files").waitFor();
+  });
+
+  test("a wrong config gets one message with a button, and a row while it lasts", async (window) => {
+    const config = sandbox.path("notes/clone/.fixlens.toml");
+    writeFileSync(config, "[unfinished\n");
+    await window.row("Wrong config").waitFor();
+    await window.notifications.filter({ hasText: ".fixlens.toml:1" }).waitFor();
+    assert.equal(await window.notifications.count(), 1);
+    await window.page.getByRole("button", { name: "Open .fixlens.toml" }).click();
+    await window.line("[unfinished").waitFor();
+    rmSync(config);
+    await window.row("Wrong config").waitFor({ state: "detached" });
+  });
+
+  test("beside an active repository, one without fixes and a dormant one each have a row to click", async (window) => {
+    await window.resizeMagnets({ top: 250, right: 420 });
+    new Repository(sandbox.path("notes/young")).commit(1, "Add a greeting", { "greet.py": "print('hello')\n" });
+    demo.git(["clone", "--quiet", dormant.root, sandbox.path("notes/old")]);
+    await window.row("Dormant").waitFor();
+    await window.row("No fixes").click();
+    await window.pick("5 years");
+    await window.row("old1 fix in 1 file · last commit").waitFor();
+    await window.row("Quiet: count as of its newest commit").click();
+    await window.row("old1 fix in 1 file · as of").waitFor();
   });
 
   test("a dormant repository offers to count as of its newest commit", async () => {
@@ -42,7 +81,7 @@ describeVsCode("VS Code workspaces", { trusted: true }, ({ sandbox, editor, open
     await window.showMagnets();
     await window.magnets.getByRole("button", { name: "Count as of the Newest Commit" }).click();
     const asOf = new RegExp(`as of ${dormant.git(["log", "-1", "--format=%cs"])}`);
-    await eventually(async () => assert.match(await window.text(window.lenses), /1 fix · most recently today/));
+    await eventually(async () => assert.match(await window.text(window.lenses), /1 fix · last on \d{4}-/));
     await eventually(async () => assert.match(await window.text(window.status), asOf));
     assert.match(await window.text(window.lenses), asOf);
   });

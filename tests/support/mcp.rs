@@ -1,7 +1,7 @@
 //! A small MCP client that talks to the real binary.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -16,8 +16,12 @@ pub struct Mcp {
 impl Mcp {
     /// Starts `fixlens mcp` in the repository and shakes hands.
     pub fn start(repo: &Repo) -> Mcp {
-        let mut server = repo
-            .fixlens(&["mcp"])
+        Mcp::running(&mut repo.fixlens(&["mcp"]))
+    }
+
+    /// The same with a command of the test's own.
+    pub fn running(command: &mut Command) -> Mcp {
+        let mut server = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()

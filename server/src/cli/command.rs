@@ -76,7 +76,9 @@ impl CommandLine {
         } else {
             Verbosity::Errors
         };
-        let cache_dir = self.global.options().cache_dir;
+        // A server leaves the current folder. If that is gone already, the command says so.
+        let options = self.global.lasting_options();
+        let cache_dir = options.unwrap_or_else(|_| self.global.options()).cache_dir;
         log::init(verbosity, cache_dir.or_else(store::default_cache_dir));
     }
 

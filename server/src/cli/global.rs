@@ -1,13 +1,13 @@
 //! The flags that every command takes, and the repository that they lead to.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::output::{self, Exit};
 use crate::git::{Repo, real_path};
-use crate::history::{Options, Scope};
+use crate::history::{Options, Scope, resolve_links};
 use crate::model::AsOf;
 use crate::threads::{self, Priority};
 
@@ -87,6 +87,23 @@ impl GlobalArgs {
         }
     }
 
+    /// Like [`GlobalArgs::folder`], with a path that still holds once the current folder is gone.
+    pub fn lasting_folder(&self) -> Result<PathBuf> {
+        lasting_path(&self.folder())
+    }
+
+    /// The options for a server, with paths that still hold once the current folder is gone.
+    pub fn lasting_options(&self) -> Result<Options> {
+        let mut options = self.options();
+        for path in [&mut options.cache_dir, &mut options.tracker]
+            .into_iter()
+            .flatten()
+        {
+            *path = lasting_path(path)?;
+        }
+        Ok(options)
+    }
+
     /// The repository that holds the folder in which fixlens runs.
     pub fn scope(&self) -> Result<Scope> {
         self.scope_in(&self.folder())
@@ -125,6 +142,27 @@ impl GlobalArgs {
         threads::start_workers(Priority::Normal);
         Scope::of_repo(Repo::discover_with_git_variables(folder)?, &self.options())
     }
+}
+
+/// Moves a server to the root of the file system, which nobody deletes. gix opens no repository
+/// while the current folder is gone, and Windows would not let the user delete that folder.
+pub fn leave_current_folder() {
+    if let Err(error) = std::env::set_current_dir("/") {
+        tracing::warn!("the server stays in the folder that it was started in: {error}");
+    }
+}
+
+fn lasting_path(path: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path)
+        .with_context(|| format!("cannot find {} from the current folder", path.display()))?;
+    // `/shop/../cache` leads nowhere without `/shop`.
+    if absolute
+        .components()
+        .any(|part| part == Component::ParentDir)
+    {
+        return Ok(resolve_links(&absolute));
+    }
+    Ok(absolute)
 }
 
 /// An empty value counts as unset, which clap's own reading of variables would refuse.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::global::GlobalArgs;
+use super::global::{GlobalArgs, leave_current_folder};
 use super::output::Exit;
 use crate::lsp::{self, SessionEnd};
 
@@ -16,8 +16,10 @@ pub struct LspArgs {
 
 impl LspArgs {
     pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
+        let options = global.lasting_options()?;
+        leave_current_folder();
         // The protocol asks for exit code 1 if the editor leaves without a shutdown request.
-        match lsp::serve(global.options())? {
+        match lsp::serve(options)? {
             SessionEnd::AfterShutdown => Ok(Exit::Done),
             SessionEnd::WithoutShutdown => Ok(Exit::Failed),
         }

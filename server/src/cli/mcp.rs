@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::global::GlobalArgs;
+use super::global::{GlobalArgs, leave_current_folder};
 use super::output::Exit;
 use crate::mcp;
 use crate::threads::{self, Priority};
@@ -15,7 +15,10 @@ pub struct McpArgs {}
 impl McpArgs {
     pub fn run(self, global: &GlobalArgs) -> Result<Exit> {
         threads::start_workers(Priority::Background);
-        mcp::serve(global.folder(), global.options())?;
+        let folder = global.lasting_folder()?;
+        let options = global.lasting_options()?;
+        leave_current_folder();
+        mcp::serve(folder, options)?;
         Ok(Exit::Done)
     }
 }

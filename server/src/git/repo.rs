@@ -13,7 +13,7 @@ use super::conversion::{ConversionRules, FileConversion};
 use super::handles::{GixHandles, from_gix, to_gix};
 use super::index::{GitIndex, IndexChecksum};
 use super::objects::{Blob, MAX_FILE_BYTES, ObjectDatabase};
-use super::opening::{OpenedRepository, open_upwards, real_path_if_possible};
+use super::opening::{NotInRepository, OpenedRepository, open_upwards, real_path_if_possible};
 use super::real_path::real_path;
 use super::refs::GitRefs;
 use super::reftable::GitFolders;
@@ -51,7 +51,11 @@ impl Repo {
     /// Like [`Repo::discover`], but as a git command would see the repository: under `GIT_DIR`,
     /// `GIT_INDEX_FILE` and the other variables that git exports to its hooks.
     pub fn discover_with_git_variables(folder: &Path) -> Result<Repo> {
-        Ok(Repo::new(environment::open(&real_folder(folder)?)?))
+        const REMEDY: &str = "run fixlens inside one, or pass -C DIR";
+        match environment::open(&real_folder(folder)?) {
+            Ok(opened) => Ok(Repo::new(opened)),
+            Err(error) => Err(NotInRepository::explain(error, REMEDY)),
+        }
     }
 
     fn new(opened: OpenedRepository) -> Repo {

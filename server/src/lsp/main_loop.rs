@@ -21,6 +21,7 @@ use super::scheduler::{self, DocumentScheduler};
 use super::state::configuration::{ServerConfiguration, SettingsUpdate};
 use super::state::document::{Document, EditorRefresh, FileAssignment, TextOrigin};
 use super::state::document_set::DocumentSet;
+use super::state::introductions::Introductions;
 use super::state::page_set::PageSet;
 use super::state::repository::IndexChange;
 use super::state::workspace::Workspace;
@@ -34,6 +35,7 @@ pub struct MainLoop {
     configuration: ServerConfiguration,
     workspace: Workspace,
     documents: DocumentSet,
+    introductions: Introductions,
     pages: PageSet,
     /// The repository of every folder and document must be looked for again.
     needs_rediscovery: bool,
@@ -68,6 +70,7 @@ impl MainLoop {
             configuration: ServerConfiguration::new(flags),
             workspace: Workspace::default(),
             documents: DocumentSet::default(),
+            introductions: Introductions::default(),
             pages: PageSet::default(),
             needs_rediscovery: false,
             is_rediscovering: false,
@@ -133,6 +136,8 @@ impl MainLoop {
                 if let Some(file) = self.documents.get(&uri).and_then(Document::file) {
                     self.workspace.request_check(&file.root);
                 }
+                // Nor does a folder above a repository that is moved, but this finds it out.
+                self.update_watcher();
             }
             EditorEvent::Closed(uri) => {
                 if let Some(page) = self.documents.get(&uri).and_then(Document::page_file) {
@@ -216,6 +221,8 @@ impl MainLoop {
                 WorkerEvent::PagesRefreshed
             });
         }
+        self.introductions
+            .make_due(&mut self.workspace, &self.documents, &self.editor);
     }
 
     fn request_settings(&self) {
@@ -284,9 +291,13 @@ impl MainLoop {
         if self.workspace.status() != status_before {
             self.send_status();
         }
+        self.update_watcher();
+        self.workspace.request_check_of_all();
+    }
+
+    fn update_watcher(&self) {
         self.watcher
             .watch(self.workspace.watch_list(&self.documents));
-        self.workspace.request_check_of_all();
     }
 
     /// Gives each document that was looked at its repository.
@@ -329,7 +340,9 @@ impl MainLoop {
         let old = repository
             .complete_view()
             .map(|complete| complete.view.clone());
+        let notices_before = repository.notices();
         let change = repository.finish_job(outcome, &self.editor);
+        let has_new_notices = repository.notices() != notices_before;
         let tidy_up = ViewChangeJob {
             old,
             new: repository
@@ -337,6 +350,9 @@ impl MainLoop {
                 .map(|complete| complete.view.clone()),
             has_new_numbers: matches!(change, IndexChange::Everything),
         };
+        if has_new_notices && matches!(change, IndexChange::Nothing | IndexChange::SameNumbers) {
+            self.send_status();
+        }
         match change {
             IndexChange::Nothing => {}
             IndexChange::IndexingStarted => self.send_status(),

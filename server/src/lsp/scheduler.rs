@@ -21,17 +21,43 @@ use super::state::workspace::Workspace;
 use crate::history::Options;
 use crate::ledger::View;
 
+/// A repository without an open file waits while this many are counted for the first time. Two,
+/// so that one long history does not hold up all the short ones.
+const MAX_FIRST_COUNTS: usize = 2;
+
 pub fn start_index_jobs(
     workspace: &mut Workspace,
     documents: &DocumentSet,
     options: &Options,
     events: &EventSender,
 ) {
+    let mut first_counts = running_first_counts(workspace);
     for repository in workspace.repositories_mut() {
+        if must_wait(repository, documents, first_counts) {
+            continue;
+        }
+        let is_first_count = repository.awaits_first_count();
         if let Some(job) = repository.start_job(documents, options) {
+            first_counts += usize::from(is_first_count);
             spawn_index_job(job, repository.serial(), events);
         }
     }
+}
+
+fn running_first_counts(workspace: &Workspace) -> usize {
+    let repositories = workspace.repositories();
+    repositories
+        .filter(|repository| repository.is_in_first_count())
+        .count()
+}
+
+fn must_wait(repository: &Repository, documents: &DocumentSet, first_counts: usize) -> bool {
+    first_counts >= MAX_FIRST_COUNTS
+        && repository.awaits_first_count()
+        && documents
+            .in_repository(&repository.folders().root)
+            .next()
+            .is_none()
 }
 
 fn spawn_index_job(job: IndexJob, repository_serial: u64, events: &EventSender) {
@@ -55,8 +81,10 @@ pub fn next_deadline(workspace: &Workspace, documents: &DocumentSet) -> Option<I
     let judging = documents
         .iter()
         .filter_map(|document| document.undo_check().deadline());
+    let first_counts = running_first_counts(workspace);
     let indexing = workspace
         .repositories()
+        .filter(|repository| !must_wait(repository, documents, first_counts))
         .filter_map(|repository| repository.deadline(documents));
     typing.chain(judging).chain(indexing).min()
 }

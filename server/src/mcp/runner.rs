@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rmcp::Json;
 use rmcp::handler::server::wrapper::Parameters;
 use serde::Serialize;
 
 use super::pages::{PageOf, Paged};
+use crate::git::{NotInRepository, Repo};
 use crate::history::{Options, Scope};
 use crate::ledger::View;
 use crate::model::text;
@@ -20,6 +21,8 @@ const MAX_ERROR_CHARS: usize = 2_000;
 #[derive(Clone)]
 pub struct ToolRunner {
     folder: PathBuf,
+    /// The root of the repository that held `folder` at the start.
+    first_root: Option<PathBuf>,
     options: Options,
     /// Calls take turns, so that several on a cold index build it once.
     turn: Arc<Mutex<()>>,
@@ -34,8 +37,16 @@ pub struct ToolCall {
 
 impl ToolRunner {
     pub fn new(folder: PathBuf, options: Options) -> ToolRunner {
+        let first_root = match Repo::discover(&folder) {
+            Ok(repo) => repo.root().map(Path::to_owned),
+            Err(error) => {
+                tracing::debug!("the server starts without a repository: {error:#}");
+                None
+            }
+        };
         ToolRunner {
             folder,
+            first_root,
             options,
             turn: Arc::default(),
         }
@@ -70,11 +81,27 @@ impl ToolRunner {
         let _turn = lock(&self.turn);
         let call = ToolCall {
             folder: self.folder.clone(),
-            scope: Scope::open(&self.folder, &self.options)?,
+            scope: self.open_scope()?,
         };
         let answer = tool(&call, arguments.input)?;
         // Agents often send 0 for a number that they mean to leave out.
         PageOf::new(&answer, arguments.page.unwrap_or(1).max(1))
+    }
+
+    fn open_scope(&self) -> Result<Scope> {
+        const REMEDY: &str = "start a server for each repository, with `fixlens mcp -C DIR`";
+        // A checkout may have removed the subfolder that the server was started in. But a deleted
+        // repository must not be answered for by one that lies around it.
+        let folder = match &self.first_root {
+            _ if self.folder.exists() => &self.folder,
+            Some(root) if root.join(".git").exists() => root,
+            _ => bail!(
+                "{} does not exist; call again once it is back, or restart the server with \
+                 `fixlens mcp -C DIR` if it has moved",
+                self.folder.display()
+            ),
+        };
+        Scope::open(folder, &self.options).map_err(|error| NotInRepository::explain(error, REMEDY))
     }
 }
 

@@ -1,13 +1,14 @@
-//! Notices changes to HEAD, branches, the index, the config and the tracker's export by the
-//! system's file events, so that an idle server does nothing.
+//! Notices changes to HEAD, branches, the index, the config and the tracker's export, and folders
+//! that come and go, by the system's file events, so that an idle server does nothing.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use rustc_hash::FxHashMap;
 
 use super::discovery::RepositoryFolders;
@@ -47,12 +48,61 @@ pub struct DiskWatcher {
 
 pub struct WatchList {
     pub repositories: Vec<RepositoryFolders>,
-    /// Where `git init` would give a workspace folder or a document its first repository.
-    pub folders_without_git: Vec<PathBuf>,
+    /// Where `git init` or `git clone` would give a workspace folder or a document a repository.
+    /// They need not exist.
+    pub possible_roots: Vec<PathBuf>,
+    /// Those of them in which any new folder may be a clone.
+    pub searched_folders: Vec<PathBuf>,
 }
 
-/// The trackers' exports, which can have any name. The system's callback shares the list.
-type WatchedExports = Arc<Mutex<Vec<PathBuf>>>;
+/// The paths that matter whatever their names are. The system's callback shares them.
+#[derive(Default, PartialEq, Eq)]
+struct WatchedPaths {
+    exports: Vec<PathBuf>,
+    /// Of present and possible repositories.
+    roots: Vec<PathBuf>,
+    searched_folders: Vec<PathBuf>,
+}
+
+impl WatchedPaths {
+    fn exports_and_roots(&self) -> impl Iterator<Item = &PathBuf> {
+        self.exports.iter().chain(&self.roots)
+    }
+
+    /// Whether an export or a repository may come or go with `path`.
+    fn depend_on(&self, path: &Path) -> bool {
+        if self
+            .exports_and_roots()
+            .any(|inner| inner.starts_with(path))
+        {
+            return true;
+        }
+        let mut searched = self.searched_folders.iter();
+        searched.any(|folder| path.parent() == Some(folder.as_path())) && path.is_dir()
+    }
+}
+
+/// Tells a folder from another that has taken its path. A watch stays with a folder that is moved.
+#[derive(PartialEq, Eq)]
+struct FolderIdentity {
+    #[cfg(unix)]
+    inode: u64,
+    created: Option<SystemTime>,
+}
+
+impl FolderIdentity {
+    /// `None` if there is no such folder.
+    fn of(folder: &Path) -> Option<FolderIdentity> {
+        let metadata = folder.metadata().ok()?;
+        Some(FolderIdentity {
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
+            created: metadata.created().ok(),
+        })
+    }
+}
+
+type FolderIdentities = FxHashMap<PathBuf, Option<FolderIdentity>>;
 
 enum WatchSignal {
     NewList(WatchList),
@@ -69,11 +119,12 @@ impl DiskWatcher {
         let (signals, inbox) = channel();
         let file_events = signals.clone();
         std::thread::spawn(move || {
-            let exports = WatchedExports::default();
+            let paths = Arc::new(Mutex::new(WatchedPaths::default()));
             let mut thread = WatcherThread {
-                system: system_watcher(file_events, exports.clone()),
+                system: system_watcher(file_events, paths.clone()),
                 tracker_flag,
-                exports,
+                paths,
+                identities: FolderIdentities::default(),
                 inbox,
                 must_poll: false,
             };
@@ -99,27 +150,22 @@ fn send(signals: &Sender<WatchSignal>, signal: WatchSignal) {
 
 fn system_watcher(
     signals: Sender<WatchSignal>,
-    exports: WatchedExports,
+    paths: Arc<Mutex<WatchedPaths>>,
 ) -> notify::Result<RecommendedWatcher> {
     // Reading a file is an event too, and the server's own reads would wake it for ever.
     let config = notify::Config::default()
         .with_event_kinds(EventKindMask::CORE)
         .with_follow_symlinks(false);
-    RecommendedWatcher::new(
-        move |event| forward(&signals, &lock(&exports), event),
-        config,
-    )
+    RecommendedWatcher::new(move |event| forward(&signals, &lock(&paths), event), config)
 }
 
 fn forward(
     signals: &Sender<WatchSignal>,
-    exports: &[PathBuf],
+    paths: &WatchedPaths,
     event: notify::Result<notify::Event>,
 ) {
     match event {
-        Ok(event)
-            if event.need_rescan() || event.paths.iter().any(|path| is_relevant(path, exports)) =>
-        {
+        Ok(event) if is_relevant_event(&event, paths) => {
             tracing::trace!("changed on disk: {:?}", event.paths);
             send(signals, WatchSignal::FileChanged);
         }
@@ -131,11 +177,23 @@ fn forward(
     }
 }
 
-fn is_relevant(path: &Path, exports: &[PathBuf]) -> bool {
-    // The export's folder may come and go with it.
-    if exports.iter().any(|export| export.starts_with(path)) {
-        return true;
+fn is_relevant_event(event: &notify::Event, watched: &WatchedPaths) -> bool {
+    let comes_or_goes = matches!(
+        event.kind,
+        EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
+    );
+    for path in &event.paths {
+        if has_relevant_name(path) || watched.exports.contains(path) {
+            return true;
+        }
+        if comes_or_goes && watched.depend_on(path) {
+            return true;
+        }
     }
+    event.need_rescan()
+}
+
+fn has_relevant_name(path: &Path) -> bool {
     match path.extension().and_then(OsStr::to_str) {
         Some("lock") => false,
         // A new pack may bring what a partial clone lacked.
@@ -151,7 +209,9 @@ struct WatcherThread {
     system: notify::Result<RecommendedWatcher>,
     inbox: Receiver<WatchSignal>,
     tracker_flag: Option<PathBuf>,
-    exports: WatchedExports,
+    paths: Arc<Mutex<WatchedPaths>>,
+    /// Of the folders of the last list.
+    identities: FolderIdentities,
     /// Some folder on the list raises no events.
     must_poll: bool,
 }
@@ -197,12 +257,13 @@ impl WatcherThread {
 
     /// Watches the folders of `list` and no others, or falls back to polling.
     fn watch_list(&mut self, list: &WatchList) -> WatchedFolders {
-        let exports = self.exports_of(list);
-        let folders = folders_to_watch(list, &exports);
-        let has_new_exports = *lock(&self.exports) != exports;
-        *lock(&self.exports) = exports;
+        let paths = self.paths_of(list);
+        let folders = folders_to_watch(list, &paths);
+        let has_new_paths = *lock(&self.paths) != paths;
+        *lock(&self.paths) = paths;
+        let replaced = self.note_identities(folders.keys());
         let outcome = match &mut self.system {
-            Ok(system) => watch_exactly(system, folders),
+            Ok(system) => watch_exactly(system, folders, &replaced),
             Err(error) => Err(error.to_string()),
         };
         if let Err(reason) = &outcome
@@ -212,8 +273,39 @@ impl WatcherThread {
         }
         self.must_poll = outcome.is_err();
         match outcome {
-            Ok(added) if added > 0 || has_new_exports => WatchedFolders::SomeNew,
+            Ok(added) if added > 0 || has_new_paths => WatchedFolders::SomeNew,
             _ => WatchedFolders::NoneNew,
+        }
+    }
+
+    /// Returns the folders that are no longer those that had their paths at the last list.
+    fn note_identities<'a>(&mut self, folders: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
+        let before = std::mem::take(&mut self.identities);
+        let mut replaced = Vec::new();
+        for folder in folders {
+            let identity = FolderIdentity::of(folder);
+            if before.get(folder).is_some_and(|old| *old != identity) {
+                replaced.push(folder.clone());
+            }
+            self.identities.insert(folder.clone(), identity);
+        }
+        replaced
+    }
+
+    fn paths_of(&self, list: &WatchList) -> WatchedPaths {
+        let mut roots = Vec::new();
+        for repository in &list.repositories {
+            roots.push(repository.root.clone());
+        }
+        for folder in &list.possible_roots {
+            roots.push(resolve_links(folder));
+        }
+        roots.sort();
+        roots.dedup();
+        WatchedPaths {
+            exports: self.exports_of(list),
+            roots,
+            searched_folders: list.searched_folders.clone(),
         }
     }
 
@@ -237,23 +329,21 @@ impl WatcherThread {
     }
 }
 
-fn folders_to_watch(list: &WatchList, exports: &[PathBuf]) -> FxHashMap<PathBuf, RecursiveMode> {
+fn folders_to_watch(list: &WatchList, paths: &WatchedPaths) -> FxHashMap<PathBuf, RecursiveMode> {
     let mut non_recursive = Vec::new();
     for repository in &list.repositories {
-        non_recursive.push(repository.root.clone());
         non_recursive.push(repository.common_dir.join("objects/pack"));
         for git_folder in [&repository.git_dir, &repository.common_dir] {
             non_recursive.push(git_folder.clone());
             non_recursive.push(git_folder.join("reftable"));
         }
     }
-    for folder in &list.folders_without_git {
-        let folder = resolve_links(folder);
-        non_recursive.push(folder.join(".git"));
-        non_recursive.push(folder);
+    for root in &paths.roots {
+        non_recursive.push(root.join(".git"));
     }
-    for export in exports {
-        if let Some(folder) = export.ancestors().skip(1).find(|folder| folder.is_dir()) {
+    // What does not exist is awaited in the nearest folder that does.
+    for path in paths.exports_and_roots() {
+        if let Some(folder) = path.ancestors().find(|folder| folder.is_dir()) {
             non_recursive.push(folder.to_owned());
         }
     }
@@ -273,11 +363,11 @@ fn folders_to_watch(list: &WatchList, exports: &[PathBuf]) -> FxHashMap<PathBuf,
 fn watch_exactly(
     system: &mut RecommendedWatcher,
     mut wanted: FxHashMap<PathBuf, RecursiveMode>,
+    replaced: &[PathBuf],
 ) -> Result<usize, String> {
     for watched in system.watched_paths().map_err(|error| error.to_string())? {
-        if wanted.remove(&watched.path).is_none()
-            && let Err(error) = system.unwatch(&watched.path)
-        {
+        let stays = !replaced.contains(&watched.path) && wanted.remove(&watched.path).is_some();
+        if !stays && let Err(error) = system.unwatch(&watched.path) {
             tracing::debug!("cannot stop watching: {error}");
         }
     }
@@ -292,12 +382,16 @@ fn watch_exactly(
 
 #[cfg(test)]
 mod tests {
-    use super::{WatchSignal, channel, forward};
+    use super::{WatchSignal, WatchedPaths, channel, forward};
 
     #[test]
     fn a_lost_event_counts_as_a_change() {
         let (signals, inbox) = channel();
-        forward(&signals, &[], Err(notify::Error::generic("lost")));
+        forward(
+            &signals,
+            &WatchedPaths::default(),
+            Err(notify::Error::generic("lost")),
+        );
         assert!(matches!(inbox.try_recv(), Ok(WatchSignal::FileChanged)));
     }
 }

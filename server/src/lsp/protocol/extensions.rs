@@ -10,6 +10,7 @@ use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::{Command, Position, Uri};
 
 use crate::forge::Link;
+use crate::model::text::printable;
 use crate::model::{FixNumbers, Id, SymbolKey, SymbolKind};
 
 /// The JSON schema of any of the parameters and results.
@@ -124,7 +125,7 @@ impl Notification for StatusNotification {
 /// The parameters of `fixlens/status`.
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StatusParams {
-    /// Each repository, and each workspace folder that has none.
+    /// Each repository, and each workspace folder that has none or too many.
     pub repositories: Vec<RepositoryStatus>,
 }
 
@@ -144,6 +145,42 @@ pub struct RepositoryStatus {
     pub quiet_since: Option<String>,
     /// The last day of the window, unless that is today.
     pub as_of: Option<String>,
+    /// What keeps the counts empty or incomplete, the weightiest first.
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Notice {
+    pub kind: NoticeKind,
+    /// The cause and, where there is one, the remedy.
+    pub message: String,
+}
+
+impl Notice {
+    pub fn new(kind: NoticeKind, message: &str) -> Notice {
+        Notice {
+            kind,
+            message: printable(message).into_owned(),
+        }
+    }
+}
+
+/// `dormant` means that all history is older than the window, and `quiet` that the newest commit
+/// is in it, but old enough to bend the counts.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum NoticeKind {
+    FolderGone,
+    NoRepository,
+    MoreRepositories,
+    Unreadable,
+    WrongConfig,
+    NoCommits,
+    Dormant,
+    Quiet,
+    Shallow,
+    Partial,
+    NoFixes,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

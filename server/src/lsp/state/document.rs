@@ -182,6 +182,11 @@ impl Document {
         })
     }
 
+    /// Its repository has been looked for, and there is none.
+    pub fn is_outside_any_repository(&self) -> bool {
+        !self.is_locating && self.file.is_none()
+    }
+
     pub fn is_in(&self, root: &Path) -> bool {
         self.file.as_ref().is_some_and(|file| file.root == root)
     }

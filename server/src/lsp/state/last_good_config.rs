@@ -8,12 +8,13 @@ use tower_lsp_server::ls_types::MessageType;
 use crate::history::RepositorySettings;
 use crate::lsp::jobs::indexing::CheckedRepository;
 use crate::lsp::protocol::editor::Editor;
+use crate::lsp::protocol::extensions::{Notice, NoticeKind};
 
 #[derive(Default)]
 pub struct LastGoodConfig {
     config: Option<RepositorySettings>,
     /// What the user has been told is wrong.
-    reported_error: Option<String>,
+    notice: Option<Notice>,
 }
 
 impl LastGoodConfig {
@@ -21,16 +22,17 @@ impl LastGoodConfig {
         self.config.clone()
     }
 
+    pub fn notice(&self) -> Option<&Notice> {
+        self.notice.as_ref()
+    }
+
     /// Keeps a good config, and tells the user once about a wrong one.
     pub fn update(&mut self, checked: &CheckedRepository, root: &Path, editor: &Editor) {
         let Some(error) = &checked.config_error else {
             self.config = Some(checked.scope.settings());
-            self.reported_error = None;
+            self.notice = None;
             return;
         };
-        if self.reported_error.as_ref() == Some(error) {
-            return;
-        }
         let kept = match self.config {
             Some(_) => "last good",
             None => "default",
@@ -39,8 +41,15 @@ impl LastGoodConfig {
             "{error}. Until that is mended, {} is counted with the {kept} settings.",
             root.display()
         );
+        let notice = Notice::new(NoticeKind::WrongConfig, &message);
+        if self.notice.as_ref() == Some(&notice) {
+            return;
+        }
         tracing::warn!("{message}");
-        editor.show_popup(MessageType::ERROR, &message);
-        self.reported_error = Some(error.clone());
+        // An editor that takes the status shows the notice, and can add a button.
+        if !editor.support().takes_status {
+            editor.show_popup(MessageType::ERROR, &message);
+        }
+        self.notice = Some(notice);
     }
 }

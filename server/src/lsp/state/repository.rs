@@ -8,13 +8,13 @@
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
-use tower_lsp_server::ls_types::MessageType;
 
 use super::ageing::NextAgeing;
 use super::document::Document;
 use super::document_set::DocumentSet;
 use super::index_build::IndexBuild;
 use super::last_good_config::LastGoodConfig;
+use super::notices;
 use crate::history::Options;
 use crate::ledger::View;
 use crate::lsp::jobs::discovery::RepositoryFolders;
@@ -22,9 +22,12 @@ use crate::lsp::jobs::indexing::{
     CheckJob, CheckedRepository, CompleteView, Freshness, IndexJob, IndexOutcome,
 };
 use crate::lsp::protocol::editor::{Editor, ProgressHandle};
+use crate::lsp::protocol::extensions::{Notice, NoticeKind};
 
 /// How long the first check waits for the editor to say which files are open.
 const WAIT_FOR_FIRST_FILE: Duration = Duration::from_millis(100);
+/// A repository cannot be read for a moment while it is cloned or deleted, which is worth no alarm.
+const WAIT_BEFORE_ALARM: Duration = Duration::from_secs(2);
 
 pub struct Repository {
     /// This number keeps a late result from reaching a repository that was dropped and found again.
@@ -35,6 +38,8 @@ pub struct Repository {
     phase: IndexPhase,
     needs_check: bool,
     no_check_before: Option<Instant>,
+    /// When the user is to be told why there are no counts, in an editor without a status.
+    alarm_at: Option<Instant>,
     last_good_config: LastGoodConfig,
     progress: Option<ProgressHandle>,
 }
@@ -78,6 +83,7 @@ impl Repository {
             phase: IndexPhase::Idle,
             needs_check: true,
             no_check_before: Some(Instant::now() + WAIT_FOR_FIRST_FILE),
+            alarm_at: None,
             last_good_config: LastGoodConfig::default(),
             progress: None,
         }
@@ -142,6 +148,29 @@ impl Repository {
         }
     }
 
+    /// What keeps the counts empty or incomplete, the weightiest first.
+    pub fn notices(&self) -> Vec<Notice> {
+        let mut all = Vec::from_iter(self.last_good_config.notice().cloned());
+        match &self.counts {
+            RepositoryCounts::Indexing(_) => {}
+            RepositoryCounts::Ready(complete) => all.extend(notices::of_counts(complete)),
+            RepositoryCounts::Unavailable { reason } => {
+                all.insert(0, Notice::new(NoticeKind::Unreadable, reason));
+            }
+        }
+        all
+    }
+
+    /// Nothing has been done for it yet.
+    pub fn awaits_first_count(&self) -> bool {
+        matches!(self.counts, RepositoryCounts::Indexing(_))
+            && matches!(self.phase, IndexPhase::Idle)
+    }
+
+    pub fn is_in_first_count(&self) -> bool {
+        matches!(self.counts, RepositoryCounts::Indexing(_)) && !self.awaits_first_count()
+    }
+
     /// A folder or a document was found in this repository again.
     pub fn mark_needed(&mut self, folders: RepositoryFolders) {
         self.folders = folders;
@@ -172,10 +201,25 @@ impl Repository {
     pub fn deadline(&self, documents: &DocumentSet) -> Option<Instant> {
         match &self.phase {
             IndexPhase::Idle if self.no_check_before.is_some() => self.no_check_before,
+            IndexPhase::Idle if self.alarm_at.is_some() => self.alarm_time(documents),
             IndexPhase::Idle => Some(self.next_ageing(documents)?.deadline()),
             IndexPhase::Checking => None,
             IndexPhase::Building(build) => build.deadline(),
         }
+    }
+
+    /// Why there are no counts, once that has lasted and a file is open. Each reason comes once.
+    pub fn take_alarm(&mut self, documents: &DocumentSet) -> Option<&str> {
+        if self.alarm_time(documents)? > Instant::now() {
+            return None;
+        }
+        self.alarm_at = None;
+        Some(self.message())
+    }
+
+    fn alarm_time(&self, documents: &DocumentSet) -> Option<Instant> {
+        let has_open_file = documents.in_repository(&self.folders.root).next().is_some();
+        self.alarm_at.filter(|_| has_open_file)
     }
 
     /// The open files that wait for their first counts.
@@ -306,11 +350,11 @@ impl Repository {
             tracing::warn!("{line}");
         }
         // An editor that takes the status shows a failure there.
+        self.alarm_at = None;
         if has_failed && !editor.support().takes_status {
-            editor.show_popup(MessageType::WARNING, self.message());
-        } else {
-            editor.log(&line);
+            self.alarm_at = Some(Instant::now() + WAIT_BEFORE_ALARM);
         }
+        editor.log(&line);
         IndexChange::Everything
     }
 }

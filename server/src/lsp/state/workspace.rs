@@ -1,4 +1,4 @@
-//! The workspace folders, and the repositories that they and the documents are in.
+//! The workspace folders, the repositories that they and the documents are in, and those below.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -14,16 +14,22 @@ use super::snapshot::{
 };
 use crate::history::resolve_links;
 use crate::ledger::View;
-use crate::lsp::jobs::discovery::{Discovery, RepositoryFolders};
+use crate::lsp::jobs::discovery::{
+    Discovery, FoundBelow, MAX_REPOSITORIES_BELOW, RepositoryFolders,
+};
 use crate::lsp::jobs::indexing::CompleteView;
 use crate::lsp::jobs::watcher::WatchList;
-use crate::lsp::protocol::extensions::{Readiness, RepositoryStatus, StatusParams};
+use crate::lsp::protocol::extensions::{
+    Notice, NoticeKind, Readiness, RepositoryStatus, StatusParams,
+};
 use crate::model::date;
 use crate::model::text::printable;
 
 /// Repositories that nothing needs stay ready, up to this many, since files are closed and opened
 /// again.
 const MAX_SPARE_REPOSITORIES: usize = 4;
+/// So many deleted repositories are watched for their return.
+const MAX_LOST_ROOTS: usize = 8;
 
 pub const NO_REPOSITORY: &str = "This file is not in a git repository.";
 
@@ -32,19 +38,59 @@ pub struct Workspace {
     folders: Vec<EditorFolder>,
     /// By root.
     repositories: BTreeMap<PathBuf, Repository>,
+    /// Where repositories have been deleted, and may be cloned again. Newest first.
+    lost_roots: Vec<PathBuf>,
     last_serial: u64,
 }
 
 struct EditorFolder {
     paths: FolderPaths,
     repository: FolderRepository,
+    below: FoundBelow,
+}
+
+impl EditorFolder {
+    /// The roots of the repositories around and below it.
+    fn roots(&self) -> Vec<&Path> {
+        let mut roots = Vec::new();
+        if let FolderRepository::Found { root } = &self.repository {
+            roots.push(root.as_path());
+        }
+        roots.extend(self.below.opened().map(|found| found.root.as_path()));
+        roots
+    }
+
+    /// Why it, or a folder below it, shows no counts.
+    fn notices(&self) -> Vec<(&Path, Notice)> {
+        let real = self.paths.real.as_path();
+        let mut notices = Vec::new();
+        if let FolderRepository::Missing(notice) = &self.repository
+            && (notice.kind != NoticeKind::NoRepository || self.below.repositories.is_empty())
+        {
+            notices.push((real, notice.clone()));
+        }
+        for (folder, found) in &self.below.repositories {
+            if let Err(notice) = found {
+                notices.push((folder.as_path(), notice.clone()));
+            }
+        }
+        if self.below.has_more {
+            let message = format!(
+                "Only the first {MAX_REPOSITORIES_BELOW} repositories in {} are counted. Open a \
+                 file or the folder of another to count that too.",
+                real.display()
+            );
+            notices.push((real, Notice::new(NoticeKind::MoreRepositories, &message)));
+        }
+        notices
+    }
 }
 
 /// What is known of the repository that holds a workspace folder.
 enum FolderRepository {
     NotLookedFor,
     Found { root: PathBuf },
-    Missing { reason: String },
+    Missing(Notice),
 }
 
 impl Workspace {
@@ -57,6 +103,7 @@ impl Workspace {
         self.folders.push(EditorFolder {
             paths,
             repository: FolderRepository::NotLookedFor,
+            below: FoundBelow::default(),
         });
     }
 
@@ -67,14 +114,11 @@ impl Workspace {
             .extract_if(.., |folder| folder.paths.as_opened == path)
             .collect();
         let mut unneeded = Vec::new();
-        for folder in removed {
-            let FolderRepository::Found { root } = folder.repository else {
-                continue;
-            };
-            if self.needs(&root, documents) {
+        for root in removed.iter().flat_map(EditorFolder::roots) {
+            if self.needs(root, documents) {
                 continue;
             }
-            if let Some(repository) = self.repositories.remove(&root) {
+            if let Some(repository) = self.repositories.remove(root) {
                 unneeded.push(repository);
             }
         }
@@ -86,7 +130,7 @@ impl Workspace {
         paths.collect()
     }
 
-    /// Gives each workspace folder that was looked at its repository.
+    /// Gives each workspace folder that was looked at its repositories.
     pub fn assign_folders(&mut self, discovery: &Discovery) {
         let mut found = Vec::new();
         for folder in &mut self.folders {
@@ -96,11 +140,12 @@ impl Workspace {
                     folder.repository = FolderRepository::Found { root };
                     found.push(repository);
                 }
-                Some(Err(failure)) => {
-                    let reason = failure.reason.clone();
-                    folder.repository = FolderRepository::Missing { reason };
-                }
+                Some(Err(notice)) => folder.repository = FolderRepository::Missing(notice.clone()),
                 None => {} // The folder was added after this discovery began.
+            }
+            if let Some(below) = discovery.below_folder.get(&folder.paths.real) {
+                folder.below = below.clone();
+                found.extend(below.opened());
             }
         }
         for repository in found {
@@ -127,7 +172,12 @@ impl Workspace {
         spare.sort_by_key(|root| Reverse(self.repositories[root].last_needed()));
         let mut removed = Vec::new();
         for (rank, root) in spare.iter().enumerate() {
-            if rank >= MAX_SPARE_REPOSITORIES || !root.join(".git").exists() {
+            let is_lost = !root.join(".git").exists();
+            if is_lost && !self.lost_roots.contains(root) {
+                self.lost_roots.insert(0, root.clone());
+                self.lost_roots.truncate(MAX_LOST_ROOTS);
+            }
+            if rank >= MAX_SPARE_REPOSITORIES || is_lost {
                 tracing::info!("dropping the repository {}", root.display());
                 if let Some(repository) = self.repositories.remove(root) {
                     removed.push(repository);
@@ -139,9 +189,7 @@ impl Workspace {
 
     fn needs(&self, root: &Path, documents: &DocumentSet) -> bool {
         for folder in &self.folders {
-            if let FolderRepository::Found { root: folder_root } = &folder.repository
-                && folder_root == root
-            {
+            if folder.roots().contains(&root) {
                 return true;
             }
         }
@@ -228,49 +276,97 @@ impl Workspace {
             };
             if let Some(uri) = editor_uri(&folders, root) {
                 let mut status = status_without_totals(uri, state, repository.message());
+                status.notices = repository.notices();
                 if let Some(complete) = repository.complete_view() {
                     add_totals(&mut status, complete);
                 }
                 repositories.push(status);
             }
         }
-        for folder in &self.folders {
-            if let FolderRepository::Missing { reason } = &folder.repository
-                && let Some(uri) = editor_uri(&folders, &folder.paths.real)
-            {
-                repositories.push(status_without_totals(uri, Readiness::Unavailable, reason));
+        for (folder, notice) in self.folders.iter().flat_map(EditorFolder::notices) {
+            let Some(uri) = editor_uri(&folders, folder) else {
+                continue;
+            };
+            if let Some(status) = repositories.iter_mut().find(|status| status.root == uri) {
+                if !status.notices.iter().any(|other| other.kind == notice.kind) {
+                    status.notices.push(notice);
+                }
+                continue;
             }
+            let mut status = status_without_totals(uri, Readiness::Unavailable, &notice.message);
+            status.notices.push(notice);
+            repositories.push(status);
         }
         StatusParams { repositories }
     }
 
+    /// The workspace folders, and then the repositories below them, which may be links too.
     fn folder_paths(&self) -> Vec<FolderPaths> {
-        let paths = self.folders.iter().map(|folder| folder.paths.clone());
-        paths.collect()
+        let mut paths = Vec::from_iter(self.folders.iter().map(|folder| folder.paths.clone()));
+        for folder in &self.folders {
+            for (path, found) in &folder.below.repositories {
+                if let Ok(repository) = found
+                    && !path.starts_with(&repository.root)
+                    && let Ok(relative) = path.strip_prefix(&folder.paths.real)
+                {
+                    paths.push(FolderPaths {
+                        as_opened: folder.paths.as_opened.join(relative),
+                        real: repository.root.clone(),
+                    });
+                }
+            }
+        }
+        paths
+    }
+
+    /// The workspace folder of `file`, if it has no repository around or below it.
+    pub fn folder_without_repositories(&self, file: &Path) -> Option<&Path> {
+        for folder in &self.folders {
+            if let FolderRepository::Missing(notice) = &folder.repository
+                && notice.kind == NoticeKind::NoRepository
+                && folder.below.repositories.is_empty()
+                && file.starts_with(&folder.paths.as_opened)
+            {
+                return Some(&folder.paths.real);
+            }
+        }
+        None
     }
 
     pub fn watch_list(&self, documents: &DocumentSet) -> WatchList {
-        let mut folders_without_git = Vec::new();
+        let mut possible_roots = self.lost_roots.clone();
+        let mut searched_folders = Vec::new();
         for folder in &self.folders {
-            if matches!(folder.repository, FolderRepository::Missing { .. }) {
-                folders_without_git.push(folder.paths.real.clone());
+            possible_roots.push(folder.paths.real.clone());
+            possible_roots.extend(
+                folder
+                    .below
+                    .repositories
+                    .iter()
+                    .map(|(path, _)| path.clone()),
+            );
+            if matches!(folder.repository, FolderRepository::Missing(_)) {
+                searched_folders.push(folder.paths.real.clone());
+                searched_folders.extend_from_slice(&folder.below.plain_folders);
             }
         }
+        possible_roots.extend_from_slice(&searched_folders);
         for document in documents.iter() {
             if document.file().is_none()
                 && let Some(parent) = document.disk_path().and_then(Path::parent)
             {
                 // `git init` may be run beside the file, or above it within the workspace.
-                folders_without_git.push(parent.to_owned());
+                possible_roots.push(parent.to_owned());
                 let above = parent.ancestors().skip(1);
                 let inside = above.take_while(|folder| self.contains(folder));
-                folders_without_git.extend(inside.map(Path::to_owned));
+                possible_roots.extend(inside.map(Path::to_owned));
             }
         }
         let repositories = self.repositories().map(Repository::folders).cloned();
         WatchList {
             repositories: repositories.collect(),
-            folders_without_git,
+            possible_roots,
+            searched_folders,
         }
     }
 
@@ -292,6 +388,7 @@ fn status_without_totals(root: Uri, state: Readiness, message: &str) -> Reposito
         stale: false,
         quiet_since: None,
         as_of: None,
+        notices: Vec::new(),
     }
 }
 
