@@ -59,7 +59,7 @@ export class CodeServer {
 
   /**
    * Opens a window with no memory of earlier ones.
-   * @param {string} target a folder or a .code-workspace file
+   * @param {string} target a folder, a .code-workspace file, or empty for neither
    * @param {{ file?: string, settings?: object, view?: import("playwright-core").BrowserContextOptions }} [options]
    */
   async open(target, { file, settings = {}, view = {} } = {}) {
@@ -70,6 +70,7 @@ export class CodeServer {
     context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     const query = new URLSearchParams({ [target.endsWith(".code-workspace") ? "workspace" : "folder"]: target });
+    if (!target) query.set("ew", "true");
     if (file)
       query.set("payload", JSON.stringify([["openFile", `vscode-remote://${this.#address}${encodeURI(file)}`]]));
     await page.goto(`http://${this.#address}/?${query}`);

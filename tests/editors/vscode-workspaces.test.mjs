@@ -75,6 +75,16 @@ describeVsCode("VS Code workspaces", { trusted: true }, ({ sandbox, editor, open
     await window.row("old1 fix in 1 file · as of").waitFor();
   });
 
+  test("without a folder, the view and a command offer to open one", async () => {
+    const window = await open("");
+    await window.status.locator(".codicon-circle-slash").waitFor();
+    await window.showMagnets();
+    await window.magnets.getByRole("button", { name: "Open Folder" }).waitFor();
+    await window.command("fixlens: Search Past Fixes");
+    await window.page.locator(".notification-toast").getByRole("button", { name: "Open Folder" }).click();
+    await window.page.locator(".quick-input-title", { hasText: "Open Folder" }).waitFor();
+  });
+
   test("a dormant repository offers to count as of its newest commit", async () => {
     const window = await open(dormant.root, { file: dormant.path("parse.py") });
     await window.status.getByText("No recent history").waitFor();
