@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import { createDemo, DEMO_MAGNET, DEMO_OLD_FIX } from "../../scripts/demo/create.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { needs, onPath } from "../support/programs.mjs";
@@ -60,10 +59,14 @@ describe("Helix", needs(onPath("hx", "tmux")), () => {
     await sees(/Show the diff[^]*Open pull request #58[^]*Mark \w+ as not a fix/);
     keys("Up", "Enter");
     await sees(/is marked as not a fix/);
+    // The menu offers Undo once the server has read the new config.
     await eventually(async () => {
-      keys("Escape", "Space", "a");
-      await setTimeout(500);
-      assert.match(screen(), /Undo marking/);
+      keys("Space", "a");
+      await sees(/Undo marking|Show the diff/);
+      if (screen().includes("Undo marking")) return;
+      keys("C-c");
+      await eventually(() => assert.doesNotMatch(screen(), /Show the diff/));
+      assert.fail("the entry is not offered an Undo");
     });
     keys("Enter");
     await sees(/is no longer marked/);
