@@ -209,7 +209,7 @@ impl PageWriter<'_> {
         self.lines.push(String::new());
         self.lines
             .push(format!("{HEADING}{}", printable(&fix.subject)));
-        let age = self.view.scope.clock.age(fix.time);
+        let age = self.view.scope.clock.age(fix.time).without_date();
         let commit = format!("{}  {} ({age})", fix.commit.short(), date(fix.time));
         self.add_field("commit", &commit);
         // The commits of one pull request share a group.
