@@ -138,6 +138,8 @@ fn a_page_follows_the_renaming_of_its_function_and_its_file() {
     let mut editor = editing(&repo);
     let of_file = page_of_lens(&mut editor, PAY, 0);
     let of_function = page_of_lens(&mut editor, PAY, 1);
+    let open_page = of_function.to_str().unwrap();
+    editor.open(open_page);
 
     let renamed = source(4, 1).replace("def settle", "def pay_up");
     let repo = repo.commit(days_ago(9), "Rename settle", PAY, &renamed);
@@ -150,6 +152,12 @@ fn a_page_follows_the_renaming_of_its_function_and_its_file() {
     let _repo = repo.commit(days_ago(7), "fix: rounding", "till.py", &fixed);
     sees_on_page(&mut editor, &of_file, "till.py has been bug-fixed 6x");
     sees_on_page(&mut editor, &of_function, "pay_up has been bug-fixed 5x");
+
+    // Once the editor has loaded the page again, its lenses work on the new file.
+    editor.edit(open_page, None, &fs::read_to_string(&of_function).unwrap());
+    let open_diff = lens_command(&mut editor, open_page, 0);
+    let of_fix = page_of(&mut editor, open_diff);
+    sees_on_page(&mut editor, &of_fix, "fix: rounding");
 }
 
 #[test]

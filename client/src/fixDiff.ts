@@ -14,18 +14,35 @@ type Side = "before" | "after";
  */
 type SideQuery = BlobParams & { side: Side };
 
-/** The query of a tab that version 0.1.0 opened. */
-type FixQuery = FixAt & { side: Side };
+/** The server has decoded the text. This mark keeps VS Code from decoding it by the user's `files.encoding`. */
+const BYTE_ORDER_MARK = "\uFEFF";
 
+/** The sides are files of a read-only file system, because VS Code restores no tab of a mere content provider. */
 export function registerFixContents(server: Server, store: Store): vscode.Disposable {
-  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    async provideTextDocumentContent(document) {
-      const query = JSON.parse(document.query) as SideQuery | FixQuery;
+  const refuse = (uri: vscode.Uri): never => {
+    throw vscode.FileSystemError.NoPermissions(uri);
+  };
+  const provider: vscode.FileSystemProvider = {
+    async readFile(side) {
+      const query = JSON.parse(side.query) as SideQuery;
       await store.settled(vscode.Uri.parse(query.uri));
-      if ("commit" in query) return (await server.request(fixDiffRequest, query))[query.side].text;
-      return server.request(blobRequest, query);
+      const text = await server.request(blobRequest, query);
+      return Buffer.from(text.startsWith(BYTE_ORDER_MARK) ? text : BYTE_ORDER_MARK + text);
     },
-  });
+    stat(side) {
+      if (side.query === "") throw vscode.FileSystemError.FileNotFound(side);
+      return { type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0 };
+    },
+    // A blob never changes.
+    onDidChangeFile: new vscode.EventEmitter<vscode.FileChangeEvent[]>().event,
+    watch: () => vscode.Disposable.from(),
+    readDirectory: () => [],
+    createDirectory: refuse,
+    writeFile: refuse,
+    delete: refuse,
+    rename: refuse,
+  };
+  return vscode.workspace.registerFileSystemProvider(SCHEME, provider, { isCaseSensitive: true, isReadonly: true });
 }
 
 export async function showFixDiff(server: Server, fix: FixAt): Promise<void> {

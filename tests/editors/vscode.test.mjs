@@ -230,14 +230,15 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     await window.line("def settle").click();
     await window.goTo(1, 1);
     await window.page.keyboard.insertText("\n".repeat(12));
-    await window.row("refund").click();
+    const row = window.row("refund1 fix");
+    await row.click();
     const line = repo.lineOf(DEMO_MAGNET, "def refund") + 12;
     await eventually(async () => assert.match(await window.cursor(), new RegExp(`^Ln ${line},`)));
-    await window.contextMenu(window.row("refund"), "Show Fix History");
+    await window.contextMenu(row, "Show Fix History");
     await eventually(async () => assert.match(await activeCode(window), /refund has been bug-fixed 1x/));
     await window.command("View: Close Editor");
 
-    await window.row("refund").click();
+    await window.line("def refund").click();
     await window.goTo(line, "def refund".length + 1);
     await window.page.keyboard.type("_all");
     await window.row("refund_all").waitFor();

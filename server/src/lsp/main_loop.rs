@@ -126,7 +126,11 @@ impl MainLoop {
             EditorEvent::Edited(params) => {
                 let edited = params.text_document;
                 match self.documents.get_mut(&edited.uri) {
-                    Some(document) => document.edit(edited.version, params.content_changes),
+                    Some(document) => {
+                        document.edit(edited.version, params.content_changes);
+                        self.needs_rediscovery |=
+                            document.follow_subject() == FileAssignment::Changed;
+                    }
                     None => tracing::debug!("{} is edited but not open", edited.uri.as_str()),
                 }
                 self.documents.buffer_changed();

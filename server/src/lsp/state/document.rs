@@ -218,16 +218,25 @@ impl Document {
         for change in changes {
             self.buffer = Arc::new(self.buffer.edited(change));
         }
-        // The editor has loaded the page anew, and its file may have another name now.
-        if self.page_subject.is_some()
-            && let Some(subject) = subject_of_page(&self.id.uri, &self.buffer)
-        {
-            self.page_subject = Some(subject);
-        }
         self.origin = TextOrigin::Editor { version };
         self.typing_until = Some(Instant::now() + TYPING_PAUSE);
         self.undo_check.pause_for_typing();
         self.invalidate_hints();
+    }
+
+    /// A page that the editor has loaded anew may be about a file of another name, which must then
+    /// be located.
+    pub fn follow_subject(&mut self) -> FileAssignment {
+        if self.page_subject.is_some()
+            && let Some(subject) = subject_of_page(&self.id.uri, &self.buffer)
+            && self.page_subject.as_ref() != Some(&subject)
+        {
+            self.disk_path = uri::to_path(&subject);
+            self.is_locating = self.disk_path.is_some();
+            self.page_subject = Some(subject);
+            return FileAssignment::Changed;
+        }
+        FileAssignment::Unchanged
     }
 
     /// When the pause after the last edit is over.
