@@ -63,6 +63,7 @@ mod release_notes;
 mod report;
 mod risk;
 mod risk_order;
+mod same_fix;
 mod search;
 mod search_servers;
 mod shapes;

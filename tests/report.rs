@@ -145,10 +145,15 @@ fn functions_show_their_fixes_beside_their_changes() {
         "raw_fix_count",
         "change_count",
         "line",
-        "symbols",
     ] {
         assert_eq!(report["files"][0][field], shown[field], "{field}");
     }
+    let mut symbols = report["files"][0]["symbols"].clone();
+    assert_eq!(column(&symbols, "key"), ["settle", "refund"]);
+    for symbol in symbols.as_array_mut().unwrap() {
+        symbol.as_object_mut().unwrap().shift_remove("key");
+    }
+    assert_eq!(symbols, shown["symbols"]);
     assert_eq!(
         column(&report["files"][0]["symbols"], "fix_count"),
         ["1", "0"]
@@ -179,6 +184,21 @@ fn the_periods_add_up_to_the_totals_in_any_window() {
             report["periods"].as_array().unwrap().len() <= 53,
             "{window}"
         );
+    }
+}
+
+#[test]
+fn a_period_holds_the_fixes_of_its_dates_at_any_hour() {
+    let repo = fixed_on(&[60, 15, 14, 13, 8, 7, 6, 2]);
+    for hours in [1, 9, 17, 23] {
+        let moment = fixlens::model::timestamp(days_ago(2) + hours * 3600);
+        let report = repo.json(&["report", "--as-of", &moment]);
+        let dates = column(&report["fixes"], "date");
+        for period in report["periods"].as_array().unwrap() {
+            let days = period["from"].as_str().unwrap()..=period["to"].as_str().unwrap();
+            let within = dates.iter().filter(|date| days.contains(&date.as_str()));
+            assert_eq!(period["fixes"], within.count(), "{moment}: {period}");
+        }
     }
 }
 

@@ -10,6 +10,8 @@ export type Payload =
   | UncountedCommits
   | ReportParams
   | ReportPage
+  | LocateParams
+  | LocatedSymbol
   | SearchParams
   | SearchResults;
 export type Readiness = "indexing" | "ready" | "unavailable";
@@ -38,6 +40,12 @@ export type Kind =
   | ("function" | "method" | "macro" | "class" | "struct" | "enum" | "interface" | "trait" | "module" | "type")
   | "extension"
   | "scope";
+/**
+ * The qualified name, such as `Cart.add`. An overload also has the hash of its signature, as in
+ * `Cart.add@5c0f1d9e`. If that is shared too, as under two `#ifdef`s, the second is
+ * `Cart.add@5c0f1d9e.2`.
+ */
+export type SymbolKey = string;
 
 /**
  * The argument of each command, and of `fixlens/fixDiff`.
@@ -93,6 +101,11 @@ export interface RepositoryStatus {
    * The last day of the window, unless that is today.
    */
   as_of: string | null;
+  /**
+   * Changes with the head, the config, the settings and the day: whatever is drawn from the
+   * counts is then out of date.
+   */
+  revision?: string;
   /**
    * What keeps the counts empty or incomplete, the weightiest first.
    */
@@ -250,6 +263,29 @@ export interface ReportParams {
  */
 export interface ReportPage {
   html: string;
+}
+/**
+ * The parameters of `fixlens/locate`.
+ */
+export interface LocateParams {
+  /**
+   * It tells the language.
+   */
+  path: string;
+  /**
+   * The file as the editor has it now.
+   */
+  text: string;
+  key: SymbolKey;
+}
+/**
+ * The result of `fixlens/locate`, which is null if the function is gone.
+ */
+export interface LocatedSymbol {
+  /**
+   * The line of its name, from 0.
+   */
+  line: number;
 }
 /**
  * The parameters of `fixlens/search`.

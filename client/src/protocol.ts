@@ -6,6 +6,8 @@ import type {
   FileFixes,
   FileList,
   FixDiff,
+  LocatedSymbol,
+  LocateParams,
   ReportPage,
   ReportParams,
   SearchParams,
@@ -29,6 +31,7 @@ export const fixDiffRequest = new RequestType<FixAt, FixDiff, void>("fixlens/fix
 export const blobRequest = new RequestType<BlobParams, string, void>("fixlens/blob");
 export const uncountedRequest = new RequestType<{ uri: string }, UncountedCommits, void>("fixlens/uncounted");
 export const reportRequest = new RequestType<ReportParams, ReportPage, void>("fixlens/report");
+export const locateRequest = new RequestType<LocateParams, LocatedSymbol | null, void>("fixlens/locate");
 export const searchRequest = new RequestType<SearchParams, SearchResults, void>("fixlens/search");
 
 /** Commands that the server executes. */

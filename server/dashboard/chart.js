@@ -13,6 +13,11 @@ function periodName(/** @type {Period} */ { from, to }) {
   return from === to ? shortDate(from) : `${shortDate(from)} to ${shortDate(to)}`;
 }
 
+/** The period that holds a day. One that is dated in the future belongs to the last. */
+function periodOf(/** @type {string} */ date) {
+  return report.periods.findLast(({ from }) => from <= date);
+}
+
 /** Where a period lies in the chart's width. */
 function spanOf(/** @type {Period} */ { days_ago: { start, end } }) {
   return { right: `${(100 * start) / report.window_days}%`, width: `${(100 * (end - start)) / report.window_days}%` };
@@ -57,7 +62,7 @@ function fixChart(withRaw) {
   if (means.length > 0) keys.push(["mean", "Average of each half"]);
   const node = el("div", "chart", ...withTooltip(plot), el("p", "dates", ...dates), legend(...keys));
   const update = () => {
-    bars.forEach((bar, at) => (bar.ariaCurrent = report.periods[at].from === route.period ? "true" : null));
+    bars.forEach((bar, at) => (bar.ariaCurrent = report.periods[at] === periodOf(route.period ?? "") ? "true" : null));
   };
   return { node, update };
 }

@@ -1,8 +1,5 @@
 // The views that give leads and not counts: the risk list, and the systems.
 
-/** @type {Signal[]} */
-const SIGNALS = ["fixes", "churn", "complexity", "coupling", "ownership"];
-
 /**
  * Says where the rest of a cut list is.
  * @param {RiskLeads | SystemLeads} leads
@@ -13,33 +10,35 @@ function restOf({ entries, total }, command) {
   return entries.length < total ? withCode(sentence) : [];
 }
 
-/** A function or file of the risk list, linked to its fixes if it has any. */
-function riskyPlace(/** @type {RiskRow} */ { path, qualified_name, line }) {
-  const file = filesByPath.get(path);
-  const symbol = file?.symbols.find((symbol) => symbol.line === line && symbol.qualified_name === qualified_name);
-  return file && symbol ? fixesOf({ file, symbol }) : { file: path, fixes: "" };
+/** The drawer of a function or file of the risk list. */
+function riskyPlace(/** @type {RiskRow} */ { path, key }) {
+  return { ...NO_DRAWER, file: path, fn: key ?? "" };
+}
+
+function capitalized(/** @type {string} */ word) {
+  return word[0].toUpperCase() + word.slice(1);
 }
 
 /** @returns {Column<RiskRow>} */
 function signalColumn(/** @type {Signal} */ signal) {
   return {
     key: `signal-${signal}`,
-    label: signal[0].toUpperCase() + signal.slice(1),
+    label: capitalized(signal),
     type: "number",
     minor: true,
     value: ({ fired }) => Number(fired.includes(signal)),
     cell: ({ fired }) =>
-      el("i", fired.includes(signal) ? { class: "dot counted", role: "img", "aria-label": "fires" } : "dot all"),
+      el("i", fired.includes(signal) ? { class: "dot counted", role: "img", "aria-label": "applies" } : "dot all"),
   };
 }
 
 function riskView() {
-  const { entries, note } = report.risk;
+  const { entries, note, signals } = report.risk;
   const ranks = new Map(entries.map((entry, at) => [entry, at + 1]));
   const place = (/** @type {RiskRow} */ entry) => {
     const [line, name] = [entry.line ?? 1, entry.display_name];
     if (!name) return fileLink(entry.path);
-    const link = linkTo(riskyPlace(entry), { class: "symbol", "data-line": line }, ...nameText(name));
+    const link = symbolLink(riskyPlace(entry), name, line);
     return el("p", {}, link, " ", el("span", "within", fileLink(entry.path, line)));
   };
   /** @type {List<RiskRow>} */
@@ -53,27 +52,33 @@ function riskView() {
     columns: [
       { key: "rank", label: "Rank", value: (entry) => ranks.get(entry) ?? 0 },
       { key: "function", label: "Where and why", cell: (entry) => [place(entry), el("p", "why", entry.why)] },
-      ...SIGNALS.map(signalColumn),
+      ...signals.map(({ term }) => signalColumn(term)),
     ],
   };
-  const explanation = `Code on which several signals agree comes first. ${note ?? ""}`;
+  const explanation =
+    "Each function is checked for five warning signals. First comes fixed code with at least two more signals, then " +
+    "other code that was fixed repeatedly, then code with two signals besides ownership. Within the first two groups, " +
+    `more signals and more fixes rank higher. A high rank is a reason to look, and no proof of a bug. ${note ?? ""}`;
   const title = introduction("Where bugs live", ...withCode(explanation), ...restOf(report.risk, "risk --limit 0"));
-  return listView(searchableTable(list), title);
+  const terms = glossary(
+    "What the signals mean",
+    signals.map(({ term, meaning }) => [capitalized(term), meaning]),
+  );
+  return listView(searchableTable(list), title, terms);
 }
 
-/** In the order of how much attention they ask for. */
-const VERDICTS = {
-  "likely-fragile": "A high share of fixes, and they continue",
-  coupled: "Its fixes mostly span other systems",
-  settling: "It had a high share of fixes, which is fading",
-  mixed: "Neither fragile nor calm",
-  "likely-fast-moving": "Many changes, few fixes",
-  "insufficient-signal": "Too few changes to judge, or none lately",
-};
+function verdictBadge(/** @type {Verdict} */ verdict) {
+  return el("span", `verdict ${verdict}`, verdict.replace(/(?<!fast)-/, " "));
+}
 
 function systemCell(/** @type {SystemRow} */ { name, why, fixes }) {
   const items = fixes.map((fix) => el("p", "subject", `${fix.date} `, el("b", {}, fix.subject), " ", ...fixLinks(fix)));
-  const reading = el("details", "within", el("summary", {}, `${counted(fixes.length, "fix")} to read`), ...items);
+  const reading = el(
+    "details",
+    { class: "within", "data-fold": name },
+    el("summary", {}, `${counted(fixes.length, "fix")} to read`),
+    ...items,
+  );
   const isOnMap = folderEntries().has(name);
   const title = isOnMap
     ? linkTo({ view: "overview", zoom: name }, { class: "path" }, ...pathText(name))
@@ -82,7 +87,7 @@ function systemCell(/** @type {SystemRow} */ { name, why, fixes }) {
 }
 
 function systemsView() {
-  const { entries, note } = report.systems;
+  const { entries, note, verdicts } = report.systems;
   const longest = Math.max(1, ...entries.map((system) => system.change_count));
   /** @type {List<SystemRow>} */
   const list = {
@@ -94,18 +99,28 @@ function systemsView() {
       {
         key: "verdict",
         label: "Verdict",
-        value: ({ verdict }) => Object.keys(VERDICTS).indexOf(verdict),
-        cell: ({ verdict }) =>
-          el("span", { class: `verdict ${verdict}`, title: VERDICTS[verdict] }, verdict.replace(/(?<!fast)-/, " ")),
+        value: ({ verdict }) => verdicts.findIndex(({ term }) => term === verdict),
+        cell: ({ verdict }) => verdictBadge(verdict),
       },
       { key: "file", label: "System", value: (system) => system.name, cell: systemCell },
-      numberColumn("percentile", "Percentile", (system) => system.percentile),
+      numberColumn("percentile", "Fix percentile", (system) => system.percentile),
       numberColumn("count", "Fixes", (system) => system.fix_count),
       numberColumn("changes", "Changes", (system) => system.change_count),
       { key: "share", label: "Fixes among changes", minor: true, cell: (system) => shareBar(system, longest) },
     ],
   };
-  const method = " A pull request is one change. The fixes are the same as the files', counted on the base branch.";
-  const explanation = [...withCode(note ?? ""), method, ...restOf(report.systems, "systems --limit 0")];
-  return listView(searchableTable(list), introduction("Which parts are fragile, and which only busy", ...explanation));
+  const title = introduction(
+    "Which parts are fragile, and which only busy",
+    "A system is a folder, or a set of files that the config names. A pull request is one change. ",
+    "The most pressing verdicts come first, and within each the most fixes. ",
+    ...withCode(note ?? ""),
+    ...restOf(report.systems, "systems --limit 0"),
+  );
+  /** @type {[Child, string][]} */
+  const terms = verdicts.map(({ term, meaning }) => [verdictBadge(term), meaning]);
+  terms.push([
+    "Fix percentile",
+    "At 90, it had more fixes than about 90% of the systems. A large system tends to be high.",
+  ]);
+  return listView(searchableTable(list), title, glossary("What the verdicts and the percentile mean", terms));
 }

@@ -1,4 +1,4 @@
-// The views that list files, functions and fixes.
+// The views that list files and functions.
 
 /**
  * @param {Part} table
@@ -9,14 +9,23 @@ function listView(table, ...above) {
   return { node: el("section", "", ...above, table.node), update: table.update };
 }
 
+/** @type {[term: string, meaning: string][]} */
+const FILE_TERMS = [
+  ["Fixes", "The bug fixes that changed the file's code. A pull request is one fix."],
+  ["Mass", `The fixes, weighted by age. ${MASS_MEANING}`],
+  ["Bug magnet", `A file with a mass of ${report.magnet_mass} or more.`],
+  ["Candidates", "The commits to the file that read like a fix, including those that do not count as one."],
+  ["Changes", "How often its code changed, fixes included."],
+];
+
 function filesView() {
   /** @type {List<ReportFile>} */
   const list = {
     noun: "file",
     rows: report.files,
     sort: "mass",
-    text: (file) => `${file.path} ${file.mostly_in ?? ""}`,
-    target: (file) => ({ file: file.path }),
+    text: textOfFile,
+    target: (file) => ({ ...NO_DRAWER, file: file.path }),
     filter: { label: "Magnets only", keeps: (file) => file.bug_magnet },
     columns: [
       {
@@ -40,14 +49,15 @@ function filesView() {
         ...numberColumn("mass", "Mass", (/** @type {ReportFile} */ file) => file.fix_mass),
         cell: (file) => file.fix_mass.toFixed(1),
       },
-      numberColumn("raw", "Raw", (file) => file.raw_fix_count),
+      numberColumn("raw", "Candidates", (file) => file.raw_fix_count),
       numberColumn("changes", "Changes", (file) => file.change_count),
     ],
   };
-  const explanation =
-    `Each fix adds 1 to a file's mass, and halves every ${counted(report.half_life_days, "day")}. ` +
-    `At ${report.magnet_mass} the file is a magnet. Raw counts every candidate that touched it, before any filter.`;
-  return listView(searchableTable(list), introduction(`Files fixed in the last ${report.window}`, explanation));
+  const title = introduction(
+    `Files fixed in the last ${report.window}`,
+    "Files with many recent fixes come first. Click a row for the fixes behind its numbers.",
+  );
+  return listView(searchableTable(list), title, glossary("What the columns mean", FILE_TERMS));
 }
 
 /**
@@ -68,7 +78,6 @@ function functionColumns(rows) {
     changes: {
       key: "changes",
       label: "Changes",
-
       type: "number",
       value: ({ symbol }) => symbol.change_count,
     },
@@ -90,7 +99,7 @@ function functionsView() {
     noun: "function",
     rows: allFunctions.toSorted((a, b) => b.symbol.change_count - a.symbol.change_count),
     sort: "fixes",
-    text: ({ file, symbol }) => `${symbol.display_name} ${symbol.qualified_name} ${file.path}`,
+    text: textOfFunction,
     target: fixesOf,
     filter: { label: "Bug-fixed only", keeps: ({ symbol }) => symbol.fix_count > 0 },
     columns: [
@@ -106,84 +115,8 @@ function functionsView() {
       share,
     ],
   };
-  const explanation = "Every function, method and type that changed, fixes beside changes: busy is not fragile.";
-  return listView(searchableTable(list), introduction(`Functions changed in the last ${report.window}`, explanation));
-}
-
-const FILES_PER_FIX = 3;
-
-/** @type {Column<CountedFix>[]} */
-const FIX_COLUMNS = [
-  {
-    key: "date",
-    label: "Date",
-    type: "number",
-    value: ({ newest }) => -newest.days_ago,
-    cell: ({ newest }) => newest.date,
-  },
-  {
-    key: "subject",
-    label: "Fix",
-    value: ({ newest }) => newest.subject,
-    cell: ({ commits }) => commits.map((fix) => el("p", "subject", fix.subject, " ", ...fixLinks(fix))),
-  },
-  {
-    key: "files",
-    label: "Files",
-    minor: true,
-    cell: ({ files }) => {
-      const links = [...files].map((file) => el("p", "within", fileLink(file.path)));
-      const rest = links.splice(links.length > FILES_PER_FIX ? FILES_PER_FIX - 1 : FILES_PER_FIX);
-      return [...links, rest.length > 0 && el("details", "within", el("summary", {}, `${rest.length} more`), ...rest)];
-    },
-  },
-];
-
-/** From all commits to the fixes that count. */
-function funnel() {
-  const { commits, candidates, fixes } = report.totals;
-  /** @type {[kind: string, number: number, label: string][]} */
-  const stages = [
-    ["all", commits, "commits"],
-    ["raw", candidates, "candidates: they read like a fix"],
-    ["counted", fixes, "counted fixes"],
-  ];
-  const stage = (/** @type {(typeof stages)[number]} */ [kind, number, label]) => {
-    const bar = styled(el("i", kind), { width: `${(100 * number) / Math.max(commits, 1)}%` });
-    return el("li", {}, el("b", {}, NUMBERS.format(number)), ` ${label}`, bar);
-  };
-  return el("ol", "funnel", ...stages.map(stage));
-}
-
-/** @returns {Part} */
-function fixesView() {
-  const period = () => report.periods.find(({ from }) => from === route.period);
-  const [chart, chosen] = [fixChart(true), el("span")];
-  /** @type {List<CountedFix>} */
-  const list = {
-    noun: "fix",
-    rows: countedFixes,
-    sort: "date",
-    columns: FIX_COLUMNS,
-    text: ({ commits, files }) =>
-      [...commits.flatMap((fix) => [fix.subject, fix.commit]), ...[...files].map((file) => file.path)].join(" "),
-    filter: { label: "Came without a test", keeps: ({ commits }) => commits.every((fix) => fix.tests.length === 0) },
-    within: ({ newest }) => {
-      const [ages, age] = [period()?.days_ago, Math.min(newest.days_ago, report.window_days - 1)];
-      return !ages || (age >= ages.start && age < ages.end);
-    },
-  };
-  const table = searchableTable(list, chosen);
   const explanation =
-    "A candidate counts when it changes product code that had shipped. Sweeps, reverted fixes and copies do not, " +
-    "and the commits of one pull request are one fix.";
-  const above = [introduction("Counted against raw fixes", explanation), el("div", "counting", funnel(), chart.node)];
-  const update = () => {
-    const shown = period();
-    const attributes = { class: "chip", title: "Show every period" };
-    fill(chosen, shown && linkTo({ period: "" }, attributes, `${periodName(shown)} ×`));
-    chart.update();
-    table.update();
-  };
-  return { ...listView(table, ...above), update };
+    "Every function, method and type that changed. A bar's length is its changes, and the coloured part is the fixes " +
+    "among them: code that is only busy has a long, grey bar.";
+  return listView(searchableTable(list), introduction(`Functions changed in the last ${report.window}`, explanation));
 }

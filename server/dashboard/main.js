@@ -10,6 +10,17 @@ const ALL_VIEWS = [
   ["systems", "Systems", systemsView, report.systems.entries],
 ];
 
+const THEME_KEY = "fixlens.theme";
+
+/** A sandboxed page, as some CI servers serve one, has no storage. */
+function withStorage(/** @type {(storage: Storage) => void} */ use) {
+  try {
+    use(localStorage);
+  } catch (error) {
+    console.info("The choice of theme will not be kept.", error);
+  }
+}
+
 /** Switches between light and dark; in VS Code the editor's theme decides. */
 function themeButton() {
   const button = el("button", { type: "button", class: "theme", "aria-label": "Switch between light and dark" });
@@ -17,6 +28,11 @@ function themeButton() {
     const { dataset } = document.documentElement;
     const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = isDark ? "light" : "dark";
+    withStorage((storage) => storage.setItem(THEME_KEY, dataset.theme ?? ""));
+  });
+  withStorage((storage) => {
+    const theme = storage.getItem(THEME_KEY);
+    if (theme) document.documentElement.dataset.theme = theme;
   });
   return button;
 }
@@ -40,7 +56,7 @@ function startPage() {
       shown = chosen()[2]();
       fill(byId("view"), shown.node);
       scrollTo(0, 0);
-      if (hadFocus) tabs.find((tab) => tab.ariaCurrent)?.focus();
+      if (hadFocus) tabs.find((tab) => tab.ariaCurrent)?.focus({ preventScroll: true });
     },
   );
   const update = () => {
@@ -49,14 +65,14 @@ function startPage() {
     drawer.update();
   };
   for (const type of ["route", "resize"]) addEventListener(type, update);
-  update();
+  resume();
 }
 
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || targetOf(event, "input[type=search], dialog")) return;
   event.preventDefault();
-  if (!document.querySelector("input[type=search]")) go({ view: "files" });
-  /** @type {HTMLElement | null} */ (document.querySelector("input[type=search]"))?.focus();
+  if (!searchBox()) go({ view: "files" });
+  searchBox()?.focus();
 });
 
 startPage();

@@ -8,17 +8,14 @@ function describeEntry(/** @type {Entry} */ { kind, path, files, fixed, mass }) 
 }
 
 /** @returns {Partial<Route>} */
-function targetOfEntry(/** @type {Entry} */ { kind, path }, /** @type {Entry} */ zoomed) {
-  if (kind === "file") return { file: path, fixes: "" };
-  // Zooming in cannot enlarge what is small in the folder that already fills the map.
-  return path === zoomed.path ? { view: "files", q: path && `${path}/` } : { zoom: path };
+function targetOfEntry(/** @type {Entry} */ { kind, path, children }) {
+  if (kind === "file") return { ...NO_DRAWER, file: path };
+  if (kind === "rest") return { ...NO_DRAWER, folder: path, small: String(children.length) };
+  return { zoom: path };
 }
 
-/**
- * @param {Tile} tile
- * @param {Entry} zoomed
- */
-function drawTile({ entry, isOpen, x, y, width, height }, zoomed) {
+/** @param {Tile} tile */
+function drawTile({ entry, isOpen, x, y, width, height }) {
   // Whole pixels keep the gaps between tiles even.
   const [left, top] = [Math.round(x), Math.round(y)];
   const [across, down] = [Math.round(x + width) - left - 1, Math.round(y + height) - top - 1];
@@ -26,7 +23,7 @@ function drawTile({ entry, isOpen, x, y, width, height }, zoomed) {
   const link = (/** @type {string} */ classes, /** @type {Child[]} */ ...children) => {
     const label = !children.some(Boolean) && (entry.name || counted(entry.files, "small file"));
     const attributes = { class: classes, "aria-label": label, "aria-description": describeEntry(entry), tabindex: -1 };
-    return linkTo(targetOfEntry(entry, zoomed), attributes, ...children);
+    return linkTo(targetOfEntry(entry), attributes, ...children);
   };
   if (across < 1 || down < 1) return undefined;
   if (isOpen) return styled(el("div", "frame", link("title", entry.name)), box);
@@ -55,9 +52,8 @@ function breadcrumbs(/** @type {Entry} */ zoomed) {
 function heatLegend() {
   const bounds = [0, ...HEAT_STEPS].map((mass) => Number(mass.toFixed(1)));
   const steps = bounds.map((mass, at) => el("span", `heat-${at + 1}`, at === 0 ? `<${bounds[1]}` : `${mass}+`));
-  const meaning = `Each fix adds 1 to the mass, and halves every ${counted(report.half_life_days, "day")}.`;
   const scale = el("span", "scale", el("span", "heat-0", "none"), ...steps);
-  return el("p", { class: "legend", title: meaning }, "Area by size, colour by fix mass", scale);
+  return el("p", "legend", "Fix mass", scale);
 }
 
 /** @returns {Part} */
@@ -71,18 +67,24 @@ function fixMap() {
     const [folder, hadFocus] = [zoomed(), node.contains(document.activeElement)];
     const box = { x: 0, y: 0, width: area.clientWidth + 1, height: area.clientHeight + 1 };
     fill(crumbs, ...breadcrumbs(folder));
-    fill(area, ...layOut(folder, box).map((tile) => drawTile(tile, folder)));
+    fill(area, ...layOut(folder, box).map(drawTile));
     const first = area.querySelector("a");
     if (first) first.tabIndex = 0;
     if (hadFocus) first?.focus({ preventScroll: true });
   };
-  const update = whenChanged(() => [route.zoom, area.clientWidth, area.clientHeight], draw);
+  const update = whenChanged(() => [route.zoom || "", area.clientWidth, area.clientHeight], draw);
   arrowKeys(area);
   area.addEventListener("keydown", (event) => {
     if (route.zoom && ["Escape", "Backspace"].includes(event.key)) {
       go({ ...route, zoom: zoomed().path.split("/").slice(0, -1).join("/") });
     }
   });
-  const node = el("div", "atlas", el("div", "caption", crumbs, heatLegend()), ...withTooltip(area));
+  const reading = el(
+    "p",
+    "reading",
+    `Area is a file's size, and colour its fix mass. ${MASS_MEANING} `,
+    `From ${report.magnet_mass} on, the file is a magnet for bugs.`,
+  );
+  const node = el("div", "atlas", el("div", "caption", crumbs, heatLegend()), ...withTooltip(area), reading);
   return { node, update };
 }

@@ -2,6 +2,9 @@
 
 /** @typedef {{ node: HTMLElement, update: () => void }} Part a piece of the page that follows the route */
 
+/** Up to this width the styles leave the minor columns out. */
+const NARROW_WIDTH = 760;
+
 /** A path with its folder dimmed, which may wrap after any slash. */
 function pathText(/** @type {string} */ path) {
   const cut = path.lastIndexOf("/") + 1;
@@ -16,29 +19,37 @@ function nameText(/** @type {string} */ name) {
 
 /** Opens the file: its code in VS Code, its drawer elsewhere. */
 function fileLink(/** @type {string} */ path, line = 1) {
-  return linkTo({ file: path, fixes: "" }, { class: "path", "data-line": line }, ...pathText(path));
+  return linkTo({ ...NO_DRAWER, file: path }, { class: "path", "data-line": line }, ...pathText(path));
 }
 
-/** The route of a function's fixes. */
+/** The route of a function's drawer. */
 function fixesOf(/** @type {Placed} */ { file, symbol }) {
-  return { file: file.path, fixes: symbol.fix_count > 0 ? String(file.symbols.indexOf(symbol)) : "" };
+  return { ...NO_DRAWER, file: file.path, fn: symbol.key };
 }
 
 /** Opens the function: its code in VS Code, its fixes elsewhere. */
 function functionLink(/** @type {Placed} */ placed) {
-  const { symbol } = placed;
-  return linkTo(fixesOf(placed), { class: "symbol", "data-line": symbol.line }, ...nameText(symbol.display_name));
+  return symbolLink(fixesOf(placed), placed.symbol.display_name, placed.symbol.line);
+}
+
+/**
+ * @param {Partial<Route>} target
+ * @param {string} name
+ * @param {number} line
+ */
+function symbolLink(target, name, line) {
+  return linkTo(target, { class: "symbol", "data-line": line, "data-name": name }, ...nameText(name));
 }
 
 /**
  * A number of fixes, which leads to them.
  * @param {ReportFile} file
- * @param {ShownSymbol} [symbol]
+ * @param {ReportSymbol} [symbol]
  */
 function countLink(file, symbol) {
   const number = (symbol ?? file).fix_count;
   if (number === 0) return el("span", "muted", 0);
-  const target = symbol ? fixesOf({ file, symbol }) : { file: file.path, fixes: "all" };
+  const target = symbol ? fixesOf({ file, symbol }) : { ...NO_DRAWER, file: file.path, fixes: "all" };
   const label = `${counted(number, "fix")} in ${symbol?.display_name ?? file.path}`;
   return linkTo(target, { class: `count ${symbol ? "" : heatOf(file.fix_mass)}`, "aria-label": label }, number);
 }
@@ -85,6 +96,17 @@ function answerTo(question, answer) {
  */
 function introduction(title, ...explanation) {
   return el("div", "introduction", el("h2", {}, title), el("p", "detail", ...explanation));
+}
+
+/**
+ * Says what the words of a view mean. It starts folded where it would push the list off the screen.
+ * @param {string} title
+ * @param {[term: Child, meaning: string][]} definitions
+ */
+function glossary(title, definitions) {
+  const pairs = definitions.map(([term, meaning]) => el("div", {}, el("dt", {}, term), el("dd", {}, meaning)));
+  const attributes = { class: "glossary", "data-fold": title, open: innerWidth > NARROW_WIDTH };
+  return el("details", attributes, el("summary", {}, title), el("dl", {}, ...pairs));
 }
 
 /** @param {...[swatch: string, meaning: string]} keys */

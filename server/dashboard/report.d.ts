@@ -9,6 +9,12 @@ type TrendDirection = ("fewer" | "more") | "unclear" | "unknown";
  * Whole days between an event and the as-of moment. In JSON it is that number.
  */
 type Age = number;
+/**
+ * The qualified name, such as `Cart.add`. An overload also has the hash of its signature, as in
+ * `Cart.add@5c0f1d9e`. If that is shared too, as under two `#ifdef`s, the second is
+ * `Cart.add@5c0f1d9e.2`.
+ */
+type SymbolKey = string;
 type Kind =
   | ("function" | "method" | "macro" | "class" | "struct" | "enum" | "interface" | "trait" | "module" | "type")
   | "extension"
@@ -124,7 +130,8 @@ interface Trend {
 }
 interface Period {
   /**
-   * The ages in days that it holds. The oldest period may be shorter than the others.
+   * The calendar days that it holds, counted back from the last.
+   * The oldest period may be shorter than the others.
    */
   days_ago: RangeOfUint32;
   from: string;
@@ -171,9 +178,13 @@ interface ReportFile {
   /**
    * Those that were fixed or changed, most fixes first.
    */
-  symbols: ShownSymbol[];
+  symbols: ReportSymbol[];
 }
-interface ShownSymbol {
+interface ReportSymbol {
+  /**
+   * Names it within its file, in this report and in later ones.
+   */
+  key: SymbolKey;
   name: string;
   qualified_name: string;
   /**
@@ -199,7 +210,22 @@ interface ReportFix {
   group: string;
   date: string;
   days_ago: Age;
+  /**
+   * The title that made it count, which can be its pull request's.
+   */
   subject: string;
+  /**
+   * The commit's own subject, if that is another.
+   */
+  commit_subject?: string | null;
+  /**
+   * The sentence of its message that says why it was made.
+   */
+  explanation?: string | null;
+  /**
+   * The first sentences of its message and of its merge's, for the page's search.
+   */
+  sentences: string[];
   tests: string[];
   links: Link[];
 }
@@ -224,9 +250,17 @@ interface RiskLeads {
    * Why the list is empty, or what it rests on.
    */
   note: string | null;
+  /**
+   * When each signal fires, under this repository's config.
+   */
+  signals: SignalDefinition[];
 }
 interface RiskRow {
   path: string;
+  /**
+   * Names the function within its file; null for a file.
+   */
+  key: SymbolKey | null;
   /**
    * Null for a file without functions.
    */
@@ -239,6 +273,10 @@ interface RiskRow {
   fired: Signal[];
   why: string;
 }
+interface SignalDefinition {
+  term: Signal;
+  meaning: string;
+}
 interface SystemLeads {
   /**
    * The top of the list that `fixlens systems` gives.
@@ -249,6 +287,10 @@ interface SystemLeads {
    * Why the list is empty, or what it rests on.
    */
   note: string | null;
+  /**
+   * What earns each verdict under this repository's config, the most pressing first.
+   */
+  verdicts: VerdictDefinition[];
 }
 interface SystemRow {
   name: string;
@@ -278,4 +320,8 @@ interface SystemFixRow {
   date: string;
   subject: string;
   links: Link[];
+}
+interface VerdictDefinition {
+  term: Verdict;
+  meaning: string;
 }

@@ -7,10 +7,25 @@
  * @property {string} [q] the words searched for
  * @property {string} [only] "1" while the list's filter is on
  * @property {string} [sort] a column; after a "-", against its usual order
- * @property {string} [period] the first day of the period whose fixes are listed
+ * @property {string} [rows] how many rows the list shows, after "Show more"
+ * @property {string} [period] a day of the period whose fixes are listed
  * @property {string} [file] the file in the drawer
- * @property {string} [fixes] whose history the drawer unfolds: "all", or a function's place in the file's list
+ * @property {string} [fn] the key of the function that the drawer is about
+ * @property {string} [fixes] set while the drawer unfolds the file's history
+ * @property {string} [small] how many of the smallest entries of `folder` the drawer lists
+ * @property {string} [folder]
  */
+
+/**
+ * What outlasts the page. VS Code tells by `root` which repository a restored tab belongs to.
+ * @typedef {{ hash?: string, place?: ReadingPlace, root?: string }} SavedState
+ */
+
+/** The part of a route that closes the drawer. A link to a drawer starts from it. */
+const NO_DRAWER = { file: "", fn: "", fixes: "", small: "", folder: "" };
+
+/** Browsers limit how often the history may be written, so scrolling is saved when it pauses. */
+const SAVE_AFTER_MS = 120;
 
 const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : undefined;
 
@@ -25,17 +40,46 @@ function hashOf(/** @type {Route} */ { view, ...rest }) {
   return `#${view}${query.size > 0 ? "?" : ""}${query.toString().replaceAll("%2F", "/")}`;
 }
 
-let route = parseRoute(editor ? String(editor.getState() ?? "") : location.hash);
+/** @returns {SavedState} */
+function savedState() {
+  return (editor ? editor.getState() : history.state) ?? {};
+}
+
+let route = parseRoute(editor ? (savedState().hash ?? "") : location.hash);
+let saveTimer = 0;
+
+function saveState() {
+  clearTimeout(saveTimer);
+  const state = { ...savedState(), hash: hashOf(route), place: readingPlace() };
+  if (editor) editor.setState(state);
+  else history.replaceState(state, "", state.hash);
+}
+
+function saveStateSoon() {
+  clearTimeout(saveTimer);
+  saveTimer = setTimeout(saveState, SAVE_AFTER_MS);
+}
+
+/** Draws the route, and puts the reader where they were when they left it. */
+function resume() {
+  clearTimeout(saveTimer);
+  const { place } = savedState();
+  dispatchEvent(new Event("route"));
+  if (place) returnTo(place);
+}
 
 /**
  * @param {Route} next
  * @param {"pushState" | "replaceState"} [entry] whether Back returns to here
  */
 function go(next, entry = "pushState") {
+  if (!editor && entry === "pushState") {
+    saveState();
+    history.pushState(null, "", hashOf(next));
+  }
   route = next;
-  if (editor) editor.setState(hashOf(route));
-  else history[entry](null, "", hashOf(route));
   dispatchEvent(new Event("route"));
+  saveState();
 }
 
 /**
@@ -67,12 +111,24 @@ addEventListener(
     event.preventDefault();
     event.stopPropagation();
     const target = JSON.parse(link.dataset.route ?? "");
-    if (editor && link.dataset.line) editor.postMessage({ type: "open", path: target.file, line: +link.dataset.line });
+    const { line, name } = link.dataset;
+    if (editor && line) editor.postMessage({ type: "open", path: target.file, line: +line, key: target.fn, name });
     else go(target.view ? target : { ...route, ...target });
   },
   { capture: true },
 );
 
-addEventListener("hashchange", () => {
-  if (!editor) go(parseRoute(location.hash), "replaceState");
-});
+history.scrollRestoration = "manual";
+for (const type of ["scroll", "toggle", "focus", "blur"]) addEventListener(type, saveStateSoon, { capture: true });
+
+if (editor) {
+  addEventListener("message", ({ data }) => {
+    if (data?.type === "repository") editor.setState({ ...savedState(), root: data.root });
+  });
+} else {
+  addEventListener("beforeunload", saveState);
+  addEventListener("popstate", () => {
+    route = parseRoute(location.hash);
+    resume();
+  });
+}

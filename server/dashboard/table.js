@@ -21,6 +21,7 @@
  * @property {(row: Row) => string} text what a search looks in
  * @property {(row: Row) => Partial<Route> | undefined} [target] where a click on a row leads
  * @property {{ label: string, keeps: (row: Row) => boolean }} [filter]
+ * @property {string} [hint] what the search box says that it looks in
  * @property {(row: Row) => boolean} [within] a condition that the view sets
  */
 
@@ -39,15 +40,13 @@ function orderOf(list) {
 
 /**
  * The rows that the route asks for, in its order.
- * @template Row
+ * @template {object} Row
  * @param {List<Row>} list
  */
 function selectRows(list) {
-  const words = (route.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = (/** @type {string} */ text) => words.every((word) => text.includes(word));
-  const rows = list.rows
-    .filter((row) => (!route.only || (list.filter?.keeps(row) ?? true)) && (list.within?.(row) ?? true))
-    .filter((row) => words.length === 0 || matches(list.text(row).toLowerCase()));
+  const rows = rowsMatching(list.rows, list.text, route.q).filter(
+    (row) => (!route.only || (list.filter?.keeps(row) ?? true)) && (list.within?.(row) ?? true),
+  );
   const { column, reversed } = orderOf(list);
   const value = column?.value ?? (() => 0);
   const sign = (column?.type === "number") === reversed ? 1 : -1;
@@ -55,6 +54,11 @@ function selectRows(list) {
     const [a, b] = [value(one), value(other)];
     return sign * (typeof a === "number" && typeof b === "number" ? a - b : ALPHABET.compare(`${a}`, `${b}`));
   });
+}
+
+/** Another search, filter or order starts again with one page. */
+function changeList(/** @type {Partial<Route>} */ change) {
+  go({ ...route, rows: "", ...change }, "replaceState");
 }
 
 /**
@@ -98,7 +102,7 @@ function columnHeader(list, column) {
   const button = column.value && el("button", { type: "button" }, column.label);
   button?.addEventListener("click", () => {
     const order = orderOf(list);
-    go({ ...route, sort: (order.column === column && !order.reversed ? "-" : "") + column.key }, "replaceState");
+    changeList({ sort: (order.column === column && !order.reversed ? "-" : "") + column.key });
   });
   return el("th", { scope: "col", class: classOf(column) }, button ?? column.label);
 }
@@ -110,15 +114,20 @@ function columnHeader(list, column) {
  */
 function listControls(list) {
   const label = `Search ${counted(list.rows.length, list.noun)}`;
-  const search = el("input", { type: "search", placeholder: label, "aria-label": label, "aria-keyshortcuts": "/" });
-  search.addEventListener("input", () => go({ ...route, q: search.value }, "replaceState"));
+  const search = el("input", {
+    type: "search",
+    placeholder: list.hint ? `${label} ${list.hint}` : label,
+    "aria-label": label,
+    "aria-keyshortcuts": "/",
+  });
+  search.addEventListener("input", () => changeList({ q: search.value }));
   const only = el("input", { type: "checkbox" });
-  only.addEventListener("change", () => go({ ...route, only: only.checked ? "1" : "" }, "replaceState"));
+  only.addEventListener("change", () => changeList({ only: only.checked ? "1" : "" }));
   return { search, only, nodes: [search, list.filter && el("label", "filter", only, list.filter.label)] };
 }
 
 /**
- * @template Row
+ * @template {object} Row
  * @param {List<Row>} list
  * @param {...Child} extras further controls
  * @returns {Part}
@@ -128,16 +137,18 @@ function searchableTable(list, ...extras) {
   const headers = list.columns.map((column) => columnHeader(list, column));
   const [body, tally] = [el("tbody"), el("p", { class: "tally", role: "status" })];
   const none = el("p", "none", `No ${list.noun} matches. `, linkTo({ view: route.view }, {}, "Show all"));
+  const elsewhere = el("p", "elsewhere");
   const more = el("button", { type: "button", class: "more" }, "Show more");
   /** @type {Row[]} */
   let rows = [];
-  const addPage = () => {
-    body.append(...rows.slice(body.rows.length, body.rows.length + PAGE_ROWS).map((row) => tableRow(list, row)));
+  const addRows = () => {
+    const wanted = Math.max(PAGE_ROWS, Number(route.rows) || 0);
+    for (const row of rows.slice(body.rows.length, wanted)) body.append(tableRow(list, row));
     more.hidden = body.rows.length === rows.length;
   };
   more.addEventListener("click", () => {
     const first = body.rows.length;
-    addPage();
+    changeList({ rows: String(first + PAGE_ROWS) });
     body.rows[first].querySelector("a")?.focus();
   });
   const draw = () => {
@@ -149,12 +160,25 @@ function searchableTable(list, ...extras) {
     const all = counted(list.rows.length, list.noun);
     fill(tally, rows.length < list.rows.length ? `${NUMBERS.format(rows.length)} of ${all}` : all);
     none.hidden = rows.length > 0;
+    const found = foundElsewhere();
+    fill(elsewhere, found.length > 0 && "Also found:", ...found);
     fill(body);
-    addPage();
   };
   const table = el("table", "", el("thead", {}, el("tr", {}, ...headers)), body);
-  const node = el("div", "list", el("div", "controls", ...controls.nodes, ...extras, tally), table, none, more);
-  return { node, update: whenChanged(() => [route.q, route.only, route.sort, route.period], draw) };
+  const node = el(
+    "div",
+    "list",
+    el("div", "controls", ...controls.nodes, ...extras, elsewhere, tally),
+    table,
+    none,
+    more,
+  );
+  const redraw = whenChanged(() => [route.q, route.only, route.sort, route.period].map((value) => value || ""), draw);
+  const update = () => {
+    redraw();
+    addRows();
+  };
+  return { node, update };
 }
 
 /**

@@ -98,7 +98,13 @@ function visibleEntries(folder, box) {
   const small = folder.children.filter((entry) => entry.bytes < fewestBytes);
   const large = folder.children.filter((entry) => entry.bytes >= fewestBytes || small.length === 1);
   const entries = large.sort((a, b) => b.bytes - a.bytes).map(unwrapped);
-  return small.length > 1 ? [...entries, small.reduce(addTo, newEntry("rest", folder.path, ""))] : entries;
+  if (small.length < 2) return entries;
+  return [...entries, small.reduce(addTo, { ...newEntry("rest", folder.path, ""), children: small })];
+}
+
+/** @returns {Entry[]} */
+function filesIn(/** @type {Entry} */ entry) {
+  return entry.kind === "file" ? [entry] : entry.children.flatMap(filesIn);
 }
 
 /**

@@ -46,9 +46,9 @@ export const TOUR = {
   },
 
   async "a function's count leads to its own fixes"({ drawer, history }) {
-    await reads(drawer.locator(".symbol"), ["settle", "refund", "Payment"]);
+    await reads(drawer.locator("tbody .symbol"), ["settle", "refund", "Payment"]);
     await drawer.getByLabel("Bug-fixed only").check();
-    await reads(drawer.locator(".symbol"), ["settle", "refund"]);
+    await reads(drawer.locator("tbody .symbol"), ["settle", "refund"]);
     await drawer.getByRole("link", { name: "1 fix in refund" }).click();
     await reads(history.locator(".subject"), ["Fix repeated refunds exceeding the payment (#47)"]);
     await drawer.getByRole("button", { name: "Close" }).click();

@@ -7,7 +7,7 @@ import { createToured, TOUR } from "../dashboard/tour.mjs";
 import { eventually } from "../support/eventually.mjs";
 import { describeVsCode } from "./vscode-suite.mjs";
 
-describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, open, test }) => {
+describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, editor, open, test }) => {
   const repo = createToured(sandbox.path("billing"));
   /** @type {Dashboard} */
   let dashboard;
@@ -47,6 +47,39 @@ describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, open,
     await dashboard.cells(".symbol").click();
     const line = repo.lineOf(DEMO_MAGNET, "def refund");
     await eventually(async () => assert.equal(await window.cursor(), `Ln ${line}, Col 1`));
+  });
+
+  test("it opens that function also after unsaved edits above it", async (window) => {
+    await window.goTo(1);
+    await window.page.keyboard.type("\n\n\n");
+    await window.command("fixlens: Open Dashboard");
+    await dashboard.cells(".symbol").click();
+    const line = repo.lineOf(DEMO_MAGNET, "def refund") + 3;
+    await eventually(async () => assert.equal(await window.cursor(), `Ln ${line}, Col 1`));
+    await window.command("File: Revert File");
+  });
+
+  const scrolled = () => dashboard.root.evaluate(() => scrollY);
+
+  test("a commit that is no fix and a setting redraw it where the reader is", async (window) => {
+    await window.page.setViewportSize({ width: 1400, height: 500 });
+    await window.command("fixlens: Open Dashboard");
+    await dashboard.show("Fixes");
+    await dashboard.root.evaluate(() => scrollTo(0, 200));
+    repo.commit(0, "Add notes", { "NOTES.md": "Notes.\n" });
+    await dashboard.root.getByText(repo.git(["rev-parse", "--short=10", "HEAD"])).waitFor();
+    await eventually(async () => assert.equal(await scrolled(), 200));
+    editor.configure({ "fixlens.window": 150 });
+    await dashboard.root.getByText("Bug fixes in the last 5 months").waitFor();
+    await eventually(async () => assert.equal(await scrolled(), 200));
+  });
+
+  test("it comes back after a reload of the window", async (window) => {
+    const reloaded = window.page.waitForEvent("load");
+    await window.command("Developer: Reload Window");
+    await reloaded;
+    await dashboard.root.getByText("Bug fixes in the last 5 months").waitFor();
+    await eventually(async () => assert.equal(await scrolled(), 200));
   });
 
   test("none of that caused an error or a request", () => {

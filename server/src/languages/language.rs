@@ -69,6 +69,13 @@ impl Language {
             .iter()
             .any(|own| own.eq_ignore_ascii_case(extension))
     }
+
+    /// Whether it has syntax for tests within a source file, as Rust has `#[test]`.
+    pub fn has_inline_tests(&self) -> bool {
+        self.symbols_query
+            .iter()
+            .any(|query| query.contains("@test"))
+    }
 }
 
 /// The kinds of a grammar's named nodes that need special care. Only the first two are essential.

@@ -5,15 +5,13 @@
 
 use std::cmp::Reverse;
 
-use super::records::{Fix, FixPart, Ledger, SymbolRecord};
+use rayon::prelude::*;
+
+use super::describe::describe_fix;
+use super::records::{FixPart, Ledger, SymbolRecord};
 use crate::history::{FileEdit, History, Node, Scope};
-use crate::model::Shape;
-use crate::paths;
 use crate::tracking::{Placement, follow, follow_path};
 use crate::verdicts::{Candidates, FilesToRead, Ruling, rule};
-
-/// Further tests of a fix are not listed, since a fix can regenerate hundreds of snapshots.
-const MAX_TESTS: usize = 20;
 
 /// Reads the whole window.
 pub(super) fn build_whole(scope: &Scope) -> Ledger {
@@ -70,8 +68,8 @@ fn build(candidates: &Candidates<'_>, commits: &[Node], files: FilesToRead<'_>) 
                 .map(|node| history.commit(*node).time)
                 .collect(),
             fixes: rulings
-                .iter()
-                .map(|ruling| describe_fix(history, ruling))
+                .par_iter()
+                .map(|ruling| describe_fix(candidates, ruling))
                 .collect(),
             ..Ledger::default()
         },
@@ -94,61 +92,6 @@ fn build(candidates: &Candidates<'_>, commits: &[Node], files: FilesToRead<'_>) 
         "built a ledger"
     );
     ledger
-}
-
-pub(super) fn describe_fix(history: &History<'_>, ruling: &Ruling) -> Fix {
-    let commit = history.commit(ruling.node);
-    let merge = history.branch(ruling.node).and_then(|branch| branch.merge);
-    let first_of_branch = history
-        .branch_members(ruling.node)
-        .first()
-        .unwrap_or(&ruling.node);
-    Fix {
-        commit: commit.id,
-        time: commit.time,
-        subject: commit.subject.clone(),
-        merge: merge.map(|merge| history.commit(merge).id),
-        group: history.commit(*first_of_branch).id,
-        imported_under: history.imported_under(ruling.node).to_owned(),
-        tests: tests_of(history, ruling),
-    }
-}
-
-/// The fixed files whose own tests changed too, then the test files that came with the fix.
-fn tests_of(history: &History<'_>, ruling: &Ruling) -> Vec<String> {
-    let mut tests = Vec::new();
-    for edit in &ruling.edits {
-        if edit.delta.inline_tests {
-            add_test(&mut tests, &edit.change.path);
-        }
-    }
-    // A branch's tests often come in commits of their own.
-    let mut commits = vec![ruling.node];
-    for &member in history.branch_members(ruling.node) {
-        if member != ruling.node && history.is_in_span(member) {
-            commits.push(member);
-        }
-    }
-    for node in commits {
-        let Some(changes) = history.changes(node) else {
-            continue;
-        };
-        for change in changes.iter() {
-            if change.new.is_some() && history.scope.path_shape(&change.path) == Shape::TestOnly {
-                add_test(&mut tests, &change.path);
-            }
-        }
-    }
-    tests
-}
-
-fn add_test(tests: &mut Vec<String>, path: &str) {
-    if paths::is_build_recipe(path) {
-        return;
-    }
-    if tests.len() < MAX_TESTS && !tests.iter().any(|known| known == path) {
-        tests.push(path.to_owned());
-    }
 }
 
 struct LedgerBuilder<'a> {

@@ -6,6 +6,7 @@
 mod activity;
 mod any_age;
 mod build;
+mod describe;
 mod fixed_file;
 mod fixed_lines;
 mod logged_fix;

@@ -30,14 +30,17 @@ pub(super) struct Ledger {
 pub struct Fix {
     pub commit: Id,
     pub time: i64,
+    /// The title that made it count: its pull request's if it inherits that, else its own subject.
     pub subject: String,
+    /// The subject of the commit itself.
+    pub commit_subject: String,
     /// The merge of its pull request or topic branch.
     pub merge: Option<Id>,
     /// The commits of one pull request are one fix, and share this: the id of its first commit.
     pub group: Id,
     /// The folder that the commit's repository was merged in under. It is empty for most fixes.
     pub imported_under: String,
-    /// The test files that came with it, by their paths at the time.
+    /// The files in which it changed tests, inline ones too, by their paths at the time.
     pub tests: Vec<String>,
 }
 

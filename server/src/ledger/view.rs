@@ -11,7 +11,8 @@ use super::build::{build_for_paths, build_whole};
 use super::fixed_file::{FixedFile, FixedSymbol};
 use super::records::{FileRecord, Fix, FixPart, Ledger, SymbolRecord};
 use crate::history::Scope;
-use crate::model::{AsOf, Completeness, Id, Tally, now, text};
+use crate::message;
+use crate::model::{AsOf, Commit, Completeness, Id, Tally, now, text};
 use crate::store::{Keep, Key};
 
 #[derive(Clone)]
@@ -102,6 +103,14 @@ impl View {
             .fixes
             .iter()
             .filter(|fix| self.is_in_window(fix.time))
+    }
+
+    /// The title that made a commit count, or its subject if it does not count.
+    pub fn title_of(&self, commit: &Commit) -> String {
+        match self.fixes().find(|fix| fix.commit == commit.id) {
+            Some(fix) => fix.subject.clone(),
+            None => message::shown_subject(commit),
+        }
     }
 
     /// The times of all candidates, whether they count or not.

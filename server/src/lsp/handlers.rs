@@ -12,15 +12,15 @@ use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::answers::target::CommandTarget;
 use super::answers::{
-    code_actions, commands, corrections, counts, hover, page_actions, search, views,
+    code_actions, commands, corrections, counts, hover, locate, page_actions, search, views,
 };
 use super::event::{EditorEvent, EventSender, WorkerEvent};
 use super::jobs::correction_log::CorrectionLog;
 use super::jobs::page_store::PageStore;
 use super::protocol::capabilities::{EditorSupport, server_capabilities};
 use super::protocol::extensions::{
-    BlobParams, CommandArgument, FileFixes, FileList, FixDiff, ReportPage, ReportParams,
-    SearchParams, SearchResults, ServerCommand, UncountedCommits,
+    BlobParams, CommandArgument, FileFixes, FileList, FixDiff, LocateParams, LocatedSymbol,
+    ReportPage, ReportParams, SearchParams, SearchResults, ServerCommand, UncountedCommits,
 };
 use super::protocol::{parent_process, settings, uri};
 use super::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot};
@@ -43,6 +43,7 @@ pub fn service(start: impl FnOnce(Client) -> Handlers) -> (LspService<Handlers>,
         .custom_method("fixlens/blob", Handlers::blob)
         .custom_method("fixlens/uncounted", Handlers::uncounted)
         .custom_method("fixlens/report", Handlers::report)
+        .custom_method("fixlens/locate", Handlers::locate)
         .custom_method("fixlens/search", Handlers::search)
         .finish()
 }
@@ -216,6 +217,10 @@ impl Handlers {
     async fn report(&self, params: ReportParams) -> Result<ReportPage> {
         let workspace = self.workspace().await?;
         on_worker(move || views::report(&workspace, &params.root)).await
+    }
+
+    async fn locate(&self, params: LocateParams) -> Result<Option<LocatedSymbol>> {
+        on_worker(move || Ok(locate::locate(&params))).await
     }
 
     async fn search(&self, params: SearchParams) -> Result<SearchResults> {

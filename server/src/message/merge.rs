@@ -31,7 +31,7 @@ pub struct MergeMessage {
     /// The title is a paragraph about the branch, which may tell of more than its fix.
     pub is_description: bool,
     /// Someone gave the merge a title, so that `title` is not merely a formula.
-    has_title: bool,
+    pub has_title: bool,
     /// Something was written under the title.
     has_description: bool,
 }

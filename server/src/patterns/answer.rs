@@ -20,7 +20,6 @@ use super::vetting::{DroppedCheck, Proposal};
 use crate::analysis::frame::{Frame, truncate};
 use crate::history::Scope;
 use crate::ledger::View;
-use crate::message;
 use crate::model::{Id, date, text};
 use crate::threads::catch_panic_in;
 
@@ -99,7 +98,7 @@ pub fn patterns(view: &View, request: &PatternsRequest) -> PatternsAnswer {
 
     let mut evidence = Vec::new();
     for (study, coverage) in studies.iter().zip(&coverages) {
-        evidence.push(evidence_of(study, coverage));
+        evidence.push(evidence_of(view, study, coverage));
     }
     let skips_evidence = truncate(&mut evidence, request.limit);
 
@@ -155,12 +154,12 @@ fn study_fix(scope: &Scope, current_code: &CurrentCode<'_>, commits: &[Id]) -> O
     newest
 }
 
-fn evidence_of(study: &FixStudy, coverage: &CheckCoverage) -> FixEvidence {
+fn evidence_of(view: &View, study: &FixStudy, coverage: &CheckCoverage) -> FixEvidence {
     let fix = &study.fix;
     FixEvidence {
         commit: fix.commit.id,
         date: date(fix.commit.time),
-        subject: message::shown_subject(&fix.commit),
+        subject: view.title_of(&fix.commit),
         paths: fix.files.iter().map(|file| file.path.clone()).collect(),
         cause: study.cause.clone(),
         already_caught: match coverage.detection {

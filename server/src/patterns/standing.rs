@@ -14,7 +14,6 @@ use crate::analysis::forms::{
 };
 use crate::history::Scope;
 use crate::ledger::View;
-use crate::message;
 use crate::model::{Id, date};
 
 /// A form that fixes repaired, with the places that lack the repair.
@@ -56,7 +55,7 @@ pub(super) fn still_standing(view: &View, fixes: &[&FixCommit]) -> Vec<StillStan
 
     let found: Vec<StillStanding> = group_alike(&forms)
         .par_iter()
-        .map(|alike| search(scope, &files, alike))
+        .map(|alike| search(view, &files, alike))
         .collect();
     let mut listed: Vec<StillStanding> = Vec::new();
     for mut standing in found {
@@ -98,7 +97,8 @@ fn group_alike<'a>(forms: &'a [FixedForm<'a>]) -> Vec<Vec<&'a FixedForm<'a>>> {
     groups
 }
 
-fn search(scope: &Scope, files: &SearchedFiles, alike: &[&FixedForm<'_>]) -> StillStanding {
+fn search(view: &View, files: &SearchedFiles, alike: &[&FixedForm<'_>]) -> StillStanding {
+    let scope = &view.scope;
     let FixedForm { form, path, .. } = alike[0];
     let support = match alike.len() {
         1 => FormSupport::OneFix,
@@ -115,7 +115,7 @@ fn search(scope: &Scope, files: &SearchedFiles, alike: &[&FixedForm<'_>]) -> Sti
         fixes.push(FormFix {
             commit: commit.id,
             date: date(commit.time),
-            subject: message::shown_subject(commit),
+            subject: view.title_of(commit),
         });
     }
     StillStanding {

@@ -27,7 +27,9 @@ const STYLE: &str = embed!(
 const SCRIPT: &str = embed!(
     "dom.js",
     "data.js",
+    "place.js",
     "route.js",
+    "search.js",
     "parts.js",
     "table.js",
     "treemap.js",
@@ -35,6 +37,7 @@ const SCRIPT: &str = embed!(
     "chart.js",
     "overview.js",
     "lists.js",
+    "fixes.js",
     "leads.js",
     "drawer.js",
     "main.js"

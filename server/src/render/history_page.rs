@@ -225,7 +225,7 @@ impl PageWriter<'_> {
         self.add_links(fix);
         for (other, part) in parts {
             if other.commit != fix.commit {
-                let heading = format!("{}  {}", other.commit.short(), other.subject);
+                let heading = format!("{}  {}", other.commit.short(), other.commit_subject);
                 self.add_field("with", &heading);
             }
             self.add_diff(other, part);

@@ -81,6 +81,18 @@ impl<'a> Candidates<'a> {
         None
     }
 
+    /// The title under which a fix is shown. "Remove unnecessary code" is no bug fix to a reader,
+    /// so a commit that counts by its pull request's title has that title.
+    pub fn title(&self, node: Node) -> String {
+        if let Some(ClaimSource::Title(merge)) = self.claim(node)
+            && let Some(message) = &self.message(merge).merge
+            && message.has_title
+        {
+            return message.title.clone();
+        }
+        self.history.commit(node).subject.clone()
+    }
+
     /// What the tracker or the release notes say of a commit or else of its pull request, where
     /// that overrules the commit's message.
     pub fn evidence(&self, node: Node) -> Option<Evidence> {

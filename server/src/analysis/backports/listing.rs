@@ -172,7 +172,7 @@ impl BackportListing<'_> {
         MissingFix {
             commit: first.id,
             date: timestamp(first.time),
-            subject: first.subject.clone(),
+            subject: missing[0].title.clone(),
             commits: to_pick
                 .iter()
                 .map(|node| history.commit(*node).id)

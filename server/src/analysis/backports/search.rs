@@ -11,6 +11,8 @@ use crate::verdicts::{Candidates, FilesToRead, rule};
 /// A commit that only the head has, and what the branch has of it.
 pub(super) struct SearchedCommit {
     pub node: Node,
+    /// For a fix, the title that made it count.
+    pub title: String,
     pub edits: Vec<FileEdit>,
     /// Other commits matter because a fix can follow up on their backports.
     pub is_fix: bool,
@@ -59,6 +61,7 @@ pub(super) fn search_branch(history: &History<'_>, fork: &Fork) -> Vec<SearchedC
         progress.advance();
         SearchedCommit {
             is_fix: true,
+            title: candidates.title(commit.node),
             ..commit
         }
     }));
@@ -97,6 +100,7 @@ impl BranchSearch<'_> {
         tracing::debug!(%commit, ?state, ?content, "looked for a commit on the branch");
         SearchedCommit {
             node,
+            title: self.history.commit(node).subject.clone(),
             edits,
             is_fix: false,
             content,

@@ -288,6 +288,7 @@ impl<'a> TargetFixes<'a> {
         };
         if let Some((fix, _part)) = self.find_commit(step.commit) {
             entry.fix = true;
+            entry.subject = fix.subject.clone();
             entry.tests = fix.tests.clone();
         }
         entry

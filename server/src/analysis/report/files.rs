@@ -6,9 +6,11 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::keys::FileOutline;
 use crate::analysis::show::{self, ShownSymbol};
+use crate::history::Scope;
 use crate::ledger::{Activity, FixedFile, View};
-use crate::model::{FixNumbers, Id};
+use crate::model::{FixNumbers, Id, SymbolKey};
 
 #[derive(Serialize, JsonSchema)]
 pub struct ReportFile {
@@ -26,7 +28,15 @@ pub struct ReportFile {
     /// Newest first.
     fixes: Vec<Id>,
     /// Those that were fixed or changed, most fixes first.
-    symbols: Vec<ShownSymbol>,
+    symbols: Vec<ReportSymbol>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ReportSymbol {
+    /// Names it within its file, in this report and in later ones.
+    key: SymbolKey,
+    #[serde(flatten)]
+    shown: ShownSymbol,
 }
 
 /// A row for each of the fixed `files`, in their order.
@@ -82,13 +92,26 @@ impl ReportFile {
             mostly_in: mostly_in.map(|function| function.symbol.name.clone()),
             note: show::granularity_note(path, fixed, &symbols),
             fixes,
-            symbols,
+            symbols: with_keys(&view.scope, path, symbols),
         }
     }
 
     /// The commits that it and its functions refer to.
     pub fn commits(&self) -> impl Iterator<Item = &Id> {
-        let of_symbols = self.symbols.iter().flat_map(|symbol| &symbol.fixes);
+        let of_symbols = self.symbols.iter().flat_map(|symbol| &symbol.shown.fixes);
         self.fixes.iter().chain(of_symbols)
     }
+}
+
+fn with_keys(scope: &Scope, path: &str, symbols: Vec<ShownSymbol>) -> Vec<ReportSymbol> {
+    if symbols.is_empty() {
+        return Vec::new();
+    }
+    let outline = FileOutline::read(scope, path);
+    let mut rows = Vec::new();
+    for shown in symbols {
+        let key = outline.key_of(&shown.at_head);
+        rows.push(ReportSymbol { key, shown });
+    }
+    rows
 }

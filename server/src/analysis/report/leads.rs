@@ -1,10 +1,12 @@
 //! The answers of `risk` and `systems`, cut down to what the dashboard shows of them.
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fixes::clip_subject;
+use super::keys::FileOutline;
 use crate::analysis::links::ticket_links;
 use crate::analysis::risk::{RiskEntry, RiskRequest, Signal, risk};
 use crate::analysis::systems::{
@@ -14,7 +16,7 @@ use crate::config::Count;
 use crate::forge::{Forge, Link};
 use crate::history::Scope;
 use crate::ledger::View;
-use crate::model::Id;
+use crate::model::{Id, SymbolKey};
 
 /// Both lists are read from the top, and the commands give the rest.
 const MAX_RISK_ROWS: usize = 300;
@@ -29,11 +31,22 @@ pub struct RiskLeads {
     total: usize,
     /// Why the list is empty, or what it rests on.
     note: Option<String>,
+    /// When each signal fires, under this repository's config.
+    signals: Vec<Definition<Signal>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "{Term}Definition")]
+struct Definition<Term> {
+    term: Term,
+    meaning: String,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct RiskRow {
     path: String,
+    /// Names the function within its file; null for a file.
+    key: Option<SymbolKey>,
     /// Null for a file without functions.
     qualified_name: Option<String>,
     /// The qualified name as the language writes it.
@@ -50,6 +63,8 @@ pub struct SystemLeads {
     total: usize,
     /// Why the list is empty, or what it rests on.
     note: Option<String>,
+    /// What earns each verdict under this repository's config, the most pressing first.
+    verdicts: Vec<Definition<SystemVerdict>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -79,8 +94,13 @@ impl RiskLeads {
             ..RiskRequest::default()
         };
         let ranking = risk(view, &request)?;
+        let signals = Signal::ALL.map(|term| Definition {
+            term,
+            meaning: term.meaning(&view.scope.config.risk),
+        });
         Ok(RiskLeads {
-            entries: ranking.entries.into_iter().map(risk_row).collect(),
+            entries: risk_rows(&view.scope, ranking.entries),
+            signals: signals.into(),
             total: ranking.total,
             note: ranking.frame.note,
         })
@@ -105,7 +125,12 @@ impl SystemLeads {
             .systems
             .into_iter()
             .map(|system| system_row(scope, system, forge));
+        let verdicts = SystemVerdict::ALL.map(|term| Definition {
+            term,
+            meaning: term.meaning(&scope.config.systems),
+        });
         Ok(SystemLeads {
+            verdicts: verdicts.into(),
             entries: rows.collect(),
             total: answer.active_systems,
             note,
@@ -113,8 +138,25 @@ impl SystemLeads {
     }
 }
 
-fn risk_row(entry: RiskEntry) -> RiskRow {
+fn risk_rows(scope: &Scope, entries: Vec<RiskEntry>) -> Vec<RiskRow> {
+    let mut outlines = FxHashMap::default();
+    let mut rows = Vec::new();
+    for entry in entries {
+        let mut key = None;
+        if let Some(symbol) = &entry.at_head {
+            let outline = outlines
+                .entry(entry.path.clone())
+                .or_insert_with(|| FileOutline::read(scope, &entry.path));
+            key = Some(outline.key_of(symbol));
+        }
+        rows.push(risk_row(entry, key));
+    }
+    rows
+}
+
+fn risk_row(entry: RiskEntry, key: Option<SymbolKey>) -> RiskRow {
     RiskRow {
+        key,
         path: entry.path,
         qualified_name: entry.qualified_name,
         display_name: entry.display_name,

@@ -6,6 +6,7 @@ mod data;
 mod files;
 mod finding;
 mod fixes;
+mod keys;
 mod leads;
 mod map;
 mod summary;

@@ -28,7 +28,8 @@ pub struct Timeline<'a> {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Period {
-    /// The ages in days that it holds. The oldest period may be shorter than the others.
+    /// The calendar days that it holds, counted back from the last.
+    /// The oldest period may be shorter than the others.
     pub days_ago: Range<u32>,
     from: String,
     to: String,
@@ -83,8 +84,13 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn period(&self, days_ago: Range<u32>) -> Period {
+        let from = if days_ago.end >= self.clock.window_days {
+            date(self.clock.window_start())
+        } else {
+            self.date_at_age(days_ago.end.saturating_sub(1))
+        };
         Period {
-            from: self.date_at_age(days_ago.end.saturating_sub(1)),
+            from,
             to: self.date_at_age(days_ago.start),
             fixes: count_within(&self.fix_ages, &days_ago),
             candidates: count_within(&self.candidate_ages, &days_ago),
@@ -118,11 +124,12 @@ impl Period {
     }
 }
 
-/// A window of 180 days holds the ages 0 to 179, and its first instant, which is 180 days old. That
-/// instant is counted with the oldest day.
+/// Counts days of the calendar, so that a fix's date lies between those of its period. A window of
+/// 180 days begins at some hour of the day that is 180 days back, and those hours go with day 179.
 fn age_in_days(clock: &Clock, time: i64) -> u32 {
     let oldest_day = clock.window_days.saturating_sub(1);
-    clock.age(time).days().min(oldest_day)
+    let days = clock.moment.div_euclid(DAY) - time.div_euclid(DAY);
+    days.clamp(0, i64::from(oldest_day)) as u32
 }
 
 /// One day or whole weeks, so that no long period has more weekends than another.

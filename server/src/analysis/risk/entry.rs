@@ -13,7 +13,7 @@ use super::request::{RankBy, RiskRequest};
 use super::signal::{Signal, SignalThresholds};
 use crate::analysis::rounding::rounded;
 use crate::analysis::show::Granularity;
-use crate::model::{Complexity, FixNumbers};
+use crate::model::{Complexity, FixNumbers, Symbol};
 
 /// Further partners are counted but not named, which keeps an entry short.
 const MAX_NAMED_PARTNERS: usize = 5;
@@ -39,6 +39,9 @@ pub struct RiskEntry {
     pub signals: SignalValues,
     pub fired: Vec<Signal>,
     pub why: String,
+    /// The function as it is committed.
+    #[serde(skip)]
+    pub at_head: Option<Symbol>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -103,6 +106,7 @@ impl RiskEntry {
             signals,
             why: why_listed(unit, request, &fired),
             fired,
+            at_head: unit.symbol.cloned(),
         }
     }
 }

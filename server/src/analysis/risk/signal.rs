@@ -14,6 +14,7 @@ use strum::IntoStaticStr;
 use super::code_unit::CodeUnit;
 use super::coupling::Partner;
 use super::ownership::Ownership;
+use crate::config::RiskConfig;
 use crate::model::Complexity;
 use crate::model::text::{count, percent, printable};
 
@@ -48,6 +49,29 @@ impl Signal {
 
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    /// When it fires, for a reader who has not met the word.
+    pub fn meaning(self, config: &RiskConfig) -> String {
+        match self {
+            Signal::Fixes => "A bug fix changed it.".to_owned(),
+            Signal::Churn => format!(
+                "It had at least {}, of any kind.",
+                count(config.churn_changes.get() as usize, "change")
+            ),
+            Signal::Complexity => format!(
+                "Its cyclomatic complexity, about the number of its branches, is {} or more.",
+                config.cyclomatic.get()
+            ),
+            Signal::Coupling => format!(
+                "Other code changed with it in at least {} and {} of its changes.",
+                count(config.coupling_support.get() as usize, "commit"),
+                percent(config.coupling_confidence.get())
+            ),
+            Signal::Ownership => "One of the repository's several authors made two thirds of its \
+                commits: a bus factor of 1."
+                .to_owned(),
+        }
     }
 
     pub(super) fn fired_by(

@@ -136,7 +136,11 @@ impl SearchCorpus {
         let mut subjects = Vec::new();
         let mut messages = Vec::new();
         for commit in &contents.commits {
-            subjects.push(commit.subject.as_str());
+            for subject in [&commit.subject, &commit.commit_subject] {
+                if !subjects.contains(&subject.as_str()) {
+                    subjects.push(subject.as_str());
+                }
+            }
             messages.push(commit.commit);
             for test in &commit.tests {
                 if !fix.tests.contains(test) {

@@ -25,6 +25,9 @@ pub struct ShownSymbol {
     pub change_count: usize,
     pub last_fix_days_ago: Option<Age>,
     pub fixes: Vec<Id>,
+    /// The symbol as it is committed.
+    #[serde(skip)]
+    pub at_head: Symbol,
 }
 
 /// A symbol of the head that was fixed or changed in the window.
@@ -111,5 +114,6 @@ fn shown_symbol(active: &ActiveSymbol<'_>, placed: Symbol) -> ShownSymbol {
         change_count: active.change_count,
         last_fix_days_ago: active.fixed.map(|fixed| fixed.tally.last_fix()),
         fixes,
+        at_head: active.symbol.clone(),
     }
 }

@@ -47,6 +47,9 @@ pub struct Landing {
     pub(super) counted_paths: BTreeSet<String>,
     #[serde(skip)]
     pub(super) fixed: FixedPaths,
+    /// The title that made it count as a fix.
+    #[serde(skip)]
+    fix_title: Option<String>,
     /// Whether it corrected systems of which neither lies within the other.
     #[serde(skip)]
     pub(super) spans_systems: bool,
@@ -59,7 +62,7 @@ pub struct CitedChange {
     pub commit: Id,
     pub date: String,
     pub days_ago: Age,
-    /// For a merge, its pull request's title.
+    /// For a merge, its pull request's title. In a list of fixes, the title that made it count.
     pub subject: String,
     pub pull_request: Option<u32>,
     pub fix: bool,
@@ -73,6 +76,17 @@ pub(super) struct FixedPaths {
     pub all: BTreeSet<String>,
     /// Without the files that only received a fixed function later.
     pub edited: BTreeSet<String>,
+}
+
+impl Landing {
+    /// For a list of fixes. A pull request "Add retries" is there as its "Fix the timeout".
+    pub(super) fn cited_as_fix(&self) -> CitedChange {
+        let mut cited = self.cited.clone();
+        if let Some(title) = &self.fix_title {
+            cited.subject = title.clone();
+        }
+        cited
+    }
 }
 
 impl CitedChange {
@@ -98,6 +112,7 @@ pub fn read_landings(history: &History<'_>, view: &View) -> Vec<Landing> {
         history,
         mainline,
         fixes: fixed_paths_by_group(view),
+        fix_titles: titles_by_group(view),
     };
     let commits_by_landing = reader.commits_by_landing();
     let oldest_first: Vec<Node> = commits_by_landing.keys().copied().collect();
@@ -126,11 +141,23 @@ fn fixed_paths_by_group(view: &View) -> FxHashMap<Id, FixedPaths> {
     by_group
 }
 
+/// As on every surface, a fix of several commits has the title of the newest.
+fn titles_by_group(view: &View) -> FxHashMap<Id, String> {
+    let mut titles = FxHashMap::default();
+    for fix in view.fixes() {
+        titles
+            .entry(fix.group)
+            .or_insert_with(|| fix.subject.clone());
+    }
+    titles
+}
+
 struct LandingReader<'a> {
     history: &'a History<'a>,
     /// The first-parent line, oldest first.
     mainline: Vec<Node>,
     fixes: FxHashMap<Id, FixedPaths>,
+    fix_titles: FxHashMap<Id, String>,
 }
 
 /// What a landing changed.
@@ -234,6 +261,7 @@ impl LandingReader<'_> {
             paths_at_head: changed.at_head,
             counted_paths,
             fixed,
+            fix_title: self.fix_titles.get(&group).cloned(),
             spans_systems: false,
         })
     }

@@ -53,7 +53,7 @@ pub fn function_fixes(
         path: path.to_owned(),
         name: symbol.display_name().to_owned(),
         line: symbol.line + 1,
-        fixes: fixes.iter().map(|fix| fix.cited.clone()).collect(),
+        fixes: fixes.iter().map(|fix| fix.cited_as_fix()).collect(),
     }
 }
 
@@ -76,7 +76,7 @@ pub fn keyword_matches(
                 .iter()
                 .any(|commit| mentions_any(scope, commit, &words));
         if is_match {
-            matches.push(fix.cited.clone());
+            matches.push(fix.cited_as_fix());
         }
     }
     matches

@@ -76,7 +76,7 @@ pub fn judge_systems(
             why: verdict.explain(&counts),
             counts,
             window_change_count: in_window.count(),
-            fixes: fixes.iter().map(|fix| fix.cited.clone()).collect(),
+            fixes: fixes.iter().map(|fix| fix.cited_as_fix()).collect(),
         });
     }
     set_percentiles(&mut systems);

@@ -28,6 +28,16 @@ pub enum SystemVerdict {
 }
 
 impl SystemVerdict {
+    /// In the order of how much attention they ask for.
+    pub const ALL: [SystemVerdict; 6] = [
+        SystemVerdict::LikelyFragile,
+        SystemVerdict::Coupled,
+        SystemVerdict::Settling,
+        SystemVerdict::Mixed,
+        SystemVerdict::LikelyFastMoving,
+        SystemVerdict::InsufficientSignal,
+    ];
+
     /// The first rule that holds gives the verdict.
     pub(super) fn of(counts: &SystemCounts, config: &config::SystemsConfig) -> SystemVerdict {
         if counts.change_count < config.min_changes.get() as usize {
@@ -66,6 +76,36 @@ impl SystemVerdict {
 
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    /// What earns it, for a reader who has not met the word.
+    pub fn meaning(self, config: &config::SystemsConfig) -> String {
+        let fixes = count(config.min_fixes.get() as usize, "fix");
+        let fragile_share = percent(config.fragile_share.get());
+        let calm_share = percent(config.calm_share.get());
+        let busy_changes = count(config.busy_changes.get() as usize, "change");
+        match self {
+            SystemVerdict::LikelyFragile => format!(
+                "It had at least {fixes}, which are {fragile_share} or more of its changes, and \
+                 they continue."
+            ),
+            SystemVerdict::Coupled => format!(
+                "Over {calm_share} of its changes are fixes, and most of those also fixed another \
+                 system."
+            ),
+            SystemVerdict::Settling => {
+                "It was fragile, but the share of fixes has at least halved lately.".to_owned()
+            }
+            SystemVerdict::Mixed => {
+                "It has enough changes to judge, but fits no other verdict.".to_owned()
+            }
+            SystemVerdict::LikelyFastMoving => format!(
+                "It is only busy: at least {busy_changes}, of which {calm_share} or less are fixes."
+            ),
+            SystemVerdict::InsufficientSignal => {
+                "It had too few changes to judge by, or none lately.".to_owned()
+            }
+        }
     }
 
     /// The counts behind the verdict, as in "4 fixes in 10 changes (40%); 2 of 3 in the last 21

@@ -7,6 +7,7 @@ pub mod corrections;
 pub mod counts;
 pub mod diagnostics;
 pub mod hover;
+pub mod locate;
 pub mod page_actions;
 mod restore;
 pub mod search;

@@ -12,8 +12,8 @@ use crate::facts::Facts;
 use crate::git::Repo;
 use crate::history::{History, Options, RepositorySettings, Scope};
 use crate::ledger::{FixedFile, View};
-use crate::model::Completeness;
 use crate::model::text::count;
+use crate::model::{Completeness, date};
 use crate::store::Key;
 use crate::threads::{self, catch_panic, faults};
 
@@ -255,6 +255,14 @@ pub struct StatusTotals {
 }
 
 impl CompleteView {
+    /// Equal for two views that give the same answers.
+    pub fn revision(&self) -> String {
+        let clock = &self.view.scope.clock;
+        let weights = (clock.window_days, clock.half_life_days, clock.magnet_mass);
+        let inputs = (&self.key, weights, date(clock.moment), clock.as_of_date());
+        format!("{:016x}", Key::new("revision", &inputs).row_id())
+    }
+
     fn new(key: Key, view: View) -> CompleteView {
         let files = view.files();
         let magnets = files.iter().filter(|file| file.tally.magnet().is_some());

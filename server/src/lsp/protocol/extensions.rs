@@ -26,6 +26,8 @@ pub fn schema() -> Value {
         generator.subschema_for::<UncountedCommits>(),
         generator.subschema_for::<ReportParams>(),
         generator.subschema_for::<ReportPage>(),
+        generator.subschema_for::<LocateParams>(),
+        generator.subschema_for::<LocatedSymbol>(),
         generator.subschema_for::<SearchParams>(),
         generator.subschema_for::<SearchResults>(),
     ];
@@ -145,6 +147,11 @@ pub struct RepositoryStatus {
     pub quiet_since: Option<String>,
     /// The last day of the window, unless that is today.
     pub as_of: Option<String>,
+    /// Changes with the head, the config, the settings and the day: whatever is drawn from the
+    /// counts is then out of date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub revision: Option<String>,
     /// What keeps the counts empty or incomplete, the weightiest first.
     pub notices: Vec<Notice>,
 }
@@ -305,6 +312,23 @@ pub struct ReportParams {
 #[derive(Serialize, JsonSchema)]
 pub struct ReportPage {
     pub html: String,
+}
+
+/// The parameters of `fixlens/locate`.
+#[derive(Deserialize, JsonSchema)]
+pub struct LocateParams {
+    /// It tells the language.
+    pub path: String,
+    /// The file as the editor has it now.
+    pub text: String,
+    pub key: SymbolKey,
+}
+
+/// The result of `fixlens/locate`, which is null if the function is gone.
+#[derive(Serialize, JsonSchema)]
+pub struct LocatedSymbol {
+    /// The line of its name, from 0.
+    pub line: u32,
 }
 
 /// The parameters of `fixlens/search`.

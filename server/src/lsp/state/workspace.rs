@@ -388,6 +388,7 @@ fn status_without_totals(root: Uri, state: Readiness, message: &str) -> Reposito
         stale: false,
         quiet_since: None,
         as_of: None,
+        revision: None,
         notices: Vec::new(),
     }
 }
@@ -395,6 +396,7 @@ fn status_without_totals(root: Uri, state: Readiness, message: &str) -> Reposito
 fn add_totals(status: &mut RepositoryStatus, complete: &CompleteView) {
     status.fixes = complete.totals.fixes;
     status.files = complete.totals.files;
+    status.revision = Some(complete.revision());
     status.magnets = complete.totals.magnets;
     status.stale = complete.totals.is_stale;
     status.quiet_since = complete.view.scope.clock.quiet_since().map(date);

@@ -7,9 +7,7 @@ use serde::Serialize;
 use super::past_fixes::FixTrial;
 use super::todays_hits::TodaysHits;
 use crate::analysis::frame::{Frame, truncate};
-use crate::history::Scope;
 use crate::ledger::View;
-use crate::message;
 use crate::model::{Id, SyntaxLimit, date, text};
 use crate::patterns::answer::{PatternsRequest, commits_of_each_fix};
 use crate::patterns::current_code::FlaggedLine;
@@ -77,7 +75,7 @@ pub fn try_rules(view: &View, rules: &RuleSet, request: &PatternsRequest) -> Tri
         .noting(unsearched_files_note(&today))
         .noting(unread_fixes_note(&trials));
     let read_everything = today.unread.is_empty() && trials.iter().all(|it| it.unread.is_none());
-    let mut tried = sum_up(scope, rules, &trials, today);
+    let mut tried = sum_up(view, rules, &trials, today);
     if fixes.is_empty() {
         frame = frame.noting(Some(view.why_empty("this repository")));
     }
@@ -121,7 +119,7 @@ fn unread_fixes_note(trials: &[FixTrial]) -> Option<String> {
     ))
 }
 
-fn sum_up(scope: &Scope, rules: &RuleSet, trials: &[FixTrial], today: TodaysHits) -> TriedRule {
+fn sum_up(view: &View, rules: &RuleSet, trials: &[FixTrial], today: TodaysHits) -> TriedRule {
     let mut tried = TriedRule {
         ids: rules.ids(),
         applicable: 0,
@@ -138,12 +136,12 @@ fn sum_up(scope: &Scope, rules: &RuleSet, trials: &[FixTrial], today: TodaysHits
         tried.flagged += usize::from(trial.flagged_before || trial.flagged_after);
         tried.flagged_after += usize::from(trial.flagged_after);
         if let Some(catch) = &trial.catch
-            && let Some(commit) = scope.repo().commit(&catch.commit)
+            && let Some(commit) = view.scope.repo().commit(&catch.commit)
         {
             tried.caught.push(CaughtFix {
                 commit: commit.id,
                 date: date(commit.time),
-                subject: message::shown_subject(&commit),
+                subject: view.title_of(&commit),
                 paths: catch.paths.clone(),
                 still_flagged: trial.flagged_after,
             });
