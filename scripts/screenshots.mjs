@@ -97,6 +97,7 @@ async function photograph(editor, repo) {
   await shoot("vscode-diff");
   await window.command("View: Close Editor");
 
+  await window.command("View: Close Other Editors in Group");
   await window.command("View: Toggle Primary Side Bar Visibility");
   await window.goTo(repo.lineOf(DEMO_MAGNET, "return max"));
   for (const key of ["Home", "Shift+End"]) await page.keyboard.press(key);

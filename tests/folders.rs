@@ -316,3 +316,14 @@ fn relative_flags_keep_their_meaning_when_the_current_folder_is_gone() {
     editor.open_fixed(PAY);
     assert!(repo.beside("mcp-cache").is_dir() && repo.beside("lsp-cache").is_dir());
 }
+
+#[test]
+fn mcp_does_not_answer_for_the_repository_around_one_that_lost_its_history() {
+    let outer = fixed_on(&[9]);
+    let inner = outer.cloned("repo/inner", &[]);
+    let mut mcp = Mcp::start(&inner);
+    assert_eq!(fixes_over_mcp(&mut mcp), 1);
+    fs::remove_dir_all(inner.root.join(".git")).unwrap();
+    let refusal = mcp.error("get_risk", json!({"targets": [PAY]}));
+    assert!(refusal.contains("no longer a git repository"), "{refusal}");
+}

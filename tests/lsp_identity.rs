@@ -72,6 +72,25 @@ fn a_lens_and_a_row_keep_their_function_when_lines_are_added_above() {
 }
 
 #[test]
+fn a_function_is_located_in_an_edited_text_by_either_key_and_in_a_notebook() {
+    let repo = billing();
+    let mut editor = editing(&repo);
+    let key_of_lens = lens_command(&mut editor, PAY, 2)["arguments"][0]["symbol"].clone();
+    let text = format!("\n\n\n\n{}", source(4, 1));
+    for key in [key_of_lens, json!("refund")] {
+        let params = json!({"path": PAY, "text": text, "key": key});
+        assert_eq!(editor.ask("fixlens/locate", params)["line"], 10);
+    }
+    let gone = json!({"path": PAY, "text": text, "key": "gone"});
+    assert_eq!(editor.ask("fixlens/locate", gone), Value::Null);
+
+    let cell = json!({"cell_type": "code", "source": ["def load():\n", "    return 1\n"]});
+    let notebook = format!("{:#}", json!({"cells": [cell], "nbformat": 4}));
+    let params = json!({"path": "load.ipynb", "text": notebook, "key": "load"});
+    assert_eq!(editor.ask("fixlens/locate", params)["line"], 5);
+}
+
+#[test]
 fn functions_of_one_name_have_keys_and_pages_of_their_own() {
     fn code(unix: u32, windows: u32) -> String {
         format!(

@@ -102,3 +102,13 @@ fn a_running_editor_follows_there_and_back() {
     editor.sees(listed_paths, [PAY]);
     editor.sees(|editor| editor.lenses(TILL).len(), 0);
 }
+
+#[test]
+fn the_dashboard_is_told_where_its_file_is_now() {
+    let repo = billing();
+    rename(&repo);
+    let mut editor = Editor::start(&repo);
+    editor.sees(listed_paths, [TILL]);
+    let params = json!({"root": crate::editor::uri(&repo.root), "path": PAY});
+    assert_eq!(editor.ask("fixlens/currentFile", params), editor.uri(TILL));
+}

@@ -66,8 +66,18 @@ fn every_surface_gives_the_same_numbers() {
     ] {
         assert_eq!(system["fix_count"], 6, "{system}");
     }
-    for field in ["fix_mass", "raw_fix_count", "change_count", "symbols"] {
+    for field in ["fix_mass", "raw_fix_count", "change_count"] {
         assert_eq!(page["files"][0][field], shown[field], "{field}");
+    }
+    for field in [
+        "qualified_name",
+        "line",
+        "fix_count",
+        "change_count",
+        "fixes",
+    ] {
+        let on_page = column(&page["files"][0]["symbols"], field);
+        assert_eq!(on_page, column(&shown["symbols"], field), "{field}");
     }
     assert_eq!(
         data_of(webview["html"].as_str().unwrap())["files"],

@@ -45,11 +45,12 @@ fn installing_again_keeps_the_users_flags_timeout_and_matcher() {
 #[test]
 fn installing_again_replaces_a_program_that_has_gone() {
     let repo = Repo::new();
-    let gone = "'/no such/folder/fixlens' hook claude --cache-dir /tmp/fixlens --window 365";
+    let gone = "'/no such/fixlens 2/fixlens' hook claude --cache-dir /tmp/fixlens --window 365";
     repo.write(SETTINGS, settings_with("Edit", gone));
     repo.text(&["hook", "install", "claude"]);
     let command = groups(&repo)[0]["hooks"][0]["command"].to_string();
     assert!(!command.contains("no such"), "{command}");
+    assert!(!command.contains("2/fixlens'"), "{command}");
     assert!(command.contains(" hook claude --cache-dir /tmp/fixlens --window 365"));
 }
 
@@ -80,6 +81,13 @@ fn codex_gets_its_hook_in_the_main_checkout_and_claude_in_the_worktree() {
     assert!(read(&repo, ".codex/hooks.json").contains("hook codex"));
     assert!(!linked.root.join(".codex").exists());
     assert!(read(&linked, SETTINGS).contains("hook claude"));
+
+    // An entry that an earlier release left in the worktree is removed too.
+    linked.write(".codex/hooks.json", read(&repo, ".codex/hooks.json"));
+    linked.text(&["hook", "uninstall", "codex"]);
+    for checkout in [&repo, &linked] {
+        assert!(!read(checkout, ".codex/hooks.json").contains("hook codex"));
+    }
 }
 
 #[test]

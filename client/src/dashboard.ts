@@ -1,7 +1,7 @@
 // Shows the page that `fixlens report` writes in a webview, one for each repository.
 import * as vscode from "vscode";
 import { reportingErrors } from "./notify";
-import { locateRequest, reportRequest, type RepositoryStatus } from "./protocol";
+import { currentFileRequest, locateRequest, reportRequest, type RepositoryStatus } from "./protocol";
 import type { Server } from "./server";
 import { nameOf, type Store } from "./store";
 import { type OpenRequest, parseOpenRequest, rootOfState } from "./webviewMessage";
@@ -114,13 +114,13 @@ export class Dashboards implements vscode.Disposable {
   private async openCode(root: string, message: unknown): Promise<void> {
     const request = parseOpenRequest(message);
     if (!request) return;
-    const uri = vscode.Uri.joinPath(vscode.Uri.parse(root), ...request.segments);
-    const document = await vscode.workspace.openTextDocument(uri);
+    const uri = await this.server.request(currentFileRequest, { root, path: request.segments.join("/") });
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
     const line = await this.lineIn(document, request);
     const selection = line === undefined ? undefined : new vscode.Range(line, 0, line, 0);
     await vscode.window.showTextDocument(document, { selection });
     if (request.symbol && line === undefined) {
-      const sentence = `fixlens: ${request.symbol.name} is no longer in this file. It was renamed, moved or removed.`;
+      const sentence = `fixlens: ${request.symbol.name} was not found in this file. It may have been renamed, moved or removed.`;
       void vscode.window.showInformationMessage(withoutLinks(sentence));
     }
   }

@@ -10,6 +10,7 @@ export type Payload =
   | UncountedCommits
   | ReportParams
   | ReportPage
+  | CurrentFileParams
   | LocateParams
   | LocatedSymbol
   | SearchParams
@@ -263,6 +264,16 @@ export interface ReportParams {
  */
 export interface ReportPage {
   html: string;
+}
+/**
+ * The parameters of `fixlens/currentFile`, whose result is a URI.
+ */
+export interface CurrentFileParams {
+  root: string;
+  /**
+   * At the head.
+   */
+  path: string;
 }
 /**
  * The parameters of `fixlens/locate`.

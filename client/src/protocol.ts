@@ -3,6 +3,7 @@ import { NotificationType, RequestType } from "vscode-languageclient/node";
 import type {
   BlobParams,
   CommandArgument,
+  CurrentFileParams,
   FileFixes,
   FileList,
   FixDiff,
@@ -31,6 +32,7 @@ export const fixDiffRequest = new RequestType<FixAt, FixDiff, void>("fixlens/fix
 export const blobRequest = new RequestType<BlobParams, string, void>("fixlens/blob");
 export const uncountedRequest = new RequestType<{ uri: string }, UncountedCommits, void>("fixlens/uncounted");
 export const reportRequest = new RequestType<ReportParams, ReportPage, void>("fixlens/report");
+export const currentFileRequest = new RequestType<CurrentFileParams, string, void>("fixlens/currentFile");
 export const locateRequest = new RequestType<LocateParams, LocatedSymbol | null, void>("fixlens/locate");
 export const searchRequest = new RequestType<SearchParams, SearchResults, void>("fixlens/search");
 

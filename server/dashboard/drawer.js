@@ -22,9 +22,19 @@ function fixItem(/** @type {ReportFix} */ fix) {
   );
 }
 
+/** A key gains the hash of a signature when its function gets an overload, and loses it with the overload. */
+function symbolOfRoute(/** @type {ReportFile} */ file) {
+  const exact = file.symbols.find(({ key }) => key === route.fn);
+  if (exact || !route.fn) return exact;
+  const nameOf = (/** @type {string} */ key) => key.replace(/@[0-9a-f]{8}(\.\d+)?$/, "");
+  const name = nameOf(route.fn);
+  const namesakes = file.symbols.filter(({ key }) => nameOf(key) === name && (key === name || route.fn === name));
+  return namesakes.length === 1 ? namesakes[0] : undefined;
+}
+
 /** The fixes of the file, or of the function that the route names. Its summary holds the last one's age. */
 function bugHistory(/** @type {ReportFile} */ file) {
-  const symbol = file.symbols.find(({ key }) => key === route.fn);
+  const symbol = symbolOfRoute(file);
   const owner = symbol?.fix_count ? symbol : file;
   const fixes = owner.fixes.flatMap((commit) => fixesByCommit.get(commit) ?? []);
   const title = el("b", {}, "Bug history", ...(owner === symbol ? [" of ", el("code", {}, symbol.name)] : []));
@@ -81,7 +91,7 @@ function functionNotice(/** @type {ReportFile | undefined} */ file) {
     );
   }
   if (!route.fn) return undefined;
-  const symbol = file?.symbols.find(({ key }) => key === route.fn);
+  const symbol = file && symbolOfRoute(file);
   if (symbol?.fix_count) return undefined;
   const known = symbol ?? report.risk.entries.find(({ path, key }) => path === route.file && key === route.fn);
   const sentence = known

@@ -55,10 +55,12 @@ function riskView() {
       ...signals.map(({ term }) => signalColumn(term)),
     ],
   };
+  // The page's own note stands above every view.
+  const ownNote = (note ?? "").replace(report.note ?? "", "");
   const explanation =
     "Each function is checked for five warning signals. First comes fixed code with at least two more signals, then " +
     "other code that was fixed repeatedly, then code with two signals besides ownership. Within the first two groups, " +
-    `more signals and more fixes rank higher. A high rank is a reason to look, and no proof of a bug. ${note ?? ""}`;
+    `more signals and more fixes rank higher. A high rank is a reason to look, and no proof of a bug. ${ownNote}`;
   const title = introduction("Where bugs live", ...withCode(explanation), ...restOf(report.risk, "risk --limit 0"));
   const terms = glossary(
     "What the signals mean",

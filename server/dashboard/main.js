@@ -41,7 +41,10 @@ function startPage() {
   const views = ALL_VIEWS.filter(([, , , content]) => content.length > 0);
   const tabs = views.map(([view, title]) => linkTo({ view }, {}, title));
   fill(byId("tabs"), ...(views.length > 1 ? tabs : []), !editor && themeButton());
-  for (const notice of document.querySelectorAll(".notice")) fill(notice, ...withCode(notice.textContent ?? ""));
+  for (const notice of document.querySelectorAll(".notice")) {
+    const sentence = notice.textContent ?? "";
+    fill(notice, ...withCode(sentence), " ", editorRemedy(sentence));
+  }
   const drawer = fileDrawer();
   document.body.append(drawer.node);
 

@@ -71,9 +71,7 @@ function emptyView() {
     "`fixlens explain COMMIT` says why one counts or not, and `--window DAYS` looks further back.",
   ];
   const why = el("p", "why", ...withCode(report.note ?? ""));
-  const inEditor =
-    editor && report.note?.includes("--as-of tip") && 'In VS Code, run "fixlens: Count as of the Newest Commit".';
-  const next = el("p", "detail", ...(commits > 0 ? withCode(advice.join("")) : [inEditor]));
+  const next = el("p", "detail", ...(commits > 0 ? withCode(advice.join("")) : [editorRemedy(report.note)]));
   return { node: el("section", "empty", el("h2", "headline", "No fixes to show"), why, next), update() {} };
 }
 

@@ -119,3 +119,8 @@ function withCode(/** @type {string} */ sentence) {
   const pieces = sentence.split(/(`[^`]+`|--[a-z-]+(?: tip)?)/);
   return pieces.map((piece, at) => (at % 2 ? el("code", {}, piece.replaceAll("`", "")) : piece));
 }
+
+/** A note about a quiet history names a flag, which nobody can pass in VS Code. */
+function editorRemedy(/** @type {string | null | undefined} */ note) {
+  return editor && note?.includes("--as-of tip") && 'In VS Code, run "fixlens: Count as of the Newest Commit".';
+}

@@ -95,6 +95,10 @@ impl<'a> Draft<'a> {
         if path.exists() && !path.is_file() {
             return Ok(draft);
         }
+        // Replacing a file asks only its folder's permission, but a read-only file is to stay.
+        if path.exists() {
+            File::options().write(true).open(path)?;
+        }
         draft.target = follow_links(path)?;
         // Unlike a usual temporary file, this one gets the mode of any new file of the user.
         let created = tempfile::Builder::new()

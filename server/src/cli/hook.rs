@@ -123,7 +123,17 @@ fn install(args: &InstallArgs, global: &GlobalArgs) -> Result<Exit> {
 }
 
 fn uninstall(args: &SettingsArgs, global: &GlobalArgs) -> Result<Exit> {
-    let edit = settings::uninstall(&settings_file(args, global)?, args.agent)?;
+    let mut edit = settings::uninstall(&settings_file(args, global)?, args.agent)?;
+    // Codex ignores a linked worktree's own file, but an earlier release may have written it.
+    if !args.user
+        && let Ok(repo) = Repo::discover(&global.folder())
+        && let Some(root) = repo.root()
+    {
+        let in_worktree = settings::uninstall(&args.agent.project_settings(root), args.agent)?;
+        if in_worktree.changed && !edit.changed {
+            edit = in_worktree;
+        }
+    }
     if args.user {
         global.print(&edit, || wording::uninstalled_for_user(&edit))
     } else {

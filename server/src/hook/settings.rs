@@ -91,15 +91,25 @@ fn with_trigger(command: &str, trigger: HookTrigger) -> String {
 
 /// The command with this program in place of one whose path has gone, as it does in an upgrade.
 fn with_existing_program(command: &str) -> String {
-    let pattern = Regex::new(&format!("^(?U:{PROGRAM_PATTERN}) ")).expect("the pattern is valid");
-    let Some(found) = pattern.find(command) else {
+    let Some((named, arguments)) = split_program(command) else {
         return command.to_owned();
     };
-    let named = Path::new(found.as_str().trim_end().trim_matches(['\'', '"']));
-    if !named.is_absolute() || named.exists() {
+    // Only the agent's shell knows where a bare name leads, and a team may share the file.
+    if !Path::new(named).is_absolute() || Path::new(named).exists() {
         return command.to_owned();
     }
-    format!("{} {}", program(), &command[found.end()..])
+    format!("{} {arguments}", program())
+}
+
+/// The program without its quotes, and the rest. `None` if the word is only partly quoted.
+fn split_program(command: &str) -> Option<(&str, &str)> {
+    for quote in ['\'', '"'] {
+        if let Some(quoted) = command.strip_prefix(quote) {
+            let (program, rest) = quoted.split_once(quote)?;
+            return Some((program, rest.strip_prefix(' ')?));
+        }
+    }
+    command.split_once(' ')
 }
 
 /// The installed matcher, with the reading tool if the trigger needs it. An empty one and `*`

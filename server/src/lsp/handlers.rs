@@ -19,8 +19,9 @@ use super::jobs::correction_log::CorrectionLog;
 use super::jobs::page_store::PageStore;
 use super::protocol::capabilities::{EditorSupport, server_capabilities};
 use super::protocol::extensions::{
-    BlobParams, CommandArgument, FileFixes, FileList, FixDiff, LocateParams, LocatedSymbol,
-    ReportPage, ReportParams, SearchParams, SearchResults, ServerCommand, UncountedCommits,
+    BlobParams, CommandArgument, CurrentFileParams, FileFixes, FileList, FixDiff, LocateParams,
+    LocatedSymbol, ReportPage, ReportParams, SearchParams, SearchResults, ServerCommand,
+    UncountedCommits,
 };
 use super::protocol::{parent_process, settings, uri};
 use super::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot};
@@ -43,6 +44,7 @@ pub fn service(start: impl FnOnce(Client) -> Handlers) -> (LspService<Handlers>,
         .custom_method("fixlens/blob", Handlers::blob)
         .custom_method("fixlens/uncounted", Handlers::uncounted)
         .custom_method("fixlens/report", Handlers::report)
+        .custom_method("fixlens/currentFile", Handlers::current_file)
         .custom_method("fixlens/locate", Handlers::locate)
         .custom_method("fixlens/search", Handlers::search)
         .finish()
@@ -217,6 +219,11 @@ impl Handlers {
     async fn report(&self, params: ReportParams) -> Result<ReportPage> {
         let workspace = self.workspace().await?;
         on_worker(move || views::report(&workspace, &params.root)).await
+    }
+
+    async fn current_file(&self, params: CurrentFileParams) -> Result<Uri> {
+        let workspace = self.workspace().await?;
+        on_worker(move || locate::current_file(&workspace, &params)).await
     }
 
     async fn locate(&self, params: LocateParams) -> Result<Option<LocatedSymbol>> {

@@ -38,7 +38,7 @@ pub struct ToolCall {
 impl ToolRunner {
     pub fn new(folder: PathBuf, options: Options) -> ToolRunner {
         let first_root = match Repo::discover(&folder) {
-            Ok(repo) => repo.root().map(Path::to_owned),
+            Ok(repo) => repo.root().filter(|root| has_git(root)).map(Path::to_owned),
             Err(error) => {
                 tracing::debug!("the server starts without a repository: {error:#}");
                 None
@@ -93,8 +93,12 @@ impl ToolRunner {
         // A checkout may have removed the subfolder that the server was started in. But a deleted
         // repository must not be answered for by one that lies around it.
         let folder = match &self.first_root {
+            Some(root) if root.exists() && !has_git(root) => bail!(
+                "{} is no longer a git repository; call again once it is back",
+                root.display()
+            ),
             _ if self.folder.exists() => &self.folder,
-            Some(root) if root.join(".git").exists() => root,
+            Some(root) if has_git(root) => root,
             _ => bail!(
                 "{} does not exist; call again once it is back, or restart the server with \
                  `fixlens mcp -C DIR` if it has moved",
@@ -103,6 +107,10 @@ impl ToolRunner {
         };
         Scope::open(folder, &self.options).map_err(|error| NotInRepository::explain(error, REMEDY))
     }
+}
+
+fn has_git(root: &Path) -> bool {
+    root.join(".git").exists()
 }
 
 impl ToolCall {

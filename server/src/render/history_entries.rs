@@ -94,7 +94,8 @@ fn commit_of(block: &str) -> Option<&str> {
     if !block.starts_with(HEADING) {
         return None;
     }
-    field(block, "commit")?.split(' ').next()
+    let hash = field(block, "commit")?.split(' ').next()?;
+    hash.chars().all(|c| c.is_ascii_hexdigit()).then_some(hash)
 }
 
 /// The value of the first line that reads `name: value`.

@@ -33,6 +33,8 @@ use crate::model::{Id, Symbol, SymbolKey, date};
 use crate::patterns::{CauseClass, cause_of};
 
 pub const FILE_SUFFIX: &str = ".fixlens";
+/// The note about a quiet history names a flag, which an editor's user cannot pass.
+pub const QUIET_REMEDY: &str = "In the editor, set asOf to tip.";
 /// The rest of a longer diff is left to `git show`.
 const MAX_DIFF_LINES: usize = 400;
 /// Longer lines, as in minified code, are cut.
@@ -104,7 +106,7 @@ fn page_of(view: &View, path: &str, uri: &str, contents: PageContents<'_>) -> St
     if let Some(quiet) = view.scope.clock.quiet_note()
         && contents.note.as_ref() != Some(&quiet)
     {
-        page.add_field("note", &quiet);
+        page.add_field("note", &format!("{quiet} {QUIET_REMEDY}"));
     }
     for fix in contents.fixes {
         page.add_entry(fix, contents.parts);

@@ -14,6 +14,7 @@ use crate::history::{History, Options, RepositorySettings, Scope};
 use crate::ledger::{FixedFile, View};
 use crate::model::text::count;
 use crate::model::{Completeness, date};
+use crate::render::history_page::QUIET_REMEDY;
 use crate::store::Key;
 use crate::threads::{self, catch_panic, faults};
 
@@ -287,13 +288,12 @@ impl CompleteView {
 }
 
 fn describe_totals(view: &View, totals: StatusTotals) -> String {
-    const REMEDY: &str = "In the editor, set asOf to tip.";
     if totals.is_stale {
-        return format!("{} {REMEDY}", view.why_empty("this repository"));
+        return format!("{} {QUIET_REMEDY}", view.why_empty("this repository"));
     }
     let counts = describe_counts(view, totals);
     match view.scope.clock.quiet_note() {
-        Some(note) => format!("{counts} {note} {REMEDY}"),
+        Some(note) => format!("{counts} {note} {QUIET_REMEDY}"),
         None => counts,
     }
 }

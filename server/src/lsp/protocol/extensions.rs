@@ -26,6 +26,7 @@ pub fn schema() -> Value {
         generator.subschema_for::<UncountedCommits>(),
         generator.subschema_for::<ReportParams>(),
         generator.subschema_for::<ReportPage>(),
+        generator.subschema_for::<CurrentFileParams>(),
         generator.subschema_for::<LocateParams>(),
         generator.subschema_for::<LocatedSymbol>(),
         generator.subschema_for::<SearchParams>(),
@@ -312,6 +313,15 @@ pub struct ReportParams {
 #[derive(Serialize, JsonSchema)]
 pub struct ReportPage {
     pub html: String,
+}
+
+/// The parameters of `fixlens/currentFile`, whose result is a URI.
+#[derive(Deserialize, JsonSchema)]
+pub struct CurrentFileParams {
+    #[schemars(with = "String")]
+    pub root: Uri,
+    /// At the head.
+    pub path: String,
 }
 
 /// The parameters of `fixlens/locate`.
