@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::lsp::{PAY, billing, editing, source};
 use crate::mcp_client::Mcp;
 use crate::report::data_of;
-use crate::support::days_ago;
+use crate::support::{column, days_ago};
 use crate::{editor, hook};
 
 const LINE: &str = "pay.py has been bug-fixed 6x in the last 6 months, last 1 week ago (bug magnet); mostly in settle.";

@@ -130,7 +130,8 @@ export class Dashboards implements vscode.Disposable {
     if (!request.symbol) return request.line;
     const params = { path: request.segments.join("/"), text: document.getText() };
     // The page has the key of the committed function, but the name that it had in the working copy.
-    for (const key of new Set([request.symbol.key, request.symbol.name.replace(/::|#/g, ".")])) {
+    const { key: committed, name } = request.symbol;
+    for (const key of new Set([committed, name, name.replace(/::|#/g, ".")])) {
       const found = await this.server.request(locateRequest, { ...params, key });
       if (found) return found.line;
     }

@@ -17,7 +17,15 @@ const repository = new Repository(sandbox.path("shop"))
   .commit(2, "Add tips (#7)", { "billing/pay.py": version(4) });
 
 /** A value for each parameter that some tool or prompt requires. */
-const SAMPLES = { targets: ["billing/pay.py"], path: "billing/pay.py", range: "HEAD", commit: "HEAD", number: 7 };
+const SAMPLES = {
+  targets: ["billing/pay.py"],
+  path: "billing/pay.py",
+  range: "HEAD",
+  commit: "HEAD",
+  number: 7,
+  text: "crash on refunds",
+  rule: "id: sum\nlanguage: python\nrule:\n  pattern: total + $N\n",
+};
 
 /** @param {string[]} names */
 function samples(names) {

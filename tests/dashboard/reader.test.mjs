@@ -145,7 +145,7 @@ describeInBrowser("the dashboard, to a new reader", ({ sandbox, open }) => {
 
     await visit(link);
     await reads(later.history.locator(".subject"), ["fix: wrong sum"]);
-    await visit(`#functions?file=${CART}&fn=Cart.remove@0123abcd`);
+    await visit(`#functions?file=${CART}&fn=Cart::remove@0123abcd`);
     await reads(later.history.locator(".subject"), ["fix: negative rest", "fix: wrong rest"]);
     await visit(`#functions?file=${CART}&fn=Cart.clear`);
     await later.drawer.getByText("Cart.clear is not in this report.").waitFor();

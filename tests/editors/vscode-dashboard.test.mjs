@@ -50,8 +50,9 @@ describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, edito
   });
 
   test("it opens that function also after unsaved edits above it", async (window) => {
-    await window.goTo(1);
-    await window.page.keyboard.type("\n\n\n");
+    await window.line("import dataclass").click();
+    for (const key of ["End", "Enter", "Enter", "Enter"]) await window.page.keyboard.press(key);
+    await eventually(async () => assert.equal(await window.cursor(), "Ln 6, Col 1"));
     await window.command("fixlens: Open Dashboard");
     await dashboard.cells(".symbol").click();
     const line = repo.lineOf(DEMO_MAGNET, "def refund") + 3;
@@ -75,9 +76,7 @@ describeVsCode("the dashboard in VS Code", { trusted: false }, ({ sandbox, edito
   });
 
   test("it comes back after a reload of the window", async (window) => {
-    const reloaded = window.page.waitForEvent("load");
-    await window.command("Developer: Reload Window");
-    await reloaded;
+    await window.reload(() => {});
     await dashboard.root.getByText("Bug fixes in the last 5 months").waitFor();
     await eventually(async () => assert.equal(await scrolled(), 200));
   });

@@ -269,6 +269,8 @@ describeVsCode("VS Code", { trusted: false }, ({ sandbox, editor, open, test }) 
     await window.command("View: Close All Editors");
     repo.git(["mv", "billing/till.py", DEMO_MAGNET]);
     await window.row("payments.py").click();
+    await window.line("def refund").waitFor();
+    await window.goTo(1);
     await window.line("def settle").waitFor();
   });
 
