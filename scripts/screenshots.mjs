@@ -20,9 +20,9 @@ await main(async () => {
   const editor = new CodeServer(sandbox);
   try {
     await editor.start({ trusted: true });
-    const repo = createDemo(sandbox.path("billing"));
-    await photographUndoneFix(editor, repo);
-    await photograph(editor, repo);
+    // Each has a copy of its own, or the second window would bring back the first one's unsaved edit.
+    await photographUndoneFix(editor, createDemo(sandbox.path("undone/billing")));
+    await photograph(editor, createDemo(sandbox.path("billing")));
   } finally {
     await editor.stop();
     sandbox.remove();
@@ -58,9 +58,6 @@ async function photographUndoneFix(editor, repo) {
   await window.quickFix("Restore the fix");
   await window.page.waitForTimeout(1500);
   await window.page.screenshot({ path: path.join(projectRoot, "docs/images/vscode-undone.png") });
-  await window.page.keyboard.press("Escape");
-  // The next window would bring the unsaved edit back.
-  await window.command("View: Revert and Close Editor");
   await window.close();
 }
 
@@ -97,7 +94,6 @@ async function photograph(editor, repo) {
   await shoot("vscode-diff");
   await window.command("View: Close Editor");
 
-  await window.command("View: Close Other Editors in Group");
   await window.command("View: Toggle Primary Side Bar Visibility");
   await window.goTo(repo.lineOf(DEMO_MAGNET, "return max"));
   for (const key of ["Home", "Shift+End"]) await page.keyboard.press(key);

@@ -248,7 +248,7 @@ fn a_missed_commit_is_offered_counted_and_undone() {
     repo.write(CONFIG, &original);
     let mut editor = editing(&repo);
     let listed = editor.ask("fixlens/uncounted", json!({"uri": editor.uri(PAY)}));
-    assert_eq!(column(&listed["commits"], "commit"), [missed.clone()]);
+    assert_eq!(column(&listed["commits"], "commit"), [missed.as_str()]);
 
     // Editors without a palette have it on the title of the fix history.
     let file = page_of_lens(&mut editor, 0);
