@@ -22,7 +22,7 @@ await main(async () => {
   if (!editor) return printHistory(binary, target);
 
   installDependencies();
-  const { packageExtension } = await import("./lib/vsix.mjs");
+  const { packageExtension } = await import("../packaging/vsix.mjs");
   const install = ["--install-extension", path.basename(await packageExtension(binary)), "--force"];
   seedProfile();
   if (path.parse(editor).name === "code-server") return serve(editor, install, target);

@@ -13,6 +13,7 @@ const SUITES = {
   agents: () => withBinary(testFiles("tests/agents", ".test.mjs")),
   editors: () => withBinary(testFiles("tests/editors", ".test.mjs")),
   dashboard: () => withBinary(testFiles("tests/dashboard", ".test.mjs")),
+  packaging: () => withBinary(testFiles("tests/packaging", ".test.mjs")),
 };
 
 await main(async () => {

@@ -1,4 +1,4 @@
-# Runs .ci/run, which holds every check.
+# Runs .ci/run, which holds every check, on Linux, and the Rust tests on macOS and Windows too.
 name: CI
 
 on:
@@ -36,3 +36,21 @@ jobs:
           name: screenshots
           path: dist/failures
           if-no-files-found: ignore
+
+  rust-tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install 1.95 --profile minimal --no-self-update && rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo test --locked

@@ -1,4 +1,4 @@
-# Builds a .vsix and a stand-alone archive on each platform. A tag also drafts a release; a manual run only builds.
+# Builds a .vsix, a wheel and an archive for each platform. A tag also drafts a release; a manual run only builds.
 name: Release
 
 on:
@@ -22,19 +22,19 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Ubuntu, so that the binary asks for an older glibc.
-          - { platform: linux-x64, runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { platform: linux-arm64, runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { platform: linux-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { platform: alpine-x64, runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { platform: alpine-arm64, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { platform: darwin-x64, runner: macos-15-intel, target: x86_64-apple-darwin }
           - { platform: darwin-arm64, runner: macos-15, target: aarch64-apple-darwin }
           - { platform: win32-x64, runner: windows-2025, target: x86_64-pc-windows-msvc }
           - { platform: win32-arm64, runner: windows-11-arm, target: aarch64-pc-windows-msvc }
     env:
-      PLATFORM: ${{ matrix.platform }}
+      FIXLENS_PLATFORM: ${{ matrix.platform }}
       TARGET: ${{ matrix.target }}
-      FIXLENS_BIN: target/${{ matrix.target }}/release/fixlens${{ startsWith(matrix.platform, 'win32') && '.exe' || '' }}
-      # Windows has no C runtime of its own to rely on.
-      RUSTFLAGS: ${{ startsWith(matrix.platform, 'win32') && '-C target-feature=+crt-static' || '' }}
+      RUSTUP_TOOLCHAIN: "1.95"
+      BINARY: target/${{ matrix.target }}/packaged/fixlens
     steps:
       - uses: actions/checkout@v5
         with:
@@ -52,34 +52,28 @@ jobs:
             exit 1
           fi
           echo "VERSION=$version" >> "$GITHUB_ENV"
-      - name: Build the server
-        run: |
-          rustup toolchain install 1.95 --profile minimal --target "$TARGET" --no-self-update
-          cargo +1.95 build --release --locked --target "$TARGET"
-      - name: Try it on this repository
-        run: |
-          test "$("$FIXLENS_BIN" --version)" = "fixlens $VERSION"
-          "$FIXLENS_BIN" top --as-of tip
-          "$FIXLENS_BIN" report --as-of tip -o "$RUNNER_TEMP/report.html"
-      - name: Package the extension
+      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" --no-self-update
+      - name: Build the packages
         run: |
           FIXLENS_SCHEMA_URL="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/raw/$GITHUB_SHA/schemas/fixlens.schema.json" npm run package
-          test -f "dist/fixlens-$VERSION-$PLATFORM.vsix"
-      - name: Archive the binary
+          npm run wheel
+          npm run archive
+      - name: Try the binary on this repository
         run: |
-          name=fixlens-$VERSION-$PLATFORM
-          mkdir -p "dist/$name/completions"
-          cp "$FIXLENS_BIN" README.md LICENSE-MIT LICENSE-APACHE schemas/fixlens.schema.json "dist/$name"
-          for pair in bash:fixlens.bash zsh:_fixlens fish:fixlens.fish powershell:fixlens.ps1; do
-            "$FIXLENS_BIN" completions "${pair%:*}" > "dist/$name/completions/${pair#*:}"
-          done
-          cd dist
-          if [ "$RUNNER_OS" = Windows ]; then 7z a "$name.zip" "$name"; else tar -czf "$name.tar.gz" "$name"; fi
+          test "$("$BINARY" --version)" = "fixlens $VERSION"
+          "$BINARY" top --as-of tip
+          "$BINARY" report --as-of tip -o "$RUNNER_TEMP/report.html"
+      - name: Try it on the oldest system that it is for
+        if: runner.os == 'Linux'
+        env:
+          IMAGE: ${{ startsWith(matrix.platform, 'alpine') && 'alpine:3' || 'almalinux:8' }}
+        run: docker run --rm --volume "$PWD:/repository" --workdir /repository "$IMAGE" "$BINARY" top --as-of tip
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
           path: |
             dist/*.vsix
+            dist/*.whl
             dist/*.tar.gz
             dist/*.zip
           if-no-files-found: error

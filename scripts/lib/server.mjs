@@ -8,12 +8,23 @@ const BUILDS = { release: ["build", "--release"], test: ["test", "--no-run"] };
 
 /** @param {keyof typeof BUILDS} build */
 export function serverBinary(build) {
+  return givenBinary() ?? builtBinary(BUILDS[build], process.env);
+}
+
+export function givenBinary() {
   const given = process.env.FIXLENS_BIN;
-  if (given) {
-    if (!existsSync(given)) throw new Error(`FIXLENS_BIN names ${given}, which does not exist.`);
-    return path.resolve(given);
-  }
-  const messages = run(cargo(), [...BUILDS[build], "--locked", "--message-format=json-render-diagnostics"], {
+  if (!given) return undefined;
+  if (!existsSync(given)) throw new Error(`FIXLENS_BIN names ${given}, which does not exist.`);
+  return path.resolve(given);
+}
+
+/**
+ * @param {string[]} command the arguments with which cargo builds it
+ * @param {NodeJS.ProcessEnv} env
+ */
+export function builtBinary(command, env) {
+  const messages = run(cargo(), [...command, "--locked", "--message-format=json-render-diagnostics"], {
+    env,
     stdio: ["ignore", "pipe", "inherit"],
   });
   const artifact = messages
@@ -21,7 +32,7 @@ export function serverBinary(build) {
     .filter((line) => line.startsWith("{"))
     .map((line) => JSON.parse(line))
     .find((message) => message.executable && message.target.name === "fixlens" && !message.profile.test);
-  if (!artifact) throw new Error(`cargo ${BUILDS[build].join(" ")} built no fixlens binary.`);
+  if (!artifact) throw new Error(`cargo ${command.join(" ")} built no fixlens binary.`);
   return /** @type {string} */ (artifact.executable);
 }
 

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { freePort, run, which, withPath } from "../../scripts/lib/process.mjs";
-import { packageExtension } from "../../scripts/lib/vsix.mjs";
+import { packageExtension } from "../../packaging/vsix.mjs";
 import { launchChromium } from "../support/chromium.mjs";
 import { eventually, PATIENCE_MS } from "../support/eventually.mjs";
 import { Workbench } from "./workbench.mjs";

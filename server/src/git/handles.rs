@@ -2,21 +2,18 @@
 
 use std::sync::Mutex;
 
-use gix::odb::pack::cache::lru::MemoryCappedHashmap;
-
+use super::pack_cache::PackCache;
 use crate::model::Id;
 use crate::threads::{self, lock};
-
-/// Enough to keep the bases of the delta chains that one thread is working through.
-const PACK_CACHE_BYTES: usize = 12 << 20;
 
 /// A handle is large and moves at each read, so it is boxed.
 type Handle = Box<gix::Repository>;
 
 pub(super) struct GixHandles {
     shared: gix::ThreadSafeRepository,
-    /// The idle handles of each worker, so that it gets its own warm delta cache back. The first
-    /// pool is for all threads that are not workers.
+    pack_cache: PackCache,
+    /// The idle handles of each worker, so that none waits for another's lock. The first pool is
+    /// for all threads that are not workers.
     pools: Vec<Mutex<Vec<Handle>>>,
 }
 
@@ -24,6 +21,7 @@ impl GixHandles {
     pub fn new(repository: gix::Repository) -> GixHandles {
         GixHandles {
             shared: repository.into_sync(),
+            pack_cache: PackCache::new(),
             pools: (0..=threads::count()).map(|_| Mutex::default()).collect(),
         }
     }
@@ -50,8 +48,9 @@ impl GixHandles {
             .collect()
     }
 
-    /// Closes the idle handles, which frees their delta caches.
+    /// Closes the idle handles, and empties their cache.
     pub fn close_all(&self) {
+        self.pack_cache.clear();
         for pool in &self.pools {
             lock(pool).clear();
         }
@@ -59,9 +58,13 @@ impl GixHandles {
 
     fn open_handle(&self) -> Handle {
         let mut handle = self.shared.to_thread_local();
+        let cache = self.pack_cache.clone();
         handle
             .objects
-            .set_pack_cache(|| Box::new(MemoryCappedHashmap::new(PACK_CACHE_BYTES)));
+            .set_pack_cache(move || Box::new(cache.clone()));
+        if let Ok(v) = std::env::var("KO") {
+            handle.object_cache_size(v.parse::<usize>().unwrap() << 20);
+        }
         Box::new(handle)
     }
 }

@@ -8,6 +8,7 @@ use gix::objs::{Exists, Find, FindHeader, Kind};
 use super::handles::{GixHandles, from_gix, to_gix};
 use crate::log;
 use crate::model::Id;
+use crate::threads::Cancellation;
 use crate::threads::failures::{self, PassingFailure};
 
 /// Larger files are not read: they count by path, at file level.
@@ -17,6 +18,7 @@ pub(super) struct ObjectDatabase {
     handles: Arc<GixHandles>,
     hash: gix::hash::Kind,
     missing: DashSet<Id>,
+    pub cancellation: Cancellation,
 }
 
 pub enum Blob {
@@ -31,6 +33,7 @@ impl ObjectDatabase {
             handles,
             hash,
             missing: DashSet::new(),
+            cancellation: Cancellation::default(),
         }
     }
 
@@ -41,6 +44,7 @@ impl ObjectDatabase {
 
     /// The bytes of an object of the given kind; `None` when it is missing.
     pub fn read(&self, id: &Id, kind: Kind) -> Option<Vec<u8>> {
+        self.cancellation.stop_if_cancelled();
         if let Some(bytes) = self.find(id, kind) {
             return Some(bytes);
         }

@@ -21,6 +21,7 @@ use super::revision::{Reference, Revision};
 use super::tree::{self, ObjectAtPath, TreeChild};
 use super::{commit, environment, tree_diff};
 use crate::model::{Change, Commit, Id};
+use crate::threads::Cancellation;
 use crate::threads::failures::{self, PassingFailure};
 
 /// Any thread may read from it.
@@ -90,6 +91,12 @@ impl Repo {
         }
     }
 
+    /// Whatever reads objects from it stops once `cancellation` is cancelled.
+    pub fn until_cancelled(mut self, cancellation: Cancellation) -> Repo {
+        self.objects.cancellation = cancellation;
+        self
+    }
+
     /// The working tree; a bare repository has none.
     pub fn root(&self) -> Option<&Path> {
         self.root.as_deref()
@@ -123,6 +130,12 @@ impl Repo {
     pub fn setting(&self, key: &str) -> Option<String> {
         self.handles
             .with(|repo| Some(repo.config_snapshot().string(key)?.to_string()))
+    }
+
+    /// Whether git takes `Src` and `src` for one name here, as it does on macOS and Windows.
+    pub fn ignores_case(&self) -> bool {
+        self.handles
+            .with(|repo| repo.config_snapshot().boolean("core.ignoreCase") == Some(true))
     }
 
     /// Frees the delta caches, for a process that stays alive.

@@ -77,6 +77,11 @@ impl<'a> RawEntries<'a> {
 
     /// Skips the entries with which both trees go on, comparing bytes and decoding nothing.
     pub fn skip_shared(&mut self, other: &mut RawEntries<'_>) {
+        // Most trees differ in one entry, after which the rest is equal.
+        if self.rest == other.rest {
+            self.rest = &[];
+            other.rest = &[];
+        }
         while let Some(length) = self.next_length()
             && other.rest.starts_with(&self.rest[..length])
         {

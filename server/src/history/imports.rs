@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, MergedCommits, Node};
 use super::subtree::{MergeTrees, MergedFiles, under_folder};
+use super::walk::have_common_ancestor;
 use crate::facts::Facts;
 use crate::store::{Keep, Key};
 
@@ -157,6 +158,6 @@ fn is_unrelated(facts: &Facts, graph: &Graph, merged: &MergedCommits, files: &Me
     let theirs = graph.commit(merged.nodes.end - 1).id;
     let key = Key::new("unrelated", &(ours, theirs, repo.replacements()));
     facts.memo(&key, Keep::Always, || {
-        repo.merge_base(&ours, &theirs).is_none()
+        !have_common_ancestor(facts, ours, theirs)
     })
 }

@@ -12,6 +12,7 @@ use super::branch_rules::BranchRules;
 use super::head::Head;
 use super::head_branch::HeadBranch;
 use super::head_tree::HeadTree;
+use super::loose_names::LooseNames;
 use super::path_rules::{PathRole, judge_path};
 use super::settings::RepositorySettings;
 use super::staged_renames::StagedRenames;
@@ -24,6 +25,7 @@ use crate::log;
 use crate::model::{AsOf, Change, Clock, DAY, Delta, Id, Shape, now, text};
 use crate::store::{Keep, Key};
 use crate::syntax;
+use crate::threads::Cancellation;
 
 /// The file in which projects list their reformatting commits, for `git blame` to skip.
 const BLAME_IGNORE_FILE: &str = ".git-blame-ignore-revs";
@@ -60,6 +62,8 @@ pub struct Scope {
     path_roles: Arc<MemoryCache<String, PathRole>>,
     /// `None` if the answer is not about a working tree.
     staged_renames: Option<Arc<StagedRenames>>,
+    /// `None` before the first commit.
+    loose_names: Option<Arc<LooseNames>>,
 }
 
 impl Scope {
@@ -117,6 +121,9 @@ impl Scope {
         };
         let mut scope = Scope {
             staged_renames,
+            loose_names: head
+                .as_ref()
+                .map(|head| Arc::new(LooseNames::of_tree(head.tree))),
             head_branch: HeadBranch::default(),
             blame_ignored: read_blame_ignored(repo).into(),
             tree: Arc::new(HeadTree::new(head.as_ref().map(|head| head.tree))),
@@ -141,6 +148,16 @@ impl Scope {
     /// The same repository and config at another revision or moment.
     pub fn with_options(&self, options: &Options) -> Result<Scope> {
         Scope::new(self.facts.clone(), self.settings(), options)
+    }
+
+    /// This scope with a repository of its own, so that cancelling its work stops no other.
+    pub fn until_cancelled(&self, cancellation: Cancellation) -> Result<Scope> {
+        let folder = self.repo().root().unwrap_or(self.repo().git_dir());
+        let repo = Repo::discover(folder)?.until_cancelled(cancellation);
+        Ok(Scope {
+            facts: Arc::new(Facts::open(repo, self.options.cache_dir.as_deref())),
+            ..self.clone()
+        })
     }
 
     /// This scope with an earlier commit as its head, to judge commits that lie far before the
@@ -246,15 +263,22 @@ impl Scope {
     }
 
     /// The head's path of the file that the user sees at `path`. They differ after a `git mv` that
-    /// is not committed.
+    /// is not committed, and where the file system spells a name in another way.
     pub fn path_at_head<'a>(&'a self, path: &'a str) -> &'a str {
-        let Some(renames) = &self.staged_renames else {
-            return path;
-        };
-        if self.is_in_head(path) || !is_on_disk(self.repo(), path) {
+        if self.is_in_head(path) {
             return path;
         }
-        renames.old_path(&self.facts, path).unwrap_or(path)
+        if let Some(renames) = &self.staged_renames
+            && is_on_disk(self.repo(), path)
+            && let Some(old_path) = renames.old_path(&self.facts, path)
+        {
+            return old_path;
+        }
+        self.respelled(path).unwrap_or(path)
+    }
+
+    fn respelled(&self, path: &str) -> Option<&str> {
+        self.loose_names.as_ref()?.find(self.repo(), path)
     }
 
     /// Where the user sees a file of the head: the opposite of [`Scope::path_at_head`].

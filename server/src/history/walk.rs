@@ -36,6 +36,28 @@ pub(super) fn commits_since(facts: &Facts, head: Id, since: i64) -> FxHashMap<Id
     }
 }
 
+/// Unlike a search for the best merge base, this ends at the first commit that both reach. It also
+/// shares the commits that it reads with the next search.
+pub(super) fn have_common_ancestor(facts: &Facts, one: Id, other: Id) -> bool {
+    // For each commit that was reached, which of the two tips led to it.
+    let mut tip_of = FxHashMap::default();
+    let mut frontier = BinaryHeap::from([(i64::MAX, one, one), (i64::MAX, other, other)]);
+    while let Some((_time, id, tip)) = frontier.pop() {
+        match tip_of.insert(id, tip) {
+            Some(earlier_tip) if earlier_tip != tip => return true,
+            Some(_) => continue,
+            None => {}
+        }
+        let Some(commit) = facts.commit_info(&id) else {
+            continue;
+        };
+        for parent in commit.parents.iter().filter_map(|id| facts.commit_info(id)) {
+            frontier.push((parent.time, parent.id, tip));
+        }
+    }
+    one == other
+}
+
 struct CommitWalk<'a> {
     facts: &'a Facts,
     since: i64,

@@ -98,6 +98,32 @@ fn spawn_indexer(root: &Path, paths: &[String], log_file: &Path) -> std::io::Res
         .stderr(File::create(log_file)?);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    detach(&mut command);
     command.spawn()?;
     Ok(())
+}
+
+/// On Windows, a child inherits the hook's pipes even if it is given others, and the agent would
+/// wait until the index is built.
+#[cfg(windows)]
+fn detach(command: &mut Command) {
+    use std::io::{Error, stderr, stdin, stdout};
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW};
+
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
+    for handle in [
+        stdin().as_raw_handle(),
+        stdout().as_raw_handle(),
+        stderr().as_raw_handle(),
+    ] {
+        // SAFETY: the handle is this process's own, and only one of its flags is cleared.
+        if unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) } == 0 {
+            tracing::debug!("the indexer may inherit a pipe: {}", Error::last_os_error());
+        }
+    }
 }

@@ -133,6 +133,7 @@ fn program() -> String {
         return "fixlens".to_owned();
     }
     match std::env::current_exe() {
+        Ok(path) if cfg!(windows) => quoted_for_windows(&path.to_string_lossy()),
         Ok(path) => shell_quoted(&path.to_string_lossy()),
         Err(error) => {
             tracing::warn!("cannot find this program's path: {error}");
@@ -149,6 +150,19 @@ fn shell_quoted(word: &str) -> String {
         return word.to_owned();
     }
     format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// The agent's shell may be `cmd.exe`, where single quotes do not quote, or Git's bash, where a
+/// backslash escapes. Both take forward slashes and double quotes.
+fn quoted_for_windows(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    if path
+        .chars()
+        .all(|c| c.is_alphanumeric() || "/:._-".contains(c))
+    {
+        return path;
+    }
+    format!("\"{path}\"")
 }
 
 /// Matches a command that runs this hook, with any flags, and nothing else. A command such as
@@ -183,4 +197,21 @@ fn parse(file: &Path, content: Option<&[u8]>) -> Result<SettingsJson> {
             file.display()
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_suits_both_shells_and_is_recognised_again() {
+        for (path, written) in [
+            (r"C:\tools\fixlens.exe", "C:/tools/fixlens.exe"),
+            (r"C:\My Tools\fixlens.exe", r#""C:/My Tools/fixlens.exe""#),
+        ] {
+            assert_eq!(quoted_for_windows(path), written);
+            let command = format!("{written} hook codex");
+            assert!(own_command_pattern(Agent::Codex).is_match(&command));
+        }
+    }
 }

@@ -62,7 +62,10 @@ impl View {
     /// The counts of `paths` alone, much sooner than [`View::of`] has them. It lacks the fixes of
     /// functions that were moved there from other files.
     pub fn focused(scope: Scope, paths: &[String]) -> View {
-        let ledger = build_for_paths(&scope, paths);
+        let key = scope.key("ledger of files", &paths);
+        let ledger = scope
+            .facts
+            .memo(&key, Keep::ManyRecent, || build_for_paths(&scope, paths));
         View {
             scope,
             ledger: Arc::new(ledger),

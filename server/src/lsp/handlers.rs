@@ -26,6 +26,7 @@ use super::protocol::extensions::{
 use super::protocol::{parent_process, settings, uri};
 use super::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot};
 use crate::model::text::printable;
+use crate::threads::{self, Cancellation, faults};
 
 /// The specification's `RequestFailed`.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -218,7 +219,8 @@ impl Handlers {
 
     async fn report(&self, params: ReportParams) -> Result<ReportPage> {
         let workspace = self.workspace().await?;
-        on_worker(move || views::report(&workspace, &params.root)).await
+        until_cancelled(move |cancellation| views::report(&workspace, &params.root, cancellation))
+            .await
     }
 
     async fn current_file(&self, params: CurrentFileParams) -> Result<Uri> {
@@ -232,7 +234,8 @@ impl Handlers {
 
     async fn search(&self, params: SearchParams) -> Result<SearchResults> {
         let workspace = self.workspace().await?;
-        on_worker(move || search::similar_fixes(&workspace, params)).await
+        until_cancelled(move |cancellation| search::similar_fixes(&workspace, params, cancellation))
+            .await
     }
 
     fn send(&self, event: EditorEvent) {
@@ -290,6 +293,21 @@ async fn on_worker<T: Send + 'static>(
         Ok(result) => result.map_err(request_failed),
         Err(_panic) => Err(Error::internal_error()),
     }
+}
+
+/// Like [`on_worker`], for work that can read years of history. It stops with its request.
+async fn until_cancelled<T: Send + 'static>(
+    work: impl FnOnce(Cancellation) -> anyhow::Result<T> + Send + 'static,
+) -> Result<T> {
+    let cancellation = Cancellation::default();
+    let _ends_with_request = cancellation.on_drop();
+    on_worker(move || {
+        faults::checkpoint("request", "long");
+        let result = work(cancellation);
+        threads::return_memory();
+        result
+    })
+    .await
 }
 
 fn request_failed(error: anyhow::Error) -> Error {

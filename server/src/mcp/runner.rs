@@ -13,7 +13,7 @@ use crate::git::{NotInRepository, Repo};
 use crate::history::{Options, Scope};
 use crate::ledger::View;
 use crate::model::text;
-use crate::threads::lock;
+use crate::threads::{Cancellation, faults, lock};
 
 /// An error may quote an argument, which can be of any length.
 const MAX_ERROR_CHARS: usize = 2_000;
@@ -52,14 +52,18 @@ impl ToolRunner {
         }
     }
 
-    /// Gives a page of the tool's answer, or the one line with which it refuses.
+    /// Gives a page of the tool's answer, or the one line with which it refuses. The work stops
+    /// when this future is dropped.
     pub async fn run<Input: Send + 'static, Answer: Serialize + Send + 'static>(
         &self,
         tool: fn(&ToolCall, Input) -> Result<Answer>,
         Parameters(arguments): Parameters<Paged<Input>>,
     ) -> Result<Json<PageOf<Answer>>, String> {
         let runner = self.clone();
-        match tokio::task::spawn_blocking(move || runner.run_in_turn(tool, arguments)).await {
+        let cancellation = Cancellation::default();
+        let _ends_with_call = cancellation.on_drop();
+        let work = move || runner.run_in_turn(tool, arguments, cancellation);
+        match tokio::task::spawn_blocking(work).await {
             Ok(Ok(answer)) => Ok(Json(answer)),
             Ok(Err(error)) => {
                 tracing::debug!("a tool refused: {error:#}");
@@ -77,18 +81,21 @@ impl ToolRunner {
         &self,
         tool: fn(&ToolCall, Input) -> Result<Answer>,
         arguments: Paged<Input>,
+        cancellation: Cancellation,
     ) -> Result<PageOf<Answer>> {
         let _turn = lock(&self.turn);
+        faults::checkpoint("request", "tool");
+        let repo = self.open_repo()?.until_cancelled(cancellation);
         let call = ToolCall {
             folder: self.folder.clone(),
-            scope: self.open_scope()?,
+            scope: Scope::of_repo(repo, &self.options)?,
         };
         let answer = tool(&call, arguments.input)?;
         // Agents often send 0 for a number that they mean to leave out.
         PageOf::new(&answer, arguments.page.unwrap_or(1).max(1))
     }
 
-    fn open_scope(&self) -> Result<Scope> {
+    fn open_repo(&self) -> Result<Repo> {
         const REMEDY: &str = "start a server for each repository, with `fixlens mcp -C DIR`";
         // A checkout may have removed the subfolder that the server was started in. But a deleted
         // repository must not be answered for by one that lies around it.
@@ -105,7 +112,7 @@ impl ToolRunner {
                 self.folder.display()
             ),
         };
-        Scope::open(folder, &self.options).map_err(|error| NotInRepository::explain(error, REMEDY))
+        Repo::discover(folder).map_err(|error| NotInRepository::explain(error, REMEDY))
     }
 }
 

@@ -2,14 +2,21 @@
 
 use rmcp::handler::server::router::prompt::PromptRouter;
 use rmcp::handler::server::router::tool::ToolRouter;
+use rmcp::handler::server::tool::ToolCallContext;
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::model::{Implementation, PromptMessage, ServerCapabilities, ServerConfig};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, Implementation, PromptMessage, ServerCapabilities,
+    ServerConfig,
+};
+use rmcp::service::RequestContext;
 use rmcp::{
-    Json, ServerHandler, prompt, prompt_handler, prompt_router, tool, tool_handler, tool_router,
+    ErrorData, Json, RoleServer, ServerHandler, prompt, prompt_handler, prompt_router, tool,
+    tool_handler, tool_router,
 };
 
 use super::fix_tools::{self, ChangeInput, ChangeRisk, HistoryInput, RiskInput, SearchInput};
 use super::learning_tools::{self, LoreInput, PatternsInput, TryRuleInput};
+use super::limits::refuse_long_arguments;
 use super::pages::{PageOf, Paged};
 use super::prompts::{self, BugArguments, FolderArgument, PathArgument};
 use super::ranking_tools::{self, BacktestInput, ListInput, PullRequestInput};
@@ -64,6 +71,24 @@ impl ServerHandler for McpServer {
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("fixlens", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if let Some(arguments) = &request.arguments {
+            refuse_long_arguments(arguments)?;
+        }
+        let token = context.ct.clone();
+        let call = self
+            .tools
+            .call(ToolCallContext::new(self, request, context));
+        match token.run_until_cancelled(call).await {
+            Some(answer) => answer,
+            None => Err(ErrorData::internal_error("the call was cancelled", None)),
+        }
     }
 }
 

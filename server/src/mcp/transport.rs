@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
+use rmcp::transport::async_rw::AsyncRwTransport;
 
+use super::limits::MAX_MESSAGE_BYTES;
 use super::runner::ToolRunner;
 use super::server::McpServer;
 use crate::history::Options;
@@ -28,7 +30,10 @@ pub fn serve(folder: PathBuf, options: Options) -> Result<()> {
 }
 
 async fn serve_until_closed(server: McpServer) -> Result<()> {
-    match server.serve(rmcp::transport::stdio()).await {
+    let (input, output) = rmcp::transport::stdio();
+    let transport =
+        AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_MESSAGE_BYTES);
+    match server.serve(transport).await {
         Ok(running) => {
             let reason = running.waiting().await?;
             tracing::debug!("the connection has ended: {reason:?}");

@@ -1,10 +1,12 @@
 //! Today's product code, which is searched to see how noisy a rule would be.
 
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use regex::bytes::Regex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -12,7 +14,7 @@ use super::catalogue::{CheckId, StaticCheck};
 use super::snapshot::FileSnapshot;
 use crate::diff::Lines;
 use crate::history::Scope;
-use crate::model::text;
+use crate::model::{Change, text};
 use crate::syntax::causes::{LanguageFamily, RuleNames, SourceTree, StructuralRule};
 use crate::syntax::is_generated;
 
@@ -53,6 +55,8 @@ pub struct FlaggedLine {
 struct KnownNames {
     regex: Regex,
     names: Arc<FxHashSet<String>>,
+    /// A hash of `names`.
+    digest: u64,
 }
 
 impl<'a> CurrentCode<'a> {
@@ -93,6 +97,22 @@ impl<'a> CurrentCode<'a> {
         Some(names)
     }
 
+    /// A hash of all that today's code tells the checks for the languages of these files.
+    pub fn digest_of_known_names(&self, files: &[Change]) -> u64 {
+        let mut hasher = FxHasher::default();
+        for family in files
+            .iter()
+            .filter_map(|file| LanguageFamily::of(&file.path))
+        {
+            for check in StaticCheck::of_family(family) {
+                if let Some(cell) = self.known.get(&check.id()) {
+                    hasher.write_u64(cell.get_or_init(|| self.gather_known_names(check)).digest);
+                }
+            }
+        }
+        hasher.finish()
+    }
+
     /// Reads the files one after another. If it waited for parallel work, its thread could be
     /// handed another fix that needs the cell which it is filling, and would wait for itself.
     fn gather_known_names(&self, check: &StaticCheck) -> KnownNames {
@@ -105,8 +125,10 @@ impl<'a> CurrentCode<'a> {
                 names.extend(captured_names(&regex, &text));
             }
         }
+        let sorted: BTreeSet<&String> = names.iter().collect();
         KnownNames {
             regex,
+            digest: FxBuildHasher.hash_one(sorted),
             names: Arc::new(names),
         }
     }

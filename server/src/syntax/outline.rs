@@ -9,7 +9,7 @@ use super::captures::{Captures, Declaration};
 use super::names;
 use super::parse::Parsed;
 use super::spelling;
-use crate::diff;
+use crate::diff::{self, Lines};
 use crate::languages::c;
 use crate::languages::lexer::Lexer;
 use crate::model::{Sketch, Symbol, SymbolKind, text};
@@ -182,10 +182,18 @@ impl Outline {
             column: (name_offset - lines.start(line)) as u32,
             end_line: lines.line_at(bytes.end - 1),
             bytes: bytes.start as u32..bytes.end as u32,
-            declaration: diff::hash(lines.get(line)) as u32,
+            declaration: self.declaration_hash(lines, line),
             sketch: Sketch::default(),
             is_test: self.is_test(declaration.parts.name.start),
         })
+    }
+
+    /// One line of minified code declares thousands of symbols, and is hashed for the first only.
+    fn declaration_hash(&self, lines: &Lines<'_>, line: u32) -> u32 {
+        match self.symbols.last() {
+            Some(previous) if previous.line == line => previous.declaration,
+            _ => diff::hash(lines.get(line)) as u32,
+        }
     }
 }
 

@@ -21,23 +21,7 @@ pub struct SymbolFeatures(Vec<u32>);
 impl SymbolFeatures {
     /// The symbol's own name is left out, so that a rename changes nothing.
     pub fn of(symbol: &Symbol, text: &[u8], style: &Style) -> SymbolFeatures {
-        let mut features = Vec::new();
-        let mut previous_hash = 0;
-        let mut previous_is_distinctive = false;
-        for token in Lexer::new(symbol.source(text), style).code() {
-            let is_own_name = token.text == symbol.name.as_bytes();
-            let hash = hash_of(if is_own_name { b"" } else { token.text });
-            let is_distinctive =
-                token.kind != TokenKind::Punctuation && !is_own_name && !is_keyword(token.text);
-            if is_distinctive {
-                features.push(hash);
-            }
-            if is_distinctive || previous_is_distinctive {
-                features.push(hash_of_pair(previous_hash, hash));
-            }
-            previous_hash = hash;
-            previous_is_distinctive = is_distinctive;
-        }
+        let mut features = unsorted_features(symbol, text, style);
         features.sort_unstable();
         SymbolFeatures(features)
     }
@@ -59,27 +43,48 @@ impl SymbolFeatures {
         let most_in_common = self.count().min(other.count());
         (2 * most_in_common + 1) as f32 / (self.count() + other.count() + 1) as f32
     }
-
-    /// A MinHash: for each of several hash functions, one byte of the least hash of any feature.
-    /// The more features two symbols share, the more of these bytes are equal.
-    fn sketch(&self) -> Sketch {
-        let multipliers: [u32; SKETCH_BYTES] = std::array::from_fn(multiplier);
-        let mut minimums = [u32::MAX; SKETCH_BYTES];
-        for repeats in self.0.chunk_by(u32::eq) {
-            for (minimum, multiplier) in minimums.iter_mut().zip(multipliers) {
-                *minimum = repeats[0].wrapping_mul(multiplier).min(*minimum);
-            }
-        }
-        // The top byte of a minimum is mostly zero, so it is scrambled first.
-        Sketch(minimums.map(|minimum| (minimum.wrapping_mul(0x85eb_ca6b) >> 24) as u8))
-    }
 }
 
 /// Gives a symbol the sketch by which it is recognised later, without its text.
 pub fn add_sketch(symbol: &mut Symbol, text: &[u8], style: &Style) {
     if symbol.kind.holds_fixes() {
-        symbol.sketch = SymbolFeatures::of(symbol, text, style).sketch();
+        symbol.sketch = sketch_of(&unsorted_features(symbol, text, style));
     }
+}
+
+fn unsorted_features(symbol: &Symbol, text: &[u8], style: &Style) -> Vec<u32> {
+    let mut features = Vec::new();
+    let mut previous_hash = 0;
+    let mut previous_is_distinctive = false;
+    for token in Lexer::new(symbol.source(text), style).code() {
+        let is_own_name = token.text == symbol.name.as_bytes();
+        let hash = hash_of(if is_own_name { b"" } else { token.text });
+        let is_distinctive =
+            token.kind != TokenKind::Punctuation && !is_own_name && !is_keyword(token.text);
+        if is_distinctive {
+            features.push(hash);
+        }
+        if is_distinctive || previous_is_distinctive {
+            features.push(hash_of_pair(previous_hash, hash));
+        }
+        previous_hash = hash;
+        previous_is_distinctive = is_distinctive;
+    }
+    features
+}
+
+/// A MinHash: for each of several hash functions, one byte of the least hash of any feature.
+/// The more features two symbols share, the more of these bytes are equal.
+fn sketch_of(features: &[u32]) -> Sketch {
+    let multipliers: [u32; SKETCH_BYTES] = std::array::from_fn(multiplier);
+    let mut minimums = [u32::MAX; SKETCH_BYTES];
+    for feature in features {
+        for (minimum, multiplier) in minimums.iter_mut().zip(multipliers) {
+            *minimum = feature.wrapping_mul(multiplier).min(*minimum);
+        }
+    }
+    // The top byte of a minimum is mostly zero, so it is scrambled first.
+    Sketch(minimums.map(|minimum| (minimum.wrapping_mul(0x85eb_ca6b) >> 24) as u8))
 }
 
 fn hash_of(token: &[u8]) -> u32 {

@@ -1,9 +1,10 @@
 //! Keeps a panic to the item that caused it.
 
 use std::fmt::Display;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::cancellation::is_cancellation;
 use super::failures::{self, PassingFailure};
 use super::faults;
 use crate::log::WorkingOn;
@@ -14,6 +15,7 @@ use crate::log::WorkingOn;
 pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(result) => Some(result),
+        Err(payload) if is_cancellation(&*payload) => resume_unwind(payload),
         Err(_) => {
             failures::report(PassingFailure::Panic);
             None

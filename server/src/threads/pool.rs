@@ -57,15 +57,6 @@ pub fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     }
 }
 
-/// Gives freed memory back to the system; glibc would keep each worker's peak for good.
-pub fn return_memory() {
-    // SAFETY: the call takes no pointers and locks each arena itself.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unsafe {
-        libc::malloc_trim(0);
-    }
-}
-
 /// Makes the calling thread yield to interactive work, where the system allows that for one thread.
 pub fn lower_priority() {
     // SAFETY: the call takes no pointers, and on Linux it affects the calling thread alone.

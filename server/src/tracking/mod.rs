@@ -30,5 +30,5 @@ pub use follow::{Placement, follow};
 pub use follow_path::follow_path;
 pub use follow_symbol::SymbolAtHead;
 pub use follow_through::{FollowedFiles, follow_through};
-pub use trace::{TracedCommit, trace, trace_since};
+pub use trace::{Traced, TracedCommit, trace, trace_since};
 pub use working_copy::{place, shift};

@@ -3,6 +3,7 @@
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::file_step::change_from_parent;
 use super::resemblance::namesakes;
@@ -12,9 +13,10 @@ use crate::facts::{Facts, GeneratedHeader};
 use crate::history::{Scope, subtree_folder, under_folder};
 use crate::message;
 use crate::model::{Change, Commit, Id, Shape, Symbol};
+use crate::store::Keep;
 
 /// A commit that changed the code, name or place of what is traced.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TracedCommit {
     pub commit: Id,
     pub time: i64,
@@ -26,13 +28,22 @@ pub struct TracedCommit {
     pub is_addition: bool,
 }
 
+/// What is traced in a file.
+#[derive(Clone, Serialize)]
+pub enum Traced {
+    /// The file, with every change to it. Nothing is parsed, so this is the quickest.
+    FileContents,
+    /// The file, without the changes to its comments and layout alone.
+    FileCode,
+    Symbol(Symbol),
+}
+
 /// The traced file or symbol, as one commit has it.
 #[derive(Clone)]
 struct TracedCode {
     path: String,
     blob: Id,
-    /// `None` when the whole file is traced.
-    symbol: Option<Symbol>,
+    traced: Traced,
 }
 
 /// The traced code as a parent has it.
@@ -43,19 +54,17 @@ struct CodeInParent {
     is_changed: bool,
 }
 
-/// Every commit that changed the code, name or place of a file of the head, or of a `symbol` in
-/// it, newest first.
-pub fn trace(scope: &Scope, path: &str, symbol: Option<&Symbol>) -> Vec<TracedCommit> {
-    trace_since(scope, path, symbol, i64::MIN)
+/// Every commit that changed the code, name or place of a file of the head, or of a symbol in it,
+/// newest first.
+pub fn trace(scope: &Scope, path: &str, traced: Traced) -> Vec<TracedCommit> {
+    let key = scope.key("trace", &(path, &traced));
+    scope.facts.memo(&key, Keep::ManyRecent, || {
+        trace_since(scope, path, traced, i64::MIN)
+    })
 }
 
 /// Like [`trace`], but it follows no commit from before the time `since`.
-pub fn trace_since(
-    scope: &Scope,
-    path: &str,
-    symbol: Option<&Symbol>,
-    since: i64,
-) -> Vec<TracedCommit> {
+pub fn trace_since(scope: &Scope, path: &str, traced: Traced, since: i64) -> Vec<TracedCommit> {
     let mut queue = TraceQueue::default();
     if let Some(head) = &scope.head
         && let Some(commit) = scope.repo().commit(&head.id)
@@ -64,7 +73,7 @@ pub fn trace_since(
         let code = TracedCode {
             path: path.to_owned(),
             blob,
-            symbol: symbol.cloned(),
+            traced,
         };
         queue.push(commit, code);
     }
@@ -166,21 +175,18 @@ fn find_in_parent(
 ) -> Option<CodeInParent> {
     let info = facts.commit_info(&commit.id)?;
     let change = change_from_parent(facts, &info, &parent.id, &code.path, code.blob)?;
-    let delta = facts.file_delta(&change, GeneratedHeader::Ignore);
     let is_file_renamed = change.renamed_from.is_some();
-    let Some(symbol) = &code.symbol else {
-        let is_cosmetic = matches!(
-            delta.shape,
-            Shape::CommentOnly | Shape::FormatOnly | Shape::Empty
-        );
-        let code = TracedCode::whole_file_before(&change)?;
-        let is_changed = !is_cosmetic || is_file_renamed;
+    let Traced::Symbol(symbol) = &code.traced else {
+        let ignores_cosmetics = matches!(code.traced, Traced::FileCode);
+        let code = TracedCode::before(&change, code.traced.clone())?;
+        let is_changed = is_file_renamed || !ignores_cosmetics || !is_cosmetic(facts, &change);
         return Some(CodeInParent {
             parent,
             code,
             is_changed,
         });
     };
+    let delta = facts.file_delta(&change, GeneratedHeader::Ignore);
     let step = SymbolStep {
         facts,
         // What a merge seems to move, one of its sides has moved before.
@@ -191,7 +197,7 @@ fn find_in_parent(
     };
     match step.take(symbol, Signature::MustMatch) {
         SymbolFate::Untouched => {
-            let code = TracedCode::symbol_before(&change, symbol)?;
+            let code = TracedCode::before(&change, Traced::Symbol(symbol.clone()))?;
             Some(CodeInParent {
                 parent,
                 code,
@@ -201,7 +207,7 @@ fn find_in_parent(
         SymbolFate::Edited { counterpart, edit } => {
             let is_renamed = counterpart.qualified_name != symbol.qualified_name;
             let is_edited = edit.code_changed || edit.member_changed || is_renamed;
-            let code = TracedCode::symbol_before(&change, counterpart)?;
+            let code = TracedCode::before(&change, Traced::Symbol(counterpart.clone()))?;
             Some(CodeInParent {
                 parent,
                 code,
@@ -213,7 +219,7 @@ fn find_in_parent(
             let code = TracedCode {
                 path: moved.from,
                 blob,
-                symbol: Some(moved.old),
+                traced: Traced::Symbol(moved.old),
             };
             Some(CodeInParent {
                 parent,
@@ -225,21 +231,21 @@ fn find_in_parent(
     }
 }
 
+fn is_cosmetic(facts: &Facts, change: &Change) -> bool {
+    matches!(
+        facts.file_delta(change, GeneratedHeader::Ignore).shape,
+        Shape::CommentOnly | Shape::FormatOnly | Shape::Empty
+    )
+}
+
 impl TracedCode {
-    /// The file as it was before `change`. `None` when the change adds it.
-    fn whole_file_before(change: &Change) -> Option<TracedCode> {
+    /// `traced` in the file as it was before `change`. `None` when the change adds the file.
+    fn before(change: &Change, traced: Traced) -> Option<TracedCode> {
         Some(TracedCode {
             path: change.old_path().to_owned(),
             blob: change.old?,
-            symbol: None,
+            traced,
         })
-    }
-
-    /// `symbol` in the file as it was before `change`. `None` when the change adds the file.
-    fn symbol_before(change: &Change, symbol: &Symbol) -> Option<TracedCode> {
-        let mut code = TracedCode::whole_file_before(change)?;
-        code.symbol = Some(symbol.clone());
-        Some(code)
     }
 }
 
@@ -279,7 +285,7 @@ fn merge_writes_own_line(facts: &Facts, code: &TracedCode, sides: &[CodeInParent
 fn line_hashes(facts: &Facts, code: &TracedCode) -> Option<FxHashSet<u64>> {
     let text = facts.blob_text(&code.path, code.blob).ok()?;
     let mut source = text.as_slice();
-    if let Some(symbol) = &code.symbol {
+    if let Traced::Symbol(symbol) = &code.traced {
         // Its position is that of the last version that edited it, so it is looked up anew.
         let namesakes = namesakes(facts, &code.path, code.blob, symbol);
         source = namesakes

@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 use super::diff_paths::{PatchPaths, PathResolver};
 use super::pending::{NewContents, PendingChange, PendingFile, UnknownText, scope_at};
 use crate::diff::patch::{self, FilePatch, NameStyle};
+use crate::facts::size_limit;
 use crate::git::Repo;
 use crate::history::Scope;
-use crate::model::Id;
+use crate::model::{Id, SyntaxLimit};
 
 /// How many commits back the base of a diff is looked for. Without a bound, a diff from another
 /// repository would cost a walk of all history.
@@ -90,6 +91,11 @@ fn apply_patch(base: &Scope, file: &mut PendingFile, patch: &FilePatch, paths: P
         file.contents = NewContents::Unknown(UnknownText::BinaryInDiff);
         return;
     }
+    let too_large = NewContents::Unknown(UnknownText::Limit(SyntaxLimit::Size));
+    if patch.is_too_large {
+        file.contents = too_large;
+        return;
+    }
     // A copy's hunks are against its source. They do not matter, since a new file has no fixes.
     let is_copy = adds_file && patch.name_style == NameStyle::RenameOrCopy;
     let hunks = if is_copy { &[] } else { patch.hunks.as_slice() };
@@ -97,7 +103,11 @@ fn apply_patch(base: &Scope, file: &mut PendingFile, patch: &FilePatch, paths: P
         Ok(old) => {
             let patched = patch::apply(&old, hunks);
             file.rejected_hunks += patched.rejected_hunks;
-            file.contents = NewContents::Text(patched.text);
+            file.contents = if patched.text.len() > size_limit(&file.path) {
+                too_large
+            } else {
+                NewContents::Text(patched.text)
+            };
         }
         Err(cause) => file.contents = NewContents::Unknown(cause),
     }

@@ -12,7 +12,7 @@ use crate::facts::Facts;
 use crate::history::{Options, under_folder};
 use crate::ledger::{Fix, FixPart, View};
 use crate::model::{Completeness, DAY, Id, Symbol, text, timestamp};
-use crate::tracking::{TracedCommit, trace};
+use crate::tracking::{Traced, TracedCommit, trace};
 
 pub struct HistoryQuery {
     pub target: HistoryTarget,
@@ -135,7 +135,13 @@ fn commits_of_any_age(
     symbol: Option<&Symbol>,
     query: &HistoryQuery,
 ) -> Result<FoundCommits> {
-    let steps = trace(&view.scope, path, symbol);
+    let traced = match symbol {
+        Some(symbol) => Traced::Symbol(symbol.clone()),
+        None if query.span == HistorySpan::Changes => Traced::FileCode,
+        // The steps then only tell the file's names and its age.
+        None => Traced::FileContents,
+    };
+    let steps = trace(&view.scope, path, traced);
     let all_time = view_back_to_oldest(view, path, &steps)?;
     let fixes = TargetFixes::of(&all_time, path, symbol);
     let commits = if query.span == HistorySpan::Changes {

@@ -1,7 +1,7 @@
 //! The answer of `lore`, as every surface shows or serialises it.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::section::Section;
 use crate::analysis::frame::Frame;
@@ -23,7 +23,7 @@ pub struct Lore {
     pub truncated: bool,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub section: Section,
     pub commit: Id,
@@ -46,7 +46,9 @@ pub struct Finding {
     pub also: Vec<Id>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::Display)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Confidence {
@@ -58,7 +60,7 @@ pub enum Confidence {
     High,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "Source")]
 pub enum LessonSource {

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+
 use super::lesson::Lesson;
 use super::wording::normalised;
 use crate::history::Scope;
@@ -16,6 +18,7 @@ const MIN_HASH_LENGTH: usize = 7;
 const MIN_QUOTED_KEY_WORDS: usize = 4;
 
 /// The AGENTS.md files of a folder and of those above it, as one text.
+#[derive(Serialize)]
 pub struct AgentNotes {
     /// On one line, in lower case, and without Markdown's escapes and backticks.
     text: String,

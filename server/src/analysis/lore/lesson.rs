@@ -141,7 +141,7 @@ impl<'a> Lesson<'a> {
     /// How telling the lesson is before its code is looked at: by its words, by how much of its
     /// commit lies in the folder, and by its age at `moment`.
     pub fn merit(&self, moment: i64) -> f32 {
-        let days = (moment - self.origin.commit.time).max(0) / DAY;
+        let days = (moment / DAY - self.origin.commit.time / DAY).max(0);
         let years = days as f32 / 365.0;
         let share_outside = 1.0 - self.origin.share_in_folder;
         self.score

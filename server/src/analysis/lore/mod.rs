@@ -24,6 +24,7 @@ mod wording;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub use answer::{Confidence, Finding, LessonSource, Lore};
 use cited::AgentNotes;
@@ -35,7 +36,8 @@ pub use why_fixed::why_fixed;
 
 use super::frame::{Frame, truncate};
 use crate::history::{History, Scope};
-use crate::model::{DAY, date, text};
+use crate::model::{Completeness, DAY, date, text};
+use crate::store::Keep;
 
 /// How many findings are listed unless the caller says otherwise.
 pub const DEFAULT_LIMIT: usize = 15;
@@ -43,6 +45,7 @@ pub const DEFAULT_LIMIT: usize = 15;
 /// only this many of the most telling are followed for each finding that is asked for.
 const FOLLOWED_PER_FINDING: usize = 10;
 
+#[derive(Serialize)]
 pub struct LoreOptions<'a> {
     /// The folder is empty for the whole repository.
     pub folder: &'a str,
@@ -58,6 +61,18 @@ pub struct LoreOptions<'a> {
     pub with_low_confidence: bool,
 }
 
+/// The part of the answer that takes reading history.
+#[derive(Serialize, Deserialize)]
+struct FoundLessons {
+    commits: usize,
+    already_cited: usize,
+    findings: Vec<Finding>,
+    truncated: bool,
+    has_only_weak_findings: bool,
+    completeness: Completeness,
+    note_from_gh: Option<String>,
+}
+
 pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
     let folder = options.folder;
     ensure!(
@@ -66,16 +81,56 @@ pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
         text::printable(folder)
     );
     let period = LorePeriod::new(scope, options.since)?;
+    let notes = AgentNotes::read(scope, folder);
+    let moment = scope.clock.moment;
+    let found = if options.prs {
+        // A description can be edited at any time, so nothing is stored.
+        find_lessons(scope, options, &period, &notes)
+    } else {
+        let key = scope.key("lore", &(options, &period, &notes, moment / DAY));
+        scope.facts.memo(&key, Keep::ManyRecent, || {
+            find_lessons(scope, options, &period, &notes)
+        })
+    };
+
+    let mut frame = Frame::new(&scope.clock, found.completeness).noting(found.note_from_gh);
+    frame.window_days = ((moment - period.start).max(0) / DAY) as u32;
+    let mut lore = Lore {
+        frame,
+        dir: folder.to_owned(),
+        span: period.description.clone(),
+        commits: found.commits,
+        already_cited: found.already_cited,
+        findings: found.findings,
+        truncated: found.truncated,
+    };
+    if found.has_only_weak_findings {
+        let reason = why_only_weak(&lore, options);
+        lore.frame = lore.frame.noting(Some(reason));
+    } else if lore.findings.is_empty() {
+        let reason = why_empty(scope, &lore, options, &period);
+        lore.frame = lore.frame.noting(Some(reason));
+    }
+    Ok(lore)
+}
+
+fn find_lessons(
+    scope: &Scope,
+    options: &LoreOptions<'_>,
+    period: &LorePeriod,
+    notes: &AgentNotes,
+) -> FoundLessons {
+    let folder = options.folder;
     let history = History::since(scope, period.start);
 
-    let mut commits = commits::in_folder(&history, &period, folder);
+    let mut commits = commits::in_folder(&history, period, folder);
     let mut note_from_gh = None;
     if options.prs {
         note_from_gh = descriptions::add_from_gh(scope.repo(), &mut commits);
     }
 
     let mut lessons = lessons_of(&commits, options.grep);
-    let already_cited = AgentNotes::read(scope, folder).remove_cited(&mut lessons);
+    let already_cited = notes.remove_cited(&mut lessons);
     let moment = scope.clock.moment;
     lessons.sort_by(|a, b| {
         let by_confidence = b.confidence.cmp(&a.confidence);
@@ -96,26 +151,16 @@ pub fn lore(scope: &Scope, options: &LoreOptions<'_>) -> Result<Lore> {
     truncated |= findings.len() < located;
     truncated |= truncate(&mut findings, options.limit);
 
-    // What the clone lacks is known only now that everything has been read.
-    let mut frame = Frame::new(&scope.clock, history.completeness()).noting(note_from_gh);
-    frame.window_days = ((moment - period.start).max(0) / DAY) as u32;
-    let mut lore = Lore {
-        frame,
-        dir: folder.to_owned(),
-        span: period.description.clone(),
+    FoundLessons {
         commits: commits.len(),
         already_cited,
         findings,
         truncated,
-    };
-    if has_only_weak_findings {
-        let reason = why_only_weak(&lore, options);
-        lore.frame = lore.frame.noting(Some(reason));
-    } else if lore.findings.is_empty() {
-        let reason = why_empty(scope, &lore, options, &period);
-        lore.frame = lore.frame.noting(Some(reason));
+        has_only_weak_findings,
+        // What the clone lacks is known only now that everything has been read.
+        completeness: history.completeness(),
+        note_from_gh,
     }
-    Ok(lore)
 }
 
 /// The lesson of each commit that has one and, if `grep` is given, mentions that text.

@@ -1,7 +1,9 @@
 //! Which part of the history is read: the last year, or all since a date or a revision.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
-use rustc_hash::FxHashSet;
+use serde::Serialize;
 
 use crate::history::Scope;
 use crate::model::{AsOf, DAY, Id, date, text};
@@ -9,13 +11,14 @@ use crate::model::{AsOf, DAY, Id, date, text};
 /// Lessons outlast fixes, so without `--window` a whole year is read.
 const DEFAULT_DAYS: u32 = 365;
 
+#[derive(Serialize)]
 pub struct LorePeriod {
     /// The time of the oldest commit that may be read.
     pub start: i64,
     /// "since 2026-03-01" or "since v2.0".
     pub description: String,
     /// If the period starts at a revision, the commits that this revision does not reach.
-    after_revision: Option<FxHashSet<Id>>,
+    after_revision: Option<BTreeSet<Id>>,
 }
 
 impl LorePeriod {
@@ -23,7 +26,7 @@ impl LorePeriod {
     pub fn new(scope: &Scope, since: Option<&str>) -> Result<LorePeriod> {
         let Some(since) = since else {
             let days = scope.options.window.unwrap_or(DEFAULT_DAYS);
-            let start = scope.clock.moment - i64::from(days) * DAY;
+            let start = (scope.clock.moment / DAY - i64::from(days)) * DAY;
             return Ok(LorePeriod::since_time(start));
         };
         match since.parse() {

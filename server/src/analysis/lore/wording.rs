@@ -1,6 +1,9 @@
 //! Reduces texts to forms in which they can be compared and searched.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 
 /// Scripts from here on, such as Chinese and Japanese, put no spaces between their words.
 const FIRST_UNSPACED_CHARACTER: char = '\u{2e80}';
@@ -35,7 +38,9 @@ pub fn key_words(text: &str) -> BTreeSet<String> {
 }
 
 fn is_filler(word: &str) -> bool {
-    FILLER_WORDS.split_whitespace().any(|filler| filler == word)
+    static FILLERS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| FILLER_WORDS.split_whitespace().collect());
+    FILLERS.contains(word)
 }
 
 /// The runs of letters, digits and underscores in `text`. Some may be empty.

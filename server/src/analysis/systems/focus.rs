@@ -13,7 +13,7 @@ use crate::history::Scope;
 use crate::model::text::printable;
 use crate::model::{Id, Symbol};
 use crate::paths;
-use crate::tracking::trace_since;
+use crate::tracking::{Traced, trace_since};
 
 /// One item of a focus as it is typed: `FILE`, `FOLDER` or `FILE:LINE`.
 pub struct FocusItem {
@@ -145,7 +145,7 @@ impl FocusedCode {
 
 impl TracedFunction {
     fn of(base: &Scope, path: &str, symbol: Symbol) -> TracedFunction {
-        let traced = trace_since(base, path, Some(&symbol), base.since());
+        let traced = trace_since(base, path, Traced::Symbol(symbol.clone()), base.since());
         TracedFunction {
             commits: traced.iter().map(|step| step.commit).collect(),
             symbol,

@@ -11,6 +11,8 @@ pub struct FilePatch {
     /// The abbreviated id of the old version, when a git header gives it.
     pub old_blob: Option<String>,
     pub is_binary: bool,
+    /// A hunk was too long to keep, so `hunks` is incomplete.
+    pub is_too_large: bool,
     pub hunks: Vec<PatchHunk>,
 }
 

@@ -10,11 +10,15 @@ use super::saved_text::{restore, split_lines};
 /// The lines of a git header that say nothing which is needed here.
 const IGNORED_HEADERS: [&[u8]; 4] = [b"old mode", b"new mode", b"similarity", b"dissimilarity"];
 
+/// A line takes tens of bytes of memory however short it is, so their number has a bound too.
+const MAX_LINES: usize = 10_000_000;
+
 /// Why a text cannot be read as a diff.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PatchError {
     CombinedDiff,
     NotUnified,
+    TooManyLines,
 }
 
 impl fmt::Display for PatchError {
@@ -26,6 +30,10 @@ impl fmt::Display for PatchError {
             PatchError::NotUnified => {
                 "the diff is not in unified format; make it with `git diff` or `diff -u`"
             }
+            PatchError::TooManyLines => {
+                "the diff is over 10 million lines; name its commits instead, or leave out its \
+                 data files"
+            }
         })
     }
 }
@@ -34,6 +42,11 @@ impl std::error::Error for PatchError {}
 
 /// The files of a diff, in order. In a series of patches, a file may come several times.
 pub fn parse(saved: &[u8]) -> Result<Vec<FilePatch>, PatchError> {
+    let newlines = memchr::memchr_iter(b'\n', saved).count();
+    let returns = memchr::memchr_iter(b'\r', saved).count();
+    if newlines.max(returns) > MAX_LINES {
+        return Err(PatchError::TooManyLines);
+    }
     let diff = restore(saved);
     let lines = split_lines(&diff);
     let mut files = Vec::new();
@@ -53,7 +66,7 @@ pub fn parse(saved: &[u8]) -> Result<Vec<FilePatch>, PatchError> {
             if line.starts_with(b"@@")
                 && let Some(file) = files.last_mut()
             {
-                file.hunks.push(read_hunk(line, &mut rest));
+                read_hunk(line, &mut rest, file);
             }
         }
     }

@@ -1,6 +1,9 @@
 //! Reads one hunk of a unified diff.
 
-use super::file_patch::{LineKind, PatchHunk, PatchLine};
+use super::file_patch::{FilePatch, LineKind, PatchHunk, PatchLine};
+
+/// A hunk of more lines is data, and too large a file to be read anyway. It is skipped.
+const MAX_HUNK_LINES: usize = 1_000_000;
 
 /// One side of a hunk's header: the `-12,7` of `@@ -12,7 +12,8 @@`.
 #[derive(Clone, Copy)]
@@ -9,11 +12,11 @@ struct HeaderRange {
     length: usize,
 }
 
-/// Reads the hunk under `header` from the start of `rest`, and moves `rest` past it.
+/// Reads the hunk under `header` from the start of `rest` into `file`, and moves `rest` past it.
 ///
 /// The lengths in a hand-written header are often wrong, so a hunk goes on for as long as its
 /// lines look like a hunk's. The lengths only decide about lines that could be either.
-pub(super) fn read_hunk(header: &[u8], rest: &mut &[&[u8]]) -> PatchHunk {
+pub(super) fn read_hunk(header: &[u8], rest: &mut &[&[u8]], file: &mut FilePatch) {
     let old_range = header_range(header, '-');
     let new_range = header_range(header, '+');
     let mut old_lines_left = usize::MAX;
@@ -43,12 +46,16 @@ pub(super) fn read_hunk(header: &[u8], rest: &mut &[&[u8]]) -> PatchHunk {
         if line.kind.is_in_new() {
             new_lines_left = new_lines_left.saturating_sub(1);
         }
-        lines.push(line);
+        if lines.len() < MAX_HUNK_LINES {
+            lines.push(line);
+        } else {
+            file.is_too_large = true;
+        }
         *rest = later;
     }
-    PatchHunk {
-        old_start: old_range.map_or(0, first_line),
-        lines,
+    if !file.is_too_large {
+        let old_start = old_range.map_or(0, first_line);
+        file.hunks.push(PatchHunk { old_start, lines });
     }
 }
 

@@ -16,7 +16,7 @@ use crate::lsp::jobs::fix_lists::{self, CorrectedCommit, Correction, FixList};
 use crate::lsp::protocol::extensions::UncountedCommit;
 use crate::model::Id;
 use crate::model::text::{clip, printable};
-use crate::tracking::trace_since;
+use crate::tracking::{Traced, trace_since};
 
 /// A popup is narrow, and what follows the subject matters more.
 const MAX_SUBJECT_CHARS: usize = 50;
@@ -146,7 +146,7 @@ fn marked_together(scope: &Scope, path: &str, commit: Id) -> Vec<Id> {
         return commits;
     }
     let members = history.branch_members(node);
-    for change in trace_since(scope, path, None, scope.since()) {
+    for change in trace_since(scope, path, Traced::FileCode, scope.since()) {
         let other = history.graph.find(&change.commit);
         if other.is_some_and(|other| members.contains(&other)) {
             commits.push(change.commit);
@@ -225,7 +225,7 @@ pub fn uncounted_commits(view: &View, path: &str) -> Vec<UncountedCommit> {
     let scope = &view.scope;
     let counted: FxHashSet<Id> = view.fixes().map(|fix| fix.commit).collect();
     let mut commits = Vec::new();
-    for change in trace_since(scope, path, None, scope.clock.window_start()) {
+    for change in trace_since(scope, path, Traced::FileCode, scope.clock.window_start()) {
         let info = scope.facts.commit_info(&change.commit);
         let is_merge = info.is_some_and(|info| info.is_merge());
         if !is_merge && !change.is_addition && !counted.contains(&change.commit) {

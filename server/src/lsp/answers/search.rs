@@ -10,13 +10,18 @@ use crate::lsp::state::snapshot::{IndexedRepository, WorkspaceSnapshot, editor_u
 use crate::model::Clock;
 use crate::model::text::printable;
 use crate::paths;
+use crate::threads::Cancellation;
 
 /// A list to pick from is read from the top, and the files come below the fixes.
 const MAX_RESULTS: usize = 10;
 
-pub fn similar_fixes(workspace: &WorkspaceSnapshot, params: SearchParams) -> Result<SearchResults> {
+pub fn similar_fixes(
+    workspace: &WorkspaceSnapshot,
+    params: SearchParams,
+    cancellation: Cancellation,
+) -> Result<SearchResults> {
     let repository = workspace.repository_at(&params.root)?;
-    let counted = &repository.view.scope;
+    let counted = repository.view.scope.until_cancelled(cancellation)?;
     // The editor's `window` setting is for its counts. A search keeps its own, longer window.
     let scope = &counted.with_options(&Options {
         window: None,
@@ -38,7 +43,6 @@ pub fn similar_fixes(workspace: &WorkspaceSnapshot, params: SearchParams) -> Res
     for file in &answer.files {
         files.extend(found_file(workspace, repository, &file.path));
     }
-    scope.facts.save_and_free_memory();
     Ok(SearchResults {
         fixes,
         files,

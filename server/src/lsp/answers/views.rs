@@ -21,6 +21,7 @@ use crate::model::{FixNumbers, Id, timestamp};
 use crate::paths;
 use crate::render::dashboard;
 use crate::render::history_page::PageTopic;
+use crate::threads::Cancellation;
 
 /// `fixlens/files`
 pub fn files(workspace: &WorkspaceSnapshot) -> FileList {
@@ -173,9 +174,13 @@ fn part_in_symbol<'a>(
 }
 
 /// `fixlens/report`
-pub fn report(workspace: &WorkspaceSnapshot, root: &Uri) -> Result<ReportPage> {
-    let repository = workspace.repository_at(root)?;
-    let html = dashboard::page(Report::of(&repository.view)?)?;
-    repository.view.scope.facts.save_and_free_memory();
+pub fn report(
+    workspace: &WorkspaceSnapshot,
+    root: &Uri,
+    cancellation: Cancellation,
+) -> Result<ReportPage> {
+    let mut view = workspace.repository_at(root)?.view.clone();
+    view.scope = view.scope.until_cancelled(cancellation)?;
+    let html = dashboard::page(Report::of(&view)?)?;
     Ok(ReportPage { html })
 }

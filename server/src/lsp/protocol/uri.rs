@@ -50,10 +50,23 @@ fn native_path(remote_host: Option<&str>, bytes: Vec<u8>) -> Option<PathBuf> {
 
 /// `None` for a path that is not absolute.
 pub fn from_path(path: &Path) -> Option<Uri> {
-    if path.to_str().is_some() {
+    if let Some(text) = path.to_str() {
+        if cfg!(windows)
+            && let Some(on_share) = text.strip_prefix(r"\\")
+        {
+            return from_share(on_share);
+        }
         return Uri::from_file_path(path);
     }
     let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATH);
+    format!("file://{escaped}").parse().ok()
+}
+
+/// `host\share\a` becomes `file://host/share/a`. The library would leave the host in the path,
+/// which VS Code refuses.
+fn from_share(path: &str) -> Option<Uri> {
+    let path = path.replace('\\', "/");
+    let escaped = percent_encode(path.as_bytes(), ESCAPED_IN_PATH);
     format!("file://{escaped}").parse().ok()
 }
 
@@ -68,4 +81,20 @@ pub fn escaped(text: &str) -> String {
     }
     // Some `%` starts no escape.
     escaped.replace('%', "%25")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_host_of_a_share_is_the_host_of_its_uri() {
+        let uri = from_share(r"server\team\my shop\pay.py").unwrap();
+        assert_eq!(uri.as_str(), "file://server/team/my%20shop/pay.py");
+        if cfg!(windows) {
+            let path = Path::new(r"\\server\team\my shop\pay.py");
+            assert_eq!(from_path(path), Some(uri.clone()));
+            assert_eq!(to_path(&uri).as_deref(), Some(path));
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::{AddAssign, Range};
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
 use super::ast_grep::RuleNames;
@@ -11,7 +12,7 @@ use super::rule::StructuralRule;
 use super::source::SourceTree;
 
 /// How often a rule matches in the functions that a fix touched.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct RuleTrial {
     /// The matches before the fix.
     pub before: usize,

@@ -1,10 +1,11 @@
-// Bundles the client and packs it, with a server binary, into a .vsix for this platform.
+// Bundles the client and packs it, with a server binary, into a .vsix for one platform.
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { dist, projectRoot } from "./process.mjs";
+import { dist, projectRoot } from "../scripts/lib/process.mjs";
+import { chosenPlatform } from "./platform.mjs";
 
 const ASSETS = ["client/media/icon.png", "client/walkthrough", "syntaxes", "schemas/fixlens.schema.json"];
 
@@ -15,13 +16,12 @@ const ASSETS = ["client/media/icon.png", "client/walkthrough", "syntaxes", "sche
  */
 export async function packageExtension(binary, folder = dist) {
   const manifest = shippedManifest();
-  const target = `${process.platform}-${process.arch}`;
+  const { name: target, program } = chosenPlatform();
   const packagePath = path.join(folder, `fixlens-${manifest.version}-${target}.vsix`);
   // Packing a staged folder ships exactly what is listed here, whatever else lies in the checkout.
   const stage = mkdtempSync(path.join(tmpdir(), "fixlens-vsix-"));
   try {
     for (const asset of ASSETS) cpSync(path.join(projectRoot, asset), path.join(stage, asset), { recursive: true });
-    const program = process.platform === "win32" ? "fixlens.exe" : "fixlens";
     cpSync(binary, path.join(stage, "bin", program), { dereference: true });
     const packages = await bundleClient(path.join(stage, manifest.main));
     const files = {
