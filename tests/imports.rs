@@ -1,7 +1,7 @@
 //! Repositories that were merged in under a folder keep their fixes, and leave the host's alone.
 
 use fixlens::history::{Options, Scope};
-use fixlens::ledger::View;
+use fixlens::ledger::{InlineTests, View};
 
 use crate::support::{Repo, column, days_ago};
 
@@ -87,7 +87,7 @@ fn check(host: &Repo, path: &str, count: usize) {
         ..Options::default()
     };
     let scope = Scope::open(&host.root, &options).unwrap();
-    let focused = View::focused(scope, &[path.to_owned()]);
+    let focused = View::focused(scope, &[path.to_owned()], InlineTests::Anywhere);
     let focused_count = focused.file(path).map_or(0, |file| file.fixes.len());
     assert_eq!(focused_count, count, "{path}, focused");
 

@@ -62,9 +62,6 @@ impl GixHandles {
         handle
             .objects
             .set_pack_cache(move || Box::new(cache.clone()));
-        if let Ok(v) = std::env::var("KO") {
-            handle.object_cache_size(v.parse::<usize>().unwrap() << 20);
-        }
         Box::new(handle)
     }
 }

@@ -11,10 +11,8 @@ use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 
 use crate::threads::{self, lock};
 
-/// A shard must hold a few of the largest files that are read.
-const SHARD_BYTES: usize = 5 << 20;
-/// With this many locks for each worker, they seldom wait for each other.
-const SHARDS_PER_WORKER: usize = 2;
+/// A shard must hold two of the largest files that are read.
+const SHARD_BYTES: usize = 4 << 20;
 
 /// Its clones share their contents.
 #[derive(Clone)]
@@ -24,7 +22,8 @@ pub(super) struct PackCache {
 
 impl PackCache {
     pub fn new() -> PackCache {
-        let count = threads::count() * SHARDS_PER_WORKER;
+        // With a lock for each worker, they seldom wait for each other.
+        let count = threads::count();
         PackCache {
             shards: (0..count).map(|_| Mutex::new(empty_shard())).collect(),
         }
@@ -52,7 +51,5 @@ impl DecodeEntry for PackCache {
 }
 
 fn empty_shard() -> MemoryCappedHashmap {
-    MemoryCappedHashmap::new(
-        std::env::var("KS").map_or(SHARD_BYTES, |v| v.parse::<usize>().unwrap() << 20),
-    )
+    MemoryCappedHashmap::new(SHARD_BYTES)
 }

@@ -116,6 +116,11 @@ impl<'a> History<'a> {
         self.imports().are_unrelated(&self.graph, one, other)
     }
 
+    /// Finds the imports now. Otherwise the first worker to need them keeps all others waiting.
+    pub fn find_imports(&self) {
+        self.imports();
+    }
+
     fn imports(&self) -> &ImportIndex {
         self.imports
             .get_or_init(|| ImportIndex::build(self.facts(), &self.graph))

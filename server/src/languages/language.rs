@@ -69,13 +69,6 @@ impl Language {
             .iter()
             .any(|own| own.eq_ignore_ascii_case(extension))
     }
-
-    /// Whether it has syntax for tests within a source file, as Rust has `#[test]`.
-    pub fn has_inline_tests(&self) -> bool {
-        self.symbols_query
-            .iter()
-            .any(|query| query.contains("@test"))
-    }
 }
 
 /// The kinds of a grammar's named nodes that need special care. Only the first two are essential.
@@ -251,6 +244,8 @@ pub struct Quirks {
     /// A shortcut: if every node that the query for symbols starts at has one of these words as a
     /// child, the rest of the tree need not be searched.
     pub declaration_keywords: &'static [&'static str],
+    /// If the query for symbols marks tests: text that the first line of each such test holds.
+    pub inline_test_marker: Option<&'static str>,
     /// Finds the symbols that the query cannot describe.
     pub find_symbols: Option<FindSymbols>,
     /// Lets `patterns` read the edits of a fix. Without it, a fix is judged by its message alone.
@@ -265,6 +260,7 @@ impl Quirks {
         prepare: None,
         has_preprocessor: false,
         declaration_keywords: &[],
+        inline_test_marker: None,
         find_symbols: None,
         causes: None,
         ast_grep: AstGrepDialect::USUAL,

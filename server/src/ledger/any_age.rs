@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::describe::describe_fix;
+use super::describe::{InlineTests, describe_fix};
 use super::records::Fix;
 use crate::history::{History, Scope};
 use crate::model::{DAY, Id};
@@ -54,7 +54,7 @@ fn rule_on(history: &History<'_>, commit: Id) -> Option<RuledFix> {
         return None;
     }
     Some(RuledFix {
-        fix: describe_fix(&candidates, &ruling),
+        fix: describe_fix(&candidates, &ruling, InlineTests::Anywhere),
         fixed_blobs: ruling.edits.iter().map(|edit| edit.change.new).collect(),
     })
 }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::describe::describe_fix;
+use super::describe::{InlineTests, describe_fix};
 use super::records::{FixPart, Ledger, SymbolRecord};
 use crate::history::{FileEdit, History, Node, Scope};
 use crate::tracking::{Placement, follow, follow_path};
@@ -20,19 +20,22 @@ const LONG_HISTORY_COMMITS: usize = 5_000;
 /// Reads the whole window.
 pub(super) fn build_whole(scope: &Scope) -> Ledger {
     let history = read_history(scope);
-    history.read_messages();
     history.read_changes();
     build(
         &Candidates::new(&history),
         &history.commits(),
         FilesToRead::All,
+        InlineTests::Anywhere,
     )
 }
 
 /// Reads only what bears on `paths` and their earlier names.
-pub(super) fn build_for_paths(scope: &Scope, paths: &[String]) -> Ledger {
+pub(super) fn build_for_paths(
+    scope: &Scope,
+    paths: &[String],
+    inline_tests: InlineTests,
+) -> Ledger {
     let history = read_history(scope);
-    history.read_messages();
     let names = history.with_earlier_names(paths);
     let candidates = Candidates::new(&history);
     let mut commits = history.commits();
@@ -43,19 +46,32 @@ pub(super) fn build_for_paths(scope: &Scope, paths: &[String]) -> Ledger {
     // Messages are cheaper to ask than trees, so they thin out the commits first.
     commits.retain(|node| candidates.may_contain(*node));
     let commits = history.filter_touching(&commits, &names);
-    build(&candidates, &commits, FilesToRead::Only(&names))
+    build(
+        &candidates,
+        &commits,
+        FilesToRead::Only(&names),
+        inline_tests,
+    )
 }
 
-/// The graph is walked by one thread, so another reads the release notes meanwhile.
+/// Walking the graph and finding its imports each take one thread, so the others meanwhile read the
+/// release notes and the messages.
 fn read_history(scope: &Scope) -> History<'_> {
     rayon::in_place_scope(|workers| {
         workers.spawn(|_| scope.read_release_notes_ahead());
-        History::of(scope)
+        let history = History::of(scope);
+        rayon::join(|| history.find_imports(), || history.read_messages());
+        history
     })
 }
 
 /// The ledger of the fixes among `commits`. Of each, no more than `files` are read.
-fn build(candidates: &Candidates<'_>, commits: &[Node], files: FilesToRead<'_>) -> Ledger {
+fn build(
+    candidates: &Candidates<'_>,
+    commits: &[Node],
+    files: FilesToRead<'_>,
+    inline_tests: InlineTests,
+) -> Ledger {
     let history = candidates.history();
     let candidate_nodes = candidates.among(commits);
     let mut rulings = rule(candidates, &candidate_nodes, files);
@@ -77,7 +93,7 @@ fn build(candidates: &Candidates<'_>, commits: &[Node], files: FilesToRead<'_>) 
                 .collect(),
             fixes: rulings
                 .par_iter()
-                .map(|ruling| describe_fix(candidates, ruling))
+                .map(|ruling| describe_fix(candidates, ruling, inline_tests))
                 .collect(),
             ..Ledger::default()
         },

@@ -15,6 +15,7 @@ mod view;
 
 pub use activity::{Activity, FileActivity, Modification, SymbolActivity};
 pub use any_age::fix_of_any_age;
+pub use describe::InlineTests;
 pub use fixed_file::{FixedFile, FixedSymbol};
 pub use fixed_lines::{FixedLine, fixed_lines};
 pub use logged_fix::LoggedFix;

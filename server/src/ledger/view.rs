@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::build::{build_for_paths, build_whole};
+use super::describe::InlineTests;
 use super::fixed_file::{FixedFile, FixedSymbol};
 use super::records::{FileRecord, Fix, FixPart, Ledger, SymbolRecord};
 use crate::history::Scope;
@@ -61,11 +62,11 @@ impl View {
 
     /// The counts of `paths` alone, much sooner than [`View::of`] has them. It lacks the fixes of
     /// functions that were moved there from other files.
-    pub fn focused(scope: Scope, paths: &[String]) -> View {
-        let key = scope.key("ledger of files", &paths);
-        let ledger = scope
-            .facts
-            .memo(&key, Keep::ManyRecent, || build_for_paths(&scope, paths));
+    pub fn focused(scope: Scope, paths: &[String], inline_tests: InlineTests) -> View {
+        let key = scope.key("ledger of files", &(paths, inline_tests));
+        let ledger = scope.facts.memo(&key, Keep::ManyRecent, || {
+            build_for_paths(&scope, paths, inline_tests)
+        });
         View {
             scope,
             ledger: Arc::new(ledger),

@@ -1,14 +1,14 @@
-//! The allocator. Parsing makes millions of small allocations, which mimalloc serves faster than
-//! the system's allocators do.
+//! The parser's allocator, and giving memory back.
+//!
+//! Parsing makes millions of small allocations, which mimalloc serves faster than the system does.
+//! All else stays with the system's allocator, which wastes less on the large buffers of files.
 
 use libmimalloc_sys::{mi_calloc, mi_collect, mi_free, mi_malloc, mi_realloc};
 
-/// Makes tree-sitter, which is written in C, allocate as the Rust code does.
-///
 /// # Safety
 ///
 /// It must be called before tree-sitter is first used, and while there is only one thread.
-pub unsafe fn share_allocator_with_parser() {
+pub unsafe fn set_parser_allocator() {
     let allocator = tree_sitter::Allocator {
         malloc: mi_malloc,
         calloc: mi_calloc,
@@ -23,6 +23,11 @@ pub unsafe fn share_allocator_with_parser() {
 pub fn return_memory() {
     rayon::spawn_broadcast(|_| return_own_memory());
     return_own_memory();
+    // SAFETY: the call takes no pointers and locks each arena itself.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 fn return_own_memory() {

@@ -10,7 +10,7 @@ use crate::analysis::frame::{Frame, truncate};
 use crate::analysis::show::{paths_with_fixes, why_silent, why_unknown};
 use crate::facts::Facts;
 use crate::history::{Options, under_folder};
-use crate::ledger::{Fix, FixPart, View};
+use crate::ledger::{Fix, FixPart, InlineTests, View};
 use crate::model::{Completeness, DAY, Id, Symbol, text, timestamp};
 use crate::tracking::{Traced, TracedCommit, trace};
 
@@ -185,7 +185,7 @@ fn view_back_to_oldest(view: &View, path: &str, steps: &[TracedCommit]) -> Resul
         window: Some(window),
         ..view.scope.options.clone()
     })?;
-    Ok(View::focused(scope, &paths))
+    Ok(View::focused(scope, &paths, InlineTests::Anywhere))
 }
 
 fn why_no_commits(

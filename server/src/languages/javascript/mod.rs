@@ -59,6 +59,7 @@ pub const LANGUAGE: Language = Language {
         ..FileNames::USUAL
     },
     quirks: Quirks {
+        inline_test_marker: Some("import.meta.vitest"),
         find_symbols: Some(callbacks::find),
         causes: Some(CauseFiles {
             causes_toml: include_str!("causes.toml"),

@@ -47,6 +47,7 @@ pub const LANGUAGE: Language = Language {
         ..FileNames::USUAL
     },
     quirks: Quirks {
+        inline_test_marker: Some("test"),
         prepare: Some(macro_calls::prepare),
         declaration_keywords: &[
             "fn",

@@ -37,6 +37,7 @@ pub const LANGUAGE: Language = Language {
         ..FileNames::USUAL
     },
     quirks: Quirks {
+        inline_test_marker: Some("test"),
         ast_grep: AstGrepDialect {
             // Names are ASCII, and hold no `$`.
             metavariable_letter: 'z',

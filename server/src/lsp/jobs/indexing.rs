@@ -11,7 +11,7 @@ use anyhow::Result;
 use crate::facts::Facts;
 use crate::git::Repo;
 use crate::history::{History, Options, RepositorySettings, Scope};
-use crate::ledger::{FixedFile, View};
+use crate::ledger::{FixedFile, InlineTests, View};
 use crate::model::text::count;
 use crate::model::{Completeness, date};
 use crate::render::history_page::QUIET_REMEDY;
@@ -215,10 +215,12 @@ impl EarlyCountJob {
         }
         tracing::debug!("counting ahead of the rest: {}", paths.join(", "));
         let scope = self.scope.clone();
+        // No count depends on the tests in other files, and the full index soon brings them.
+        let count = || View::focused(scope, &paths, InlineTests::InFixedFiles);
         if self.is_beside_build {
-            return Some(threads::apart(|| View::focused(scope, &paths)));
+            return Some(threads::apart(count));
         }
-        Some(View::focused(scope, &paths))
+        Some(count())
     }
 }
 
