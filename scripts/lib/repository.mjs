@@ -41,11 +41,16 @@ export class Repository {
    * @param {Record<string, Edit>} edits by path
    */
   commit(daysAgo, message, edits) {
-    for (const [file, edit] of Object.entries(edits)) this.#apply(file, edit);
+    this.write(edits);
     this.git(["add", "--", ...Object.keys(edits)]);
     // The extra hour keeps the age in whole days the same for the rest of the day.
     this.git(["commit", "--quiet", "--message", message], new Date(Date.now() - (daysAgo * 24 + 1) * HOUR_MS));
     return this;
+  }
+
+  /** @param {Record<string, Edit>} edits by path */
+  write(edits) {
+    for (const [file, edit] of Object.entries(edits)) this.#apply(file, edit);
   }
 
   /** @param {string} file */

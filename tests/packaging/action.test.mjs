@@ -16,7 +16,9 @@ const sandbox = new Sandbox();
 const repo = createDemo(sandbox.path("billing"));
 repo.git(["update-ref", "refs/remotes/origin/main", "HEAD"]);
 const harmless = repo.commit(1, "Add notes", { "NOTES.md": "Notes.\n" }).git(["rev-parse", "HEAD"]);
-const undoing = repo.commit(0, "Tidy up", { [DEMO_OLD_FIX.file]: [["today >", "today >="]] }).git(["rev-parse", "HEAD"]);
+const undoing = repo
+  .commit(0, "Tidy up", { [DEMO_OLD_FIX.file]: [["today >", "today >="]] })
+  .git(["rev-parse", "HEAD"]);
 
 // PATH holds nothing else, so neither a real `gh` nor an installed fixlens can be run.
 const tools = sandbox.folder("tools");

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use regex::bytes::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::catalogue::{CheckId, StaticCheck};
 use super::snapshot::FileSnapshot;
@@ -41,7 +41,7 @@ pub(super) struct CodeQuery<'a> {
     pub needle: &'a str,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Hit")]
 pub struct FlaggedLine {
     pub path: String,

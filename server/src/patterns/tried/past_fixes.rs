@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::diff::{self, Lines};
 use crate::history::Scope;
 use crate::languages;
 use crate::model::{Change, Id, SyntaxLimit};
+use crate::store::{Keep, Key};
 use crate::syntax::rules::{RuleMatch, RuleSet, scan};
 use crate::threads::catch_panic_in;
 
@@ -34,6 +37,7 @@ pub(super) struct CaughtCommit {
 }
 
 /// What the rules flag in both versions of a file.
+#[derive(Serialize, Deserialize)]
 struct FileMatches {
     count_before: usize,
     count_after: usize,
@@ -70,7 +74,11 @@ impl FixTrial {
             {
                 continue;
             }
-            let Some(found) = find_matches(scope, rules, change)? else {
+            let key = Key::new("rule on change", &(rules.digest, change));
+            let found = scope
+                .facts
+                .memo(&key, Keep::Always, || find_matches(scope, rules, change));
+            let Some(found) = found? else {
                 continue;
             };
             before += found.count_before;

@@ -1,6 +1,7 @@
 //! Searches today's product code for what the rules flag.
 
 use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 
 use crate::diff::Lines;
 use crate::history::Scope;
@@ -8,6 +9,7 @@ use crate::languages;
 use crate::model::{SyntaxLimit, text};
 use crate::patterns::current_code::{FlaggedLine, QUOTED_CHARS};
 use crate::patterns::snapshot::FileSnapshot;
+use crate::store::{Keep, Key};
 use crate::syntax::is_generated;
 use crate::syntax::rules::{RuleSet, scan};
 use crate::threads::catch_panic_in;
@@ -35,10 +37,9 @@ impl TodaysHits {
             }
         }
         paths.sort();
-        let snapshot = FileSnapshot::today(scope);
         let outcomes: Vec<_> = paths
             .par_iter()
-            .map(|path| catch_panic_in(path, || search_file(snapshot, rules, path)))
+            .map(|path| catch_panic_in(path, || search_file(scope, rules, path)))
             .collect();
 
         let mut found = TodaysHits::default();
@@ -58,21 +59,35 @@ impl TodaysHits {
 
 /// `None` if the file is generated, or no rule applies to it.
 fn search_file(
-    snapshot: FileSnapshot<'_>,
+    scope: &Scope,
     rules: &RuleSet,
     path: &str,
 ) -> Result<Option<Vec<FlaggedLine>>, SyntaxLimit> {
-    let source = snapshot.read(path).ok_or(SyntaxLimit::Missing)?;
-    if is_generated(path, &source) {
+    let source = FileSnapshot::today(scope)
+        .read(path)
+        .ok_or(SyntaxLimit::Missing)?;
+    let contents: [u8; 32] = Sha256::digest(&source).into();
+    let key = Key::new("rule on text", &(rules.digest, path, contents));
+    scope
+        .facts
+        .memo(&key, Keep::Always, || search_text(rules, path, &source))
+}
+
+fn search_text(
+    rules: &RuleSet,
+    path: &str,
+    source: &[u8],
+) -> Result<Option<Vec<FlaggedLine>>, SyntaxLimit> {
+    if is_generated(path, source) {
         return Ok(None);
     }
-    let language = languages::for_text(path, &source).ok_or(SyntaxLimit::NoGrammar)?;
-    let Some(mut matches) = scan(rules, path, language, &source)? else {
+    let language = languages::for_text(path, source).ok_or(SyntaxLimit::NoGrammar)?;
+    let Some(mut matches) = scan(rules, path, language, source)? else {
         return Ok(None);
     };
     matches.dedup_by_key(|found| found.row);
 
-    let lines = Lines::new(&source);
+    let lines = Lines::new(source);
     let mut hits = Vec::new();
     for found in matches {
         let line = text::decode(lines.get(found.row));

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use ast_grep_config::{GlobalRules, RuleCollection, RuleConfig, from_multiple, from_yaml_string};
 use serde::de::IgnoredAny;
+use sha2::{Digest, Sha256};
 
 use super::language::RuleLanguage;
 use super::mistake::RuleDocument;
@@ -17,6 +18,8 @@ pub const MAX_RULE_FILE_BYTES: usize = 64 << 10;
 pub struct RuleSet {
     /// One for each document, so that a mistake in a glob is known by its document.
     collections: Vec<RuleCollection<RuleLanguage>>,
+    /// A hash of the rule file, by which what the rules find is stored.
+    pub digest: [u8; 32],
 }
 
 impl RuleSet {
@@ -36,7 +39,10 @@ impl RuleSet {
             !collections.is_empty(),
             "it holds no rule, or only rules with `severity: off`"
         );
-        Ok(RuleSet { collections })
+        Ok(RuleSet {
+            collections,
+            digest: Sha256::digest(bytes).into(),
+        })
     }
 
     /// The `id` of each rule that has one.
