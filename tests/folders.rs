@@ -58,8 +58,11 @@ fn repositories_below_a_folder_are_found_within_bounds() {
 
     origin.cloned("work/later", &[]);
     editor.sees(overview, ["api: 2", "web: 2", "later: 2"]);
-    fs::rename(work.root.join("api"), work.root.join("shop")).unwrap();
-    editor.sees(overview, ["web: 2", "later: 2", "shop: 2"]);
+    // Windows does not move a folder that holds a watched one.
+    if cfg!(unix) {
+        fs::rename(work.root.join("api"), work.root.join("shop")).unwrap();
+        editor.sees(overview, ["web: 2", "later: 2", "shop: 2"]);
+    }
 }
 
 #[cfg(unix)]

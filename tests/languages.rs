@@ -75,6 +75,16 @@ fn every_query_compiles_and_has_only_known_captures() {
     for language in languages::ALL {
         let symbols = syntax::symbols_query(language);
         assert_known(language, symbols.capture_names(), SYMBOL_CAPTURES);
+        let marks_tests = symbols
+            .capture_names()
+            .iter()
+            .any(|name| name.starts_with("test"));
+        let has_marker = language.quirks.inline_test_marker.is_some();
+        assert_eq!(
+            marks_tests, has_marker,
+            "{}'s inline_test_marker",
+            language.name
+        );
         let complexity = syntax::complexity_query(language);
         assert_known(language, complexity.capture_names(), COMPLEXITY_CAPTURES);
     }

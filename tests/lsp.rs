@@ -221,6 +221,8 @@ fn untracked_untitled_and_unfixed_files_are_silent() {
     assert_eq!(editor.popups().len(), 0);
 }
 
+// Windows allows no colon in a name.
+#[cfg(unix)]
 #[test]
 fn names_stay_text_in_an_editor_that_takes_only_markdown() {
     let path = "[x](command:quit)_a_.py";

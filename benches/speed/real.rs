@@ -173,7 +173,6 @@ fn print_row(title: &str, cells: impl Iterator<Item = String>, last: &str) {
     );
 }
 
-/// Two significant digits.
 /// The value with at least two significant digits.
 fn two_digits(value: f64) -> String {
     format!(
@@ -182,10 +181,7 @@ fn two_digits(value: f64) -> String {
     )
 }
 
-pub fn report(names: &[String]) -> Result<()> {
-    let corpus = std::env::var_os("FIXLENS_CORPUS")
-        .context("set FIXLENS_CORPUS to the folder that holds the clones")?;
-    let corpus = std::path::absolute(corpus)?;
+pub fn report(corpus: &Path, names: &[String]) -> Result<()> {
     let all = names
         .iter()
         .map(|name| measure(&corpus.join(name)).context(name.clone()))

@@ -25,6 +25,7 @@ export function installedBinary() {
     return path.join(folder, "bin", platform.program);
   }
   verifyChecksum(folder, archive.file);
+  console.log(`This is the release ${project.version} of fixlens.`);
   // Windows' own tar reads zip files. Git's, which may come first on PATH, does not.
   const tar = process.platform === "win32" ? path.join(variable("SystemRoot"), "System32", "tar.exe") : "tar";
   run(tar, ["-xf", archive.file], { cwd: folder });

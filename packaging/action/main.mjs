@@ -69,7 +69,10 @@ function changeOfEvent() {
  */
 function checkCheckout(cwd, { base, head }) {
   const shallow = spawnSync("git", ["rev-parse", "--is-shallow-repository"], { cwd, encoding: "utf8" });
-  if (shallow.status !== 0) throw new Error("Nothing is checked out. Run actions/checkout with `fetch-depth: 0` first.");
+  if (shallow.status !== 0) {
+    const cause = shallow.error?.message ?? shallow.stderr;
+    throw new Error(`git cannot read the checkout. Run actions/checkout with \`fetch-depth: 0\` first. ${cause}`);
+  }
   if (shallow.stdout.trim() === "true") throw new Error(`The checkout is shallow. ${FULL_CHECKOUT}`);
   for (const revision of [base, head]) {
     if (spawnSync("git", ["cat-file", "-e", `${revision}^{commit}`], { cwd }).status !== 0) {

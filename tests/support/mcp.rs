@@ -44,18 +44,36 @@ impl Mcp {
         writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
     }
 
-    /// The result of any request, such as `tools/list` or `prompts/get`.
-    pub fn request(&mut self, method: &str, params: Value) -> Value {
+    /// Sends a request without waiting, and returns its id.
+    pub fn begin(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
         self.send(
             &json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
         );
+        self.last_id
+    }
+
+    pub fn cancel(&mut self, id: u64) {
+        let params = json!({"requestId": id});
+        self.send(
+            &json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params}),
+        );
+    }
+
+    /// The whole reply to a request, with its result or its error.
+    pub fn reply(&mut self, id: u64) -> Value {
         let mut replies = (&mut self.replies)
             .lines()
             .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        let reply = replies
-            .find(|reply| reply["id"] == self.last_id)
-            .expect("the server ended");
+        replies
+            .find(|reply| reply["id"] == id)
+            .expect("the server ended")
+    }
+
+    /// The result of any request, such as `tools/list` or `prompts/get`.
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = self.begin(method, params);
+        let reply = self.reply(id);
         assert!(reply["error"].is_null(), "{method}: {reply}");
         reply["result"].clone()
     }

@@ -114,7 +114,7 @@ impl GlobalArgs {
         let here = self.folder();
         let scope = self.scope_in(&folder_to_open(&here, typed))?;
         let path = scope.resolve_path(&here, typed)?;
-        let path = scope.path_at_head(&path).to_owned();
+        let path = scope.path_at_head(&path);
         Ok(ScopedPath { scope, path })
     }
 

@@ -124,11 +124,7 @@ pub fn cut_to(hunks: &[Hunk], bounds: &Hunk) -> Vec<Hunk> {
 /// One hunk that holds every difference, with a margin. Most changes are local, and comparing
 /// bytes is far cheaper than interning lines, so the diff is given this region only.
 fn changed_region(old: &Lines<'_>, new: &Lines<'_>) -> Hunk {
-    let prefix_bytes = equal_bytes(old.text.chunks(BLOCK_BYTES), new.text.chunks(BLOCK_BYTES));
-    let suffix_bytes = equal_bytes(
-        old.text[prefix_bytes..].rchunks(BLOCK_BYTES),
-        new.text[prefix_bytes..].rchunks(BLOCK_BYTES),
-    );
+    let (prefix_bytes, suffix_bytes) = common_ends(old.text, new.text);
     let start = old.line_at(prefix_bytes).saturating_sub(MARGIN_LINES);
     let last_changed = old.line_at(old.text.len() - suffix_bytes);
     let lines_below = old.count().saturating_sub(last_changed + 1 + MARGIN_LINES);
@@ -136,6 +132,33 @@ fn changed_region(old: &Lines<'_>, new: &Lines<'_>) -> Hunk {
         old: start..old.count() - lines_below,
         new: start..new.count() - lines_below,
     }
+}
+
+/// Two texts without most of the lines that both start and end with. This is for a caller that
+/// needs the changed lines and not their numbers, and so need not index the others.
+pub fn without_common_ends<'a>(old: &'a [u8], new: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+    let (prefix_bytes, suffix_bytes) = common_ends(old, new);
+    let suffix = &old[old.len() - suffix_bytes..];
+    let last_break_above =
+        memchr::memrchr_iter(b'\n', &old[..prefix_bytes]).nth(MARGIN_LINES as usize);
+    let first_break_below = memchr::memchr_iter(b'\n', suffix).nth(MARGIN_LINES as usize);
+    let start = last_break_above.map_or(0, |newline| newline + 1);
+    let cut_below = first_break_below.map_or(0, |newline| suffix_bytes - newline - 1);
+    (
+        &old[start..old.len() - cut_below],
+        &new[start..new.len() - cut_below],
+    )
+}
+
+/// How many bytes two texts share at their start, and how many of the others at their end. Each
+/// may fall short by less than a block.
+fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    let prefix_bytes = equal_bytes(old.chunks(BLOCK_BYTES), new.chunks(BLOCK_BYTES));
+    let suffix_bytes = equal_bytes(
+        old[prefix_bytes..].rchunks(BLOCK_BYTES),
+        new[prefix_bytes..].rchunks(BLOCK_BYTES),
+    );
+    (prefix_bytes, suffix_bytes)
 }
 
 /// The total length of the blocks before the first pair that differs.

@@ -27,6 +27,12 @@ impl<'a> Lines<'a> {
         Lines { text, starts }
     }
 
+    /// What [`Lines::count`] would give, much sooner.
+    pub fn count_in(text: &[u8]) -> u32 {
+        let lacks_last_newline = text.last().is_some_and(|byte| *byte != b'\n');
+        memchr::memchr_iter(b'\n', text).count() as u32 + u32::from(lacks_last_newline)
+    }
+
     pub fn count(&self) -> u32 {
         self.starts.len() as u32 - 1
     }

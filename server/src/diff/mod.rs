@@ -12,6 +12,6 @@ pub mod patch;
 mod similarity;
 pub mod unified;
 
-pub use hunks::{Hunk, MappedLine, cut_to, diff, diff_tokens, map_line};
+pub use hunks::{Hunk, MappedLine, cut_to, diff, diff_tokens, map_line, without_common_ends};
 pub use lines::Lines;
 pub use similarity::{LineFingerprint, common, hash};

@@ -20,13 +20,15 @@ pub struct LineChanges {
 
 impl LineChanges {
     pub(super) fn between(old: &[u8], new: &[u8]) -> LineChanges {
+        let old_line_count = Lines::count_in(old);
+        let (old, new) = diff::without_common_ends(old, new);
         let old = Lines::new(old);
         let new = Lines::new(new);
         let mut changes = LineChanges {
             removed: Vec::new(),
             added: Vec::new(),
             counts: LineCounts::default(),
-            old_line_count: old.count(),
+            old_line_count,
         };
         for hunk in diff::diff(&old, &new) {
             for line in old.range(hunk.old) {

@@ -97,6 +97,11 @@ impl Repo {
         self
     }
 
+    /// For long work that reads files on disk, and no objects.
+    pub fn stop_if_cancelled(&self) {
+        self.objects.cancellation.stop_if_cancelled();
+    }
+
     /// The working tree; a bare repository has none.
     pub fn root(&self) -> Option<&Path> {
         self.root.as_deref()

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
+use super::subtree::under_folder;
 use crate::facts::MemoryCache;
 use crate::git::{Attributes, Repo, TreeChild};
 use crate::model::{Id, Shape};
@@ -59,6 +61,33 @@ impl HeadTree {
         path.is_empty() || matches!(self.object(repo, path), Some(TreeObject::Folder(_)))
     }
 
+    /// The one path of the head that is another spelling of `path`.
+    ///
+    /// On macOS and Windows, the folder that git calls `Src` can be `src` on disk. And macOS may
+    /// give the `é` of a name as an `e` and an accent, where git has one character.
+    pub fn respelled(&self, repo: &Repo, path: &str) -> Option<String> {
+        let ignores_case = repo.ignores_case();
+        if !ignores_case && path.is_ascii() {
+            return None;
+        }
+        // Git can have both `Src` and `src`, each with files of its own.
+        let mut found = vec![String::new()];
+        for name in path.split('/') {
+            let wanted = loose_name(name, ignores_case);
+            for parent in std::mem::take(&mut found) {
+                let Some(folder) = self.folder(repo, &parent) else {
+                    continue;
+                };
+                for own_name in folder.objects.keys() {
+                    if loose_name(own_name, ignores_case) == wanted {
+                        found.push(under_folder(&parent, own_name));
+                    }
+                }
+            }
+        }
+        if found.len() == 1 { found.pop() } else { None }
+    }
+
     /// Whether the clone lacks a tree on the way to `path`.
     pub fn is_behind_missing_tree(&self, repo: &Repo, path: &str) -> bool {
         if self.root.is_none() {
@@ -107,6 +136,15 @@ impl HeadTree {
                 TreeObject::Folder(tree) => read_folder(repo, tree).map(Arc::new),
                 TreeObject::File(_) => None,
             })
+    }
+}
+
+fn loose_name(name: &str, ignores_case: bool) -> String {
+    let composed: String = name.nfc().collect();
+    if ignores_case {
+        composed.to_lowercase()
+    } else {
+        composed
     }
 }
 

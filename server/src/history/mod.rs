@@ -13,7 +13,6 @@ mod head_branch;
 mod head_tree;
 mod imports;
 mod long_branches;
-mod loose_names;
 mod path_rules;
 mod scope;
 mod settings;

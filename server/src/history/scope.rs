@@ -12,7 +12,6 @@ use super::branch_rules::BranchRules;
 use super::head::Head;
 use super::head_branch::HeadBranch;
 use super::head_tree::HeadTree;
-use super::loose_names::LooseNames;
 use super::path_rules::{PathRole, judge_path};
 use super::settings::RepositorySettings;
 use super::staged_renames::StagedRenames;
@@ -62,8 +61,6 @@ pub struct Scope {
     path_roles: Arc<MemoryCache<String, PathRole>>,
     /// `None` if the answer is not about a working tree.
     staged_renames: Option<Arc<StagedRenames>>,
-    /// `None` before the first commit.
-    loose_names: Option<Arc<LooseNames>>,
 }
 
 impl Scope {
@@ -121,9 +118,6 @@ impl Scope {
         };
         let mut scope = Scope {
             staged_renames,
-            loose_names: head
-                .as_ref()
-                .map(|head| Arc::new(LooseNames::of_tree(head.tree))),
             head_branch: HeadBranch::default(),
             blame_ignored: read_blame_ignored(repo).into(),
             tree: Arc::new(HeadTree::new(head.as_ref().map(|head| head.tree))),
@@ -264,21 +258,18 @@ impl Scope {
 
     /// The head's path of the file that the user sees at `path`. They differ after a `git mv` that
     /// is not committed, and where the file system spells a name in another way.
-    pub fn path_at_head<'a>(&'a self, path: &'a str) -> &'a str {
+    pub fn path_at_head(&self, path: &str) -> String {
         if self.is_in_head(path) {
-            return path;
+            return path.to_owned();
         }
         if let Some(renames) = &self.staged_renames
             && is_on_disk(self.repo(), path)
             && let Some(old_path) = renames.old_path(&self.facts, path)
         {
-            return old_path;
+            return old_path.to_owned();
         }
-        self.respelled(path).unwrap_or(path)
-    }
-
-    fn respelled(&self, path: &str) -> Option<&str> {
-        self.loose_names.as_ref()?.find(self.repo(), path)
+        let respelled = self.tree.respelled(self.repo(), path);
+        respelled.unwrap_or_else(|| path.to_owned())
     }
 
     /// Where the user sees a file of the head: the opposite of [`Scope::path_at_head`].
@@ -326,6 +317,7 @@ impl Scope {
 
     /// The bytes of a regular file of the working tree, whatever the revision.
     pub fn on_disk(&self, path: &str) -> Option<Vec<u8>> {
+        self.repo().stop_if_cancelled();
         read_tracked_file(self.repo(), path)
     }
 

@@ -17,6 +17,7 @@ use super::scope::Scope;
 use super::subtree::{under_folder, without_folder};
 use crate::facts::{CommitInfo, Facts};
 use crate::model::{Change, Completeness, Shape};
+use crate::threads::failures::{self, PassingFailure};
 
 /// The deletions of a file that no more commits touched are found again faster than remembered.
 const FEW_COMMITS: usize = 8;
@@ -367,6 +368,8 @@ impl<'a> History<'a> {
     /// How much of the span this clone holds. Ask after the work, which finds what is missing.
     pub fn completeness(&self) -> Completeness {
         if !self.scope.repo().missing().is_empty() {
+            // What says so must not be stored as final, even if it missed no object itself.
+            failures::report(PassingFailure::MissingObject);
             return Completeness::Partial;
         }
         for node in self.graph.nodes() {

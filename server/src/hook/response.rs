@@ -146,7 +146,7 @@ fn claim_file_notice(
         tracing::debug!("the index of {} is not ready", file.root.display());
         return Ok(None);
     };
-    let fixed = view.file(view.scope.path_at_head(path));
+    let fixed = view.file(&view.scope.path_at_head(path));
     let Some(fixed) = fixed.filter(|fixed| has_many_fixes(view, fixed)) else {
         tracing::debug!("{path} has too few fixes to speak of");
         return Ok(None);

@@ -69,7 +69,7 @@ pub fn undone_by_edit(repository: &EditedRepository, deadline: Instant) -> Vec<U
 impl JudgedFile {
     fn new(scope: &Scope, file: &EditedText) -> JudgedFile {
         let facts = &scope.facts;
-        let old_path = scope.path_at_head(&file.old_path);
+        let old_path = &scope.path_at_head(&file.old_path);
         let before = file.before.clone();
         JudgedFile {
             base_path: scope.blob(old_path).map(|_blob| old_path.to_owned()),

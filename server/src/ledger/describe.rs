@@ -79,18 +79,21 @@ fn tests_of(history: &History<'_>, ruling: &Ruling, inline_tests: InlineTests) -
         commits.truncate(1);
     }
     for node in commits {
-        add_inline_tests(history, node, &mut tests);
+        add_inline_tests(history, ruling, node, &mut tests);
     }
     tests
 }
 
 /// A fix in `utils.rs` is often tested by a `#[test]` in the file that calls it.
-fn add_inline_tests(history: &History<'_>, node: Node, tests: &mut Vec<String>) {
+fn add_inline_tests(history: &History<'_>, ruling: &Ruling, node: Node, tests: &mut Vec<String>) {
     let scope = history.scope;
     let changes = history.changes_with_renames(node).unwrap_or_default();
     let mut sources = Vec::new();
     for change in changes.iter() {
-        if !change.is_deletion()
+        let is_known =
+            tests.contains(&change.path) || ruling.edits.iter().any(|edit| edit.change == *change);
+        if !is_known
+            && !change.is_deletion()
             && scope.is_product_change(change)
             && let Some(language) = languages::for_path(&change.path)
             && let Some(marker) = language.quirks.inline_test_marker

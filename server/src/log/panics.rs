@@ -32,7 +32,7 @@ pub struct RecordedPanic {
 impl RecordedPanic {
     fn new(info: &PanicHookInfo<'_>) -> RecordedPanic {
         let place = match info.location() {
-            Some(location) => location.to_string(),
+            Some(location) => location.to_string().replace('\\', "/"),
             None => "an unknown place".to_owned(),
         };
         RecordedPanic {

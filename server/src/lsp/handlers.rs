@@ -26,7 +26,7 @@ use super::protocol::extensions::{
 use super::protocol::{parent_process, settings, uri};
 use super::state::snapshot::{DocumentSnapshot, WorkspaceSnapshot};
 use crate::model::text::printable;
-use crate::threads::{self, Cancellation, faults};
+use crate::threads::{Cancellation, ReturnMemoryOnDrop, faults};
 
 /// The specification's `RequestFailed`.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -303,9 +303,8 @@ async fn until_cancelled<T: Send + 'static>(
     let _ends_with_request = cancellation.on_drop();
     on_worker(move || {
         faults::checkpoint("request", "long");
-        let result = work(cancellation);
-        threads::return_memory();
-        result
+        let _afterwards = ReturnMemoryOnDrop;
+        work(cancellation)
     })
     .await
 }

@@ -133,7 +133,7 @@ impl ToolCall {
     /// The head's path for one that the agent sent. A path outside the repository is an error.
     pub fn path(&self, sent: &str) -> Result<String> {
         let path = self.scope.resolve_path(&self.folder, Path::new(sent))?;
-        Ok(self.scope.path_at_head(&path).to_owned())
+        Ok(self.scope.path_at_head(&path))
     }
 
     pub fn paths(&self, sent: &[String]) -> Result<Vec<String>> {

@@ -57,7 +57,7 @@ impl FixStudy {
     pub fn of(fix: FixCommit, facts: &Facts, current_code: &CurrentCode<'_>) -> FixStudy {
         let known_names = current_code.digest_of_known_names(&fix.files);
         let key = Key::new("study", &(fix.commit.id, &fix.files, known_names));
-        let found = facts.memo(&key, Keep::Always, || {
+        let found = facts.memo(&key, Keep::ManyRecent, || {
             fix.parse(facts, |parsed| try_rules(parsed, current_code))
         });
         let mut checks = Vec::new();

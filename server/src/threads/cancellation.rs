@@ -1,6 +1,6 @@
 //! Stops work whose answer nobody waits for any more.
 //!
-//! All long work reads git objects, so that is where it is stopped. The reader unwinds the stack,
+//! All long work reads git objects or working copies, so that is where it is stopped. The reader unwinds the stack,
 //! as a panic would but without a report. No function in between has to know, and nothing that was
 //! half computed is stored.
 

@@ -30,6 +30,15 @@ pub fn return_memory() {
     }
 }
 
+/// Calls [`return_memory`] when some work ends, also if it is cancelled.
+pub struct ReturnMemoryOnDrop;
+
+impl Drop for ReturnMemoryOnDrop {
+    fn drop(&mut self) {
+        return_memory();
+    }
+}
+
 fn return_own_memory() {
     // SAFETY: the call takes no pointers, and frees only what is no longer in use.
     unsafe { mi_collect(true) };

@@ -54,6 +54,9 @@ impl BranchLines {
     }
 
     fn advance(&mut self, text: Vec<u8>, origin_of: impl Fn(&Hunk) -> LineOrigin) {
+        if text == self.text {
+            return;
+        }
         let old = Lines::new(&self.text);
         let new = Lines::new(&text);
         let hunks = diff::diff(&old, &new);

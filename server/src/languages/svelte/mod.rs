@@ -7,6 +7,7 @@ pub const LANGUAGE: Language = Language {
     extensions: &["svelte"],
     quirks: Quirks {
         component: Some(ComponentSyntax::Svelte),
+        inline_test_marker: Some("import.meta.vitest"),
         ..Quirks::NONE
     },
     ..vue::LANGUAGE

@@ -21,6 +21,7 @@ pub const LANGUAGE: Language = Language {
     },
     quirks: Quirks {
         component: Some(ComponentSyntax::Vue),
+        inline_test_marker: Some("import.meta.vitest"),
         ..Quirks::NONE
     },
     ..typescript::LANGUAGE

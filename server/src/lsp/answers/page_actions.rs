@@ -135,7 +135,7 @@ pub fn commits_to_count(page: &DocumentSnapshot) -> Vec<Command> {
         return Vec::new();
     };
     let mut commands = Vec::new();
-    let path = history.view.scope.path_at_head(&history.file.path);
+    let path = &history.view.scope.path_at_head(&history.file.path);
     let uncounted = uncounted_commits(&history.view, path);
     for found in uncounted.iter().take(MAX_COMMITS_TO_COUNT) {
         let title = format!("Count as a fix: {} ({})", found.subject, found.age);

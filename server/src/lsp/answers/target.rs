@@ -39,7 +39,7 @@ impl CommandTarget {
             .history
             .map_err(|missing| anyhow!(missing.reason))?;
         let mut file = history.file;
-        file.path = history.view.scope.path_at_head(&file.path).to_owned();
+        file.path = history.view.scope.path_at_head(&file.path);
         let mut topic = PageTopic::File;
         if let Some(key) = &argument.symbol {
             match fixed_symbol(&history.view, &file.path, key) {

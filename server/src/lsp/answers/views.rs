@@ -57,7 +57,7 @@ pub fn file(document: &DocumentSnapshot) -> Option<FileFixes> {
     let Ok(history) = &document.history else {
         return None;
     };
-    let path = history.view.scope.path_at_head(&history.file.path);
+    let path = &history.view.scope.path_at_head(&history.file.path);
     let file = history.view.file(path)?;
     let symbols = match &document.layout {
         Some(layout) => listed_symbols(&file, layout),

@@ -39,7 +39,7 @@ pub struct ComparableTexts<'a> {
 impl FileCounts {
     /// Reads one blob. `None` for a file without a fix in the window.
     pub fn read(view: &View, path: &str) -> Option<FileCounts> {
-        let path = view.scope.path_at_head(path);
+        let path = &view.scope.path_at_head(path);
         let file = view.file(path)?;
         let most_fixed = file.most_fixed_function().map(|fixed| fixed.symbol);
         let symbols = file.symbols.iter().map(|fixed| CountedSymbol {

@@ -207,7 +207,7 @@ impl EarlyCountJob {
     fn run(&self) -> Option<View> {
         let mut paths = Vec::new();
         for path in &self.paths {
-            paths.push(self.scope.path_at_head(path).to_owned());
+            paths.push(self.scope.path_at_head(path));
         }
         paths.retain(|path| self.scope.blob(path).is_some() && self.scope.is_product(path));
         if paths.is_empty() {

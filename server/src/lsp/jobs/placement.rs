@@ -73,7 +73,7 @@ fn find_symbols(counts: &FileCounts, buffer: &Buffer) -> Vec<Option<Symbol>> {
 /// Compiles the queries of a file's language, so that the first edit need not wait for that.
 /// A file that the view knows to have no fix is never parsed, and needs none.
 pub fn warm_up(path: &str, view: Option<&View>) {
-    if view.is_some_and(|view| view.file(view.scope.path_at_head(path)).is_none()) {
+    if view.is_some_and(|view| view.file(&view.scope.path_at_head(path)).is_none()) {
         return;
     }
     if let Some(language) = languages::for_path(path) {

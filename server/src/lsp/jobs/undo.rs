@@ -58,7 +58,7 @@ pub enum RestoreEdits {
 struct ChangedText<'a> {
     path: &'a str,
     /// `None` for a new file.
-    path_at_head: Option<&'a str>,
+    path_at_head: Option<String>,
     text: Vec<u8>,
 }
 
@@ -99,8 +99,8 @@ impl UndoJob {
             return None;
         }
         let path_at_head = self.scope.path_at_head(path);
-        let blob = self.scope.blob(path_at_head);
-        let head = match self.scope.facts.text_or_empty(path_at_head, blob) {
+        let blob = self.scope.blob(&path_at_head);
+        let head = match self.scope.facts.text_or_empty(&path_at_head, blob) {
             Ok(head) => head,
             Err(limit) => {
                 tracing::debug!("{path} is not checked for undone fixes: {limit}");
@@ -150,7 +150,7 @@ impl UndoJob {
 impl ChangedText<'_> {
     fn as_edited_file(&self) -> EditedFile<'_> {
         EditedFile {
-            base_path: self.path_at_head,
+            base_path: self.path_at_head.as_deref(),
             path: self.path,
             text: &self.text,
         }

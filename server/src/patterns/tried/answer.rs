@@ -7,10 +7,12 @@ use serde::Serialize;
 use super::past_fixes::FixTrial;
 use super::todays_hits::TodaysHits;
 use crate::analysis::frame::{Frame, truncate};
+use crate::history::Scope;
 use crate::ledger::View;
 use crate::model::{Id, SyntaxLimit, date, text};
 use crate::patterns::answer::{PatternsRequest, commits_of_each_fix};
 use crate::patterns::current_code::FlaggedLine;
+use crate::store::Keep;
 use crate::syntax::rules::RuleSet;
 
 #[derive(Serialize, JsonSchema)]
@@ -60,15 +62,10 @@ pub fn try_rules(view: &View, rules: &RuleSet, request: &PatternsRequest) -> Tri
     let fixes_in_window = fixes.len();
     let skips_fixes = truncate(&mut fixes, request.commits);
 
-    scope.facts.progress.add_steps(fixes.len());
-    let trials: Vec<FixTrial> = fixes
-        .par_iter()
-        .map(|commits| {
-            let trial = FixTrial::of(scope, rules, commits);
-            scope.facts.progress.advance();
-            trial
-        })
-        .collect();
+    let key = scope.key("rules on fixes", &(rules.digest, &fixes));
+    let trials = scope.facts.memo(&key, Keep::ManyRecent, || {
+        try_on_fixes(scope, rules, &fixes)
+    });
     let today = TodaysHits::search(scope, rules);
 
     let mut frame = Frame::of(view)
@@ -95,6 +92,18 @@ pub fn try_rules(view: &View, rules: &RuleSet, request: &PatternsRequest) -> Tri
         tried,
         truncated: skips_fixes || skips_hits,
     }
+}
+
+fn try_on_fixes(scope: &Scope, rules: &RuleSet, fixes: &[Vec<Id>]) -> Vec<FixTrial> {
+    scope.facts.progress.add_steps(fixes.len());
+    fixes
+        .par_iter()
+        .map(|commits| {
+            let trial = FixTrial::of(scope, rules, commits);
+            scope.facts.progress.advance();
+            trial
+        })
+        .collect()
 }
 
 fn unsearched_files_note(today: &TodaysHits) -> Option<String> {

@@ -9,12 +9,11 @@ use crate::diff::{self, Lines};
 use crate::history::Scope;
 use crate::languages;
 use crate::model::{Change, Id, SyntaxLimit};
-use crate::store::{Keep, Key};
 use crate::syntax::rules::{RuleMatch, RuleSet, scan};
 use crate::threads::catch_panic_in;
 
 /// What the rules find in the commits of one fix.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct FixTrial {
     /// The fix changed a file that a rule applies to.
     pub applies: bool,
@@ -30,6 +29,7 @@ pub(super) struct FixTrial {
     cleared: BTreeSet<(String, String)>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct CaughtCommit {
     pub commit: Id,
     /// The files in which fewer places are flagged after it.
@@ -37,7 +37,6 @@ pub(super) struct CaughtCommit {
 }
 
 /// What the rules flag in both versions of a file.
-#[derive(Serialize, Deserialize)]
 struct FileMatches {
     count_before: usize,
     count_after: usize,
@@ -74,11 +73,7 @@ impl FixTrial {
             {
                 continue;
             }
-            let key = Key::new("rule on change", &(rules.digest, change));
-            let found = scope
-                .facts
-                .memo(&key, Keep::Always, || find_matches(scope, rules, change));
-            let Some(found) = found? else {
+            let Some(found) = find_matches(scope, rules, change)? else {
                 continue;
             };
             before += found.count_before;

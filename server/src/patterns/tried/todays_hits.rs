@@ -1,7 +1,10 @@
 //! Searches today's product code for what the rules flag.
 
+use std::hash::BuildHasher;
+
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use crate::diff::Lines;
 use crate::history::Scope;
@@ -14,7 +17,7 @@ use crate::syntax::is_generated;
 use crate::syntax::rules::{RuleSet, scan};
 use crate::threads::catch_panic_in;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct TodaysHits {
     /// How many product files were searched.
     pub files: usize,
@@ -23,6 +26,7 @@ pub(super) struct TodaysHits {
     pub unread: Vec<UnsearchedFile>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct UnsearchedFile {
     pub path: String,
     pub why: SyntaxLimit,
@@ -37,9 +41,21 @@ impl TodaysHits {
             }
         }
         paths.sort();
+        let snapshot = FileSnapshot::today(scope);
+        let texts: Vec<u64> = paths
+            .par_iter()
+            .map(|path| FxBuildHasher.hash_one(snapshot.read(path)))
+            .collect();
+        let key = Key::new("rules on files", &(rules.digest, &paths, texts));
+        scope.facts.memo(&key, Keep::ManyRecent, || {
+            TodaysHits::search_files(snapshot, rules, paths)
+        })
+    }
+
+    fn search_files(snapshot: FileSnapshot<'_>, rules: &RuleSet, paths: Vec<String>) -> TodaysHits {
         let outcomes: Vec<_> = paths
             .par_iter()
-            .map(|path| catch_panic_in(path, || search_file(scope, rules, path)))
+            .map(|path| catch_panic_in(path, || search_file(snapshot, rules, path)))
             .collect();
 
         let mut found = TodaysHits::default();
@@ -59,35 +75,21 @@ impl TodaysHits {
 
 /// `None` if the file is generated, or no rule applies to it.
 fn search_file(
-    scope: &Scope,
+    snapshot: FileSnapshot<'_>,
     rules: &RuleSet,
     path: &str,
 ) -> Result<Option<Vec<FlaggedLine>>, SyntaxLimit> {
-    let source = FileSnapshot::today(scope)
-        .read(path)
-        .ok_or(SyntaxLimit::Missing)?;
-    let contents: [u8; 32] = Sha256::digest(&source).into();
-    let key = Key::new("rule on text", &(rules.digest, path, contents));
-    scope
-        .facts
-        .memo(&key, Keep::Always, || search_text(rules, path, &source))
-}
-
-fn search_text(
-    rules: &RuleSet,
-    path: &str,
-    source: &[u8],
-) -> Result<Option<Vec<FlaggedLine>>, SyntaxLimit> {
-    if is_generated(path, source) {
+    let source = snapshot.read(path).ok_or(SyntaxLimit::Missing)?;
+    if is_generated(path, &source) {
         return Ok(None);
     }
-    let language = languages::for_text(path, source).ok_or(SyntaxLimit::NoGrammar)?;
-    let Some(mut matches) = scan(rules, path, language, source)? else {
+    let language = languages::for_text(path, &source).ok_or(SyntaxLimit::NoGrammar)?;
+    let Some(mut matches) = scan(rules, path, language, &source)? else {
         return Ok(None);
     };
     matches.dedup_by_key(|found| found.row);
 
-    let lines = Lines::new(source);
+    let lines = Lines::new(&source);
     let mut hits = Vec::new();
     for found in matches {
         let line = text::decode(lines.get(found.row));
