@@ -1,6 +1,7 @@
 //! The language server under clients that are hasty, sloppy, plain or gone.
 
 use std::io::Write;
+#[cfg(unix)]
 use std::process::Stdio;
 
 use proptest::prelude::*;

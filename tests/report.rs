@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Ran, Repo, column, days_ago, fixed_on};
+#[cfg(unix)]
+use crate::support::Ran;
+use crate::support::{Repo, column, days_ago, fixed_on};
 
 /// The data that a page holds.
 pub fn data_of(page: &str) -> Value {

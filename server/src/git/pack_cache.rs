@@ -13,6 +13,8 @@ use crate::threads::{self, lock};
 
 /// A shard must hold two of the largest files that are read.
 const SHARD_BYTES: usize = 4 << 20;
+/// With less room, even a single worker unpacks the same bases again and again.
+const MIN_SHARDS: usize = 2;
 
 /// Its clones share their contents.
 #[derive(Clone)]
@@ -23,7 +25,7 @@ pub(super) struct PackCache {
 impl PackCache {
     pub fn new() -> PackCache {
         // With a lock for each worker, they seldom wait for each other.
-        let count = threads::count();
+        let count = threads::count().max(MIN_SHARDS);
         PackCache {
             shards: (0..count).map(|_| Mutex::new(empty_shard())).collect(),
         }

@@ -226,17 +226,6 @@ impl<'a> History<'a> {
         nodes
     }
 
-    /// The commits that touched any of `paths`, parents before children. This one search also
-    /// answers [`History::commits_touching`] for each of them.
-    pub fn search_together(&self, paths: &[String]) -> Vec<Node> {
-        let touching = self.filter_touching(&self.towards_head, paths);
-        for path in paths {
-            let own = self.filter_touching(&touching, std::slice::from_ref(path));
-            self.searched.insert(path.clone(), own.into());
-        }
-        touching
-    }
-
     /// The commits among `nodes` that touched one of `paths`.
     pub fn filter_touching(&self, nodes: &[Node], paths: &[String]) -> Vec<Node> {
         self.filter_parallel(nodes, |node| self.touches(node, paths))

@@ -13,9 +13,9 @@ use crate::history::{FileEdit, History, Node, Scope};
 use crate::tracking::{Placement, follow, follow_path};
 use crate::verdicts::{Candidates, FilesToRead, Ruling, rule};
 
-/// In a longer history, some function has surely been rewritten or renamed, and following it takes
-/// every commit to its file. So those are searched for at once, and not after the candidates.
-const LONG_HISTORY_COMMITS: usize = 5_000;
+/// In a longer history, functions have surely moved through other files. Searching every commit for
+/// each of those costs more than reading all changes once, which the index then keeps.
+const LONG_HISTORY_COMMITS: usize = 10_000;
 
 /// Reads the whole window.
 pub(super) fn build_whole(scope: &Scope) -> Ledger {
@@ -36,13 +36,12 @@ pub(super) fn build_for_paths(
     inline_tests: InlineTests,
 ) -> Ledger {
     let history = read_history(scope);
-    let names = history.with_earlier_names(paths);
-    let candidates = Candidates::new(&history);
     let mut commits = history.commits();
     if commits.len() > LONG_HISTORY_COMMITS {
-        let touching = history.search_together(&names);
-        commits.retain(|node| touching.binary_search(node).is_ok());
+        history.read_changes();
     }
+    let names = history.with_earlier_names(paths);
+    let candidates = Candidates::new(&history);
     // Messages are cheaper to ask than trees, so they thin out the commits first.
     commits.retain(|node| candidates.may_contain(*node));
     let commits = history.filter_touching(&commits, &names);
