@@ -1,5 +1,5 @@
 fn main() -> std::process::ExitCode {
     // SAFETY: nothing has been parsed yet, and there is no other thread.
-    unsafe { fixlens::threads::set_parser_allocator() };
+    unsafe { fixlens::syntax::set_parser_allocator() };
     fixlens::cli::main()
 }

@@ -7,6 +7,7 @@
 //! tree of the rest, `outline` finds the symbols in it, `tree_tokens` hashes the code of each, and
 //! `matching` says which old symbol became which new one.
 
+mod allocator;
 mod budget;
 mod captures;
 pub mod causes;
@@ -35,6 +36,7 @@ mod symbols;
 mod token_hashes;
 mod tree_tokens;
 
+pub use allocator::set_parser_allocator;
 pub use code::{CodeToken, code_tokens};
 pub use complexity::measure;
 pub use delta::{ParseExtent, delta};

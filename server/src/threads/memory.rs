@@ -1,25 +1,8 @@
-//! The parser's allocator, and giving memory back.
-//!
-//! Parsing makes millions of small allocations, which mimalloc serves faster than the system does.
-//! All else stays with the system's allocator, which wastes less on the large buffers of files.
+//! Gives freed memory back to the system, from its own allocator and from the parser's.
 
-use libmimalloc_sys::{mi_calloc, mi_collect, mi_free, mi_malloc, mi_realloc};
+use libmimalloc_sys::mi_collect;
 
-/// # Safety
-///
-/// It must be called before tree-sitter is first used, and while there is only one thread.
-pub unsafe fn set_parser_allocator() {
-    let allocator = tree_sitter::Allocator {
-        malloc: mi_malloc,
-        calloc: mi_calloc,
-        realloc: mi_realloc,
-        free: mi_free,
-    };
-    // SAFETY: the four functions belong together, and the caller vouches for the moment.
-    unsafe { tree_sitter::set_allocator(Some(allocator)) };
-}
-
-/// Gives freed memory back to the system. An idle worker would keep its peak for good.
+/// Without this, an idle worker would keep its peak for good.
 pub fn return_memory() {
     rayon::spawn_broadcast(|_| return_own_memory());
     return_own_memory();

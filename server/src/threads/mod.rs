@@ -9,6 +9,6 @@ mod panics;
 mod pool;
 
 pub use cancellation::Cancellation;
-pub use memory::{ReturnMemoryOnDrop, return_memory, set_parser_allocator};
+pub use memory::{ReturnMemoryOnDrop, return_memory};
 pub use panics::{catch_panic, catch_panic_in, lock};
 pub use pool::{Priority, apart, count, lower_priority, spawn, start_workers};
