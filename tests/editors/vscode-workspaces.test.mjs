@@ -136,7 +136,12 @@ describeVsCode("VS Code workspaces", { trusted: true }, ({ sandbox, editor, open
     const workspace = sandbox.path("both.code-workspace");
     const folders = [{ path: demo.root }, { path: dormant.root }];
     writeFileSync(workspace, JSON.stringify({ folders, settings: { "fixlens.window": 1000 } }));
-    const window = await open(workspace);
+    // On a busy machine, code-server now and then opens a workspace without its folders.
+    const window = await eventually(async () => {
+      const opened = await open(workspace);
+      await opened.explorerItem("billing").first().waitFor({ timeout: 25_000 });
+      return opened;
+    });
     await window.status.getByText("11 fixes in 6 files").waitFor();
     await window.showMagnets();
     await window.row("billing10 fixes in 5 files").waitFor();
