@@ -1,8 +1,8 @@
 //! Stops work whose answer nobody waits for any more.
 //!
-//! All long work reads git objects or working copies, so that is where it is stopped. The reader unwinds the stack,
-//! as a panic would but without a report. No function in between has to know, and nothing that was
-//! half computed is stored.
+//! All long work reads git objects or working copies, so that is where it is stopped. The reader
+//! unwinds the stack, as a panic would but without a report. No function in between has to know,
+//! and nothing that was half computed is stored.
 
 use std::any::Any;
 use std::panic::resume_unwind;

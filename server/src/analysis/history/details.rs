@@ -169,6 +169,6 @@ fn explanation(
     Some(printable(&clip(&sentences.join(" "), max_chars)).into_owned())
 }
 
-fn body_sentences(facts: &Facts, commit: &Id) -> Vec<String> {
+pub fn body_sentences(facts: &Facts, commit: &Id) -> Vec<String> {
     message::sentences(UnwrappedMessage::parse(&facts.message(commit)).body)
 }

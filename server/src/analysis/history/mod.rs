@@ -4,6 +4,6 @@ mod details;
 mod listing;
 mod target;
 
-pub use details::{DetailsWanted, hunks_of};
+pub use details::{DetailsWanted, body_sentences, hunks_of};
 pub use listing::{HistoryEntry, HistoryListing, HistoryQuery, HistorySpan, history};
 pub use target::HistoryTarget;

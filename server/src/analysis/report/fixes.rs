@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::analysis::history::body_sentences;
 use crate::analysis::links::links_of_fix;
 use crate::analysis::lore::why_fixed;
 use crate::facts::Facts;
 use crate::forge::{Forge, Link};
 use crate::ledger::{Fix, View};
-use crate::message::{self, UnwrappedMessage};
 use crate::model::{Age, Id, date, text};
 
 /// A subject can be of any length, and the page holds every one.
@@ -72,8 +72,7 @@ fn first_sentences(facts: &Facts, fix: &Fix) -> Vec<String> {
     let mut sentences = Vec::new();
     let mut free_chars = MAX_PROSE_CHARS;
     for commit in commits {
-        let whole_message = facts.message(&commit);
-        for sentence in message::sentences(UnwrappedMessage::parse(&whole_message).body) {
+        for sentence in body_sentences(facts, &commit) {
             if sentences.contains(&sentence) {
                 continue;
             }

@@ -7,7 +7,7 @@ pub const LANGUAGE: Language = Language {
     extensions: &["svelte"],
     quirks: Quirks {
         component: Some(ComponentSyntax::Svelte),
-        inline_test_marker: Some("import.meta.vitest"),
+        inline_test_marker: vue::LANGUAGE.quirks.inline_test_marker,
         ..Quirks::NONE
     },
     ..vue::LANGUAGE

@@ -21,7 +21,7 @@ pub const LANGUAGE: Language = Language {
     },
     quirks: Quirks {
         component: Some(ComponentSyntax::Vue),
-        inline_test_marker: Some("import.meta.vitest"),
+        inline_test_marker: typescript::LANGUAGE.quirks.inline_test_marker,
         ..Quirks::NONE
     },
     ..typescript::LANGUAGE
