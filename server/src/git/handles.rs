@@ -1,17 +1,21 @@
 //! Lends gix handles, each of which serves one thread at a time; and converts gix's ids.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::pack_cache::PackCache;
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
+
 use crate::model::Id;
 use crate::threads::{self, lock};
+
+/// Few objects are read through a handle, so its cache is far smaller than gix would make it.
+const CACHE_BYTES: usize = 1 << 20;
 
 /// A handle is large and moves at each read, so it is boxed.
 type Handle = Box<gix::Repository>;
 
 pub(super) struct GixHandles {
     shared: gix::ThreadSafeRepository,
-    pack_cache: PackCache,
     /// The idle handles of each worker, so that none waits for another's lock. The first pool is
     /// for all threads that are not workers.
     pools: Vec<Mutex<Vec<Handle>>>,
@@ -21,7 +25,6 @@ impl GixHandles {
     pub fn new(repository: gix::Repository) -> GixHandles {
         GixHandles {
             shared: repository.into_sync(),
-            pack_cache: PackCache::new(),
             pools: (0..=threads::count()).map(|_| Mutex::default()).collect(),
         }
     }
@@ -48,9 +51,19 @@ impl GixHandles {
             .collect()
     }
 
-    /// Closes the idle handles, and empties their cache.
+    /// The repository's own folder of objects, and those that it borrows from.
+    pub fn object_folders(&self) -> Vec<PathBuf> {
+        let store = &self.shared.objects;
+        let mut folders = vec![store.path().to_owned()];
+        match store.alternate_db_paths() {
+            Ok(alternates) => folders.extend(alternates),
+            Err(error) => tracing::debug!("cannot list the alternates: {error:#}"),
+        }
+        folders
+    }
+
+    /// Closes the idle handles, which frees their caches.
     pub fn close_all(&self) {
-        self.pack_cache.clear();
         for pool in &self.pools {
             lock(pool).clear();
         }
@@ -58,10 +71,9 @@ impl GixHandles {
 
     fn open_handle(&self) -> Handle {
         let mut handle = self.shared.to_thread_local();
-        let cache = self.pack_cache.clone();
         handle
             .objects
-            .set_pack_cache(move || Box::new(cache.clone()));
+            .set_pack_cache(|| Box::new(MemoryCappedHashmap::new(CACHE_BYTES)));
         Box::new(handle)
     }
 }

@@ -16,7 +16,7 @@ mod nested;
 mod object_folders;
 mod objects;
 mod opening;
-mod pack_cache;
+mod packs;
 mod real_path;
 mod refs;
 mod reftable;

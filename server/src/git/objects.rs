@@ -1,15 +1,17 @@
 //! Reads objects. One that cannot be read is noted as missing, and never fetched.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use dashmap::DashSet;
 use gix::objs::{Exists, Find, FindHeader, Kind};
+use rustc_hash::FxHashSet;
 
 use super::handles::{GixHandles, from_gix, to_gix};
+use super::packs::Packs;
 use crate::log;
 use crate::model::Id;
-use crate::threads::Cancellation;
 use crate::threads::failures::{self, PassingFailure};
+use crate::threads::{Cancellation, lock};
 
 /// Larger files are not read: they count by path, at file level.
 pub const MAX_FILE_BYTES: usize = 2 << 20;
@@ -17,6 +19,10 @@ pub const MAX_FILE_BYTES: usize = 2 << 20;
 pub(super) struct ObjectDatabase {
     handles: Arc<GixHandles>,
     hash: gix::hash::Kind,
+    /// Listed at the first read.
+    packs: Mutex<Option<Arc<Packs>>>,
+    /// The objects that `git replace` has others stand in for, which gix sees to.
+    replaced: FxHashSet<Id>,
     missing: DashSet<Id>,
     pub cancellation: Cancellation,
 }
@@ -29,9 +35,12 @@ pub enum Blob {
 
 impl ObjectDatabase {
     pub fn new(handles: Arc<GixHandles>, hash: gix::hash::Kind) -> ObjectDatabase {
+        let replacements = handles.replacements();
         ObjectDatabase {
             handles,
             hash,
+            packs: Mutex::default(),
+            replaced: replacements.iter().map(|(replaced, _)| *replaced).collect(),
             missing: DashSet::new(),
             cancellation: Cancellation::default(),
         }
@@ -43,24 +52,25 @@ impl ObjectDatabase {
     }
 
     /// The bytes of an object of the given kind; `None` when it is missing.
-    pub fn read(&self, id: &Id, kind: Kind) -> Option<Vec<u8>> {
+    pub fn read(&self, id: &Id, kind: Kind) -> Option<Arc<Vec<u8>>> {
         self.cancellation.stop_if_cancelled();
-        if let Some(bytes) = self.find(id, kind) {
-            return Some(bytes);
+        match self.read_from_packs(id, kind) {
+            Some(bytes) => Some(bytes),
+            None => self.read_through_gix(id, kind).map(Arc::new),
         }
-        // Git knows the empty tree without storing it.
-        if *id == from_gix(&self.hash.empty_tree()) {
-            return Some(Vec::new());
-        }
-        self.mark_missing(*id);
-        None
     }
 
     pub fn blob(&self, id: &Id, max_bytes: usize) -> Blob {
+        self.cancellation.stop_if_cancelled();
+        if let Some(bytes) = self.read_from_packs(id, Kind::Blob)
+            && bytes.len() <= max_bytes
+        {
+            return Blob::Content(Arc::unwrap_or_clone(bytes));
+        }
         if self.size(id).is_some_and(|size| size > max_bytes as u64) {
             return Blob::TooLarge;
         }
-        match self.read(id, Kind::Blob) {
+        match self.read_through_gix(id, Kind::Blob) {
             Some(bytes) => Blob::Content(bytes),
             None => Blob::Missing,
         }
@@ -106,6 +116,37 @@ impl ObjectDatabase {
         let mut ids: Vec<Id> = self.missing.iter().map(|id| *id).collect();
         ids.sort_unstable();
         ids
+    }
+
+    /// Closes the packs and frees their cache. The next read opens them again.
+    pub fn close_packs(&self) {
+        *lock(&self.packs) = None;
+    }
+
+    fn read_from_packs(&self, id: &Id, kind: Kind) -> Option<Arc<Vec<u8>>> {
+        if self.replaced.contains(id) {
+            return None;
+        }
+        let packs = lock(&self.packs)
+            .get_or_insert_with(|| Arc::new(Packs::list(&self.handles.object_folders(), self.hash)))
+            .clone();
+        let object = packs.read(to_gix(id))?;
+        if object.kind != kind {
+            return None;
+        }
+        Some(object.bytes)
+    }
+
+    fn read_through_gix(&self, id: &Id, kind: Kind) -> Option<Vec<u8>> {
+        if let Some(bytes) = self.find(id, kind) {
+            return Some(bytes);
+        }
+        // Git knows the empty tree without storing it.
+        if *id == from_gix(&self.hash.empty_tree()) {
+            return Some(Vec::new());
+        }
+        self.mark_missing(*id);
+        None
     }
 
     fn find(&self, id: &Id, kind: Kind) -> Option<Vec<u8>> {

@@ -143,8 +143,9 @@ impl Repo {
             .with(|repo| repo.config_snapshot().boolean("core.ignoreCase") == Some(true))
     }
 
-    /// Frees the delta caches, for a process that stays alive.
+    /// Frees the unpacked objects, and the mapped parts of packs that they were read from.
     pub fn release_memory(&self) {
+        self.objects.close_packs();
         self.handles.close_all();
     }
 }

@@ -4,6 +4,7 @@
 //! entries are compared as raw bytes, and none is decoded until it differs.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use gix::objs::Kind;
 
@@ -78,10 +79,10 @@ impl TreeDiffer<'_> {
     }
 
     /// A side that does not exist is an empty tree.
-    fn read(&self, tree: Option<Id>) -> Result<Vec<u8>, MissingTree> {
+    fn read(&self, tree: Option<Id>) -> Result<Arc<Vec<u8>>, MissingTree> {
         match tree {
             Some(tree) => self.objects.read(&tree, Kind::Tree).ok_or(MissingTree),
-            None => Ok(Vec::new()),
+            None => Ok(Arc::default()),
         }
     }
 
