@@ -7,13 +7,12 @@ use crate::facts::source_text;
 use crate::lsp::protocol::extensions::{CurrentFileParams, LocateParams, LocatedSymbol};
 use crate::lsp::state::snapshot::{WorkspaceSnapshot, editor_uri};
 use crate::model::SymbolKey;
-use crate::{paths, syntax};
+use crate::syntax;
 
 /// `fixlens/currentFile`
 pub fn current_file(workspace: &WorkspaceSnapshot, params: &CurrentFileParams) -> Result<Uri> {
     let repository = workspace.repository_at(&params.root)?;
-    let path = repository.view.scope.current_path(&params.path);
-    editor_uri(&workspace.folders, &paths::on_disk(&repository.root, path))
+    editor_uri(&workspace.folders, &repository.file_on_disk(&params.path))
         .context("The file has no URI.")
 }
 

@@ -9,7 +9,6 @@ use crate::lsp::protocol::extensions::{FoundFile, FoundFix, SearchParams, Search
 use crate::lsp::state::snapshot::{IndexedRepository, WorkspaceSnapshot, editor_uri};
 use crate::model::Clock;
 use crate::model::text::printable;
-use crate::paths;
 use crate::threads::Cancellation;
 
 /// A list to pick from is read from the top, and the files come below the fixes.
@@ -86,9 +85,8 @@ fn found_file(
     path: &str,
 ) -> Option<FoundFile> {
     repository.view.scope.blob(path)?;
-    let path = repository.view.scope.current_path(path);
     Some(FoundFile {
-        uri: editor_uri(&workspace.folders, &paths::on_disk(&repository.root, path))?,
-        path: printable(path).into_owned(),
+        uri: editor_uri(&workspace.folders, &repository.file_on_disk(path))?,
+        path: printable(repository.view.scope.current_path(path)).into_owned(),
     })
 }

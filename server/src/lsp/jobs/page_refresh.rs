@@ -9,7 +9,6 @@ use super::page_store;
 use crate::history::resolve_links;
 use crate::lsp::protocol::uri;
 use crate::lsp::state::snapshot::{IndexedRepository, WorkspaceSnapshot, editor_uri};
-use crate::paths;
 use crate::threads::catch_panic;
 
 /// A page on disk.
@@ -44,7 +43,7 @@ impl PageRefreshJob {
         };
         let view = &repository.view;
         record.follow(view);
-        let file = paths::on_disk(&repository.root, view.scope.current_path(&record.path));
+        let file = repository.file_on_disk(&record.path);
         let recorded = uri::to_path(&record.file_uri);
         if recorded.is_none_or(|recorded| resolve_links(&recorded) != file) {
             record.file_uri =

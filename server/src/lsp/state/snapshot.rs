@@ -16,6 +16,7 @@ use crate::lsp::protocol::buffer::Buffer;
 use crate::lsp::protocol::capabilities::EditorSupport;
 use crate::lsp::protocol::settings::EditorSettings;
 use crate::lsp::protocol::uri;
+use crate::paths;
 
 /// One document, with the text and the settings that it had when the request arrived.
 pub struct DocumentSnapshot {
@@ -76,6 +77,13 @@ impl WorkspaceSnapshot {
 pub struct IndexedRepository {
     pub root: PathBuf,
     pub view: View,
+}
+
+impl IndexedRepository {
+    /// Where the head's file at `path` is on disk, also after a `git mv` that is not committed.
+    pub fn file_on_disk(&self, path: &str) -> PathBuf {
+        paths::on_disk(&self.root, self.view.scope.current_path(path))
+    }
 }
 
 /// A workspace folder, which the editor may have opened through a link.
