@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use wide::u8x64;
+
 /// A guess at the length of a line of code. It only sizes an allocation.
 const TYPICAL_LINE_BYTES: usize = 24;
+/// So many bytes are compared at once.
+const BLOCK_BYTES: usize = 64;
 
 /// A text with an index of its lines, which count from 0.
 pub struct Lines<'a> {
@@ -16,9 +20,7 @@ impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8]) -> Lines<'a> {
         let mut starts = Vec::with_capacity(text.len() / TYPICAL_LINE_BYTES + 2);
         starts.push(0);
-        for newline in memchr::memchr_iter(b'\n', text) {
-            starts.push(newline as u32 + 1);
-        }
+        push_offsets_after_newlines(text, &mut starts);
         // The last line may lack its newline.
         let end = text.len() as u32;
         if starts.last() != Some(&end) {
@@ -63,5 +65,24 @@ impl<'a> Lines<'a> {
             .starts
             .partition_point(|&start| start as usize <= offset) as u32;
         next_line.min(self.count()).saturating_sub(1)
+    }
+}
+
+/// Lines of code are short, so comparing whole blocks is much faster than one search for each.
+fn push_offsets_after_newlines(text: &[u8], offsets: &mut Vec<u32>) {
+    let (blocks, rest) = text.as_chunks::<BLOCK_BYTES>();
+    let mut last_block = [0; BLOCK_BYTES];
+    last_block[..rest.len()].copy_from_slice(rest);
+
+    let mut block_start = 0;
+    for block in blocks.iter().chain([&last_block]) {
+        let mut newlines = u8x64::from_array(*block)
+            .simd_eq(u8x64::splat(b'\n'))
+            .to_bitmask();
+        while newlines != 0 {
+            offsets.push(block_start + newlines.trailing_zeros() + 1);
+            newlines &= newlines - 1; // Clears the lowest bit.
+        }
+        block_start += BLOCK_BYTES as u32;
     }
 }

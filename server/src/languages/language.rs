@@ -1,5 +1,7 @@
 //! What a language's folder says about it.
 
+use std::ops::Range;
+
 use super::found::FindSymbols;
 use super::prepared::Prepared;
 use super::style::{Statements, Style};
@@ -231,6 +233,8 @@ impl FileNames {
 /// Tells from a file's extension and text whether it is in some language.
 type Claims = fn(&str, &[u8]) -> bool;
 
+type FindBodies = fn(&[u8], &Style) -> Vec<Range<usize>>;
+
 /// What few languages need.
 pub struct Quirks {
     /// Takes over files that have another language's extension.
@@ -244,6 +248,10 @@ pub struct Quirks {
     /// A shortcut: if every node that the query for symbols starts at has one of these words as a
     /// child, the rest of the tree need not be searched.
     pub declaration_keywords: &'static [&'static str],
+    /// Another shortcut: finds the insides of the function bodies that hold no symbol, which then
+    /// need not be parsed. It suits a language whose formatters change nothing but spaces, trailing
+    /// commas and optional semicolons.
+    pub find_bodies: Option<FindBodies>,
     /// If the query for symbols marks tests: text that the first line of each such test holds.
     pub inline_test_marker: Option<&'static str>,
     /// Finds the symbols that the query cannot describe.
@@ -260,6 +268,7 @@ impl Quirks {
         prepare: None,
         has_preprocessor: false,
         declaration_keywords: &[],
+        find_bodies: None,
         inline_test_marker: None,
         find_symbols: None,
         causes: None,

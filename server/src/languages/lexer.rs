@@ -50,15 +50,18 @@ impl Token<'_> {
 }
 
 /// What a byte can mean in one style.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum ByteRole {
     Plain,
-    /// A bracket, a line break or a `#`, at which skimming stops.
-    Structure,
+    /// A round or square bracket, or a line break.
+    Layout,
+    /// A brace, or the `#` that may start a directive.
+    Block,
     /// It may open a comment or a literal.
     Opener,
 }
 
+#[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a [u8],
     style: &'a Style,
@@ -116,10 +119,27 @@ impl<'a> Lexer<'a> {
     /// This is for callers that only follow the structure: in `let a = b.c(d)`, it passes from
     /// `let` to `(` without making a token.
     pub fn skim(&mut self) -> usize {
+        self.skim_up_to(ByteRole::Layout)
+    }
+
+    /// Like [`Lexer::skim`], but it also passes over line breaks and all brackets except braces.
+    pub fn skim_lines(&mut self) -> usize {
+        self.skim_up_to(ByteRole::Block)
+    }
+
+    /// Goes on from `offset`, at which a token that is no comment ends.
+    pub fn resume_after_code(&mut self, offset: usize) {
+        self.position = offset;
+        self.last_code_byte = self.text[offset - 1];
+    }
+
+    /// Stops before a byte that has `role` or a later one.
+    #[inline]
+    fn skim_up_to(&mut self, role: ByteRole) -> usize {
         let rest = &self.text[self.position..];
         let stop = rest
             .iter()
-            .position(|byte| self.roles[usize::from(*byte)] != ByteRole::Plain)
+            .position(|byte| self.roles[usize::from(*byte)] >= role)
             .unwrap_or(rest.len());
         let mut skipped = &rest[..stop];
         if may_follow_string_prefix(rest.get(stop)) {
@@ -231,8 +251,11 @@ impl<'a> Lexer<'a> {
 /// A table of what each byte can mean, which spares most bytes a search of the style's lists.
 fn byte_roles(style: &Style) -> [ByteRole; 256] {
     let mut roles = [ByteRole::Plain; 256];
-    for byte in b"()[]{}\n#" {
-        roles[usize::from(*byte)] = ByteRole::Structure;
+    for byte in b"()[]\n" {
+        roles[usize::from(*byte)] = ByteRole::Layout;
+    }
+    for byte in b"{}#" {
+        roles[usize::from(*byte)] = ByteRole::Block;
     }
     for byte in b"\"'/" {
         roles[usize::from(*byte)] = ByteRole::Opener;

@@ -2,6 +2,7 @@
 //!
 //! [`Language`] describes what a folder holds. CONTRIBUTING.md says how to add one.
 
+mod bodies;
 pub mod found;
 mod language;
 pub mod lexer;

@@ -10,8 +10,7 @@ use rustc_hash::FxHasher;
 use super::component::{self, Component};
 use super::edits::{self, HashedVersion};
 use super::fold;
-use super::parse::Parsed;
-use super::similarity::add_sketch;
+use super::parse::{Bodies, Parsed};
 use super::token_hashes::TokenHashes;
 use super::tree_tokens::TokenSource;
 use crate::diff::{self, Hunk, Lines};
@@ -29,7 +28,7 @@ pub enum ParseExtent {
     ChangesOnly,
     /// Around the changes, and all of it if that shows errors.
     WholeOnError,
-    /// The whole file, without cuts. The results with cuts are checked against this.
+    /// The whole file, without any short cut. The other results are checked against this.
     Whole,
 }
 
@@ -78,7 +77,7 @@ impl TextChange<'_> {
             return Ok(Delta::without_edits(Shape::FormatOnly, None));
         }
         if self.extent == ParseExtent::Whole {
-            return self.compare_trees(language, &[]);
+            return self.compare_trees(language, &[], Bodies::Parsed);
         }
         if let Some(syntax) = language.quirks.component
             && let Some(shape) = self.shape_if_scripts_are_untouched(syntax)
@@ -86,7 +85,14 @@ impl TextChange<'_> {
             return Ok(Delta::without_edits(shape, None));
         }
         let changed_lines = self.hunks.iter().map(|hunk| hunk.old.clone());
-        self.compare_trees(language, &fold::cuts(&self.old, language, changed_lines))
+        let cuts = fold::cuts(&self.old, language, changed_lines);
+        let delta = self.compare_trees(language, &cuts, Bodies::Hidden)?;
+        // Only a grammar tells `(a,)` from `(a)`, and `- -a` from `--a`.
+        let seems_cosmetic = matches!(delta.shape, Shape::FormatOnly | Shape::CommentOnly);
+        if seems_cosmetic && language.quirks.find_bodies.is_some() {
+            return self.compare_trees(language, &cuts, Bodies::Parsed);
+        }
+        Ok(delta)
     }
 
     /// Many changes to a component are to its markup alone, and then nothing need be parsed.
@@ -115,36 +121,28 @@ impl TextChange<'_> {
         &self,
         language: &'static Language,
         cuts: &[Range<u32>],
+        bodies: Bodies,
     ) -> Result<Delta, SyntaxLimit> {
         let new_cuts: Vec<Range<u32>> = cuts.iter().filter_map(|cut| self.in_new(cut)).collect();
-        let old_parsed = Parsed::new(language, &self.old, cuts)?;
-        let new_parsed = Parsed::new(language, &self.new, &new_cuts)?;
+        let old_parsed = Parsed::with_bodies(language, &self.old, cuts, bodies)?;
+        let new_parsed = Parsed::with_bodies(language, &self.new, &new_cuts, bodies)?;
         let is_thorough = self.extent == ParseExtent::WholeOnError;
         if old_parsed.may_be_broken_by_cuts() || (is_thorough && new_parsed.may_be_broken_by_cuts())
         {
-            return self.compare_trees(language, &[]);
+            return self.compare_trees(language, &[], bodies);
         }
 
         let source = TokenSource::for_comparing(&old_parsed, &new_parsed);
         let old = HashedVersion::new(&old_parsed, source);
         let new = HashedVersion::new(&new_parsed, source);
-        let mut edits = edits::for_all_symbols(self.path, &old, &new, &self.hunks);
+        let edits = edits::of_touched_symbols(self.path, &old, &new, &self.hunks);
         if is_thorough {
             let harmless = cuts_outside_renamed_symbols(cuts, &new_cuts, &edits);
             if harmless.len() < cuts.len() {
-                return self.compare_trees(language, &harmless);
+                return self.compare_trees(language, &harmless, bodies);
             }
         }
 
-        edits.retain(|edit| !self.is_untouched(edit));
-        for edit in &mut edits {
-            if let Some(symbol) = &mut edit.old {
-                add_sketch(symbol, self.old.text, &language.style);
-            }
-            if let Some(symbol) = &mut edit.new {
-                add_sketch(symbol, self.new.text, &language.style);
-            }
-        }
         let mut delta = Delta {
             edits,
             changes_top_level_code: old.hashes.loose_code_differs(&new.hashes),
@@ -162,17 +160,6 @@ impl TextChange<'_> {
     fn in_new(&self, cut: &Range<u32>) -> Option<Range<u32>> {
         let start = diff::map_line(&self.hunks, cut.start).kept_at()?;
         Some(start..start + cut.len() as u32)
-    }
-
-    /// Whether a symbol has its old code, name and signature, and its declaration did not move.
-    fn is_untouched(&self, edit: &SymbolEdit) -> bool {
-        let (Some(old), Some(new)) = (&edit.old, &edit.new) else {
-            return false;
-        };
-        !edit.code_changed
-            && !edit.member_changed
-            && old.same_key(new)
-            && diff::map_line(&self.hunks, old.line).kept_at() == Some(new.line)
     }
 
     fn shape_without_parsing(&self) -> Shape {

@@ -74,6 +74,15 @@ impl<'a> Located<'a> {
         self.features().similarity(other.features())
     }
 
+    /// The symbol with its sketch, by which it is recognised later without its text.
+    pub(super) fn sketched(&self) -> Symbol {
+        let mut symbol = self.symbol.clone();
+        if symbol.kind.holds_fixes() {
+            symbol.sketch = self.features().sketch();
+        }
+        symbol
+    }
+
     pub(super) fn feature_count(&self) -> usize {
         self.features().count()
     }

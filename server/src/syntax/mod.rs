@@ -8,6 +8,7 @@
 //! `matching` says which old symbol became which new one.
 
 mod allocator;
+mod bodies;
 mod budget;
 mod captures;
 pub mod causes;

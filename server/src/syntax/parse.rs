@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
+use super::bodies::parse_without;
 use super::component::{self, Component};
 use super::repair::parse_and_repair;
 use crate::diff::Lines;
@@ -26,9 +27,19 @@ pub struct Parsed<'a> {
     pub annotations: Vec<Range<usize>>,
     /// Whether parts of `text` were hidden from the parser to contain its errors.
     pub is_repaired: bool,
+    /// Whether the bodies of functions, if there are any, were hidden from the parser to save time.
+    pub lacks_bodies: bool,
     /// The parts of a Vue or Svelte file, of which `text` holds only the scripts.
     pub component: Option<Component<'a>>,
     pieces: Vec<KeptPiece>,
+}
+
+/// Whether the parser sees the statements of functions, which are most of its work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bodies {
+    Parsed,
+    /// As far as the language allows. The tree then has the same symbols, with empty bodies.
+    Hidden,
 }
 
 /// Where a stretch between two cuts starts.
@@ -41,9 +52,18 @@ struct KeptPiece {
 impl<'a> Parsed<'a> {
     /// Parses `lines` without the `cuts`, which are ranges of lines in order.
     pub fn new(
+        language: &'static Language,
+        lines: &'a Lines<'a>,
+        cuts: &[Range<u32>],
+    ) -> Result<Parsed<'a>, SyntaxLimit> {
+        Parsed::with_bodies(language, lines, cuts, Bodies::Parsed)
+    }
+
+    pub fn with_bodies(
         mut language: &'static Language,
         lines: &'a Lines<'a>,
         cuts: &[Range<u32>],
+        bodies: Bodies,
     ) -> Result<Parsed<'a>, SyntaxLimit> {
         if lines.text.first() == Some(&notebook::MISSING_LINE_BREAK) {
             return Err(SyntaxLimit::Notebook);
@@ -63,7 +83,14 @@ impl<'a> Parsed<'a> {
             prepared = prepare(&text, &language.style);
             shown = &prepared.text;
         }
-        let repaired = parse_and_repair(language, shown)?;
+        let find_bodies = match bodies {
+            Bodies::Hidden => language.quirks.find_bodies,
+            Bodies::Parsed => None,
+        };
+        let repaired = match find_bodies {
+            Some(find) => parse_without(language, shown, &find(shown, &language.style))?,
+            None => parse_and_repair(language, shown)?,
+        };
         Ok(Parsed {
             language,
             tree: repaired.tree,
@@ -72,6 +99,7 @@ impl<'a> Parsed<'a> {
             tests: prepared.tests,
             annotations: prepared.annotations,
             is_repaired: repaired.took_repairs,
+            lacks_bodies: find_bodies.is_some(),
             component,
             pieces,
         })

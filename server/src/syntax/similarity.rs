@@ -38,6 +38,11 @@ impl SymbolFeatures {
         }
     }
 
+    pub fn sketch(&self) -> Sketch {
+        // A repeated feature changes no minimum.
+        sketch_of(self.0.chunk_by(u32::eq).map(|repeats| repeats[0]))
+    }
+
     /// A bound that the similarity cannot exceed, from the counts alone.
     pub fn max_similarity(&self, other: &SymbolFeatures) -> f32 {
         let most_in_common = self.count().min(other.count());
@@ -48,7 +53,7 @@ impl SymbolFeatures {
 /// Gives a symbol the sketch by which it is recognised later, without its text.
 pub fn add_sketch(symbol: &mut Symbol, text: &[u8], style: &Style) {
     if symbol.kind.holds_fixes() {
-        symbol.sketch = sketch_of(&unsorted_features(symbol, text, style));
+        symbol.sketch = sketch_of(unsorted_features(symbol, text, style));
     }
 }
 
@@ -75,7 +80,7 @@ fn unsorted_features(symbol: &Symbol, text: &[u8], style: &Style) -> Vec<u32> {
 
 /// A MinHash: for each of several hash functions, one byte of the least hash of any feature.
 /// The more features two symbols share, the more of these bytes are equal.
-fn sketch_of(features: &[u32]) -> Sketch {
+fn sketch_of(features: impl IntoIterator<Item = u32>) -> Sketch {
     let multipliers: [u32; SKETCH_BYTES] = std::array::from_fn(multiplier);
     let mut minimums = [u32::MAX; SKETCH_BYTES];
     for feature in features {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::fold;
 use super::outline::Outline;
-use super::parse::Parsed;
+use super::parse::{Bodies, Parsed};
 use super::similarity::add_sketch;
 use crate::diff::{self, Lines};
 use crate::languages::lexer::{find_word, is_word};
@@ -96,9 +96,9 @@ fn symbols_outside_cuts(
     lines: &Lines<'_>,
     cuts: &[Range<u32>],
 ) -> Result<Vec<Symbol>, SyntaxLimit> {
-    let mut parsed = Parsed::new(language, lines, cuts)?;
+    let mut parsed = Parsed::with_bodies(language, lines, cuts, Bodies::Hidden)?;
     if parsed.may_be_broken_by_cuts() {
-        parsed = Parsed::new(language, lines, &[])?;
+        parsed = Parsed::with_bodies(language, lines, &[], Bodies::Hidden)?;
     }
     let mut symbols = Outline::of(&parsed).symbols;
     symbols.retain(|symbol| symbol.kind.holds_fixes());

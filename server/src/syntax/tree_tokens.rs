@@ -23,14 +23,17 @@ pub enum TokenSource {
     /// which layout changes the tree, as a line break after JavaScript's `return` does.
     LeavesWithAncestry,
     Leaves,
-    /// The lexer alone, since errors can split the same text into other leaves.
+    /// The lexer alone, since errors can split the same text into other leaves, or since the tree
+    /// lacks the bodies of functions.
     Lexer,
 }
 
 impl TokenSource {
     pub fn for_comparing(old: &Parsed<'_>, new: &Parsed<'_>) -> TokenSource {
         let language = old.language;
-        if old.has_error() || new.has_error() {
+        if old.lacks_bodies {
+            TokenSource::Lexer
+        } else if old.has_error() || new.has_error() {
             let has_hidden_text =
                 old.is_repaired || new.is_repaired || language.quirks.has_preprocessor;
             if has_hidden_text {
@@ -184,9 +187,21 @@ impl TreeReader<'_> {
         for token in Lexer::new(text, &self.parsed.language.style) {
             if token.kind == TokenKind::Comment {
                 self.hasher.add_comment(token.text);
-            } else if token.text != b"\\" {
+            } else if !self.is_layout(token.text) {
                 self.add_code(token.text, range.start + token.start);
             }
+        }
+    }
+
+    /// Whether a token of the lexer only joins or parts lines. Without the tree of a body, nothing
+    /// tells which semicolons a line break could replace, so all are left out.
+    fn is_layout(&self, token: &[u8]) -> bool {
+        match token {
+            b"\\" => true,
+            b";" => {
+                self.parsed.lacks_bodies && self.parsed.language.statements == Statements::Lines
+            }
+            _ => false,
         }
     }
 

@@ -1,5 +1,7 @@
 //! C. Its preprocessor, macros and declarators need code, which C++ shares.
 
+mod bodies;
+mod comments;
 pub mod declarator;
 pub mod directives;
 pub mod functions;
@@ -19,6 +21,7 @@ pub const LANGUAGE: Language = Language {
     symbols_query: &[include_str!("symbols.scm")],
     complexity_query: &[include_str!("complexity.scm")],
     style: Style {
+        block_comments: comments::COMMENTS,
         raw_strings: raw_strings::RAW_STRINGS,
         has_char_literals: true,
         ..Style::SLASH_COMMENTS
@@ -41,6 +44,7 @@ pub const LANGUAGE: Language = Language {
     quirks: Quirks {
         prepare: Some(preprocessor::prepare),
         has_preprocessor: true,
+        find_bodies: Some(bodies::find),
         causes: Some(CauseFiles {
             causes_toml: include_str!("causes.toml"),
             checks_toml: Some(include_str!("checks.toml")),

@@ -1,5 +1,7 @@
 //! Go.
 
+mod bodies;
+
 use crate::languages::style::{Delimiters, Statements, Style};
 use crate::languages::{
     AstGrepDialect, CauseFiles, FileNames, Language, Naming, NodeKinds, Quirks,
@@ -39,6 +41,7 @@ pub const LANGUAGE: Language = Language {
         ..FileNames::USUAL
     },
     quirks: Quirks {
+        find_bodies: Some(bodies::find),
         causes: Some(CauseFiles {
             causes_toml: include_str!("causes.toml"),
             checks_toml: Some(include_str!("checks.toml")),

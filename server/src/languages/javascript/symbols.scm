@@ -1,4 +1,5 @@
-; Shared with TypeScript.
+; Shared with TypeScript. Where the children tell the kind of a node, it is written `(_ …)`, which
+; compiles much faster.
 (function_declaration name: (_) @name parameters: (_) @signature) @function
 (generator_function_declaration name: (_) @name parameters: (_) @signature) @function
 (method_definition name: (_) @name parameters: (_) @signature) @method
@@ -17,7 +18,7 @@
   right: [(arrow_function) (function_expression) (generator_function)] @value) @function
 (variable_declarator
   name: (identifier) @name
-  value: (call_expression
+  value: (_
     function: (_) @_wrapper
     arguments: (arguments . [(arrow_function) (function_expression)] @value))
   (#match? @_wrapper

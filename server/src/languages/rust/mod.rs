@@ -1,5 +1,6 @@
 //! Rust.
 
+mod bodies;
 mod macro_calls;
 
 use crate::languages::style::{Delimiters, Statements, Style};
@@ -13,6 +14,7 @@ pub const LANGUAGE: Language = Language {
     symbols_query: &[include_str!("symbols.scm")],
     complexity_query: &[include_str!("complexity.scm")],
     style: Style {
+        block_comments: &[Delimiters::NESTED_COMMENT],
         long_quotes: &["\""],
         raw_strings: &[raw_string("r#\""), raw_string("br#\""), raw_string("cr#\"")],
         has_char_literals: true,
@@ -49,6 +51,7 @@ pub const LANGUAGE: Language = Language {
     quirks: Quirks {
         inline_test_marker: Some("test"),
         prepare: Some(macro_calls::prepare),
+        find_bodies: Some(bodies::find),
         declaration_keywords: &[
             "fn",
             "macro_rules",

@@ -11,6 +11,10 @@ use crate::languages::c::directives::directive_end;
 use crate::languages::lexer::{Lexer, Token, TokenKind, is_word};
 use crate::languages::style::Statements;
 
+/// A block that turns out to hold a kept line is read twice, and so is each such block inside it.
+/// Deeper ones are therefore read line by line at once.
+const MAX_SKIPPED_DEPTH: usize = 4;
+
 /// The bytes that can be left out when only the ranges in `keep` matter. Both are whole lines, in
 /// order.
 pub fn cut_bytes(text: &[u8], language: &Language, keep: &[Range<usize>]) -> Vec<Range<usize>> {
@@ -39,8 +43,12 @@ pub fn cut_bytes(text: &[u8], language: &Language, keep: &[Range<usize>]) -> Vec
             });
             break;
         }
-        folder.read_bracket(&token);
-        folder.code_end = lexer.skim();
+        if let Some(code_end) = folder.skip_untouched_block(&token, &mut lexer) {
+            folder.code_end = code_end;
+        } else {
+            folder.read_bracket(&token);
+            folder.code_end = lexer.skim();
+        }
         folder.last_byte = Some(text[folder.code_end - 1]);
     }
     folder.collector.finish()
@@ -317,6 +325,42 @@ impl<'a> TextFolder<'a> {
         boundary.level == top_level
     }
 
+    /// If `first` is the first token between two braces that hold nothing to keep, all between them
+    /// is cut, and its lines need not be told apart. This then moves the lexer to the end of their
+    /// code, and returns that offset.
+    fn skip_untouched_block(&self, first: &Token<'_>, lexer: &mut Lexer<'_>) -> Option<usize> {
+        let is_first_in_braces = self.block.start == self.code_end && self.last_byte == Some(b'{');
+        if !is_first_in_braces
+            || self.depth() > MAX_SKIPPED_DEPTH
+            || matches!(first.text, b"{" | b"}")
+        {
+            return None;
+        }
+        let next_kept = self.keep.get(self.block.first_boundary?.level.kept_before);
+        let limit = next_kept.map_or(self.text.len(), |kept| kept.start);
+
+        let mut ahead = lexer.clone();
+        let mut code_end = ahead.skim_lines();
+        let mut open_braces = 0;
+        loop {
+            let token = ahead.next()?;
+            if token.start >= limit || self.starts_directive(&token) {
+                return None;
+            }
+            match token.text {
+                b"}" if open_braces == 0 => break,
+                b"}" => open_braces -= 1,
+                b"{" => open_braces += 1,
+                _ => {}
+            }
+            if token.kind != TokenKind::Comment {
+                code_end = ahead.skim_lines();
+            }
+        }
+        lexer.resume_after_code(code_end);
+        Some(code_end)
+    }
+
     /// Opens or closes a block, if the token is a bracket.
     fn read_bracket(&mut self, token: &Token<'_>) {
         if is_closing_bracket(token) {
@@ -341,10 +385,14 @@ impl<'a> TextFolder<'a> {
             .push(std::mem::replace(&mut self.block, inner));
     }
 
-    /// Whether a brace here opens the body of `call(function () {`, `call(() => {` or `call(|| {`.
-    /// Inside parentheses, nothing else is sure to be no part of a signature.
+    /// Whether a brace here opens the body of `call(function () {`, `call(() => {`, `call(|| {` or
+    /// `call({ method() {`. Inside parentheses, nothing else is sure to be no part of a signature.
     fn expects_closure_body(&self) -> bool {
-        self.block.is_parenthesis && matches!(self.last_byte, Some(b')' | b'>' | b'|'))
+        match self.last_byte {
+            Some(b')') => true,
+            Some(b'>' | b'|') => self.block.is_parenthesis,
+            _ => false,
+        }
     }
 }
 
