@@ -8,6 +8,7 @@ mod mcp_client;
 mod support;
 
 mod backports;
+mod bodies;
 mod callbacks;
 mod causes;
 mod change;
@@ -54,6 +55,7 @@ mod mcp;
 mod names;
 mod notebooks;
 mod once;
+mod packs;
 mod parse_budget;
 mod patterns;
 mod pr;

@@ -116,6 +116,18 @@ impl CommitInfo {
         }
     }
 
+    /// Whether the commit may be a revert, judged without classifying its message.
+    pub(super) fn may_revert(&self, read_message: impl FnOnce() -> Option<String>) -> bool {
+        if self.message_facts.get().is_some() {
+            return true;
+        }
+        let mut held = lock(&self.message);
+        if held.is_none() {
+            *held = read_message();
+        }
+        held.as_deref().is_none_or(message::may_revert)
+    }
+
     pub(super) fn known_changes(&self) -> Option<&Arc<[Change]>> {
         self.changes.get()
     }

@@ -55,6 +55,17 @@ impl CommitFacts {
         commit.message_facts(|| self.read_message(&commit.id))
     }
 
+    pub fn revert_message<'a>(&self, commit: &'a CommitInfo) -> Option<&'a MessageFacts> {
+        if !commit.may_revert(|| self.read_message(&commit.id)) {
+            return None;
+        }
+        let message = self.message_facts(commit);
+        if message.is_revert || !message.reverts.is_empty() {
+            return Some(message);
+        }
+        None
+    }
+
     /// The files that differ from the first parent. `None` at a shallow edge or a missing tree.
     pub fn changes<'a>(&self, commit: &'a CommitInfo) -> Option<&'a Arc<[Change]>> {
         if let Some(changes) = commit.known_changes() {

@@ -152,6 +152,12 @@ impl Facts {
         self.commits.message_facts(commit)
     }
 
+    /// What the commit's message says, if it speaks of a revert. Of most others this tells so much
+    /// sooner than [`Facts::message_facts`].
+    pub fn revert_message<'a>(&self, commit: &'a CommitInfo) -> Option<&'a MessageFacts> {
+        self.commits.revert_message(commit)
+    }
+
     /// The files that differ from the first parent, in path order. A rename is a deletion and an
     /// addition. `None` at a shallow edge, or when a tree is missing.
     pub fn changes<'a>(&self, commit: &'a CommitInfo) -> Option<&'a Arc<[Change]>> {

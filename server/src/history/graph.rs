@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::walk::commits_since;
+use super::walk::{OnCommit, commits_since};
 use crate::facts::{CommitInfo, Facts};
 use crate::model::Id;
 
@@ -50,7 +50,17 @@ struct OpenCommit {
 impl Graph {
     /// Every commit that `head` reaches back to the time `since`, and some older ones at that edge.
     pub fn walk(facts: &Facts, head: Id, since: i64) -> Graph {
-        let mut unnumbered = commits_since(facts, head, since);
+        Graph::walk_telling(facts, head, since, &mut |_commit| {})
+    }
+
+    /// Like [`Graph::walk`], and `on_commit` is told of each commit as soon as it is read.
+    pub(super) fn walk_telling(
+        facts: &Facts,
+        head: Id,
+        since: i64,
+        on_commit: OnCommit<'_>,
+    ) -> Graph {
+        let mut unnumbered = commits_since(facts, head, since, on_commit);
         let mut graph = Graph::default();
         // History can be deeper than the call stack, so the search keeps a stack of its own.
         let mut stack: Vec<OpenCommit> = Vec::new();

@@ -28,6 +28,7 @@ pub use graph::{Graph, Node};
 pub use head::Head;
 pub use scope::{Options, Scope};
 pub use settings::RepositorySettings;
-pub use span::History;
+pub use span::{History, WantedMessages};
 pub use subtree::{subtree_folder, under_folder, without_folder};
+pub use walk::has_commits_since;
 pub use working_tree::resolve_links;

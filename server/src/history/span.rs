@@ -15,14 +15,27 @@ use super::graph::{Graph, Node};
 use super::imports::ImportIndex;
 use super::scope::Scope;
 use super::subtree::{under_folder, without_folder};
+use super::walk::OnCommit;
 use crate::facts::{CommitInfo, Facts};
 use crate::model::{Change, Completeness, Shape};
 use crate::threads::failures::{self, PassingFailure};
 
 /// The deletions of a file that no more commits touched are found again faster than remembered.
 const FEW_COMMITS: usize = 8;
+/// Waking a worker costs about as much as classifying one message.
+const MESSAGES_PER_TASK: usize = 16;
+/// Commits differ widely in size, so many small tasks keep every worker busy until the end.
+const MIN_TASKS: usize = 256;
 
 type CommitsByPath = DashMap<String, Arc<[Node]>, FxBuildHasher>;
+
+/// Which messages are classified ahead. Any other is classified when it is first asked about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WantedMessages {
+    All,
+    /// They tell the branches apart, which any question needs.
+    OfMerges,
+}
 
 /// The commits of a span of time that the head reaches. Opening a history reads only the commits
 /// themselves; their messages and trees are read on demand.
@@ -51,8 +64,34 @@ impl<'a> History<'a> {
 
     /// The commits from the time `since` up to the scope's moment.
     pub fn since(scope: &'a Scope, since: i64) -> History<'a> {
+        History::walk(scope, since, &mut |_commit| {})
+    }
+
+    /// Like [`History::of`]. Walking the graph takes one thread, so `workers` meanwhile classify the
+    /// `wanted` messages.
+    pub fn with_messages(
+        scope: &'a Scope,
+        wanted: WantedMessages,
+        workers: &rayon::Scope<'a>,
+    ) -> History<'a> {
+        let since = scope.since();
+        let mut batch = Vec::new();
+        let history = History::walk(scope, since, &mut |commit| {
+            if commit.time >= since && (wanted == WantedMessages::All || commit.is_merge()) {
+                batch.push(commit.clone());
+            }
+            if batch.len() == MESSAGES_PER_TASK {
+                let commits = std::mem::take(&mut batch);
+                workers.spawn(move |_| classify(&scope.facts, &commits));
+            }
+        });
+        workers.spawn(move |_| classify(&scope.facts, &batch));
+        history
+    }
+
+    fn walk(scope: &'a Scope, since: i64, on_commit: OnCommit<'_>) -> History<'a> {
         let graph = match &scope.head {
-            Some(head) => Graph::walk(&scope.facts, head.id, since),
+            Some(head) => Graph::walk_telling(&scope.facts, head.id, since, on_commit),
             None => Graph::default(),
         };
         tracing::debug!(commits = graph.nodes().len(), since, "walked the history");
@@ -153,6 +192,7 @@ impl<'a> History<'a> {
         let mut results: Vec<T> = nodes
             .par_iter()
             .rev()
+            .with_max_len(nodes.len().div_ceil(MIN_TASKS).max(1))
             .map(|node| {
                 let result = work(*node);
                 progress.advance();
@@ -223,6 +263,47 @@ impl<'a> History<'a> {
             .filter_touching(&self.towards_head, &[path.to_owned()])
             .into();
         self.searched.insert(path.to_owned(), nodes.clone());
+        nodes
+    }
+
+    /// Like [`History::commits_touching`], for several paths.
+    pub fn commits_touching_any(&self, paths: &[String]) -> Vec<Node> {
+        self.search_for(paths);
+        let mut nodes = Vec::new();
+        for path in paths {
+            nodes.extend(self.commits_touching(path).iter());
+        }
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
+    }
+
+    /// Finds the commits of all `paths` in one search, after which each one's are known at once.
+    pub fn search_for(&self, paths: &[String]) {
+        let mut unsearched = paths.to_vec();
+        unsearched.retain(|path| !self.searched.contains_key(path));
+        if unsearched.is_empty() || self.complete_index.get().is_some() {
+            return;
+        }
+        let suspects = self.commits_that_may_touch(&unsearched);
+        for path in unsearched {
+            let nodes = self.filter_touching(&suspects, std::slice::from_ref(&path));
+            self.searched.insert(path, nodes.into());
+        }
+    }
+
+    /// The commits that touched one of `paths` in their own tree, and all that were imported. The
+    /// search for the first need not wait for the imports to be found.
+    fn commits_that_may_touch(&self, paths: &[String]) -> Vec<Node> {
+        let touches_own_tree = |node| self.facts().touches(self.commit(node), paths);
+        let (imports, touching) = rayon::join(
+            || self.imports(),
+            || self.filter_parallel(&self.towards_head, touches_own_tree),
+        );
+        let mut nodes = self.towards_head.clone();
+        nodes.retain(|node| {
+            touching.binary_search(node).is_ok() || imports.imported_by(*node).is_some()
+        });
         nodes
     }
 
@@ -368,6 +449,12 @@ impl<'a> History<'a> {
             }
         }
         Completeness::Complete
+    }
+}
+
+fn classify(facts: &Facts, commits: &[Arc<CommitInfo>]) {
+    for commit in commits {
+        facts.message_facts(commit);
     }
 }
 

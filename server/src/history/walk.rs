@@ -16,10 +16,19 @@ const MAX_MISDATED_ON_MAINLINE: usize = 100;
 /// The limit on other lines is lower: they are many, so looking far down each would be slow.
 const MAX_MISDATED_ON_BRANCH: usize = 3;
 
+pub(super) type OnCommit<'a> = &'a mut dyn FnMut(&Arc<CommitInfo>);
+
 /// Every commit that `head` reaches back to the time `since`, and some older ones at that edge.
-pub(super) fn commits_since(facts: &Facts, head: Id, since: i64) -> FxHashMap<Id, Arc<CommitInfo>> {
+/// `on_commit` is told of each as soon as it is read.
+pub(super) fn commits_since(
+    facts: &Facts,
+    head: Id,
+    since: i64,
+    on_commit: OnCommit<'_>,
+) -> FxHashMap<Id, Arc<CommitInfo>> {
     let mut walk = CommitWalk {
         facts,
+        on_commit,
         since,
         seen: FxHashSet::default(),
         frontier: BinaryHeap::new(),
@@ -34,6 +43,26 @@ pub(super) fn commits_since(facts: &Facts, head: Id, since: i64) -> FxHashMap<Id
             return walk.taken;
         }
     }
+}
+
+/// Whether `head` reaches at least `count` commits from the time `since` on, merges aside. No more
+/// than these are read, so a misdated commit hides those behind it.
+pub fn has_commits_since(facts: &Facts, head: Id, since: i64, count: usize) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![head];
+    let mut found = 0;
+    while found < count
+        && let Some(id) = pending.pop()
+    {
+        if seen.insert(id)
+            && let Some(commit) = facts.commit_info(&id)
+            && commit.time >= since
+        {
+            found += usize::from(!commit.is_merge());
+            pending.extend(&commit.parents);
+        }
+    }
+    found == count
 }
 
 /// Unlike a search for the best merge base, this ends at the first commit that both reach. It also
@@ -60,6 +89,7 @@ pub(super) fn have_common_ancestor(facts: &Facts, one: Id, other: Id) -> bool {
 
 struct CommitWalk<'a> {
     facts: &'a Facts,
+    on_commit: OnCommit<'a>,
     since: i64,
     /// Every commit that has ever been in the frontier.
     seen: FxHashSet<Id>,
@@ -77,6 +107,7 @@ impl CommitWalk<'_> {
     }
 
     fn take(&mut self, commit: Arc<CommitInfo>) {
+        (self.on_commit)(&commit);
         for parent in &commit.parents {
             self.add_to_frontier(parent);
         }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::describe::{InlineTests, describe_fix};
 use super::records::{FixPart, Ledger, SymbolRecord};
-use crate::history::{FileEdit, History, Node, Scope};
+use crate::history::{FileEdit, History, Node, Scope, WantedMessages};
 use crate::tracking::{Placement, follow, follow_path};
 use crate::verdicts::{Candidates, FilesToRead, Ruling, rule};
 
@@ -19,8 +19,15 @@ const LONG_HISTORY_COMMITS: usize = 10_000;
 
 /// Reads the whole window.
 pub(super) fn build_whole(scope: &Scope) -> Ledger {
-    let history = read_history(scope);
+    let history = rayon::in_place_scope(|workers| {
+        workers.spawn(|_| scope.read_release_notes_ahead());
+        let history = History::with_messages(scope, WantedMessages::All, workers);
+        history.find_imports();
+        history
+    });
     history.read_changes();
+    // Trees and blobs lie in different parts of a pack, which so need not be in memory together.
+    scope.repo().release_memory();
     build(
         &Candidates::new(&history),
         &history.commits(),
@@ -35,33 +42,25 @@ pub(super) fn build_for_paths(
     paths: &[String],
     inline_tests: InlineTests,
 ) -> Ledger {
-    let history = read_history(scope);
-    let mut commits = history.commits();
-    if commits.len() > LONG_HISTORY_COMMITS {
-        history.read_changes();
-    }
+    let history = rayon::in_place_scope(|workers| {
+        workers.spawn(|_| scope.read_release_notes_ahead());
+        let history = History::with_messages(scope, WantedMessages::OfMerges, workers);
+        if history.commits().len() > LONG_HISTORY_COMMITS {
+            history.find_imports();
+            history.read_changes();
+        }
+        history.search_for(paths);
+        history
+    });
     let names = history.with_earlier_names(paths);
-    let candidates = Candidates::new(&history);
-    // Messages are cheaper to ask than trees, so they thin out the commits first.
-    commits.retain(|node| candidates.may_contain(*node));
-    let commits = history.filter_touching(&commits, &names);
+    let mut commits = history.commits_touching_any(&names);
+    commits.retain(|node| history.is_in_span(*node));
     build(
-        &candidates,
+        &Candidates::new(&history),
         &commits,
         FilesToRead::Only(&names),
         inline_tests,
     )
-}
-
-/// Walking the graph and finding its imports each take one thread, so the others meanwhile read the
-/// release notes and the messages.
-fn read_history(scope: &Scope) -> History<'_> {
-    rayon::in_place_scope(|workers| {
-        workers.spawn(|_| scope.read_release_notes_ahead());
-        let history = History::of(scope);
-        rayon::join(|| history.find_imports(), || history.read_messages());
-        history
-    })
 }
 
 /// The ledger of the fixes among `commits`. Of each, no more than `files` are read.

@@ -44,7 +44,7 @@ pub use issues::{closed_numbers, issue_numbers};
 pub use merge::MergeMessage;
 pub use parsed::ParsedMessage;
 pub use quotable::{headline, sentences, sentences_by_paragraph};
-pub use references::{blamed_commits, reference_words, reverted_subject};
+pub use references::{blamed_commits, may_revert, reference_words, reverted_subject};
 pub use request_number::without_request_number;
 pub use search_words::{SearchWord, SearchWordKind, search_words, word_pairs};
 pub use tracker_keys::tracker_keys;

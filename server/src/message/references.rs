@@ -12,6 +12,15 @@ const MAX_WORDS_BEFORE_INTRODUCED: usize = 6;
 /// Stands in a list of words for the end of a sentence or a paragraph.
 const SENTENCE_END: &str = ".";
 
+const REVERT_VERBS: &[&str] = &[
+    "revert",
+    "undo ",
+    "back out ",
+    "backout ",
+    "backed out ",
+    "roll back ",
+    "rollback ",
+];
 /// Words that blame the hash which directly follows them: "Fixes: 1a2b3c4d".
 const BLAMING_KEYS: &str = "fixes fix regressed-by broken-by caused-by introduced-by";
 /// Words that blame a hash across a preposition: "broken by 1a2b3c4d".
@@ -63,6 +72,14 @@ impl<'a> References<'a> {
             picked_from: picked_from(title).or_else(|| picked_from(body)),
         }
     }
+}
+
+/// A quick test of a whole message. If it fails, the message's [`References`] tell of no revert.
+pub fn may_revert(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    REVERT_VERBS
+        .iter()
+        .any(|verb| text.contains(verb.trim_end()))
 }
 
 /// The hashes after words such as "This reverts commit".
@@ -130,16 +147,7 @@ pub fn is_revert_subject(subject: &str) -> bool {
 }
 
 fn opens_with_revert_verb(text: &str) -> bool {
-    const VERBS: &[&str] = &[
-        "revert",
-        "undo ",
-        "back out ",
-        "backout ",
-        "backed out ",
-        "roll back ",
-        "rollback ",
-    ];
-    VERBS
+    REVERT_VERBS
         .iter()
         .any(|verb| strip_prefix_in_any_case(text, verb).is_some())
 }

@@ -51,7 +51,7 @@ pub(super) fn keys_of(message: &UnwrappedMessage<'_>) -> Vec<String> {
     }
     for line in message.body.lines() {
         // A quick test spares most lines the search for words.
-        if !line.contains(['#', '-']) {
+        if !line.bytes().any(|byte| byte.is_ascii_digit()) {
             continue;
         }
         let line = line.trim();

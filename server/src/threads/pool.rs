@@ -1,5 +1,7 @@
 //! The worker threads: how many there are, their stacks and their priority.
 
+use std::sync::LazyLock;
+
 use rayon::ThreadPoolBuilder;
 
 /// More workers gain little, and each holds a delta cache and a parser.
@@ -29,6 +31,12 @@ pub fn start_workers(priority: Priority) {
 
 /// How many workers there are: `RAYON_NUM_THREADS`, else one for each core.
 pub fn count() -> usize {
+    // On Linux, asking for the number of cores reads several files.
+    static COUNT: LazyLock<usize> = LazyLock::new(choose_count);
+    *COUNT
+}
+
+fn choose_count() -> usize {
     if let Ok(asked) = std::env::var("RAYON_NUM_THREADS")
         && let Ok(count @ 1..) = asked.parse::<usize>()
     {

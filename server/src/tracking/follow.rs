@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::follow_path::follow_path;
 use super::follow_symbol::{SymbolAtHead, SymbolFollower};
+use super::read_ahead::{LostSymbol, read_ahead};
 use super::resemblance::{plainly_same, wanted};
 use crate::history::{FileEdit, History};
 use crate::model::{Symbol, SyntaxLimit};
@@ -26,6 +27,14 @@ pub struct Placement {
 /// By path, the symbols of the head that have a wanted name, or why the file was not parsed.
 type HeadSymbols<'p> = FxHashMap<&'p str, Result<Vec<Symbol>, SyntaxLimit>>;
 
+/// What the head's version of its file tells about an edit, without the commits in between.
+struct FirstLook {
+    /// What each of the edit's symbols is now, where that is plain.
+    symbols: Vec<Option<SymbolAtHead>>,
+    /// Why that version cannot be parsed. It is then no use following the other symbols.
+    limit: Option<SyntaxLimit>,
+}
+
 /// The placement of each of `edits`, in order.
 pub fn follow(history: &History<'_>, edits: &[&FileEdit]) -> Vec<Placement> {
     let paths_now: Vec<Option<String>> = edits
@@ -33,13 +42,18 @@ pub fn follow(history: &History<'_>, edits: &[&FileEdit]) -> Vec<Placement> {
         .map(|edit| follow_path(history, edit.node, &edit.change))
         .collect();
     let head_symbols = search_head(history, edits, &paths_now);
-    let follower = SymbolFollower::new(history);
-    edits
+    let first_looks: Vec<FirstLook> = edits
         .par_iter()
         .zip(&paths_now)
-        .map(|(edit, path_now)| {
-            place_edit(history, &follower, &head_symbols, edit, path_now.as_deref())
-        })
+        .map(|(edit, path_now)| look_at_head(history, &head_symbols, edit, path_now.as_deref()))
+        .collect();
+    read_ahead(history, lost_symbols(edits, &first_looks));
+
+    let follower = SymbolFollower::new(history);
+    (edits, paths_now, first_looks)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|(edit, path_now, first_look)| place_edit(&follower, edit, path_now, first_look))
         .collect()
 }
 
@@ -70,18 +84,17 @@ fn search_head<'p>(
         .collect()
 }
 
-fn place_edit(
+fn look_at_head(
     history: &History<'_>,
-    follower: &SymbolFollower<'_>,
     head_symbols: &HeadSymbols<'_>,
     edit: &FileEdit,
     path_now: Option<&str>,
-) -> Placement {
+) -> FirstLook {
     let mut namesakes: &[Symbol] = &[];
-    let mut limit_at_head = None;
+    let mut limit = None;
     match path_now.and_then(|path| head_symbols.get(path)) {
         Some(Ok(found)) => namesakes = found,
-        Some(Err(limit)) => limit_at_head = Some(*limit),
+        Some(Err(error)) => limit = Some(*error),
         None => {}
     }
     let mut symbols = Vec::new();
@@ -91,24 +104,50 @@ fn place_edit(
             && is_unchanged_since(history, edit, path)
         {
             symbols.push(Some(SymbolAtHead::new(path, symbol)));
-        } else if limit_at_head.is_some() {
-            symbols.push(None); // The head's version cannot be parsed.
         } else if let Some(path) = path_now
             && let Some(same) = plainly_same(symbol, namesakes)
         {
             symbols.push(Some(SymbolAtHead::new(path, same)));
         } else {
-            symbols.push(follower.follow(edit, symbol, path_now));
+            symbols.push(None);
         }
     }
-    let mut path = path_now.map(str::to_owned);
-    if has_all_code_left(edit, &symbols, path_now) {
+    FirstLook { symbols, limit }
+}
+
+/// The symbols that must be followed commit by commit, each with the edit that left it.
+fn lost_symbols<'e>(edits: &[&'e FileEdit], first_looks: &[FirstLook]) -> Vec<LostSymbol<'e>> {
+    let mut lost = Vec::new();
+    for (edit, first_look) in edits.iter().zip(first_looks) {
+        for (changed, found) in edit.symbols.iter().zip(&first_look.symbols) {
+            if found.is_none() && first_look.limit.is_none() {
+                let symbol = &changed.new;
+                lost.push(LostSymbol { edit, symbol });
+            }
+        }
+    }
+    lost
+}
+
+fn place_edit(
+    follower: &SymbolFollower<'_>,
+    edit: &FileEdit,
+    mut path: Option<String>,
+    first_look: FirstLook,
+) -> Placement {
+    let FirstLook { mut symbols, limit } = first_look;
+    for (changed, found) in edit.symbols.iter().zip(&mut symbols) {
+        if found.is_none() && limit.is_none() {
+            *found = follower.follow(edit, &changed.new, path.as_deref());
+        }
+    }
+    if has_all_code_left(edit, &symbols, path.as_deref()) {
         path = None;
     }
     Placement {
         path,
         symbols,
-        limit: limit_at_head.or(edit.delta.limit),
+        limit: limit.or(edit.delta.limit),
     }
 }
 

@@ -8,7 +8,7 @@ use super::resemblance::{
     is_alike, is_variant, most_alike, namesakes, plainly_same, wanted, with_renamed_container,
 };
 use super::symbol_step::{Direction, Signature, SymbolFate, SymbolStep};
-use crate::facts::GeneratedHeader;
+use crate::facts::{Facts, GeneratedHeader};
 use crate::history::{FileEdit, History, Node, under_folder};
 use crate::model::{Change, Delta, Id, Symbol};
 
@@ -172,7 +172,7 @@ impl<'a> SymbolFollower<'a> {
 
     /// Takes the cursor across one commit's change, and returns the symbol's path after it.
     fn apply_change(&self, cursor: &mut SymbolCursor, node: Node, change: &Change) -> String {
-        if self.leaves_declaration_alone(change, &cursor.symbol) {
+        if !may_touch_declarations(self.history.facts(), change, &[&cursor.symbol]) {
             cursor.is_stale = true;
             return change.path.clone();
         }
@@ -223,20 +223,6 @@ impl<'a> SymbolFollower<'a> {
             }
         }
         change.path.clone()
-    }
-
-    /// A change that neither removes nor adds the line that declares a symbol can at most edit its
-    /// body, and need not be parsed. A small file is parsed anyway, since that costs little.
-    fn leaves_declaration_alone(&self, change: &Change, symbol: &Symbol) -> bool {
-        if change.edited().is_none() {
-            return false;
-        }
-        let Some(changed) = self.history.facts().changed_lines(change) else {
-            return false;
-        };
-        !changed.is_in_small_file()
-            && changed.removed.binary_search(&symbol.declaration).is_err()
-            && changed.added.binary_search(&symbol.declaration).is_err()
     }
 
     /// Brings a stale cursor up to the version `blob`, by the line that declares its symbol.
@@ -330,6 +316,22 @@ impl SymbolCursor {
             self.is_deleted = false;
         }
     }
+}
+
+/// A change that neither removes nor adds the line that declares a symbol can at most edit its body,
+/// and need not be parsed. A small file is parsed anyway, since that costs little.
+pub(super) fn may_touch_declarations(facts: &Facts, change: &Change, symbols: &[&Symbol]) -> bool {
+    if change.edited().is_none() {
+        return true;
+    }
+    let Some(changed) = facts.changed_lines(change) else {
+        return true;
+    };
+    changed.is_in_small_file()
+        || symbols.iter().any(|symbol| {
+            changed.removed.binary_search(&symbol.declaration).is_ok()
+                || changed.added.binary_search(&symbol.declaration).is_ok()
+        })
 }
 
 /// Several classes can declare a method with the same line, such as `def close(self):`. This

@@ -19,6 +19,7 @@ mod follow_path;
 mod follow_symbol;
 mod follow_through;
 mod moved_lines;
+mod read_ahead;
 mod resemblance;
 mod symbol_step;
 mod trace;

@@ -30,7 +30,8 @@ pub(super) fn add_unnamed_reverts(
 ) {
     for revert in history.commits() {
         let commit = history.commit(revert);
-        if !history.facts().message_facts(commit).is_revert {
+        let message = history.facts().revert_message(commit);
+        if !message.is_some_and(|message| message.is_revert) {
             continue;
         }
         let has_target = reverted.values().any(|known| *known == revert);
@@ -76,7 +77,9 @@ fn last_target(history: &History<'_>, revert: Node) -> Option<Node> {
 /// The commits that the message of `revert` says it takes out. A merge among them also stands for
 /// all that it brought in. There are none for a commit that is no revert.
 fn named_targets(history: &History<'_>, revert: Node) -> Vec<Node> {
-    let message = history.facts().message_facts(history.commit(revert));
+    let Some(message) = history.facts().revert_message(history.commit(revert)) else {
+        return Vec::new();
+    };
     let mut named = Vec::new();
     for hash in &message.reverts {
         if let Some(target) = history.graph.find_hash(hash, revert)

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use crate::facts::Facts;
 use crate::git::Repo;
-use crate::history::{History, Options, RepositorySettings, Scope};
+use crate::history::{Options, RepositorySettings, Scope, has_commits_since};
 use crate::ledger::{FixedFile, InlineTests, View};
 use crate::model::text::count;
 use crate::model::{Completeness, date};
@@ -166,7 +166,10 @@ impl CheckJob {
     fn history_length(&self, scope: &Scope) -> HistoryLength {
         // After one build, another reads only what is new.
         let is_first_build = self.shown.is_none() && !View::is_warm(scope);
-        if is_first_build && History::of(scope).commits().len() >= SHORT_HISTORY_COMMITS {
+        if is_first_build
+            && let Some(head) = &scope.head
+            && has_commits_since(&scope.facts, head.id, scope.since(), SHORT_HISTORY_COMMITS)
+        {
             return HistoryLength::Long;
         }
         HistoryLength::Short

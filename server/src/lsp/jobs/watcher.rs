@@ -15,7 +15,7 @@ use super::discovery::RepositoryFolders;
 use crate::config;
 use crate::git::Repo;
 use crate::history::{RepositorySettings, resolve_links};
-use crate::threads::{catch_panic, lock};
+use crate::threads::{self, catch_panic, lock};
 
 /// One git command writes several files; it counts as over after this much quiet.
 const QUIET: Duration = Duration::from_millis(25);
@@ -119,6 +119,7 @@ impl DiskWatcher {
         let (signals, inbox) = channel();
         let file_events = signals.clone();
         std::thread::spawn(move || {
+            threads::lower_priority();
             let paths = Arc::new(Mutex::new(WatchedPaths::default()));
             let mut thread = WatcherThread {
                 system: system_watcher(file_events, paths.clone()),

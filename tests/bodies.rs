@@ -1,0 +1,115 @@
+//! In C, Go and Rust the bodies of functions are compared without being parsed. That must give what
+//! parsing them gives.
+
+use fixlens::model::Delta;
+use fixlens::syntax::{self, ParseExtent};
+
+/// The shape, and the name of each symbol whose code changed.
+fn summary(delta: &Delta) -> String {
+    let mut words = vec![delta.shape.name()];
+    for edit in &delta.edits {
+        if let Some(symbol) = edit.changed() {
+            words.push(&symbol.qualified_name);
+        }
+    }
+    words.join(" ")
+}
+
+#[track_caller]
+fn check(path: &str, old: &str, new: &str, expected: &str) {
+    for extent in [ParseExtent::Whole, ParseExtent::WholeOnError] {
+        let delta = syntax::delta(path, old.as_bytes(), new.as_bytes(), extent);
+        assert_eq!(summary(&delta), expected);
+    }
+}
+
+#[track_caller]
+fn check_fix(path: &str, text: &str, expected: &str) {
+    check(path, text, &text.replace("41", "42"), expected);
+}
+
+#[test]
+fn what_a_body_declares_keeps_its_own_changes() {
+    let nested = "fn outer() {\n    fn inner() -> u8 { 41 }\n    inner();\n}\n";
+    check_fix("a.rs", nested, "code_fix outer::inner");
+    let tested = "fn total() {\n    #[cfg(test)]\n    check(41);\n    run();\n}\n";
+    check_fix("a.rs", tested, "test_only");
+    let in_macro = "SECTION(pay) {\nint total(void) { return 41; }\n}\n";
+    check_fix("a.c", in_macro, "code_fix total");
+}
+
+#[test]
+fn braces_in_a_header_are_no_body() {
+    let pattern = "fn total(Bill { sum }: Bill, raw: [u8; 4]) -> u8 { sum + 41 }\n";
+    check_fix("a.rs", pattern, "code_fix total");
+    let pointer = "struct Hook(fn(u8));\nmod pay { struct Bill([u8; 41]); }\n";
+    check_fix("a.rs", pointer, "code_fix pay::Bill");
+    let result = "package a\nfunc total() interface{ Sum() } { return sum(41) }\n";
+    check_fix("a.go", result, "code_fix total");
+    let assembly = "package a\nfunc add(a int)\nvar cmd = Cmd{Run: func() { add(41) }}\n";
+    check_fix("a.go", assembly, "code_fix cmd.Run");
+}
+
+#[test]
+fn a_function_that_leaves_another_is_unchanged() {
+    let inner = "#[a::b]\nfn inner() -> u8 { a::b(1.5) }\n";
+    let old = format!("fn outer() {{\n    run(41);\n{inner}}}\n");
+    let new = format!("fn outer() {{\n    run(42);\n}}\n{inner}");
+    check("a.rs", &old, &new, "code_fix outer");
+}
+
+#[test]
+fn the_grammar_decides_where_the_tokens_are_the_same() {
+    check(
+        "a.rs",
+        "fn a() { b((1)) }\n",
+        "fn a() { b((1,)) }\n",
+        "code_fix a",
+    );
+    check(
+        "a.c",
+        "int a(int b) { return - -b; }\n",
+        "int a(int b) { return --b; }\n",
+        "code_fix a",
+    );
+    let go = "package a\nfunc a() { b(); c() }\n";
+    check("a.go", go, &go.replace("; ", "\n"), "format_only");
+    check(
+        "a.go",
+        go,
+        &go.replace("func", "//go:noinline\nfunc"),
+        "code_fix",
+    );
+}
+
+#[test]
+fn comments_end_where_the_compiler_ends_them() {
+    check_fix(
+        "a.rs",
+        "fn a() { /* one /* two */ 41 */ }\n",
+        "comment_only",
+    );
+    check_fix(
+        "a.c",
+        "void a(void) {\n    // one \\\n    41\n}\n",
+        "comment_only",
+    );
+}
+
+#[test]
+fn symbols_below_a_body_keep_their_places() {
+    let text = "fn one() {\n    run();\n}\nimpl Bill {\n    fn two() {}\n    fn three() { 3 }\n}\n";
+    let mut places = Vec::new();
+    for symbol in syntax::outline("a.rs", text.as_bytes()).unwrap() {
+        let source = String::from_utf8_lossy(symbol.source(text.as_bytes()));
+        places.push(format!("{}: {source}", symbol.line + 1));
+    }
+    assert_eq!(
+        places,
+        [
+            "1: fn one() {\n    run();\n}",
+            "5: fn two() {}",
+            "6: fn three() { 3 }"
+        ]
+    );
+}
