@@ -1,6 +1,6 @@
 //! Finds the files that differ between two trees.
 //!
-//! Tree diffs are the largest share of building an index, and nearly all entries are equal. So
+//! Every commit's tree is compared with its parent's, and nearly all entries are equal. So
 //! entries are compared as raw bytes, and none is decoded until it differs.
 
 use std::cmp::Ordering;

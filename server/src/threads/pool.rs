@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rayon::ThreadPoolBuilder;
 
-/// More workers gain little, and each holds a delta cache and a parser.
+/// More workers gain little, and each adds a parser and a share of the cache of objects.
 const MAX_WORKERS: usize = 16;
 /// Syntax trees are walked by recursion, so each thread gets the stack of a main thread on Linux.
 const STACK_BYTES: usize = 8 << 20;
