@@ -1,6 +1,7 @@
 //! In C, Go and Rust the bodies of functions are compared without being parsed. That must give what
 //! parsing them gives.
 
+use fixlens::languages;
 use fixlens::model::Delta;
 use fixlens::syntax::{self, ParseExtent};
 
@@ -38,16 +39,52 @@ fn what_a_body_declares_keeps_its_own_changes() {
     check_fix("a.c", in_macro, "code_fix total");
 }
 
+fn hidden_bodies<'a>(path: &str, text: &'a str) -> Vec<&'a str> {
+    let language = languages::for_path(path).unwrap();
+    let insides = language.quirks.find_bodies.unwrap()(text.as_bytes(), &language.style);
+    insides.into_iter().map(|at| text[at].trim()).collect()
+}
+
 #[test]
-fn braces_in_a_header_are_no_body() {
-    let pattern = "fn total(Bill { sum }: Bill, raw: [u8; 4]) -> u8 { sum + 41 }\n";
-    check_fix("a.rs", pattern, "code_fix total");
-    let pointer = "struct Hook(fn(u8));\nmod pay { struct Bill([u8; 41]); }\n";
-    check_fix("a.rs", pointer, "code_fix pay::Bill");
-    let result = "package a\nfunc total() interface{ Sum() } { return sum(41) }\n";
-    check_fix("a.go", result, "code_fix total");
-    let assembly = "package a\nfunc add(a int)\nvar cmd = Cmd{Run: func() { add(41) }}\n";
-    check_fix("a.go", assembly, "code_fix cmd.Run");
+fn only_the_bodies_of_functions_are_hidden() {
+    let rust = "fn one(Bill { sum }: Bill, raw: [u8; 4]) { a(\"}\") }\n\
+        struct Hook { run: fn(u8) }\nmod pay { struct Bill; }\n\
+        declare! { fn two }\nmod tax { struct Rate; }\n\
+        trait Sum { fn three(); }\nfn outer() { fn inner() { b } }\n";
+    assert_eq!(hidden_bodies("a.rs", rust), ["a(\"}\")", "b"]);
+
+    let go = "package a\nfunc one() interface{ Sum() } { if a { b() } }\n\
+        func assembly(a int)\nvar cmd = Cmd{Run: run}\n";
+    assert_eq!(hidden_bodies("a.go", go), ["if a { b() }"]);
+
+    let c = "char *one(void) { a; }\nSECTION(pay) {\n  int two(void) { b; }\n}\n\
+        struct ALIGNED(8) { struct inner { int c; } d; };\n\
+        int three(void) { END\nint four(void) { BEGIN e; } }\n\
+        int five(void) { f(\"g\\\r\n}\"); }\n";
+    assert_eq!(
+        hidden_bodies("a.c", c),
+        ["a;", "b;", "BEGIN e;", "f(\"g\\\r\n}\");"]
+    );
+}
+
+#[test]
+fn a_change_of_spacing_counts_beside_another_change() {
+    let others = "\n\n\nfn b() { 41 }\n";
+    let old = format!("fn a() {{\n    c((1))\n}}{others}");
+    let new = old.replace("c((1))", "// A tuple.\n    c((1,))");
+    check("a.rs", &old, &new.replace("41", "42"), "code_fix a b");
+
+    let old = "package a\nfunc a() {\n\treturn\n\tc()\n}\n\nfunc b() { c(41) }\n";
+    let new = old.replace("return\n\t", "return ").replace("41", "42");
+    check("a.go", old, &new, "code_fix a b");
+}
+
+#[test]
+fn braces_in_comments_strings_and_directives_end_no_untouched_block() {
+    let untouched = "int one(void) {\n    a(\"}\", '}'); /* } */\n    // }\n    b();\n}\n\
+        int two(void) {\n    a();\n#if A\n    if (a) {\n#else\n    if (b) {\n#endif\n    }\n}\n";
+    let text = format!("{untouched}int three(void) {{\n    a();\n    return 41;\n}}\n");
+    check_fix("a.c", &text, "code_fix three");
 }
 
 #[test]
@@ -83,7 +120,12 @@ fn the_grammar_decides_where_the_tokens_are_the_same() {
 }
 
 #[test]
-fn comments_end_where_the_compiler_ends_them() {
+fn comments_start_and_end_where_the_compiler_has_them() {
+    check_fix(
+        "a.go",
+        "package a\nfunc a() {\nswitch {\ndefault://was41\n}\n}\n",
+        "comment_only",
+    );
     check_fix(
         "a.rs",
         "fn a() { /* one /* two */ 41 */ }\n",

@@ -504,3 +504,34 @@ fn reading_leaves_the_repository_as_it_was() {
     }
     assert_eq!(listing(&repo.root), before);
 }
+
+#[test]
+fn a_missing_version_of_a_file_that_the_function_had_left_is_not_missed() {
+    let function = "def settle(total):\n    fee = lookup_fee(total)\n    return total + fee + 41\n";
+    let fixed = function.replace("41", "42");
+    let mut repo = Repo::new()
+        .commit(
+            days_ago(60),
+            "Start",
+            "a.py",
+            &format!("RATE = 0\n{function}"),
+        )
+        .commit(
+            days_ago(50),
+            "fix: wrong total",
+            "a.py",
+            &format!("RATE = 0\n{fixed}"),
+        )
+        .commit_files(
+            days_ago(40),
+            "Move settle",
+            &[("a.py", "RATE = 0\n"), ("b.py", &fixed)],
+        );
+    for rate in 1..4 {
+        let text = format!("RATE = {rate}\n");
+        repo = repo.commit(days_ago(30 - rate), "Add a rate", "a.py", &text);
+    }
+    remove_object(&repo, "HEAD~1:a.py");
+    assert_eq!(repo.function_counts("b.py"), ["settle: 1"]);
+    assert_eq!(repo.json(&["top"])["history"], "complete");
+}

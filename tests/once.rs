@@ -115,3 +115,33 @@ fn a_commit_that_blame_ignores_is_a_sweep() {
             .contains(".git-blame-ignore-revs")
     );
 }
+
+#[test]
+fn a_revert_is_found_in_any_wording_when_only_one_file_is_read() {
+    let wordings = [
+        "Tidy up\n\nThis reverts commit HASH.",
+        "Tidy up\n\nUndoes HASH.",
+        "Tidy up\n\nBackout of HASH.",
+        "REVERT HASH",
+        "Roll back the total",
+        "Backed out the total",
+    ];
+    for wording in wordings {
+        let version = |number: u8| format!("def settle(total):\n    return total + {number}\n");
+        let repo = Repo::new()
+            .commit(days_ago(900), "Start", "pay.py", &version(0))
+            .commit(days_ago(800), "fix: wrong total", "pay.py", &version(1));
+        let message = wording.replace("HASH", &repo.hash("HEAD"));
+        let repo = repo
+            .commit(days_ago(700), &message, "pay.py", &version(0))
+            .commit(days_ago(1), "Add tax", "tax.py", "RATE = 2\n");
+        let subjects = column(
+            &repo.json(&["history", "pay.py", "--all"])["commits"],
+            "subject",
+        );
+        assert!(
+            !subjects.contains(&"fix: wrong total".to_owned()),
+            "{wording}"
+        );
+    }
+}

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use fixlens::git::{self, Blob};
 use fixlens::model::Id;
 
-use crate::support::{Repo, days_ago};
+use crate::support::{Repo, days_ago, feed};
 
 const VERSIONS: usize = 12;
 
@@ -45,16 +45,25 @@ fn pack_file(repo: &Repo) -> PathBuf {
         .unwrap()
 }
 
-/// Packed objects are read by fixlens itself, which the log would deny.
+fn reads_through_gix(repo: &Repo) -> bool {
+    let mut command = repo.fixlens(&["show", "pay.py"]);
+    let ran = feed(command.env("FIXLENS_LOG", "fixlens::git=trace"), "");
+    assert!(ran.stdout.contains("11x"), "{}", ran.stdout);
+    ran.stderr.contains("through gix")
+}
+
 fn check_every_version(repo: &Repo) {
     let opened = git::Repo::discover(&repo.root).unwrap();
     for number in 0..VERSIONS {
         let id = blob_id(repo, &format!("HEAD~{}:pay.py", VERSIONS - 1 - number));
         assert!(opened.blob(&id).content().unwrap() == version(number).into_bytes());
     }
-    let ran = repo.run(&["show", "pay.py", "--verbose"]);
-    assert!(ran.stdout.contains("11x"), "{}", ran.stdout);
-    assert!(!ran.stderr.contains("left to gix"), "{}", ran.stderr);
+    assert!(!reads_through_gix(repo));
+}
+
+#[test]
+fn loose_objects_are_left_to_gix() {
+    assert!(reads_through_gix(&much_fixed(&[])));
 }
 
 #[test]

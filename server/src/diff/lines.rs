@@ -54,6 +54,11 @@ impl<'a> Lines<'a> {
         text.strip_suffix(b"\r").unwrap_or(text)
     }
 
+    /// The text of the `lines`, with their endings.
+    pub fn text_of(&self, lines: &Range<u32>) -> &'a [u8] {
+        &self.text[self.start(lines.start)..self.start(lines.end)]
+    }
+
     /// Each of the `lines`, without its ending.
     pub fn range(&self, lines: Range<u32>) -> impl Iterator<Item = &'a [u8]> + '_ {
         lines.map(|line| self.get(line))

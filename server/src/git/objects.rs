@@ -91,7 +91,8 @@ impl ObjectDatabase {
     }
 
     pub fn contains(&self, id: &Id) -> bool {
-        self.handles.with(|repo| repo.objects.exists(to_gix(id)))
+        self.packs().contains(to_gix(id))
+            || self.handles.with(|repo| repo.objects.exists(to_gix(id)))
     }
 
     /// The id that `content` would have as a blob.
@@ -123,14 +124,16 @@ impl ObjectDatabase {
         *lock(&self.packs) = None;
     }
 
+    fn packs(&self) -> Arc<Packs> {
+        let list = || Arc::new(Packs::list(&self.handles.object_folders(), self.hash));
+        lock(&self.packs).get_or_insert_with(list).clone()
+    }
+
     fn read_from_packs(&self, id: &Id, kind: Kind) -> Option<Arc<Vec<u8>>> {
         if self.replaced.contains(id) {
             return None;
         }
-        let packs = lock(&self.packs)
-            .get_or_insert_with(|| Arc::new(Packs::list(&self.handles.object_folders(), self.hash)))
-            .clone();
-        let object = packs.read(to_gix(id))?;
+        let object = self.packs().read(to_gix(id))?;
         if object.kind != kind {
             return None;
         }
@@ -138,6 +141,7 @@ impl ObjectDatabase {
     }
 
     fn read_through_gix(&self, id: &Id, kind: Kind) -> Option<Vec<u8>> {
+        tracing::trace!("reading the {kind} {id} through gix");
         if let Some(bytes) = self.find(id, kind) {
             return Some(bytes);
         }

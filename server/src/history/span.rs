@@ -67,8 +67,8 @@ impl<'a> History<'a> {
         History::walk(scope, since, &mut |_commit| {})
     }
 
-    /// Like [`History::of`]. Walking the graph takes one thread, so `workers` meanwhile classify the
-    /// `wanted` messages.
+    /// Like [`History::of`]. Walking the graph takes one thread, so `workers` meanwhile classify
+    /// the `wanted` messages.
     pub fn with_messages(
         scope: &'a Scope,
         wanted: WantedMessages,
@@ -259,11 +259,8 @@ impl<'a> History<'a> {
         if let Some(nodes) = self.searched.get(path) {
             return nodes.clone();
         }
-        let nodes: Arc<[Node]> = self
-            .filter_touching(&self.towards_head, &[path.to_owned()])
-            .into();
-        self.searched.insert(path.to_owned(), nodes.clone());
-        nodes
+        self.search_for(&[path.to_owned()]);
+        self.commits_touching(path)
     }
 
     /// Like [`History::commits_touching`], for several paths.

@@ -49,7 +49,7 @@ impl Token<'_> {
     }
 }
 
-/// What a byte can mean in one style.
+/// What a byte can mean in one style. Skimming that stops at one role stops at the later ones too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum ByteRole {
     Plain,
@@ -109,7 +109,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The remaining tokens without the comments.
-    pub fn code(self) -> impl Iterator<Item = Token<'a>> {
+    pub fn code(self) -> impl Iterator<Item = Token<'a>> + Clone {
         self.filter(|token| token.kind != TokenKind::Comment)
     }
 
@@ -133,7 +133,6 @@ impl<'a> Lexer<'a> {
         self.last_code_byte = self.text[offset - 1];
     }
 
-    /// Stops before a byte that has `role` or a later one.
     #[inline]
     fn skim_up_to(&mut self, role: ByteRole) -> usize {
         let rest = &self.text[self.position..];
@@ -223,7 +222,7 @@ impl<'a> Lexer<'a> {
         if rest[0] == b'#' {
             return !before.is_ascii_whitespace();
         }
-        before == b':' && rest.get(2).is_some_and(|byte| is_word(*byte))
+        self.style.has_bare_urls && before == b':' && rest.get(2).is_some_and(|byte| is_word(*byte))
     }
 
     fn literal_length(&self, rest: &[u8]) -> Option<usize> {
@@ -328,6 +327,7 @@ fn short_string_length(text: &[u8]) -> usize {
         match byte {
             b'\n' if text[at - 1] == b'\r' => return at - 1,
             b'\n' => return at,
+            b'\\' if text[at..].starts_with(b"\\\r\n") => at += 3,
             b'\\' => at += 2,
             _ if byte == quote => return at + 1,
             _ => at += 1,

@@ -22,6 +22,8 @@ pub struct Style {
     pub has_char_literals: bool,
     /// Whether `/…/` is a regular expression where a value is expected.
     pub has_regex_literals: bool,
+    /// Whether code can hold a URL without quotes, whose `//` starts no comment.
+    pub has_bare_urls: bool,
     /// Whether indentation carries meaning.
     pub is_indented: bool,
     /// For a file that is not parsed, the punctuation around which spaces mean nothing. Where
@@ -39,6 +41,7 @@ impl Style {
         raw_strings: &[],
         has_char_literals: false,
         has_regex_literals: false,
+        has_bare_urls: true,
         is_indented: false,
         free_spacing: b"{}()[];,=:<>+*",
     };

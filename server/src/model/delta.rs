@@ -17,7 +17,7 @@ pub struct Delta {
     pub changes_top_level_code: bool,
     /// Tests inside the file changed.
     pub inline_tests: bool,
-    /// The newer version has syntax errors near the change.
+    /// The newer version has syntax errors near the change, in the parts that were parsed.
     pub has_syntax_errors: bool,
     /// A hash of the changed lines, equal for a cherry-picked copy.
     pub patch_hash: u64,

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use tree_sitter::{InputEdit, Point};
 
+use super::budget::nests_too_deep;
 use super::repair::{RepairedTree, parse_and_repair};
 use crate::languages::Language;
 use crate::model::SyntaxLimit;
@@ -20,6 +21,10 @@ pub fn parse_without(
     text: &[u8],
     insides: &[Range<usize>],
 ) -> Result<RepairedTree, SyntaxLimit> {
+    // The limit is the same whether or not a body is parsed.
+    if nests_too_deep(text) {
+        return Err(SyntaxLimit::Nesting);
+    }
     let mut shortened = Vec::new();
     let mut kept_from = 0;
     for inside in insides {

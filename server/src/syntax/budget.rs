@@ -87,7 +87,7 @@ pub fn parse_with_grammar(
     }
 }
 
-fn nests_too_deep(text: &[u8]) -> bool {
+pub fn nests_too_deep(text: &[u8]) -> bool {
     let mut depth = 0_usize;
     for byte in text {
         match byte {

@@ -14,6 +14,7 @@ use super::parse::{Bodies, Parsed};
 use super::token_hashes::TokenHashes;
 use super::tree_tokens::TokenSource;
 use crate::diff::{self, Hunk, Lines};
+use crate::languages::lexer::{Lexer, Token};
 use crate::languages::style::Style;
 use crate::languages::{self, ComponentSyntax, Language, notebook};
 use crate::model::{Delta, Shape, Symbol, SymbolEdit, SymbolKind, SyntaxLimit};
@@ -86,13 +87,24 @@ impl TextChange<'_> {
         }
         let changed_lines = self.hunks.iter().map(|hunk| hunk.old.clone());
         let cuts = fold::cuts(&self.old, language, changed_lines);
-        let delta = self.compare_trees(language, &cuts, Bodies::Hidden)?;
-        // Only a grammar tells `(a,)` from `(a)`, and `- -a` from `--a`.
-        let seems_cosmetic = matches!(delta.shape, Shape::FormatOnly | Shape::CommentOnly);
-        if seems_cosmetic && language.quirks.find_bodies.is_some() {
-            return self.compare_trees(language, &cuts, Bodies::Parsed);
+        self.compare_trees(language, &cuts, self.bodies_to_compare(language))
+    }
+
+    /// Only a grammar tells `(a,)` from `(a)`, and `- -a` from `--a`. So bodies are parsed if some
+    /// code changed in nothing but its spaces, commas and semicolons.
+    fn bodies_to_compare(&self, language: &Language) -> Bodies {
+        if language.quirks.find_bodies.is_none() {
+            return Bodies::Parsed;
         }
-        Ok(delta)
+        for hunk in &self.hunks {
+            let old = Lexer::new(self.old.text_of(&hunk.old), &language.style).code();
+            let new = Lexer::new(self.new.text_of(&hunk.new), &language.style).code();
+            let has_code = old.clone().chain(new.clone()).next().is_some();
+            if has_code && without_separators(old).eq(without_separators(new)) {
+                return Bodies::Parsed;
+            }
+        }
+        Bodies::Hidden
     }
 
     /// Many changes to a component are to its markup alone, and then nothing need be parsed.
@@ -185,6 +197,11 @@ impl TextChange<'_> {
         }
         hasher.finish()
     }
+}
+
+fn without_separators<'a>(code: impl Iterator<Item = Token<'a>>) -> impl Iterator<Item = &'a [u8]> {
+    code.map(|token| token.text)
+        .filter(|text| !matches!(*text, b"," | b";"))
 }
 
 /// A change to a component's template or styles is one to the file, outside every function.

@@ -159,8 +159,7 @@ impl TreeReader<'_> {
 
         let text = &self.parsed.text[start..end];
         match role {
-            LeafRole::Comment if self.is_directive(text) => self.add_code(text.trim_ascii(), start),
-            LeafRole::Comment => self.hasher.add_comment(text),
+            LeafRole::Comment => self.read_comment(text, start),
             LeafRole::Unparsed => self.read_with_lexer(start..end),
             LeafRole::MarkupText => {
                 for word in text.split(u8::is_ascii_whitespace) {
@@ -186,7 +185,7 @@ impl TreeReader<'_> {
         }
         for token in Lexer::new(text, &self.parsed.language.style) {
             if token.kind == TokenKind::Comment {
-                self.hasher.add_comment(token.text);
+                self.read_comment(token.text, range.start + token.start);
             } else if !self.is_layout(token.text) {
                 self.add_code(token.text, range.start + token.start);
             }
@@ -202,6 +201,14 @@ impl TreeReader<'_> {
                 self.parsed.lacks_bodies && self.parsed.language.statements == Statements::Lines
             }
             _ => false,
+        }
+    }
+
+    fn read_comment(&mut self, text: &[u8], offset: usize) {
+        if self.is_directive(text) {
+            self.add_code(text.trim_ascii(), offset);
+        } else {
+            self.hasher.add_comment(text);
         }
     }
 

@@ -318,8 +318,8 @@ impl SymbolCursor {
     }
 }
 
-/// A change that neither removes nor adds the line that declares a symbol can at most edit its body,
-/// and need not be parsed. A small file is parsed anyway, since that costs little.
+/// A change that neither removes nor adds the line that declares a symbol can at most edit its
+/// body, and need not be parsed. A small file is parsed anyway, since that costs little.
 pub(super) fn may_touch_declarations(facts: &Facts, change: &Change, symbols: &[&Symbol]) -> bool {
     if change.edited().is_none() {
         return true;

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::follow_symbol::may_touch_declarations;
-use crate::facts::GeneratedHeader;
+use crate::facts::{Facts, GeneratedHeader};
 use crate::history::{FileEdit, History, Node};
-use crate::model::Symbol;
+use crate::model::{Change, Symbol};
 
 /// A symbol as an edit left it, which the head does not plainly have.
 pub(super) struct LostSymbol<'a> {
@@ -38,13 +38,24 @@ pub(super) fn read_ahead(history: &History<'_>, lost: Vec<LostSymbol<'_>>) {
 
 /// Compares what the commit did to the file, as far as following the `lost` symbols will take that.
 fn read_change(history: &History<'_>, path: &str, node: Node, lost: &[LostSymbol<'_>]) {
+    let facts = history.facts();
     let earlier = lost.iter().filter(|lost| lost.edit.node < node);
     let symbols: Vec<&Symbol> = earlier.map(|lost| lost.symbol).collect();
     if !symbols.is_empty()
-        && let Some(change) = history.change_of(node, path)
-        && may_touch_declarations(history.facts(), &change, &symbols)
+        && let Some(changes) = history.changes(node)
+        && let Some(change) = Change::find(&changes, path)
+        && is_edit_at_hand(facts, change)
+        && may_touch_declarations(facts, change, &symbols)
     {
-        let facts = history.facts();
-        facts.file_delta(&change, GeneratedHeader::Respect);
+        facts.file_delta(change, GeneratedHeader::Respect);
+    }
+}
+
+/// The symbols may have left the file by then. A version that is missing but not needed must not
+/// make the answer count as partial, so it is not asked for.
+fn is_edit_at_hand(facts: &Facts, change: &Change) -> bool {
+    match (change.old, change.new) {
+        (Some(old), Some(new)) => facts.repo.has_object(&old) && facts.repo.has_object(&new),
+        _ => false,
     }
 }

@@ -21,6 +21,10 @@ use object::UnpackedObject;
 use object_cache::ObjectCache;
 use pack::Pack;
 
+/// Packs are searched one by one. Git joins them once they are 50, but a partial clone can have
+/// thousands, of which the smaller ones are left to gix and its index of all packs.
+const MAX_PACKS: usize = 50;
+
 /// The packs that a repository had at one moment.
 pub(super) struct Packs {
     /// The largest first, since it holds the most objects.
@@ -29,7 +33,7 @@ pub(super) struct Packs {
     cache: ObjectCache,
 }
 
-/// A partial clone can have thousands of packs, so each is opened only when a search comes to it.
+/// A pack is opened only when a search comes to it.
 struct ListedPack {
     index_file: PathBuf,
     index_bytes: u64,
@@ -48,6 +52,7 @@ impl Packs {
             }
         }
         listed.sort_by_key(|pack| Reverse(pack.index_bytes));
+        listed.truncate(MAX_PACKS);
         Packs {
             listed,
             hash,
@@ -65,6 +70,11 @@ impl Packs {
                 None
             }
         }
+    }
+
+    /// `false` says nothing about whether the repository has the object.
+    pub fn contains(&self, id: &gix::oid) -> bool {
+        self.find(id).is_some()
     }
 
     fn find(&self, id: &gix::oid) -> Option<(&Pack, u64)> {

@@ -8,17 +8,19 @@ use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{OptionsBuilder, Weighter};
 use rustc_hash::FxBuildHasher;
 
-use super::object::UnpackedObject;
+use super::object::{MAX_OBJECT_BYTES, UnpackedObject};
 use crate::threads;
 
-/// Each worker adds a shard of this size, with a lock of its own. Three times as much is no faster.
+/// There is about one shard for each worker, with a lock of its own. Larger ones are no faster.
 const SHARD_BYTES: u64 = 3 << 20;
 /// With less room, even a single worker unpacks the same bases again and again.
 const MIN_SHARDS: usize = 2;
 /// A guess that sizes the cache's tables.
 const OBJECTS_PER_SHARD: usize = 1_000;
-/// The share of the cache that is kept for objects which were asked for more than once.
-const SHARE_FOR_REUSED: f64 = 0.5;
+/// The share of the cache that is kept for objects which were asked for more than once. No
+/// object that is larger than this share of a shard is admitted at all.
+const SHARE_FOR_REUSED: f64 = 0.75;
+const _: () = assert!(SHARD_BYTES as f64 * SHARE_FOR_REUSED > MAX_OBJECT_BYTES as f64);
 /// What holding an object takes besides its bytes.
 const BOOKKEEPING_BYTES: u64 = 100;
 
@@ -34,7 +36,8 @@ pub(super) struct PackPosition {
 
 impl ObjectCache {
     pub fn new() -> ObjectCache {
-        let shards = threads::count().max(MIN_SHARDS);
+        // The cache would round the number up itself, and make each shard smaller.
+        let shards = threads::count().max(MIN_SHARDS).next_power_of_two();
         let options = OptionsBuilder::new()
             .shards(shards)
             .weight_capacity(shards as u64 * SHARD_BYTES)

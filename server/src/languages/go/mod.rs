@@ -18,6 +18,7 @@ pub const LANGUAGE: Language = Language {
         directive_comments: &["//go:", "// +build"],
         raw_strings: &[Delimiters::fixed("`", "`")],
         has_char_literals: true,
+        has_bare_urls: false,
         ..Style::SLASH_COMMENTS
     },
     statements: Statements::Lines,

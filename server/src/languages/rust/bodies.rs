@@ -21,6 +21,11 @@ pub fn find(text: &[u8], style: &Style) -> Vec<Range<usize>> {
                 bodies.open_body(&token);
             }
             (b"{", _) => bodies.open_other_brace(),
+            // In a macro call, `fn name` may have neither a body nor a semicolon.
+            (b"}", Some(0)) => {
+                header_depth = None;
+                bodies.close_brace(&token);
+            }
             (b"}", _) => bodies.close_brace(&token),
             // Types and macros are part of the function around them. `test` may mark a statement.
             (b"fn" | b"impl" | b"trait" | b"mod" | b"test", _) => bodies.add_declaration(&token),

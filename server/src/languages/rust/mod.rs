@@ -18,6 +18,7 @@ pub const LANGUAGE: Language = Language {
         long_quotes: &["\""],
         raw_strings: &[raw_string("r#\""), raw_string("br#\""), raw_string("cr#\"")],
         has_char_literals: true,
+        has_bare_urls: false,
         ..Style::SLASH_COMMENTS
     },
     statements: Statements::Semicolons,
