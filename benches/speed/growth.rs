@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::process::{Scratch, megabytes, output, seconds};
+use crate::process::{Scratch, megabytes, seconds};
 
 /// A file with hundreds of changes in each repository that is measured.
 const MUCH_CHANGED: [(&str, &str); 2] = [
@@ -16,13 +16,7 @@ const LONG_WINDOW_DAYS: &str = "1800";
 
 pub fn report(corpus: &Path) -> Result<()> {
     for (name, path) in MUCH_CHANGED {
-        let scratch = Scratch::new()?;
-        output(
-            scratch
-                .git(&["clone", "--quiet"])
-                .arg(corpus.join(name))
-                .arg("."),
-        )?;
+        let scratch = Scratch::clone_of(&corpus.join(name))?;
         println!(
             "\n| In {name} | cold, in ms | again, in ms | ten times the window | its peak MB |"
         );

@@ -1,6 +1,6 @@
 //! Runs git and fixlens in a scratch clone, and measures whole processes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -21,6 +21,12 @@ impl Scratch {
         let root = folder.path().join("repository");
         std::fs::create_dir(&root)?;
         Ok(Scratch { root, folder })
+    }
+
+    pub fn clone_of(source: &Path) -> Result<Scratch> {
+        let scratch = Scratch::new()?;
+        output(scratch.git(&["clone", "--quiet"]).arg(source).arg("."))?;
+        Ok(scratch)
     }
 
     pub fn git(&self, args: &[&str]) -> Command {

@@ -102,8 +102,7 @@ fn hover_beside_parse(scratch: &Scratch, other: &str) -> Result<f64> {
 }
 
 fn measure(source: &Path) -> Result<Measured> {
-    let scratch = Scratch::new()?;
-    output(scratch.git(&["clone", "--quiet"]).arg(source).arg("."))?;
+    let scratch = Scratch::clone_of(source)?;
     let since = format!("--since=@{} +0000", scratch.tip()? - 180 * 86_400);
     let baseline =
         median(|| seconds(&mut scratch.git(&["log", "-p", "-U0", "--no-merges", &since])))?;

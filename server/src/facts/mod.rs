@@ -27,7 +27,7 @@ use crate::git::{DeclaredEncodings, Repo};
 use crate::message::{LineCounts, MessageFacts};
 use crate::model::{Change, Delta, Id, Symbol, SyntaxLimit};
 use crate::store::{Keep, Key, Store};
-use crate::syntax::Wanted;
+use crate::syntax::{self, ParseExtent, Wanted};
 use cache::Cache;
 pub use commit_info::CommitInfo;
 use commits::CommitFacts;
@@ -250,6 +250,16 @@ impl Facts {
     /// What a change did to a file's symbols, comments and layout.
     pub fn file_delta(&self, change: &Change, header: GeneratedHeader) -> Arc<Delta> {
         self.contents.delta(change, header)
+    }
+
+    /// Like [`Facts::file_delta`], for texts that need not be committed. An editor, a hook and CI
+    /// ask again and again about one edit, so the latest results are stored.
+    pub fn delta_of_edit(&self, path: &str, old: &[u8], new: &[u8]) -> Delta {
+        let inputs = (self.repo.blob_id(old), self.repo.blob_id(new), path);
+        let key = Key::new("delta of an edit", &inputs);
+        self.memo(&key, Keep::ManyRecent, || {
+            syntax::delta(path, old, new, ParseExtent::WholeOnError)
+        })
     }
 
     /// The lines that a change removed and added. `None` when a side is missing or too large.

@@ -118,7 +118,7 @@ fn merge(old: &[u8], new: &[u8], current: &[u8]) -> Option<Vec<u8>> {
             None => hunk.old.start,
         };
         merged.extend(&current[current_lines.start(next_line)..current_lines.start(start)]);
-        merged.extend(&new[new_lines.start(hunk.new.start)..new_lines.start(hunk.new.end)]);
+        merged.extend(new_lines.text_of(&hunk.new));
         next_line = start + (hunk.old.end - hunk.old.start);
     }
     merged.extend(&current[current_lines.start(next_line)..]);

@@ -7,10 +7,10 @@ use super::merge::IncomingLines;
 use super::pending::{PendingFile, UnknownText};
 use crate::analysis::overlap::{OverlappedLines, find_overlaps};
 use crate::diff::{self, Hunk, Lines};
+use crate::facts::Facts;
 use crate::history::Scope;
 use crate::ledger::{Fix, FixedFile, FixedLine, FixedSymbol};
 use crate::model::{Age, Clock, Delta, FixNumbers, Id, Symbol, Tally, text};
-use crate::syntax::{self, ParseExtent};
 use crate::threads::catch_panic_in;
 
 #[derive(Serialize, JsonSchema)]
@@ -161,7 +161,7 @@ impl ChangedFile {
             self.overlap_lines += place.line_count();
             self.overlaps.push(overlap(place, &new_lines, &base.clock));
         }
-        let symbols = touched_symbols(fixed, &old, &new, &hunks);
+        let symbols = touched_symbols(&base.facts, fixed, &old, &new, &hunks);
         self.symbols = symbols
             .iter()
             .map(|symbol| touched_symbol(symbol))
@@ -195,6 +195,7 @@ fn overlap(place: &OverlappedLines<'_>, new: &Lines<'_>, clock: &Clock) -> Overl
 /// The fixed symbols whose own code changes, most fixes first. If a version cannot be parsed,
 /// every fixed symbol in or beside a hunk counts.
 fn touched_symbols<'a>(
+    facts: &Facts,
     fixed: &'a FixedFile<'a>,
     old: &[u8],
     new: &[u8],
@@ -209,9 +210,7 @@ fn touched_symbols<'a>(
     if symbols.is_empty() {
         return symbols;
     }
-    let delta = catch_panic_in(fixed.path, || {
-        syntax::delta(fixed.path, old, new, ParseExtent::WholeOnError)
-    });
+    let delta = catch_panic_in(fixed.path, || facts.delta_of_edit(fixed.path, old, new));
     if let Some(delta) = delta
         && delta.limit.is_none()
     {

@@ -1,7 +1,7 @@
 //! The rows of the dashboard's list of fixes.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::history::body_sentences;
 use crate::analysis::links::links_of_fix;
@@ -10,6 +10,7 @@ use crate::facts::Facts;
 use crate::forge::{Forge, Link};
 use crate::ledger::{Fix, View};
 use crate::model::{Age, Id, date, text};
+use crate::store::{Keep, Key};
 
 /// A subject can be of any length, and the page holds every one.
 const MAX_SUBJECT_CHARS: usize = 300;
@@ -58,12 +59,30 @@ pub fn fix_rows(view: &View, forge: Option<&Forge>) -> Vec<ReportFix> {
             row.commit_subject = Some(clip_subject(&fix.commit_subject));
         }
         if rows.len() < MAX_COMMITS_WITH_PROSE {
-            row.explanation = why_fixed(&view.scope.facts, fix);
-            row.sentences = first_sentences(&view.scope.facts, fix);
+            let prose = FixProse::of(&view.scope.facts, fix);
+            row.explanation = prose.explanation;
+            row.sentences = prose.sentences;
         }
         rows.push(row);
     }
     rows
+}
+
+/// What the messages of a fix and of its merge say.
+#[derive(Serialize, Deserialize)]
+struct FixProse {
+    explanation: Option<String>,
+    sentences: Vec<String>,
+}
+
+impl FixProse {
+    fn of(facts: &Facts, fix: &Fix) -> FixProse {
+        let inputs = (fix.commit, fix.merge, facts.repo.replacements());
+        facts.memo(&Key::new("prose", &inputs), Keep::Always, || FixProse {
+            explanation: why_fixed(facts, fix),
+            sentences: first_sentences(facts, fix),
+        })
+    }
 }
 
 fn first_sentences(facts: &Facts, fix: &Fix) -> Vec<String> {

@@ -17,8 +17,6 @@ use crate::facts::GeneratedHeader;
 use crate::history::Scope;
 use crate::ledger::fix_of_any_age;
 use crate::model::{Delta, Shape, Symbol};
-use crate::store::{Keep, Key};
-use crate::syntax::{self, ParseExtent};
 use crate::threads::catch_panic_in;
 use crate::tracking::{LoggedChange, file_logs};
 
@@ -255,16 +253,9 @@ impl<'a> UndoJudge<'a> {
         }
     }
 
-    /// An editor and a hook ask again and again about one text, and a parse takes the longest.
     fn delta_of(&self, file: &FileVersions<'_>) -> Delta {
-        let old = file.old.lines.text;
-        let new = file.new.lines.text;
-        let repo = self.base.repo();
-        let inputs = (repo.blob_id(old), repo.blob_id(new), file.path);
-        let key = Key::new("delta of an edit", &inputs);
-        self.base.facts.memo(&key, Keep::ManyRecent, || {
-            syntax::delta(file.path, old, new, ParseExtent::WholeOnError)
-        })
+        let facts = &self.base.facts;
+        facts.delta_of_edit(file.path, file.old.lines.text, file.new.lines.text)
     }
 
     fn net_loss(&self) -> &NetLoss {
