@@ -155,3 +155,17 @@ fn symbols_below_a_body_keep_their_places() {
         ]
     );
 }
+
+#[test]
+fn an_error_outside_the_bodies_has_them_parsed() {
+    let old = "package a\nfunc a() { b(); c() }\nfunc d() { e(41) }\n";
+    let broken = format!("{}var = =\n", old.replace("41", "42").replace("; ", "\n"));
+    let delta = syntax::delta(
+        "a.go",
+        old.as_bytes(),
+        broken.as_bytes(),
+        ParseExtent::WholeOnError,
+    );
+    assert!(delta.has_syntax_errors);
+    assert_eq!(summary(&delta), "code_fix d");
+}

@@ -6,36 +6,37 @@
 //!
 //! The tree is then stretched, so that its offsets are those of the whole text. Its rows are not.
 
-use std::ops::Range;
+use tree_sitter::{InputEdit, Point, Tree};
 
-use tree_sitter::{InputEdit, Point};
-
-use super::budget::nests_too_deep;
-use super::repair::{RepairedTree, parse_and_repair};
+use super::budget::{nests_too_deep, parse_within_budget};
 use crate::languages::Language;
 use crate::model::SyntaxLimit;
 
-/// `insides` are in order, and not nested.
-pub fn parse_without(
-    language: &Language,
-    text: &[u8],
-    insides: &[Range<usize>],
-) -> Result<RepairedTree, SyntaxLimit> {
+/// `None` if the language cannot find its bodies, or if the rest has errors. The parser recovers
+/// from those by skipping as little text as it can, and without bodies, functions are little text.
+pub fn parse_without_bodies(language: &Language, text: &[u8]) -> Result<Option<Tree>, SyntaxLimit> {
+    let Some(find_bodies) = language.quirks.find_bodies else {
+        return Ok(None);
+    };
     // The limit is the same whether or not a body is parsed.
     if nests_too_deep(text) {
         return Err(SyntaxLimit::Nesting);
     }
+    let insides = find_bodies(text, &language.style);
     let mut shortened = Vec::new();
     let mut kept_from = 0;
-    for inside in insides {
+    for inside in &insides {
         shortened.extend_from_slice(&text[kept_from..inside.start]);
         kept_from = inside.end;
     }
     shortened.extend_from_slice(&text[kept_from..]);
 
-    let mut repaired = parse_and_repair(language, &shortened)?;
+    let mut tree = parse_within_budget(language, &shortened)?;
+    if tree.root_node().has_error() {
+        return Ok(None);
+    }
     for inside in insides {
-        repaired.tree.edit(&InputEdit {
+        tree.edit(&InputEdit {
             start_byte: inside.start,
             old_end_byte: inside.start,
             new_end_byte: inside.end,
@@ -44,5 +45,5 @@ pub fn parse_without(
             new_end_position: Point::default(),
         });
     }
-    Ok(repaired)
+    Ok(Some(tree))
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
-use super::bodies::parse_without;
+use super::bodies::parse_without_bodies;
 use super::component::{self, Component};
-use super::repair::parse_and_repair;
+use super::repair::{RepairedTree, parse_and_repair};
 use crate::diff::Lines;
 use crate::languages::prepared::Prepared;
 use crate::languages::{Language, c, notebook};
@@ -38,7 +38,7 @@ pub struct Parsed<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bodies {
     Parsed,
-    /// As far as the language allows. The tree then has the same symbols, with empty bodies.
+    /// As far as the language and the text allow. The tree then has the same symbols, with empty bodies.
     Hidden,
 }
 
@@ -83,12 +83,16 @@ impl<'a> Parsed<'a> {
             prepared = prepare(&text, &language.style);
             shown = &prepared.text;
         }
-        let find_bodies = match bodies {
-            Bodies::Hidden => language.quirks.find_bodies,
+        let without_bodies = match bodies {
+            Bodies::Hidden => parse_without_bodies(language, shown)?,
             Bodies::Parsed => None,
         };
-        let repaired = match find_bodies {
-            Some(find) => parse_without(language, shown, &find(shown, &language.style))?,
+        let lacks_bodies = without_bodies.is_some();
+        let repaired = match without_bodies {
+            Some(tree) => RepairedTree {
+                tree,
+                took_repairs: false,
+            },
             None => parse_and_repair(language, shown)?,
         };
         Ok(Parsed {
@@ -99,7 +103,7 @@ impl<'a> Parsed<'a> {
             tests: prepared.tests,
             annotations: prepared.annotations,
             is_repaired: repaired.took_repairs,
-            lacks_bodies: find_bodies.is_some(),
+            lacks_bodies,
             component,
             pieces,
         })

@@ -26,13 +26,18 @@ pub enum TokenSource {
     /// The lexer alone, since errors can split the same text into other leaves, or since the tree
     /// lacks the bodies of functions.
     Lexer,
+    /// Without the trees of bodies, nothing tells which semicolons a line break could replace.
+    LexerWithoutSemicolons,
 }
 
 impl TokenSource {
     pub fn for_comparing(old: &Parsed<'_>, new: &Parsed<'_>) -> TokenSource {
         let language = old.language;
-        if old.lacks_bodies {
-            TokenSource::Lexer
+        if old.lacks_bodies || new.lacks_bodies {
+            match language.statements {
+                Statements::Lines => TokenSource::LexerWithoutSemicolons,
+                _ => TokenSource::Lexer,
+            }
         } else if old.has_error() || new.has_error() {
             let has_hidden_text =
                 old.is_repaired || new.is_repaired || language.quirks.has_preprocessor;
@@ -59,7 +64,7 @@ pub fn hash_tokens(parsed: &Parsed<'_>, outline: &Outline, source: TokenSource) 
         read_up_to: 0,
         ancestry: 0,
     };
-    if source != TokenSource::Lexer {
+    if let TokenSource::Leaves | TokenSource::LeavesWithAncestry = source {
         reader.read_tree();
     }
     reader.read_with_lexer(reader.read_up_to..parsed.text.len());
@@ -192,16 +197,9 @@ impl TreeReader<'_> {
         }
     }
 
-    /// Whether a token of the lexer only joins or parts lines. Without the tree of a body, nothing
-    /// tells which semicolons a line break could replace, so all are left out.
+    /// Whether a token of the lexer only joins or parts lines.
     fn is_layout(&self, token: &[u8]) -> bool {
-        match token {
-            b"\\" => true,
-            b";" => {
-                self.parsed.lacks_bodies && self.parsed.language.statements == Statements::Lines
-            }
-            _ => false,
-        }
+        token == b"\\" || (token == b";" && self.source == TokenSource::LexerWithoutSemicolons)
     }
 
     fn read_comment(&mut self, text: &[u8], offset: usize) {
