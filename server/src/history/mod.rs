@@ -6,6 +6,7 @@
 
 mod branch_rules;
 mod branches;
+mod early_messages;
 mod file_edit;
 mod graph;
 mod head;
@@ -23,12 +24,13 @@ mod walk;
 mod working_tree;
 
 pub use branches::Branch;
+pub use early_messages::WantedMessages;
 pub use file_edit::{ChangedSymbol, FileEdit};
 pub use graph::{Graph, Node};
 pub use head::Head;
 pub use scope::{Options, Scope};
 pub use settings::RepositorySettings;
-pub use span::{History, WantedMessages};
+pub use span::History;
 pub use subtree::{subtree_folder, under_folder, without_folder};
 pub use walk::has_commits_since;
 pub use working_tree::resolve_links;

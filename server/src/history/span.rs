@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::branches::{Branch, BranchIndex};
+use super::early_messages::{MessageQueue, WantedMessages};
 use super::file_edit::FileEdit;
 use super::graph::{Graph, Node};
 use super::imports::ImportIndex;
@@ -22,20 +23,10 @@ use crate::threads::failures::{self, PassingFailure};
 
 /// The deletions of a file that no more commits touched are found again faster than remembered.
 const FEW_COMMITS: usize = 8;
-/// Waking a worker costs about as much as classifying one message.
-const MESSAGES_PER_TASK: usize = 16;
 /// Commits differ widely in size, so many small tasks keep every worker busy until the end.
 const MIN_TASKS: usize = 256;
 
 type CommitsByPath = DashMap<String, Arc<[Node]>, FxBuildHasher>;
-
-/// Which messages are classified ahead. Any other is classified when it is first asked about.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum WantedMessages {
-    All,
-    /// They tell the branches apart, which any question needs.
-    OfMerges,
-}
 
 /// The commits of a span of time that the head reaches. Opening a history reads only the commits
 /// themselves; their messages and trees are read on demand.
@@ -75,17 +66,13 @@ impl<'a> History<'a> {
         workers: &rayon::Scope<'a>,
     ) -> History<'a> {
         let since = scope.since();
-        let mut batch = Vec::new();
+        let mut messages = MessageQueue::new(&scope.facts, workers, wanted);
         let history = History::walk(scope, since, &mut |commit| {
-            if commit.time >= since && (wanted == WantedMessages::All || commit.is_merge()) {
-                batch.push(commit.clone());
-            }
-            if batch.len() == MESSAGES_PER_TASK {
-                let commits = std::mem::take(&mut batch);
-                workers.spawn(move |_| classify(&scope.facts, &commits));
+            if commit.time >= since {
+                messages.offer(commit);
             }
         });
-        workers.spawn(move |_| classify(&scope.facts, &batch));
+        messages.flush();
         history
     }
 
@@ -446,12 +433,6 @@ impl<'a> History<'a> {
             }
         }
         Completeness::Complete
-    }
-}
-
-fn classify(facts: &Facts, commits: &[Arc<CommitInfo>]) {
-    for commit in commits {
-        facts.message_facts(commit);
     }
 }
 
