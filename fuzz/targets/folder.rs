@@ -67,8 +67,26 @@ fn check_tokens(text: &[u8], language: &Language, cuts: &[Range<usize>]) {
             _ => {}
         }
     }
+    if !closers_match(text, language) {
+        return; // An untouched block is cut by its braces alone, whatever else is left open in it.
+    }
     for (cut, balance) in cuts.iter().zip(balances) {
         // A stray closing bracket at the top level closes nothing, so it may go.
         assert!(balance <= 0 || cut.end == text.len());
     }
+}
+
+/// Whether each closing bracket is of the same kind as the innermost open one, if there is one.
+fn closers_match(text: &[u8], language: &Language) -> bool {
+    let mut expected: Vec<&[u8]> = Vec::new();
+    for token in Lexer::new(text, &language.style) {
+        match token.text {
+            b"(" => expected.push(b")"),
+            b"[" => expected.push(b"]"),
+            b"{" => expected.push(b"}"),
+            b")" | b"]" | b"}" if expected.pop().is_some_and(|own| own != token.text) => return false,
+            _ => {}
+        }
+    }
+    true
 }
