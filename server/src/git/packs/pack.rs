@@ -16,6 +16,9 @@ use super::object_cache::{ObjectCache, PackPosition};
 
 /// Git makes no longer chain of deltas. A damaged pack may have one that goes in a circle.
 const MAX_DELTAS: usize = 4095;
+/// Keeping every object of a long chain would crowd other chains out of the cache. So only one in
+/// this many is kept, counted from the one that was asked for.
+const DELTAS_PER_KEPT_OBJECT: usize = 8;
 
 thread_local! {
     static DECOMPRESSOR: RefCell<Decompressor> = RefCell::new(Decompressor::new());
@@ -59,7 +62,9 @@ impl Pack {
         };
         while let Some(entry) = deltas.pop() {
             object.bytes = Arc::new(delta::apply(&object.bytes, &self.inflate(&entry)?)?);
-            cache.insert(self.position(entry.pack_offset()), &object);
+            if deltas.len().is_multiple_of(DELTAS_PER_KEPT_OBJECT) {
+                cache.insert(self.position(entry.pack_offset()), &object);
+            }
         }
         Ok(object)
     }
