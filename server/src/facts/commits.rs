@@ -55,15 +55,11 @@ impl CommitFacts {
         commit.message_facts(|| self.read_message(&commit.id))
     }
 
-    pub fn revert_message<'a>(&self, commit: &'a CommitInfo) -> Option<&'a MessageFacts> {
+    pub fn message_if_may_revert<'a>(&self, commit: &'a CommitInfo) -> Option<&'a MessageFacts> {
         if !commit.may_revert(|| self.read_message(&commit.id)) {
             return None;
         }
-        let message = self.message_facts(commit);
-        if message.is_revert || !message.reverts.is_empty() {
-            return Some(message);
-        }
-        None
+        Some(self.message_facts(commit))
     }
 
     /// The files that differ from the first parent. `None` at a shallow edge or a missing tree.

@@ -152,10 +152,10 @@ impl Facts {
         self.commits.message_facts(commit)
     }
 
-    /// What the commit's message says, if it speaks of a revert. Of most others this tells so much
-    /// sooner than [`Facts::message_facts`].
-    pub fn revert_message<'a>(&self, commit: &'a CommitInfo) -> Option<&'a MessageFacts> {
-        self.commits.revert_message(commit)
+    /// Like [`Facts::message_facts`], but `None` where a quick look rules out a revert, which saves
+    /// classifying the message.
+    pub fn message_if_may_revert<'a>(&self, commit: &'a CommitInfo) -> Option<&'a MessageFacts> {
+        self.commits.message_if_may_revert(commit)
     }
 
     /// The files that differ from the first parent, in path order. A rename is a deletion and an

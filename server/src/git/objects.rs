@@ -62,9 +62,10 @@ impl ObjectDatabase {
 
     pub fn blob(&self, id: &Id, max_bytes: usize) -> Blob {
         self.cancellation.stop_if_cancelled();
-        if let Some(bytes) = self.read_from_packs(id, Kind::Blob)
-            && bytes.len() <= max_bytes
-        {
+        if let Some(bytes) = self.read_from_packs(id, Kind::Blob) {
+            if bytes.len() > max_bytes {
+                return Blob::TooLarge;
+            }
             return Blob::Content(Arc::unwrap_or_clone(bytes));
         }
         if self.size(id).is_some_and(|size| size > max_bytes as u64) {

@@ -12,6 +12,8 @@ const MAX_WORDS_BEFORE_INTRODUCED: usize = 6;
 /// Stands in a list of words for the end of a sentence or a paragraph.
 const SENTENCE_END: &str = ".";
 
+/// How the subject of a revert opens. [`may_revert`] also counts on finding one of these in each
+/// verb that [`ends_with_revert_verb`] takes.
 const REVERT_VERBS: &[&str] = &[
     "revert",
     "undo ",

@@ -19,7 +19,7 @@ use crate::model::{Complexity, FileMeasures, MeasuredSymbol, Symbol, SyntaxLimit
 pub fn measure(path: &str, text: &[u8]) -> Result<FileMeasures, SyntaxLimit> {
     let language = languages::for_text(path, text).ok_or(SyntaxLimit::NoGrammar)?;
     let lines = Lines::new(text);
-    let parsed = Parsed::new(language, &lines, &[])?;
+    let parsed = Parsed::whole(language, &lines)?;
     let outline = Outline::of(&parsed);
     let constructs = find_constructs(&parsed, &outline);
     let counters = count_per_symbol(&constructs, &outline, &lines);

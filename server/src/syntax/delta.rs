@@ -136,8 +136,8 @@ impl TextChange<'_> {
         bodies: Bodies,
     ) -> Result<Delta, SyntaxLimit> {
         let new_cuts: Vec<Range<u32>> = cuts.iter().filter_map(|cut| self.in_new(cut)).collect();
-        let old_parsed = Parsed::with_bodies(language, &self.old, cuts, bodies)?;
-        let new_parsed = Parsed::with_bodies(language, &self.new, &new_cuts, bodies)?;
+        let old_parsed = Parsed::new(language, &self.old, cuts, bodies)?;
+        let new_parsed = Parsed::new(language, &self.new, &new_cuts, bodies)?;
         let is_thorough = self.extent == ParseExtent::WholeOnError;
         if old_parsed.may_be_broken_by_cuts() || (is_thorough && new_parsed.may_be_broken_by_cuts())
         {

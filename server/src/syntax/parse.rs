@@ -38,7 +38,8 @@ pub struct Parsed<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bodies {
     Parsed,
-    /// As far as the language and the text allow. The tree then has the same symbols, with empty bodies.
+    /// As far as the language and the text allow. The tree then has the same symbols, with
+    /// empty bodies.
     Hidden,
 }
 
@@ -50,16 +51,16 @@ struct KeptPiece {
 }
 
 impl<'a> Parsed<'a> {
-    /// Parses `lines` without the `cuts`, which are ranges of lines in order.
-    pub fn new(
+    /// Parses all of `lines`, without any short cut.
+    pub fn whole(
         language: &'static Language,
         lines: &'a Lines<'a>,
-        cuts: &[Range<u32>],
     ) -> Result<Parsed<'a>, SyntaxLimit> {
-        Parsed::with_bodies(language, lines, cuts, Bodies::Parsed)
+        Parsed::new(language, lines, &[], Bodies::Parsed)
     }
 
-    pub fn with_bodies(
+    /// Parses `lines` without the `cuts`, which are ranges of lines in order.
+    pub fn new(
         mut language: &'static Language,
         lines: &'a Lines<'a>,
         cuts: &[Range<u32>],

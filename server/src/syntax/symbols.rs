@@ -96,9 +96,9 @@ fn symbols_outside_cuts(
     lines: &Lines<'_>,
     cuts: &[Range<u32>],
 ) -> Result<Vec<Symbol>, SyntaxLimit> {
-    let mut parsed = Parsed::with_bodies(language, lines, cuts, Bodies::Hidden)?;
+    let mut parsed = Parsed::new(language, lines, cuts, Bodies::Hidden)?;
     if parsed.may_be_broken_by_cuts() {
-        parsed = Parsed::with_bodies(language, lines, &[], Bodies::Hidden)?;
+        parsed = Parsed::new(language, lines, &[], Bodies::Hidden)?;
     }
     let mut symbols = Outline::of(&parsed).symbols;
     symbols.retain(|symbol| symbol.kind.holds_fixes());

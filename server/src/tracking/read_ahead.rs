@@ -54,8 +54,8 @@ fn read_change(history: &History<'_>, path: &str, node: Node, lost: &[LostSymbol
 /// The symbols may have left the file by then. A version that is missing but not needed must not
 /// make the answer count as partial, so it is not asked for.
 fn is_edit_at_hand(facts: &Facts, change: &Change) -> bool {
-    match (change.old, change.new) {
-        (Some(old), Some(new)) => facts.repo.has_object(&old) && facts.repo.has_object(&new),
-        _ => false,
-    }
+    let Some((old, new)) = change.edited() else {
+        return false;
+    };
+    facts.repo.has_object(&old) && facts.repo.has_object(&new)
 }

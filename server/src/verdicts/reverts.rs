@@ -30,7 +30,7 @@ pub(super) fn add_unnamed_reverts(
 ) {
     for revert in history.commits() {
         let commit = history.commit(revert);
-        let message = history.facts().revert_message(commit);
+        let message = history.facts().message_if_may_revert(commit);
         if !message.is_some_and(|message| message.is_revert) {
             continue;
         }
@@ -77,7 +77,10 @@ fn last_target(history: &History<'_>, revert: Node) -> Option<Node> {
 /// The commits that the message of `revert` says it takes out. A merge among them also stands for
 /// all that it brought in. There are none for a commit that is no revert.
 fn named_targets(history: &History<'_>, revert: Node) -> Vec<Node> {
-    let Some(message) = history.facts().revert_message(history.commit(revert)) else {
+    let Some(message) = history
+        .facts()
+        .message_if_may_revert(history.commit(revert))
+    else {
         return Vec::new();
     };
     let mut named = Vec::new();

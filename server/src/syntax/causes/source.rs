@@ -46,7 +46,7 @@ impl<'a> SourceTree<'a> {
         language: &'static Language,
         lines: &'a Lines<'a>,
     ) -> Result<SourceTree<'a>, SyntaxLimit> {
-        let mut parsed = Parsed::new(language, lines, &[])?;
+        let mut parsed = Parsed::whole(language, lines)?;
         parsed.correct_rows();
         let outline = Outline::of(&parsed);
         let file = TextWithTree {

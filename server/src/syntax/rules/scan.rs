@@ -52,7 +52,7 @@ pub fn scan(
     }
     // Functions and tests are found in the repaired tree, which takes a second parse.
     let lines = Lines::new(source.as_bytes());
-    let outline = Outline::of(&Parsed::new(language, &lines, &[])?);
+    let outline = Outline::of(&Parsed::whole(language, &lines)?);
     let mut matches = Vec::new();
     for node in nodes {
         if !outline.is_test(node.start_byte) {
